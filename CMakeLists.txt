@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.22)
+project(vkbench VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Vulkan compute benchmarks that verify every result")
+
+option(VKBENCH_TESTS "Build the tests" OFF)
+option(VKBENCH_WERROR "Treat warnings as errors" OFF)
+option(VKBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(cmake/Settings.cmake)
+include(cmake/Shaders.cmake)
+
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(shaders)
+foreach(folder core cpu gpu harness probes report cli)
+  add_subdirectory(src/${folder})
+endforeach()
+
+add_executable(vkbench src/main.cpp)
+target_link_libraries(vkbench PRIVATE vkbench_cli)
+
+if(VKBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

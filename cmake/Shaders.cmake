@@ -1,0 +1,39 @@
+find_program(GLSLANG NAMES glslang glslangValidator REQUIRED)
+
+# All that must exist before clang-tidy can read the sources.
+add_custom_target(generated_sources)
+
+# Compiles GLSL and embeds it as the library `target`, whose header <target>.hpp declares one
+# vkbench::shaders::NAME for each entry. An entry is NAME, for NAME.comp in the current folder, or
+# NAME=FILE:DEFINE[:DEFINE...] for one of several builds of FILE.comp.
+function(vkbench_shaders target)
+  set(out ${CMAKE_CURRENT_BINARY_DIR})
+  file(GLOB includes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.glsl)
+  foreach(entry ${ARGN})
+    string(REGEX MATCH "^([^=]+)=?([^:]*):?(.*)$" _ ${entry})
+    set(name ${CMAKE_MATCH_1})
+    set(file ${CMAKE_MATCH_2})
+    string(REPLACE ":" ";" defines "${CMAKE_MATCH_3}")
+    list(TRANSFORM defines PREPEND -D)
+    if(NOT file)
+      set(file ${name})
+    endif()
+    set(source ${CMAKE_CURRENT_SOURCE_DIR}/${file}.comp)
+    add_custom_command(OUTPUT ${out}/${name}.inc
+      COMMAND ${GLSLANG} --quiet --target-env vulkan1.1 -I${PROJECT_SOURCE_DIR}/shaders ${defines}
+              -x -o ${out}/${name}.inc ${source}
+      DEPENDS ${source} ${includes} COMMENT "Compiling shader ${name}" VERBATIM)
+    list(APPEND compiled ${out}/${name}.inc)
+    string(APPEND declarations "extern const Shader ${name};\n")
+    string(APPEND definitions
+      "static const std::uint32_t ${name}_spirv[] = {\n#include \"${name}.inc\"\n};\n"
+      "const Shader ${name}{\"${name}\", ${name}_spirv};\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${out}/${target}.hpp CONTENT
+    "#pragma once\n#include \"vkbench/commands.hpp\"\nnamespace vkbench::shaders {\n${declarations}}\n")
+  file(CONFIGURE OUTPUT ${out}/${target}.cpp CONTENT
+    "#include \"${target}.hpp\"\nnamespace vkbench::shaders {\n${definitions}}\n")
+  add_library(vkbench_${target} STATIC ${out}/${target}.cpp ${compiled})
+  target_include_directories(vkbench_${target} PUBLIC ${PROJECT_SOURCE_DIR}/include ${out})
+  add_dependencies(generated_sources vkbench_${target})
+endfunction()

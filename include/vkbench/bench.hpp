@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "vkbench/commands.hpp"
+#include "vkbench/data.hpp"
+#include "vkbench/device.hpp"
+
+namespace vkbench {
+
+enum class Memory : std::uint8_t { device, host };
+
+/// A mismatch in a probe's own terms.
+struct Explanation {
+  std::uint64_t exact_items = 0;
+  std::string detail;  ///< Lines for a person to read
+};
+using Explain = std::function<Explanation(std::span<const std::byte> expected,
+                                          std::span<const std::byte> actual)>;
+
+/// A second opinion on an output, such as a file that came with the input.
+struct Witness {
+  std::string name;
+  Data expected;
+};
+
+struct Output {
+  Data expected;
+  Memory memory = Memory::device;
+  std::optional<Data> in_place{};  ///< Its content before each run, if the case updates it in place
+  std::optional<Witness> witness{};
+  Explain explain{};
+};
+
+/// A CPU case's buffers. Each starts on a 64-byte boundary.
+class HostBuffers {
+ public:
+  explicit HostBuffers(std::vector<std::span<std::byte>> buffers) : buffers_(std::move(buffers)) {}
+
+  template <class T>
+  std::span<const T> read(Buffer buffer) const {
+    return write<T>(buffer);
+  }
+  template <class T>
+  std::span<T> write(Buffer buffer) const {
+    return edit_as<T>(buffers_[buffer.index].subspan(buffer.offset, buffer.size));
+  }
+
+ private:
+  std::vector<std::span<std::byte>> buffers_;
+};
+using HostKernel = std::function<void(const HostBuffers&)>;
+
+/// Everything that a case asked its Bench for. It allocates nothing.
+struct Workload {
+  enum class Role : std::uint8_t { input, output, scratch, state };
+  struct Declaration {
+    Role role = Role::scratch;
+    std::uint64_t size = 0;
+    Memory memory = Memory::device;
+    std::optional<Data> initial{};
+    std::optional<Output> output{};
+  };
+
+  std::vector<Declaration> buffers;
+  Commands commands;
+  Commands twin;
+  HostKernel host_kernel;
+  std::string note;
+};
+
+/// Where a case declares its buffers, its work and the right answer.
+class Bench {
+ public:
+  explicit Bench(const DeviceInfo& device) : device_(&device) {}
+
+  const DeviceInfo& device() const { return *device_; }
+
+  /// Read only: a case that changes it fails.
+  Buffer input(Data data, Memory memory = Memory::device);
+  Buffer output(Output output);
+  /// Holds garbage before a run, and is not checked after it.
+  Buffer scratch(std::uint64_t size);
+  /// Written once. Each run must leave it fit for the next.
+  Buffer state(Data initial);
+
+  Commands& commands() { return workload_.commands; }
+  /// For commands with no output: a twin of the same shape that has one is verified in their place.
+  Commands& twin() { return workload_.twin; }
+  /// The work of a CPU case, in place of commands.
+  void on_cpu(HostKernel kernel) { workload_.host_kernel = std::move(kernel); }
+  /// A few words for the row, such as the shape that a variant picked.
+  void note(std::string text) { workload_.note = std::move(text); }
+
+  const Workload& workload() const { return workload_; }
+
+ private:
+  Buffer declare(Workload::Declaration declaration);
+
+  const DeviceInfo* device_;
+  Workload workload_;
+};
+
+}  // namespace vkbench

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace vkbench {
+
+/// A range of one of a case's buffers.
+struct Buffer {
+  std::uint32_t index = 0;
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+
+  /// To be bound, a slice must start at a multiple of 256. It may end up to 15 bytes past the
+  /// buffer, for shaders that work in uvec4s: those are guard bytes, and must keep their values.
+  Buffer slice(std::uint64_t start, std::uint64_t length) const {
+    return {index, offset + start, length};
+  }
+};
+
+/// How a shader finds its share of the work, which decides how a dispatch may be cut up.
+enum class Addressing : std::uint8_t {
+  group_index,  ///< group_index() from group.glsl: any number of workgroups, in any pieces
+  x_axis,       ///< gl_WorkGroupID.x: in any pieces, up to the device's limit on that axis
+  whole_grid,   ///< It reads gl_NumWorkGroups, so it must run as one dispatch
+};
+
+struct Shader {
+  std::string_view name;
+  std::span<const std::uint32_t> spirv;
+  Addressing addressing = Addressing::group_index;
+  std::shared_ptr<const void> owner{};  ///< Keeps `name` and `spirv` alive if they are not embedded
+};
+
+struct Dispatch {
+  Shader shader;
+  std::uint64_t groups = 1;
+  std::uint32_t workgroup_size = 0;        ///< Specialisation constant 0; 0 if the shader fixes it
+  std::uint32_t shared_bytes = 0;          ///< Checked against the device's limit
+  std::vector<std::uint32_t> constants{};  ///< Specialisation constants 1, 2, ...
+  std::vector<Buffer> buffers{};           ///< Storage buffers 0, 1, ... of set 0
+  std::vector<std::uint32_t> push{};
+  std::uint64_t first_group = 0;  ///< The harness sets it when it cuts a long dispatch up
+};
+
+struct Copy {
+  Buffer from;
+  Buffer to;
+};
+
+struct Fill {
+  Buffer buffer;
+  std::uint32_t word = 0;
+};
+
+enum class Order : std::uint8_t { after_barrier, overlapping };
+
+struct Step {
+  std::variant<Dispatch, Copy, Fill> command;
+  Order order = Order::after_barrier;
+  std::string pass{};  ///< Not empty on the first step of a pass that is reported by itself
+};
+
+/// What a case does on the device. Each command sees the earlier ones' writes unless it asks not
+/// to.
+class Commands {
+ public:
+  void dispatch(Dispatch dispatch, Order order = Order::after_barrier) {
+    add(std::move(dispatch), order);
+  }
+  void copy(Buffer from, Buffer to) { add(Copy{from, to}, Order::after_barrier); }
+  void fill(Buffer buffer, std::uint32_t word) { add(Fill{buffer, word}, Order::after_barrier); }
+  /// The commands from here to the next pass are also reported by themselves, under this name.
+  void pass(std::string name) { next_pass_ = std::move(name); }
+
+  const std::vector<Step>& steps() const { return steps_; }
+
+ private:
+  template <class Command>
+  void add(Command command, Order order) {
+    Step& step = steps_.emplace_back();
+    step.command.emplace<Command>(std::move(command));
+    step.order = order;
+    step.pass = std::exchange(next_pass_, {});
+  }
+
+  std::vector<Step> steps_;
+  std::string next_pass_;
+};
+
+}  // namespace vkbench

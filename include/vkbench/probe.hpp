@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "vkbench/bench.hpp"
+#include "vkbench/error.hpp"
+#include "vkbench/result.hpp"
+#include "vkbench/units.hpp"
+
+namespace vkbench {
+
+/// How the host learns that a submission is complete.
+enum class Wait : std::uint8_t { poll, fence, queue_idle };
+
+struct Timing {
+  Clock clock = Clock::device;
+  std::optional<Wait> wait{};    ///< By default: poll on a GPU, fence on a software device
+  bool also_wait_idle = false;   ///< Report the round trip through vkQueueWaitIdle as well
+  std::uint32_t operations = 1;  ///< How many the commands hold; times are given for one
+  std::uint32_t min_warmups = 1;
+};
+
+/// Declares a case's work. It must be cheap, and may throw Unsupported.
+using Prepare = std::function<void(Bench&)>;
+
+/// One row of the table.
+struct Case {
+  std::string variant;
+  std::string label{};  ///< The middle of its name, shared with the variants that do the same job
+  Params params{};
+  Processor on = Processor::gpu;
+  std::uint64_t bytes = 0;  ///< That the job must move
+  std::uint64_t items = 0;
+  std::string item{};
+  Timing timing{};
+  Prepare prepare;
+  /// Work for the other processor, kept running while this case is verified and timed.
+  Prepare beside{};
+};
+
+/// One of a probe's own command-line options.
+struct Option {
+  /// Sizes, counts and choices take a comma-separated list.
+  enum class Kind : std::uint8_t { size, count, choice, real, path, flag };
+
+  std::string name;  ///< Without dashes
+  char letter = 0;
+  Kind kind = Kind::count;
+  std::string help;
+  std::string fallback{};  ///< The default, as a user would type it; empty for none
+  std::uint64_t max = std::numeric_limits<std::uint32_t>::max();
+  std::uint64_t multiple_of = 1;
+  std::vector<std::string> choices{};
+  bool sweeps = true;  ///< False allows one value only
+};
+
+/// A probe's options, parsed and within their limits. One with no value reads as empty.
+class Arguments {
+ public:
+  using Given = std::map<std::string, std::string>;
+
+  /// Throws UsageError.
+  Arguments(std::span<const Option> options, Given given, std::uint64_t seed);
+
+  std::uint64_t seed() const { return seed_; }
+  bool given(const std::string& name) const { return given_.contains(name); }
+  const std::vector<std::uint64_t>& numbers(const std::string& name) const;
+  const std::vector<std::string>& words(const std::string& name) const;
+  double real(const std::string& name) const;
+  std::optional<std::string> path(const std::string& name) const;
+
+ private:
+  struct Values {
+    std::vector<std::uint64_t> numbers;
+    std::vector<std::string> words;
+    double real = 0;
+  };
+  static Values parse(const Option& option, const std::string& text);
+
+  Given given_;
+  std::map<std::string, Values> values_;
+  std::uint64_t seed_;
+};
+
+/// One subcommand: what to run and what the answer must be.
+struct Probe {
+  std::string name;
+  std::string summary;
+  std::vector<std::string> examples{};
+  std::vector<Option> options{};
+  std::function<std::vector<Case>(const Arguments&, const DeviceInfo&)> cases;
+  /// Sees this probe's results, including those with no time.
+  std::function<std::vector<Verdict>(std::span<const Result>)> conclude{};
+};
+
+}  // namespace vkbench

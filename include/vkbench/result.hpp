@@ -1,0 +1,162 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "vkbench/device.hpp"
+
+// A run as plain data. docs/result-file.md describes each field as it is saved.
+namespace vkbench {
+
+using Value = std::variant<bool, std::int64_t, std::uint64_t, double, std::string>;
+using Params = std::vector<std::pair<std::string, Value>>;
+
+inline std::optional<double> as_number(const Value& value) {
+  if (const auto* real = std::get_if<double>(&value)) return *real;
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) return static_cast<double>(*whole);
+  if (const auto* count = std::get_if<std::uint64_t>(&value)) return static_cast<double>(*count);
+  return std::nullopt;
+}
+
+enum class Status : std::uint8_t { ok, mismatch, skipped, error, unverified };
+enum class Processor : std::uint8_t { gpu, cpu };
+enum class Clock : std::uint8_t { device, host };
+enum class Cache : std::uint8_t { warm, cold };
+/// Why sampling ended: the interval closed, the budget ran out, --iters was reached, or Ctrl-C.
+enum class Stop : std::uint8_t { interval, budget, iterations, interrupted };
+
+struct Summary {
+  std::uint64_t count = 0;
+  double median_ns = 0;
+  double interval_low_ns = 0;  ///< The median's 95% confidence interval
+  double interval_high_ns = 0;
+  double min_ns = 0;
+  double p5_ns = 0;
+  double p95_ns = 0;
+  double p99_ns = 0;
+
+  /// Half the interval's width, as a share of the median.
+  double relative_interval() const {
+    return median_ns > 0 ? (interval_high_ns - interval_low_ns) / (2 * median_ns) : 0;
+  }
+};
+
+/// Samples taken back to back, which therefore share a machine state.
+struct Round {
+  double start_ns = 0;  ///< Since the run began
+  double median_ns = 0;
+  std::uint64_t count = 0;
+  std::optional<double> canary_before_ns{};
+  std::optional<double> canary_after_ns{};
+  bool kept = true;  ///< False if the clock sagged and the round counts towards no figure
+};
+
+struct Pass {
+  std::string name;
+  double median_ns = 0;
+};
+
+/// Each duration is for one operation.
+struct Time {
+  Clock clock = Clock::host;
+  Summary summary;
+  std::vector<double> samples_ns;  ///< Of the kept rounds, in order
+  std::vector<Round> rounds;
+  std::optional<double> round_trip_median_ns;  ///< Submit to completion, beside a device time
+  std::optional<double> wait_idle_median_ns;   ///< The same through vkQueueWaitIdle
+  std::optional<double> canary_best_ns;        ///< The canary at the fastest clock seen so far
+  std::vector<Pass> passes;
+  std::string wait;               ///< How the host learnt of completion; empty on the CPU
+  std::uint32_t batch = 1;        ///< Operations in each timed span
+  std::uint32_t submissions = 1;  ///< Pieces that a long operation was cut into
+  std::uint64_t warmups = 0;
+  Cache cache = Cache::warm;
+  std::uint64_t working_set_bytes = 0;
+  Stop stop = Stop::interval;
+
+  /// What a caller waits for, whichever clock the row uses.
+  double end_to_end_ns() const { return round_trip_median_ns.value_or(summary.median_ns); }
+};
+
+struct Throughput {
+  std::optional<double> bytes_per_s;
+  std::optional<double> items_per_s;
+  std::string item;
+};
+
+/// What verification counted.
+struct Check {
+  std::uint64_t bytes = 0;
+  std::uint64_t differing_bytes = 0;
+  std::optional<std::uint64_t> items;  ///< Where the probe can tell which items are exact
+  std::optional<std::uint64_t> exact_items;
+  std::string item;
+  std::string detail;
+};
+
+/// A hardware counter, or a ratio of two.
+struct Counter {
+  std::string name;
+  Value value;
+  std::string unit{};
+  std::optional<double> per_second{};
+  std::optional<double> per_item{};
+};
+
+/// A figure from the driver's shader compiler.
+struct ShaderStat {
+  std::string name;
+  Value value;
+  std::string shader{};
+};
+
+struct Result {
+  std::string name;  ///< probe/label/variant
+  std::string probe;
+  std::string label;  ///< The parameters that its variants share, such as 128x128/sparse
+  std::string variant;
+  Processor on = Processor::gpu;
+  Params params;
+  std::string note;
+  Status status = Status::skipped;
+  std::string reason;
+  std::optional<std::uint32_t> output_crc32;
+  std::optional<Check> check;
+  std::optional<Time> time;
+  std::optional<Throughput> throughput;
+  std::vector<Counter> counters;
+  std::vector<Counter> counter_ratios;
+  std::optional<std::uint32_t> counter_passes;
+  std::vector<ShaderStat> shader_stats;
+  std::vector<std::string> warnings;
+
+  bool failed() const { return status == Status::mismatch || status == Status::error; }
+};
+
+/// A conclusion that a probe draws from several of its results.
+struct Verdict {
+  std::string name;  ///< Unique, and the same from run to run
+  std::string probe;
+  std::string text;  ///< For people
+  Params values;     ///< For scripts
+};
+
+struct Run {
+  std::string version;
+  std::vector<std::string> command;
+  std::string started;  ///< UTC, ISO 8601
+  Params options;       ///< The settings that shape a measurement
+  Params host;
+  DeviceInfo device;
+  std::vector<std::string> warnings;
+  std::optional<std::uint64_t> validation_errors;
+  bool interrupted = false;
+  std::vector<Result> results;
+  std::vector<Verdict> verdicts;
+};
+
+}  // namespace vkbench

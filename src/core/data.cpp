@@ -1,0 +1,72 @@
+#include "vkbench/data.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "vkbench/error.hpp"
+
+namespace vkbench {
+namespace {
+
+std::uint64_t splitmix64(std::uint64_t& state) {
+  std::uint64_t z = state += 0x9e3779b97f4a7c15;
+  z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
+  z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
+  return z ^ (z >> 31);
+}
+
+[[noreturn]] void refuse_file(const std::filesystem::path& path, std::string_view cause) {
+  throw UsageError(fmt::format("cannot read '{}': {}; check the path", path.string(), cause));
+}
+
+}  // namespace
+
+struct Data::Source {
+  std::size_t size;
+  std::function<void(std::span<std::byte>)> fill;
+  std::weak_ptr<const Bytes> content;
+};
+
+Data::Data(std::size_t size, std::function<void(std::span<std::byte>)> fill)
+    : source_(std::make_shared<Source>(Source{size, std::move(fill), {}})) {}
+
+Data Data::random(std::size_t size, std::uint64_t seed) {
+  return {size, [seed](std::span<std::byte> bytes) {
+            std::uint64_t state = seed;
+            for (std::uint64_t& word : edit_as<std::uint64_t>(bytes)) word = splitmix64(state);
+            const std::span<std::byte> tail = bytes.last(bytes.size() % sizeof(state));
+            const std::uint64_t last = splitmix64(state);
+            std::copy_n(reinterpret_cast<const std::byte*>(&last), tail.size(), tail.data());
+          }};
+}
+
+Data Data::file(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error == std::errc::not_supported) refuse_file(path, "it is not a regular file");
+  if (error) refuse_file(path, error.message());
+  if (!std::ifstream(path)) refuse_file(path, std::strerror(errno));
+  return {size, [path](std::span<std::byte> bytes) {
+            std::ifstream file(path, std::ios::binary);
+            if (!file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))
+              refuse_file(path, "it changed while vkbench ran");
+          }};
+}
+
+std::size_t Data::size() const { return source_->size; }
+
+Data::Content Data::loaded() const { return source_->content.lock(); }
+
+Data::Content Data::load() const {
+  if (Content content = loaded()) return content;
+  auto bytes = std::make_shared<Bytes>(source_->size);
+  source_->fill(*bytes);
+  source_->content = bytes;
+  return bytes;
+}
+
+}  // namespace vkbench

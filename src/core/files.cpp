@@ -1,0 +1,90 @@
+#include "core/files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+
+#include "vkbench/error.hpp"
+
+namespace vkbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+[[noreturn]] void refuse_path(const fs::path& path, int cause) {
+  throw UsageError(fmt::format("cannot write '{}': {}; {}", path.string(), std::strerror(cause),
+                               cause == ENOSPC ? "free some space" : "choose another path"));
+}
+
+/// A terminal, pipe or device is written to; renaming over it would destroy it.
+bool is_stream(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored);
+}
+
+bool write_all(std::FILE* file, std::string_view content) {
+  return std::fwrite(content.data(), 1, content.size(), file) == content.size() &&
+         std::fflush(file) == 0;
+}
+
+/// A file beside the target, removed again unless it takes the target's place.
+class Draft {
+ public:
+  explicit Draft(fs::path path) : shown_(std::move(path)) {
+    std::error_code error;
+    target_ = fs::weakly_canonical(shown_, error);  // So that a symbolic link stays one
+    if (error) refuse_path(shown_, error.value());
+    if (shown_.empty()) refuse_path(shown_, ENOENT);
+    if (fs::is_directory(target_, error)) refuse_path(shown_, EISDIR);
+    if (fs::exists(target_, error) && access(target_.c_str(), W_OK) != 0)
+      refuse_path(shown_, errno);
+    draft_ = target_.parent_path() / fmt::format(".vkbench-{}.tmp", getpid());
+    file_.reset(std::fopen(draft_.c_str(), "wbx"));
+    if (!file_) refuse_path(shown_, errno);
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() { unlink(draft_.c_str()); }
+
+  void commit(std::string_view content) {
+    std::error_code missing;
+    const fs::file_status old = fs::status(target_, missing);
+    if (!missing) fs::permissions(draft_, old.permissions(), missing);
+    if (!write_all(file_.get(), content) || fsync(fileno(file_.get())) != 0 ||
+        std::rename(draft_.c_str(), target_.c_str()) != 0)
+      refuse_path(shown_, errno);
+  }
+
+ private:
+  fs::path shown_;
+  fs::path target_;
+  fs::path draft_;
+  File file_;
+};
+
+}  // namespace
+
+void require_writable(const fs::path& path) {
+  if (!is_stream(path)) {
+    const Draft trial(path);
+  } else if (access(path.c_str(), W_OK) != 0) {
+    refuse_path(path, errno);
+  }
+}
+
+void save_file(const fs::path& path, std::string_view content) {
+  if (!is_stream(path)) return Draft(path).commit(content);
+  const File stream(std::fopen(path.c_str(), "wb"));
+  if (!stream || !write_all(stream.get(), content)) refuse_path(path, errno);
+}
+
+}  // namespace vkbench
