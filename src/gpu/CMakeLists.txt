@@ -1,0 +1,11 @@
+# Only the headers: the loader is opened at run time, so that `compare` works without one.
+find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_raii.hpp HINTS $ENV{VULKAN_SDK}/include REQUIRED)
+
+vkbench_library(gpu
+  SOURCES context.cpp counters.cpp device.cpp encoder.cpp instance.cpp memory.cpp physical.cpp
+          pipeline.cpp recording.cpp
+  USES core
+  PACKAGES Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(vkbench_gpu SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})
+# One translation unit, because each that includes vk::raii costs ten seconds.
+set_target_properties(vkbench_gpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,0 +1,125 @@
+#include "gpu/context.hpp"
+
+#include <fmt/core.h>
+
+namespace vkbench::gpu {
+namespace {
+
+using HostClock = std::chrono::steady_clock;
+
+vk::SubmitInfo submit_info(const vk::CommandBuffer& commands) {
+  return {0, nullptr, nullptr, 1, &commands};
+}
+
+}  // namespace
+
+std::string describe_failure(const vk::SystemError& error) {
+  switch (static_cast<vk::Result>(error.code().value())) {
+    case vk::Result::eErrorDeviceLost:
+      return "the device was lost; see the kernel log (dmesg) for a GPU reset, or try a smaller "
+             "size";
+    case vk::Result::eErrorOutOfDeviceMemory:
+      return "out of device memory; try a smaller size, or close other programs that use the GPU";
+    case vk::Result::eErrorOutOfHostMemory:
+      return "the driver ran out of host memory; try a smaller size";
+    default: return fmt::format("the driver failed in {}; try --validate", error.what());
+  }
+}
+
+Context::Context(std::shared_ptr<const Physical> physical, Nanoseconds timeout)
+    : physical_(std::move(physical)),
+      timeout_(timeout),
+      device_(physical_->create_device()),
+      queue_(device_, physical_->queue_family(), 0),
+      pool_(device_, vk::CommandPoolCreateInfo({}, physical_->queue_family())),
+      fence_(device_, vk::FenceCreateInfo()) {}
+
+vk::raii::CommandBuffer Context::begin_commands() const {
+  vk::raii::CommandBuffers one(device_, {*pool_, vk::CommandBufferLevel::ePrimary, 1});
+  one.front().begin({});
+  return std::move(one.front());
+}
+
+Completion Context::run_and_wait(vk::CommandBuffer commands, const void* submit_chain) {
+  const vk::SubmitInfo submit = submit_info(commands).setPNext(submit_chain);
+  const auto limit = static_cast<std::uint64_t>(timeout_.count());
+  device_.resetFences(*fence_);
+  const auto submitted = HostClock::now();
+  queue_.submit(submit, *fence_);
+  if (device_.waitForFences(*fence_, VK_TRUE, limit) == vk::Result::eTimeout) time_out();
+  return {submitted, HostClock::now()};
+}
+
+Completion Context::run_and_idle(vk::CommandBuffer commands) {
+  if (!watchdog_) watchdog_.emplace();
+  const auto completion = std::make_shared<Completion>();
+  const auto submit_and_idle = [this, commands, completion] {
+    const vk::SubmitInfo submit = submit_info(commands);
+    completion->submitted = HostClock::now();
+    queue_.submit(submit);
+    queue_.waitIdle();
+    completion->completed = HostClock::now();
+  };
+  if (!watchdog_->finishes(submit_and_idle, timeout_)) time_out();
+  return *completion;
+}
+
+Completion Context::run_and_poll_fence(vk::CommandBuffer commands) {
+  const vk::SubmitInfo submit = submit_info(commands);
+  device_.resetFences(*fence_);
+  const auto submitted = HostClock::now();
+  queue_.submit(submit, *fence_);
+  spin_on_fence(submitted);
+  return {submitted, HostClock::now()};
+}
+
+Completion Context::run_and_poll_word(vk::CommandBuffer commands, volatile std::uint32_t& word) {
+  // Only the fence can tell of a lost device, but asking it is slow, so that is done seldom.
+  constexpr std::chrono::milliseconds between_fence_checks(2);
+  const vk::SubmitInfo submit = submit_info(commands);
+  device_.resetFences(*fence_);
+  word = 0;
+  const auto submitted = HostClock::now();
+  queue_.submit(submit, *fence_);
+  for (auto checked = submitted; word == 0;) {
+    const auto now = HostClock::now();
+    if (now - checked < between_fence_checks) continue;
+    if (fence_.getStatus() == vk::Result::eSuccess) break;
+    if (now - submitted > timeout_) time_out();
+    checked = now;
+  }
+  const auto completed = HostClock::now();
+  spin_on_fence(submitted);
+  return {submitted, completed};
+}
+
+void Context::spin_on_fence(HostClock::time_point since) {
+  while (fence_.getStatus() != vk::Result::eSuccess)
+    if (HostClock::now() - since > timeout_) time_out();
+}
+
+void Context::time_out() {
+  immortal_ = shared_from_this();
+  failure_ = fmt::format(
+      "timed out: the device did not finish a submission in {}; raise --timeout, or try a smaller "
+      "size",
+      format_duration(timeout_.count()));
+  throw DeviceError(failure_);
+}
+
+void record_barrier(const vk::raii::CommandBuffer& commands, vk::PipelineStageFlags from,
+                    vk::PipelineStageFlags to) {
+  using Stage = vk::PipelineStageFlagBits;
+  using Access = vk::AccessFlagBits;
+  vk::MemoryBarrier barrier;
+  if (from & Stage::eComputeShader) barrier.srcAccessMask |= Access::eShaderWrite;
+  if (from & Stage::eTransfer) barrier.srcAccessMask |= Access::eTransferWrite;
+  if (to & Stage::eComputeShader)
+    barrier.dstAccessMask |= Access::eShaderRead | Access::eShaderWrite;
+  if (to & Stage::eTransfer)
+    barrier.dstAccessMask |= Access::eTransferRead | Access::eTransferWrite;
+  if (to & Stage::eHost) barrier.dstAccessMask |= Access::eHostRead;
+  commands.pipelineBarrier(from, to, {}, barrier, {}, {});
+}
+
+}  // namespace vkbench::gpu

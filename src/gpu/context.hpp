@@ -1,0 +1,76 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "gpu/gpu.hpp"
+#include "gpu/physical.hpp"
+#include "gpu/watchdog.hpp"
+
+namespace vkbench::gpu {
+
+/// The cause of a failed Vulkan call, and the remedy.
+std::string describe_failure(const vk::SystemError& error);
+
+/// A logical device with its one queue. No wait on it is endless.
+class Context : public std::enable_shared_from_this<Context> {
+ public:
+  Context(std::shared_ptr<const Physical> physical, Nanoseconds timeout);
+
+  const Physical& physical() const { return *physical_; }
+  const vk::raii::Device& device() const { return device_; }
+  Nanoseconds timeout() const { return timeout_; }
+  bool failed() const { return !failure_.empty(); }
+  bool hung() const { return immortal_ != nullptr; }
+
+  /// Runs `body`, and turns Vulkan's exceptions into DeviceError.
+  template <class Body>
+  auto guarded(Body body) {
+    if (failed()) throw DeviceError(failure_);
+    try {
+      return body();
+    } catch (const vk::DeviceLostError& error) {
+      failure_ = describe_failure(error);
+      throw DeviceError(failure_);
+    } catch (const vk::SystemError& error) {
+      throw DeviceError(describe_failure(error));
+    }
+  }
+
+  /// Makes an object that is destroyed with its last owner, unless a hung device may be using it.
+  template <class T, class... Args>
+  std::shared_ptr<T> make(Args&&... args) {
+    return {new T(*this, std::forward<Args>(args)...), [self = shared_from_this()](T* object) {
+              if (!self->hung()) delete object;
+            }};
+  }
+
+  vk::raii::CommandBuffer begin_commands() const;
+
+  // Each submits `commands`, and returns once they may be submitted again.
+  Completion run_and_wait(vk::CommandBuffer commands, const void* submit_chain = nullptr);
+  Completion run_and_idle(vk::CommandBuffer commands);
+  Completion run_and_poll_fence(vk::CommandBuffer commands);
+  /// `commands` must end by making `word` nonzero.
+  Completion run_and_poll_word(vk::CommandBuffer commands, volatile std::uint32_t& word);
+
+ private:
+  void spin_on_fence(std::chrono::steady_clock::time_point since);
+  [[noreturn]] void time_out();
+
+  std::shared_ptr<const Physical> physical_;
+  Nanoseconds timeout_;
+  vk::raii::Device device_;
+  vk::raii::Queue queue_;
+  vk::raii::CommandPool pool_;
+  vk::raii::Fence fence_;
+  std::optional<Watchdog> watchdog_;
+  std::string failure_;
+  std::shared_ptr<Context> immortal_;
+};
+
+void record_barrier(const vk::raii::CommandBuffer& commands, vk::PipelineStageFlags from,
+                    vk::PipelineStageFlags to);
+
+}  // namespace vkbench::gpu

@@ -1,0 +1,59 @@
+#include "gpu/device.hpp"
+
+#include "gpu/counters.hpp"
+#include "gpu/recording.hpp"
+
+namespace vkbench::gpu {
+namespace {
+
+class VulkanDevice final : public Device {
+ public:
+  explicit VulkanDevice(std::shared_ptr<Context> context) : context_(std::move(context)) {}
+
+  const DeviceInfo& info() const override { return context_->physical().info(); }
+
+  std::shared_ptr<Storage> allocate(std::uint64_t size, Memory memory) override {
+    return context_->guarded([&] { return context_->make<DeviceStorage>(courier_, size, memory); });
+  }
+
+  std::shared_ptr<Recording> record(std::span<const Step> steps, const Bindings& bindings,
+                                    Wait wait, bool timestamps) override {
+    return context_->guarded([&] {
+      return context_->make<VulkanRecording>(pipelines_, steps, bindings, wait, timestamps);
+    });
+  }
+
+  CounterReadings read_counters(std::span<const std::uint32_t> counters,
+                                std::span<const std::vector<Step>> submissions,
+                                const Bindings& bindings,
+                                const std::function<void()>& before_pass) override {
+    return context_->guarded([&] {
+      return context_->make<CounterQuery>(pipelines_, counters, submissions, bindings)
+          ->collect(before_pass);
+    });
+  }
+
+  std::vector<ShaderStat> shader_stats(const Dispatch& dispatch) override {
+    return context_->guarded([&] { return compile_for_statistics(context_->device(), dispatch); });
+  }
+
+  bool failed() const override { return context_->failed(); }
+  bool hung() const override { return context_->hung(); }
+
+ private:
+  std::shared_ptr<Context> context_;
+  std::shared_ptr<Pipelines> pipelines_ = context_->make<Pipelines>();
+  std::shared_ptr<Courier> courier_ = context_->make<Courier>();
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_device(std::shared_ptr<const Physical> physical, Nanoseconds timeout) {
+  try {
+    return std::make_unique<VulkanDevice>(std::make_shared<Context>(std::move(physical), timeout));
+  } catch (const vk::SystemError& error) {
+    throw DeviceError("cannot open the device: " + describe_failure(error));
+  }
+}
+
+}  // namespace vkbench::gpu

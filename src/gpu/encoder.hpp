@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "gpu/pipeline.hpp"
+
+namespace vkbench::gpu {
+
+/// Writes steps into one command buffer, and owns all that it refers to.
+class Encoder {
+ public:
+  /// `steps` are all that will be encoded.
+  Encoder(Context& context, std::shared_ptr<Pipelines> pipelines, std::span<const Step> steps,
+          const Bindings& bindings);
+
+  const vk::raii::CommandBuffer& commands() const { return commands_; }
+  /// The stages that the steps use.
+  vk::PipelineStageFlags stages() const { return stages_; }
+  /// With the barrier that it asks for, unless it is the first.
+  void encode(const Step& step);
+
+ private:
+  void encode_command(const Dispatch& dispatch);
+  void encode_command(const Copy& copy) const;
+  void encode_command(const Fill& fill) const;
+  void bind_buffers(const Pipeline& pipeline, std::span<const Buffer> buffers);
+  void launch(std::uint64_t first, std::uint64_t count) const;
+  vk::DescriptorBufferInfo locate(const Buffer& buffer) const;
+
+  Context* context_;
+  std::shared_ptr<Pipelines> pipelines_;
+  std::vector<std::shared_ptr<Storage>> buffers_;
+  std::uint64_t origin_;
+  vk::PipelineStageFlags stages_;
+  vk::raii::DescriptorPool descriptors_{nullptr};
+  vk::raii::CommandBuffer commands_;
+  const Pipeline* bound_ = nullptr;
+  bool started_ = false;
+};
+
+}  // namespace vkbench::gpu

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/storage.hpp"
+#include "vkbench/probe.hpp"
+
+// All that the rest of vkbench knows of Vulkan. Any call may throw DeviceError.
+namespace vkbench::gpu {
+
+/// What the Buffer indices in commands stand for.
+struct Bindings {
+  std::span<const std::shared_ptr<Storage>> buffers;  ///< From Device::allocate
+  std::uint64_t origin = 0;                           ///< Where offset 0 lies in each
+};
+
+struct Completion {
+  std::chrono::steady_clock::time_point submitted;
+  std::chrono::steady_clock::time_point completed;
+  /// Raw timestamps: the start, the start of each later pass, and the end. Empty if there are none.
+  std::vector<std::uint64_t> ticks{};
+};
+
+/// A command buffer and the way that it is waited for.
+class Recording {
+ public:
+  virtual ~Recording() = default;
+  virtual Completion run() = 0;
+  /// Such as "poll mapped word".
+  virtual std::string wait_name() const = 0;
+};
+
+struct CounterReadings {
+  std::vector<Value> values;
+  std::uint32_t passes = 0;
+};
+
+class Device {
+ public:
+  virtual ~Device() = default;
+  virtual const DeviceInfo& info() const = 0;
+  virtual std::shared_ptr<Storage> allocate(std::uint64_t size, Memory memory) = 0;
+  virtual std::shared_ptr<Recording> record(std::span<const Step> steps, const Bindings& bindings,
+                                            Wait wait, bool timestamps) = 0;
+
+  /// Runs `submissions` once for each pass that the counters need, calling `before_pass` first.
+  /// Throws Unsupported if the profiling lock cannot be had.
+  virtual CounterReadings read_counters(std::span<const std::uint32_t> counters,
+                                        std::span<const std::vector<Step>> submissions,
+                                        const Bindings& bindings,
+                                        const std::function<void()>& before_pass) = 0;
+  /// Needs the feature pipelineExecutableInfo.
+  virtual std::vector<ShaderStat> shader_stats(const Dispatch& dispatch) = 0;
+
+  /// True once it is lost or has timed out.
+  virtual bool failed() const = 0;
+  /// True if it may still be running work. Nothing that it holds is destroyed from then on, and the
+  /// process must end without running the driver's exit handlers.
+  virtual bool hung() const = 0;
+};
+
+struct ValidationLog {
+  std::uint64_t errors = 0;
+  std::vector<std::string> first_messages;
+};
+
+class Instance {
+ public:
+  virtual ~Instance() = default;
+  /// Never empty.
+  virtual const std::vector<DeviceInfo>& devices() const = 0;
+  /// Empty without VK_KHR_performance_query.
+  virtual std::vector<CounterInfo> counters(std::uint32_t device) const = 0;
+  /// `timeout` bounds every wait for the device.
+  virtual std::unique_ptr<Device> open(std::uint32_t device, Nanoseconds timeout) = 0;
+  virtual ValidationLog validation() const = 0;
+};
+
+/// Opens the Vulkan loader, under the Khronos validation layer if asked.
+std::shared_ptr<Instance> load_vulkan(bool validate);
+
+}  // namespace vkbench::gpu

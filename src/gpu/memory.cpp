@@ -1,0 +1,100 @@
+#include "gpu/memory.hpp"
+
+#include <cstring>
+#include <tuple>
+
+namespace vkbench::gpu {
+namespace {
+
+using Property = vk::MemoryPropertyFlagBits;
+
+/// The greater fits better, and one that starts with false does not fit.
+std::tuple<bool, bool, bool, bool> memory_rank(vk::MemoryPropertyFlags flags, Memory memory) {
+  const auto has = [flags](Property property) { return static_cast<bool>(flags & property); };
+  if (memory == Memory::device)
+    return {true, has(Property::eDeviceLocal), !has(Property::eHostVisible),
+            has(Property::eHostCached)};
+  return {has(Property::eHostVisible), !has(Property::eDeviceLocal), has(Property::eHostCoherent),
+          has(Property::eHostCached)};
+}
+
+/// Among equals the first wins: the specification puts plainer and faster types first.
+std::uint32_t choose_memory_type(const vk::PhysicalDeviceMemoryProperties& properties,
+                                 std::uint32_t allowed, Memory memory) {
+  std::optional<std::uint32_t> best;
+  const auto rank = [&](std::uint32_t type) {
+    return memory_rank(properties.memoryTypes[type].propertyFlags, memory);
+  };
+  for (std::uint32_t type = 0; type < properties.memoryTypeCount; ++type)
+    if ((allowed >> type & 1) != 0 && std::get<0>(rank(type)) &&
+        (!best || rank(type) > rank(*best)))
+      best = type;
+  if (!best) throw DeviceError("the driver offers no memory for a buffer; try another device");
+  return *best;
+}
+
+constexpr vk::BufferUsageFlags buffer_usage = vk::BufferUsageFlagBits::eStorageBuffer |
+                                              vk::BufferUsageFlagBits::eTransferSrc |
+                                              vk::BufferUsageFlagBits::eTransferDst;
+
+}  // namespace
+
+Allocation::Allocation(Context& context, std::uint64_t size, Memory memory)
+    : device_(&context.device()), buffer_(*device_, vk::BufferCreateInfo({}, size, buffer_usage)) {
+  const vk::MemoryRequirements needs = buffer_.getMemoryRequirements();
+  const auto properties = context.physical().handle().getMemoryProperties();
+  const std::uint32_t type = choose_memory_type(properties, needs.memoryTypeBits, memory);
+  memory_ = vk::raii::DeviceMemory(*device_, vk::MemoryAllocateInfo(needs.size, type));
+  buffer_.bindMemory(*memory_, 0);
+  const vk::MemoryPropertyFlags flags = properties.memoryTypes[type].propertyFlags;
+  coherent_ = static_cast<bool>(flags & Property::eHostCoherent);
+  if (flags & Property::eHostVisible)
+    mapped_ = static_cast<std::byte*>(memory_.mapMemory(0, VK_WHOLE_SIZE));
+}
+
+void Allocation::flush() const {
+  if (!coherent_) device_->flushMappedMemoryRanges({{*memory_, 0, VK_WHOLE_SIZE}});
+}
+
+void Allocation::invalidate() const {
+  if (!coherent_) device_->invalidateMappedMemoryRanges({{*memory_, 0, VK_WHOLE_SIZE}});
+}
+
+void Courier::write(const Allocation& to, std::uint64_t offset, std::span<const std::byte> bytes) {
+  if (to.mapped() == nullptr) {
+    write(staging(), 0, bytes);
+    return transfer(staging().buffer(), to.buffer(), {0, offset, bytes.size()});
+  }
+  // A flush writes back whole cache lines, whose other bytes must be up to date.
+  to.invalidate();
+  std::memcpy(to.mapped() + offset, bytes.data(), bytes.size());
+  to.flush();
+}
+
+void Courier::read(const Allocation& from, std::uint64_t offset, std::span<std::byte> bytes) {
+  const bool direct = from.mapped() != nullptr;
+  if (direct)
+    transfer();
+  else
+    transfer(from.buffer(), staging().buffer(), {offset, 0, bytes.size()});
+  const Allocation& source = direct ? from : staging();
+  source.invalidate();
+  std::memcpy(bytes.data(), source.mapped() + (direct ? offset : 0), bytes.size());
+}
+
+const Allocation& Courier::staging() {
+  if (!staging_)
+    staging_ = std::make_unique<Allocation>(*context_, Storage::chunk_bytes, Memory::host);
+  return *staging_;
+}
+
+void Courier::transfer(vk::Buffer from, vk::Buffer to, const vk::BufferCopy& region) {
+  using Stage = vk::PipelineStageFlagBits;
+  commands_ = context_->begin_commands();
+  if (region.size > 0) commands_.copyBuffer(from, to, region);
+  record_barrier(commands_, Stage::eComputeShader | Stage::eTransfer, Stage::eHost);
+  commands_.end();
+  context_->run_and_wait(*commands_);
+}
+
+}  // namespace vkbench::gpu

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+
+#include "gpu/context.hpp"
+
+namespace vkbench::gpu {
+
+/// A buffer with memory of its own, mapped if the host can see it.
+class Allocation {
+ public:
+  Allocation(Context& context, std::uint64_t size, Memory memory);
+
+  vk::Buffer buffer() const { return *buffer_; }
+  /// Null if the host cannot see it.
+  std::byte* mapped() const { return mapped_; }
+  bool coherent() const { return coherent_; }
+  void flush() const;
+  void invalidate() const;
+
+ private:
+  const vk::raii::Device* device_;
+  vk::raii::DeviceMemory memory_{nullptr};
+  vk::raii::Buffer buffer_;
+  std::byte* mapped_ = nullptr;
+  bool coherent_ = false;
+};
+
+/// Moves bytes between the host and a device's allocations, outside any timed span.
+class Courier {
+ public:
+  explicit Courier(Context& context) : context_(&context) {}
+
+  void write(const Allocation& to, std::uint64_t offset, std::span<const std::byte> bytes);
+  void read(const Allocation& from, std::uint64_t offset, std::span<std::byte> bytes);
+
+ private:
+  const Allocation& staging();
+  /// Makes all earlier writes, and those of the copy if there is one, visible to the host.
+  void transfer(vk::Buffer from = {}, vk::Buffer to = {}, const vk::BufferCopy& region = {});
+
+  Context* context_;
+  std::unique_ptr<Allocation> staging_;
+  vk::raii::CommandBuffer commands_{nullptr};
+};
+
+class DeviceStorage final : public Storage {
+ public:
+  DeviceStorage(Context& context, std::shared_ptr<Courier> courier, std::uint64_t size,
+                Memory memory)
+      : context_(&context), courier_(std::move(courier)), allocation_(context, size, memory) {}
+
+  void write(std::uint64_t offset, std::span<const std::byte> bytes) override {
+    context_->guarded([&] { courier_->write(allocation_, offset, bytes); });
+  }
+  void read(std::uint64_t offset, std::span<std::byte> bytes) override {
+    context_->guarded([&] { courier_->read(allocation_, offset, bytes); });
+  }
+  vk::Buffer buffer() const { return allocation_.buffer(); }
+
+ private:
+  Context* context_;
+  std::shared_ptr<Courier> courier_;
+  Allocation allocation_;
+};
+
+}  // namespace vkbench::gpu

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include "gpu/context.hpp"
+
+namespace vkbench::gpu {
+
+/// A shader compiled with one dispatch's constants and layout.
+class Pipeline {
+ public:
+  Pipeline(const vk::raii::Device& device, const Dispatch& dispatch,
+           vk::PipelineCreateFlags flags = {});
+
+  vk::DescriptorSetLayout set_layout() const { return *set_layout_; }
+  vk::PipelineLayout layout() const { return *layout_; }
+  vk::Pipeline handle() const { return *pipeline_; }
+
+ private:
+  Shader shader_;
+  vk::raii::DescriptorSetLayout set_layout_{nullptr};
+  vk::raii::PipelineLayout layout_{nullptr};
+  vk::raii::Pipeline pipeline_{nullptr};
+};
+
+/// Compiles each distinct pipeline once.
+class Pipelines {
+ public:
+  explicit Pipelines(Context& context) : device_(&context.device()) {}
+  const Pipeline& get(const Dispatch& dispatch);
+
+ private:
+  using Key = std::tuple<const std::uint32_t*, std::uint32_t, std::vector<std::uint32_t>,
+                         std::size_t, std::size_t>;
+  const vk::raii::Device* device_;
+  std::map<Key, Pipeline> pipelines_;
+};
+
+std::vector<ShaderStat> compile_for_statistics(const vk::raii::Device& device,
+                                               const Dispatch& dispatch);
+
+}  // namespace vkbench::gpu
