@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "vkbench/probe.hpp"
+
+namespace vkbench::harness {
+
+/// The counters that a run collects.
+class CounterSet {
+ public:
+  CounterSet() = default;
+  /// Those whose names match a pattern, or with no patterns the driver's preset. Throws UsageError
+  /// for a pattern that is not valid, or that matches none of a device's counters.
+  CounterSet(std::vector<CounterInfo> offered, std::span<const std::string> patterns,
+             const DeviceInfo& device);
+
+  const std::vector<std::uint32_t>& indices() const { return indices_; }
+  /// Why it is empty, and the remedy.
+  std::string excuse() const;
+
+  /// `values` are for `operations` operations of `items` each, which took `seconds` each if timed.
+  std::vector<Counter> present(std::span<const Value> values, std::uint32_t operations,
+                               std::uint64_t items, std::optional<double> seconds) const;
+
+ private:
+  std::vector<CounterInfo> offered_;
+  std::vector<std::uint32_t> indices_;
+};
+
+/// Each ratio whose counters are all there and whose divisor is not zero.
+std::vector<Counter> counter_ratios(std::span<const Counter> counters);
+
+}  // namespace vkbench::harness

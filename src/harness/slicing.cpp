@@ -1,0 +1,94 @@
+#include "harness/slicing.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace vkbench::harness {
+namespace {
+
+constexpr std::uint64_t copy_unit = 16 * KiB;
+
+std::uint64_t units_of(const Step& step) {
+  if (const auto* dispatch = std::get_if<Dispatch>(&step.command)) return dispatch->groups;
+  if (const auto* copy = std::get_if<Copy>(&step.command))
+    return ceil_div(copy->from.size, copy_unit);
+  return 1;
+}
+
+bool is_indivisible(const Step& step) {
+  const auto* dispatch = std::get_if<Dispatch>(&step.command);
+  return dispatch != nullptr && dispatch->shader.addressing == Addressing::whole_grid;
+}
+
+Step part_of(Step step, std::uint64_t first, std::uint64_t count) {
+  if (auto* dispatch = std::get_if<Dispatch>(&step.command)) {
+    dispatch->first_group += first;
+    dispatch->groups = count;
+  } else if (auto* copy = std::get_if<Copy>(&step.command)) {
+    const std::uint64_t start = first * copy_unit;
+    const std::uint64_t length = std::min(count * copy_unit, copy->from.size - start);
+    *copy = {copy->from.slice(start, length), copy->to.slice(start, length)};
+  }
+  return step;
+}
+
+std::uint64_t total_units(std::span<const Step> steps) {
+  std::uint64_t total = 0;
+  for (const Step& step : steps) total += units_of(step);
+  return total;
+}
+
+}  // namespace
+
+Nanoseconds predict_duration(std::span<const Step> steps,
+                             const std::function<Nanoseconds(std::span<const Step>)>& time) {
+  constexpr std::uint64_t growth = 4;
+  if (std::ranges::any_of(steps, is_indivisible)) return {};
+  std::uint64_t largest = 0;
+  for (const Step& step : steps) largest = std::max(largest, units_of(step));
+
+  Nanoseconds predicted{};
+  Nanoseconds before = Nanoseconds::max();
+  for (std::uint64_t units = 1; units < largest; units *= growth) {
+    std::vector<Step> sample;
+    for (const Step& step : steps)
+      sample.push_back(part_of(step, 0, ceil_div(units_of(step) * units, largest)));
+    // The first run of anything may include compiling it, and any run may be held up.
+    const Nanoseconds took = std::min(time(sample), time(sample));
+    predicted = took * static_cast<double>(largest) / static_cast<double>(units);
+    // Until the device is full, more work takes no longer, and the prediction is far too high.
+    const bool device_is_full = took / 2 > before;
+    if (predicted <= longest_submission || took > longest_submission * 2 ||
+        (device_is_full && took > longest_submission / growth))
+      break;
+    before = took;
+  }
+  return predicted;
+}
+
+std::vector<std::vector<Step>> cut_into_submissions(std::span<const Step> steps,
+                                                    Nanoseconds predicted) {
+  const auto pieces = static_cast<std::uint64_t>(std::ceil(predicted / longest_submission));
+  const std::uint64_t quota = ceil_div(total_units(steps), std::max<std::uint64_t>(pieces, 1));
+  std::vector<std::vector<Step>> submissions;
+  std::uint64_t room = 0;
+  std::string pass;
+  for (const Step& step : steps) {
+    if (!step.pass.empty()) pass = step.pass;
+    for (std::uint64_t done = 0, units = units_of(step); done < units;) {
+      const bool opens = room == 0;
+      if (opens) {
+        submissions.emplace_back();
+        room = quota;
+      }
+      const std::uint64_t count = std::min(room, units - done);
+      submissions.back().push_back(part_of(step, done, count));
+      if (opens) submissions.back().back().pass = pass;
+      done += count;
+      room -= count;
+    }
+  }
+  return submissions;
+}
+
+}  // namespace vkbench::harness
