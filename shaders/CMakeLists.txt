@@ -1,0 +1,18 @@
+vkbench_shaders(shaders
+  idct_block
+  idct_lanes
+
+  launch_count
+  launch_empty
+
+  memcpy
+
+  reduce_tree
+  reduce_subgroup=reduce_wide:SUBGROUP
+  reduce_ticket=reduce_wide:TICKET=32
+  reduce_ticket_subgroup=reduce_wide:TICKET=32:SUBGROUP
+  reduce_ticket64_subgroup=reduce_wide:TICKET=64:SUBGROUP
+
+  rig_chain
+  rig_evict
+)

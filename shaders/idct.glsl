@@ -1,0 +1,47 @@
+// VP9's 8-point inverse DCT, in wrapping 32-bit arithmetic. docs/idct.md has the definition.
+
+int round_shift(int value) { return (value + 8192) >> 14; }
+
+// `bias` is added to every output, at the cost of two additions.
+void idct8(inout int x[8], int bias) {
+  int a0 = round_shift(11585 * (x[0] + x[4])) + bias;
+  int a1 = round_shift(11585 * (x[0] - x[4])) + bias;
+  int a2 = round_shift(6270 * x[2] - 15137 * x[6]);
+  int a3 = round_shift(15137 * x[2] + 6270 * x[6]);
+  int a4 = round_shift(3196 * x[1] - 16069 * x[7]);
+  int a7 = round_shift(16069 * x[1] + 3196 * x[7]);
+  int a5 = round_shift(13623 * x[5] - 9102 * x[3]);
+  int a6 = round_shift(9102 * x[5] + 13623 * x[3]);
+  int p = a7 - a6;
+  int q = a4 - a5;
+  ivec4 even = ivec4(a0 + a3, a1 + a2, a1 - a2, a0 - a3);
+  ivec4 odd = ivec4(a7 + a6, round_shift(11585 * (p + q)), round_shift(11585 * (p - q)), a4 + a5);
+  ivec4 low = even + odd;
+  ivec4 high = even - odd;
+  x = int[8](low.x, low.y, low.z, low.w, high.w, high.z, high.y, high.x);
+}
+
+// One row of coefficients, transformed.
+void idct_row(ivec4 pairs, out int x[8]) {
+  ivec4 low = bitfieldExtract(pairs, 0, 16);
+  ivec4 high = pairs >> 16;
+  x = int[8](low.x, high.x, low.y, high.y, low.z, high.z, low.w, high.w);
+  idct8(x, 0);
+}
+
+// One column, transformed and scaled to a residual.
+void idct_column(inout int x[8]) {
+  idct8(x, 16);
+  x = int[8](x[0] >> 5, x[1] >> 5, x[2] >> 5, x[3] >> 5, x[4] >> 5, x[5] >> 5, x[6] >> 5, x[7] >> 5);
+}
+
+uint add_residuals(uint pixels, ivec4 residuals) {
+  ivec4 prediction = ivec4(uvec4(pixels, pixels >> 8, pixels >> 16, pixels >> 24) & 255u);
+  uvec4 sum = uvec4(clamp(prediction + residuals, 0, 255));
+  return sum.x + (sum.y << 8) + (sum.z << 16) + (sum.w << 24);
+}
+
+uvec2 add_residuals(uvec2 pixels, int x[8]) {
+  return uvec2(add_residuals(pixels.x, ivec4(x[0], x[1], x[2], x[3])),
+               add_residuals(pixels.y, ivec4(x[4], x[5], x[6], x[7])));
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "harness/harness.hpp"
+
+namespace vkbench::cli {
+
+/// Runs the requests, then prints and saves the results as the options of every probe ask.
+Exit run_benchmarks(std::span<const harness::Request> requests, const harness::Settings& settings,
+                    const Invocation& invocation);
+
+/// A command for each probe, and `all`.
+std::vector<Command> probe_commands(const std::vector<Probe>& probes);
+
+}  // namespace vkbench::cli

@@ -1,0 +1,18 @@
+#include "cli/cli.hpp"
+
+#include "cli/benchmark.hpp"
+#include "cli/inventory.hpp"
+#include "probes/probes.hpp"
+
+namespace vkbench::cli {
+
+Exit run(std::span<char*> arguments) {
+  std::vector<Command> commands = probe_commands(probes::table());
+
+  commands.push_back(devices_command());
+  commands.push_back(counters_command());
+
+  return parse_and_run(commands, arguments);
+}
+
+}  // namespace vkbench::cli

@@ -1,0 +1,82 @@
+#include "cli/command.hpp"
+
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
+
+#include "cli/terminal.hpp"
+#include "vkbench/error.hpp"
+
+namespace vkbench::cli {
+namespace {
+
+using Takes = Parameter::Takes;
+
+std::string examples_text(std::span<const std::string> examples) {
+  return examples.empty() ? "" : fmt::format("Examples:\n  {}", fmt::join(examples, "\n  "));
+}
+
+std::string parser_name(const Parameter& parameter) {
+  return parameter.positional ? parameter.name : "--" + parameter.name;
+}
+
+void add_parameter(CLI::App& app, const Parameter& parameter) {
+  std::string names = parser_name(parameter);
+  if (parameter.letter != 0) names = fmt::format("-{},{}", parameter.letter, names);
+  CLI::Option* option =
+      parameter.takes == Takes::nothing
+          ? app.add_flag(names, parameter.help)->disable_flag_override()
+          : app.add_option(names, parameter.help)->type_name(parameter.value_name);
+  if (parameter.takes == Takes::one) option->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  if (parameter.takes == Takes::optional_one) option->expected(0, 1);
+  if (parameter.takes == Takes::many) option->expected(1, -1)->allow_extra_args();
+  if (!parameter.choices.empty()) option->check(CLI::IsMember(parameter.choices).description(""));
+  if (!parameter.positional) option->group(parameter.group);
+}
+
+Invocation read_invocation(const CLI::App& app, const Command& command,
+                           std::span<char*> arguments) {
+  Invocation invocation{.command_line = {arguments.begin(), arguments.end()}, .values = {}};
+  invocation.command_line.front() = "vkbench";  // Its path may hold a user's name
+  for (const Parameter& parameter : command.parameters)
+    if (const CLI::Option* option = app.get_option(parser_name(parameter)); option->count() > 0)
+      invocation.values[parameter.name] = option->results();
+  return invocation;
+}
+
+}  // namespace
+
+Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments) {
+  CLI::App app("Vulkan compute benchmarks that check every answer before they time it.", "vkbench");
+  app.set_version_flag("--version", "vkbench " VKBENCH_VERSION);
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(32);
+  std::vector<std::string> first_examples;
+  for (const Command& command : commands) {
+    CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
+    subcommand->group(command.group)->footer(examples_text(command.examples));
+    for (const Parameter& parameter : command.parameters) add_parameter(*subcommand, parameter);
+    if (!command.examples.empty()) first_examples.push_back(command.examples.front());
+  }
+  app.footer(examples_text(first_examples) + "\n\n`vkbench COMMAND --help` lists its options.");
+
+  try {
+    app.parse(static_cast<int>(arguments.size()), arguments.data());
+  } catch (const CLI::CallForVersion& version) {
+    print(fmt::format("{}\n", version.what()));
+    return Exit::ok;
+  } catch (const CLI::CallForHelp&) {
+    print(app.help());
+    return Exit::ok;
+  } catch (const CLI::ParseError& error) {
+    const std::vector<CLI::App*> chosen = app.get_subcommands();
+    throw UsageError(fmt::format("{}; see `vkbench {}--help`", error.what(),
+                                 chosen.empty() ? "" : chosen.front()->get_name() + ' '));
+  }
+  for (const Command& command : commands)
+    if (app.got_subcommand(command.name))
+      return command.run(read_invocation(*app.get_subcommand(command.name), command, arguments));
+  print(app.help());
+  return Exit::ok;
+}
+
+}  // namespace vkbench::cli

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace vkbench::cli {
+
+enum class Exit : std::uint8_t {
+  ok = 0,
+  mismatch = 1,
+  usage = 2,
+  device = 3,
+  regression = 4,
+  interrupted = 130,
+};
+
+/// An option or a positional argument, as the parser needs to know it.
+struct Parameter {
+  enum class Takes : std::uint8_t { nothing, one, optional_one, many };
+
+  std::string name;  ///< Without dashes
+  char letter = 0;
+  std::string help;
+  std::string value_name{};
+  Takes takes = Takes::one;
+  bool positional = false;
+  std::vector<std::string> choices{};
+  std::string group = "Options";
+};
+
+/// What the user typed, by parameter name.
+struct Invocation {
+  std::vector<std::string> command_line;
+  std::map<std::string, std::vector<std::string>> values;
+
+  bool has(const std::string& name) const { return values.contains(name); }
+  std::optional<std::string> value(const std::string& name) const {
+    return has(name) ? std::optional(values.at(name).back()) : std::nullopt;
+  }
+};
+
+/// A subcommand.
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string group;
+  std::vector<std::string> examples;
+  std::vector<Parameter> parameters;
+  std::function<Exit(const Invocation&)> run;
+};
+
+/// Prints help or the version, or runs the command that was asked for. Throws UsageError.
+Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments);
+
+}  // namespace vkbench::cli

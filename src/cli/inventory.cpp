@@ -1,0 +1,59 @@
+#include "cli/inventory.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/run_options.hpp"
+#include "cli/terminal.hpp"
+#include "gpu/gpu.hpp"
+#include "harness/selection.hpp"
+#include "report/device_list.hpp"
+#include "report/result_file.hpp"
+
+namespace vkbench::cli {
+namespace {
+
+Parameter table_or_json() {
+  return {.name = "format",
+          .help = "Output: table, json",
+          .value_name = "NAME",
+          .choices = {"table", "json"}};
+}
+
+Exit list_devices(const Invocation& invocation) {
+  const std::shared_ptr<gpu::Instance> instance = gpu::load_vulkan(false);
+  const std::vector<DeviceInfo>& devices = instance->devices();
+  std::optional<std::uint32_t> chosen;
+  try {
+    chosen = harness::select_device(devices, wanted_device(invocation)).index;
+  } catch (const DeviceError& error) {
+    print_error(error.what());  // The list is the remedy, so it still follows
+  }
+  print(invocation.value("format") == "json"
+            ? report::devices_json(devices, chosen)
+            : report::device_list(devices, chosen, palette_for(stdout)));
+  return chosen ? Exit::ok : Exit::device;
+}
+
+Exit list_counters(const Invocation& invocation) {
+  const std::shared_ptr<gpu::Instance> instance = gpu::load_vulkan(false);
+  const DeviceInfo& device = harness::select_device(instance->devices(), wanted_device(invocation));
+  const std::vector<CounterInfo> counters = instance->counters(device.index);
+  print(invocation.value("format") == "json"
+            ? report::counters_json(device, counters)
+            : report::counter_list(device, counters, palette_for(stdout)));
+  return Exit::ok;
+}
+
+}  // namespace
+
+Command devices_command() {
+  return {"devices",           "List the Vulkan devices and their limits", "This machine",
+          {"vkbench devices"}, {device_parameter(), table_or_json()},      list_devices};
+}
+
+Command counters_command() {
+  return {"counters",           "List a device's hardware counters",   "This machine",
+          {"vkbench counters"}, {device_parameter(), table_or_json()}, list_counters};
+}
+
+}  // namespace vkbench::cli

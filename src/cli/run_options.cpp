@@ -1,0 +1,153 @@
+#include "cli/run_options.hpp"
+
+#include <fmt/format.h>
+
+#include "report/formats.hpp"
+
+namespace vkbench::cli {
+namespace {
+
+using Takes = Parameter::Takes;
+
+constexpr std::uint64_t most_runs = 1'000'000;
+
+/// Calls `parse` on the option's value if it was given, and names the option in any error.
+template <class Target, class Parse>
+void read_option(const Invocation& invocation, const std::string& name, Target& target,
+                 Parse parse) {
+  try {
+    if (const std::optional<std::string> text = invocation.value(name)) target = parse(*text);
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("--{}: {}", name, error.what()));
+  }
+}
+
+auto run_count_from(std::uint64_t least) {
+  return [least](const std::string& text) {
+    const std::uint64_t count = parse_count(text);
+    if (count < least || count > most_runs)
+      throw UsageError(fmt::format("'{}' must be from {} to {}", text, least, most_runs));
+    return count;
+  };
+}
+
+/// A comma inside brackets belongs to a regular expression, as in x{1,2}.
+std::vector<std::string> split_at_commas(std::string_view text) {
+  std::vector<std::string> parts(1);
+  int depth = 0;
+  for (const char c : text) {
+    depth += static_cast<int>(c == '{' || c == '[') - static_cast<int>(c == '}' || c == ']');
+    if (c == ',' && depth <= 0)
+      parts.emplace_back();
+    else
+      parts.back() += c;
+  }
+  return parts;
+}
+
+std::vector<std::string> list_of(const Invocation& invocation, const std::string& name) {
+  std::vector<std::string> all;
+  if (invocation.has(name))
+    for (const std::string& text : invocation.values.at(name))
+      std::ranges::move(split_at_commas(text), std::back_inserter(all));
+  return all;
+}
+
+}  // namespace
+
+Parameter device_parameter() {
+  return {"device", 'd', "A device's index, or part of its name; also VKBENCH_DEVICE", "DEVICE"};
+}
+
+std::string wanted_device(const Invocation& invocation) {
+  const char* from_environment = std::getenv("VKBENCH_DEVICE");
+  return invocation.value("device").value_or(from_environment != nullptr ? from_environment : "");
+}
+
+std::vector<Parameter> run_parameters() {
+  const auto flag = [](const char* name, char letter, const char* help) {
+    return Parameter{name, letter, help, "", Takes::nothing};
+  };
+  const auto choice = [](const char* name, const char* help, std::vector<std::string> choices) {
+    return Parameter{.name = name,
+                     .help = fmt::format("{}: {}", help, fmt::join(choices, ", ")),
+                     .value_name = "NAME",
+                     .choices = std::move(choices)};
+  };
+  std::vector<Parameter> parameters{
+      device_parameter(),
+      flag("require-gpu", 0, "Make a software device an error"),
+      flag("verify-only", 'V', "Check every case, and time nothing"),
+      {"variant", 0, "Run only these variants", "NAME,..."},
+      {"seed", 's', "Seed for the inputs, decimal or 0x hex", "N"},
+      {"iters", 'i', "Take exactly this many samples", "N"},
+      {"warmup", 0, "Do exactly this many warm-up runs", "N"},
+      {"max-time", 0, "Sampling budget for each case (0.5s; 0.2s under `all`)", "DURATION"},
+      {"timeout", 0, "Longest wait for one submission (10s)", "DURATION"},
+      choice("cache", "The cache before each sample", {"warm", "cold"}),
+      flag("no-heat", 0, "Take the GPU's clock as it comes"),
+      choice("format", "Output", report::format_names()),
+      {"json", 0, "Also save the result file", "FILE"},
+      {"dump", 0, "Save each case's input, output and expected bytes", "DIR"},
+      flag("validate", 0, "Run under the Khronos validation layer"),
+      {"counters", 0, "Collect hardware counters: a preset, or those that match", "[PATTERN,...]",
+       Takes::optional_one},
+      flag("shader-stats", 0, "Show the shader compiler's statistics"),
+  };
+  for (Parameter& parameter : parameters) parameter.group = "Options of every probe";
+  return parameters;
+}
+
+harness::Settings read_settings(const Invocation& invocation, Nanoseconds default_budget) {
+  harness::Settings settings;
+  settings.device = wanted_device(invocation);
+  settings.require_gpu = invocation.has("require-gpu");
+  settings.validate = invocation.has("validate");
+  settings.verify_only = invocation.has("verify-only");
+  settings.heat = !invocation.has("no-heat");
+  settings.shader_stats = invocation.has("shader-stats");
+  settings.cache = invocation.value("cache") == "cold" ? Cache::cold : Cache::warm;
+  settings.variants = list_of(invocation, "variant");
+  settings.dump = invocation.value("dump");
+  settings.budget = default_budget;
+  read_option(invocation, "max-time", settings.budget, parse_duration);
+  read_option(invocation, "timeout", settings.timeout, parse_duration);
+  read_option(invocation, "iters", settings.iterations, run_count_from(1));
+  read_option(invocation, "warmup", settings.warmups, run_count_from(0));
+  read_option(invocation, "seed", settings.seed, parse_seed);
+  if (settings.seed == 0) settings.seed = harness::default_seed;
+  if (invocation.has("counters")) {
+    settings.counters = list_of(invocation, "counters");
+    std::erase(*settings.counters, "");
+  }
+  return settings;
+}
+
+Parameter probe_parameter(const Option& option) {
+  constexpr std::array value_names{"SIZE", "N", "NAME", "X", "PATH", ""};
+  const bool numeric = option.kind == Option::Kind::size || option.kind == Option::Kind::count;
+  std::vector<std::string> remarks;
+  if (!option.fallback.empty()) remarks.push_back(option.fallback);
+  if (numeric)
+    remarks.push_back("at most " + (option.kind == Option::Kind::size ? size_label(option.max)
+                                    : option.max > 65536              ? count_label(option.max)
+                                                         : std::to_string(option.max)));
+  std::string help = option.help;
+  if (!option.choices.empty()) help += fmt::format(": {}", fmt::join(option.choices, ", "));
+  if (!remarks.empty()) help += fmt::format(" ({})", fmt::join(remarks, "; "));
+  const bool list = option.sweeps && (numeric || option.kind == Option::Kind::choice);
+  return {option.name, option.letter, help,
+          fmt::format("{}{}", value_names.at(static_cast<std::size_t>(option.kind)),
+                      list ? ",..." : ""),
+          option.kind == Option::Kind::flag ? Takes::nothing : Takes::one};
+}
+
+Arguments read_arguments(const Invocation& invocation, const Probe& probe, std::uint64_t seed) {
+  Arguments::Given given;
+  for (const Option& option : probe.options)
+    if (const std::optional<std::string> text = invocation.value(option.name))
+      given[option.name] = *text;
+  return {probe.options, std::move(given), seed};
+}
+
+}  // namespace vkbench::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "cli/command.hpp"
+#include "harness/harness.hpp"
+
+namespace vkbench::cli {
+
+Parameter device_parameter();
+/// From --device, or else VKBENCH_DEVICE.
+std::string wanted_device(const Invocation& invocation);
+
+/// The options of every probe.
+std::vector<Parameter> run_parameters();
+/// Throws UsageError.
+harness::Settings read_settings(const Invocation& invocation, Nanoseconds default_budget);
+
+Parameter probe_parameter(const Option& option);
+/// Throws UsageError.
+Arguments read_arguments(const Invocation& invocation, const Probe& probe, std::uint64_t seed);
+
+}  // namespace vkbench::cli

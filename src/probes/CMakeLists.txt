@@ -1,0 +1,9 @@
+vkbench_library(probes
+  SOURCES
+    idct.cpp idct_frame.cpp idct_gpu.cpp
+
+    launch.cpp
+    memcpy.cpp
+
+    reduce.cpp
+  USES core cpu shaders)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/text.hpp"
+
+namespace vkbench::report {
+
+/// The values of --format.
+std::vector<std::string> format_names();
+
+std::string render(const Run& run, const std::string& format, const Palette& palette);
+
+}  // namespace vkbench::report

@@ -1,0 +1,164 @@
+#pragma once
+
+#include "vkbench/result.hpp"
+
+// The result file's layout, stated once: each function calls `field(key, member)` for every member.
+namespace vkbench::report {
+
+/// A checksum, which the file holds as eight hex digits.
+struct Hex32 {
+  std::optional<std::uint32_t>* value;
+};
+
+void fields(auto& field, Limits& limits) {
+  field("workgroup_invocations", limits.workgroup_invocations);
+  field("workgroup_size", limits.workgroup_size);
+  field("workgroup_count", limits.workgroup_count);
+  field("shared_memory_bytes", limits.shared_memory_bytes);
+  field("push_constant_bytes", limits.push_constant_bytes);
+  field("storage_buffers", limits.storage_buffers);
+  field("storage_buffer_bytes", limits.storage_buffer_bytes);
+  field("allocation_bytes", limits.allocation_bytes);
+}
+
+void fields(auto& field, DeviceInfo& device) {
+  field("index", device.index);
+  field("name", device.name);
+  field("type", device.type);
+  field("vendor_id", device.vendor_id);
+  field("device_id", device.device_id);
+  field("driver", device.driver);
+  field("driver_id", device.driver_id);
+  field("driver_version", device.driver_version);
+  field("api_version", device.api_version);
+  field("memory_bytes", device.memory_bytes);
+  field("unified_memory", device.unified_memory);
+  field("limits", device.limits);
+  field("subgroup_size", device.subgroup_size);
+  field("subgroup_operations", device.subgroup_operations);
+  field("timestamp_bits", device.timestamp_bits);
+  field("timestamp_period_ns", device.timestamp_period_ns);
+  field("features", device.features);
+  field("unusable", device.unusable);
+}
+
+void fields(auto& field, CounterInfo& counter) {
+  field("name", counter.name);
+  field("category", counter.category);
+  field("unit", counter.unit);
+  field("description", counter.description);
+  field("disturbs_performance", counter.disturbs_performance);
+}
+
+void fields(auto& field, Round& round) {
+  field("start_ns", round.start_ns);
+  field("median_ns", round.median_ns);
+  field("count", round.count);
+  field("canary_before_ns", round.canary_before_ns);
+  field("canary_after_ns", round.canary_after_ns);
+  field("kept", round.kept);
+}
+
+void fields(auto& field, Pass& pass) {
+  field("name", pass.name);
+  field("median_ns", pass.median_ns);
+}
+
+void fields(auto& field, Time& time) {
+  field("clock", time.clock);
+  field("median_ns", time.summary.median_ns);
+  field("interval_low_ns", time.summary.interval_low_ns);
+  field("interval_high_ns", time.summary.interval_high_ns);
+  field("min_ns", time.summary.min_ns);
+  field("p5_ns", time.summary.p5_ns);
+  field("p95_ns", time.summary.p95_ns);
+  field("p99_ns", time.summary.p99_ns);
+  field("count", time.summary.count);
+  field("round_trip_median_ns", time.round_trip_median_ns);
+  field("wait_idle_median_ns", time.wait_idle_median_ns);
+  field("passes", time.passes);
+  field("wait", time.wait);
+  field("batch", time.batch);
+  field("submissions", time.submissions);
+  field("warmups", time.warmups);
+  field("cache", time.cache);
+  field("working_set_bytes", time.working_set_bytes);
+  field("stop", time.stop);
+  field("canary_best_ns", time.canary_best_ns);
+  field("rounds", time.rounds);
+  field("samples_ns", time.samples_ns);
+}
+
+void fields(auto& field, Throughput& throughput) {
+  field("bytes_per_s", throughput.bytes_per_s);
+  field("items_per_s", throughput.items_per_s);
+  field("item", throughput.item);
+}
+
+void fields(auto& field, Check& check) {
+  field("bytes", check.bytes);
+  field("differing_bytes", check.differing_bytes);
+  field("items", check.items);
+  field("exact_items", check.exact_items);
+  field("item", check.item);
+  field("detail", check.detail);
+}
+
+void fields(auto& field, Counter& counter) {
+  field("name", counter.name);
+  field("value", counter.value);
+  field("unit", counter.unit);
+  field("per_second", counter.per_second);
+  field("per_item", counter.per_item);
+}
+
+void fields(auto& field, ShaderStat& stat) {
+  field("name", stat.name);
+  field("value", stat.value);
+  field("shader", stat.shader);
+}
+
+void fields(auto& field, Result& result) {
+  Hex32 crc{&result.output_crc32};
+  field("name", result.name);
+  field("probe", result.probe);
+  field("label", result.label);
+  field("variant", result.variant);
+  field("on", result.on);
+  field("params", result.params);
+  field("note", result.note);
+  field("status", result.status);
+  field("reason", result.reason);
+  field("output_crc32", crc);
+  field("check", result.check);
+  field("time", result.time);
+  field("throughput", result.throughput);
+  field("counters", result.counters);
+  field("counter_ratios", result.counter_ratios);
+  field("counter_passes", result.counter_passes);
+  field("shader_stats", result.shader_stats);
+  field("warnings", result.warnings);
+}
+
+void fields(auto& field, Verdict& verdict) {
+  field("name", verdict.name);
+  field("probe", verdict.probe);
+  field("text", verdict.text);
+  field("values", verdict.values);
+}
+
+void fields(auto& field, Run& run) {
+  field("vkbench", run.version);
+  field("command", run.command);
+  field("started", run.started);
+  field("options", run.options);
+  field("host", run.host);
+  field("device", run.device);
+  field("warnings", run.warnings);
+  field("validation_errors", run.validation_errors);
+  field("interrupted", run.interrupted);
+  field("results", run.results);
+  field("verdicts", run.verdicts);
+}
+
+}  // namespace vkbench::report

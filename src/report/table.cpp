@@ -1,0 +1,197 @@
+#include "report/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+#include <sstream>
+
+#include "report/device_list.hpp"
+#include "report/names.hpp"
+#include "report/profile_table.hpp"
+#include "vkbench/units.hpp"
+
+namespace vkbench::report {
+namespace {
+
+using Align = Grid::Align;
+
+/// The results that share a probe and a label, and what their columns have in common.
+struct Group {
+  std::span<const Result> results;
+  std::string item{};
+  double item_scale = 1e6;
+  std::string item_prefix = "M";
+  bool timed = false;
+  std::optional<double> scalar_ns{};
+};
+
+Group describe_group(std::span<const Result> results) {
+  Group group{.results = results};
+  double fastest = 0;
+  for (const Result& result : results) {
+    group.timed = group.timed || result.time;
+    if (result.check && !result.check->item.empty()) group.item = result.check->item;
+    if (result.time && result.variant == "scalar") group.scalar_ns = result.time->summary.median_ns;
+    if (!result.throughput || !result.throughput->items_per_s) continue;
+    group.item = result.throughput->item;
+    fastest = std::max(fastest, *result.throughput->items_per_s);
+  }
+  if (fastest >= 1e11) {
+    group.item_scale = fastest >= 1e13 ? 1e12 : 1e9;
+    group.item_prefix = fastest >= 1e13 ? "T" : "G";
+  }
+  return group;
+}
+
+Style status_style(const Result& result) {
+  if (result.failed()) return Style::bad;
+  return result.status == Status::ok ? Style::good : Style::caution;
+}
+
+std::string duration_cell(std::optional<double> ns) { return ns ? format_duration(*ns) : ""; }
+
+void add_check_cells(const Result& result, const Group& group, std::vector<Grid::Cell>& cells) {
+  const Check check = result.check.value_or(Check{});
+  cells.push_back(
+      {check.items ? fmt::format("{}/{}", check.exact_items.value_or(0), *check.items) : ""});
+  cells.push_back({result.check && !group.timed ? std::to_string(check.differing_bytes) : ""});
+  cells.push_back(
+      {result.output_crc32 && !group.timed ? fmt::format("{:08x}", *result.output_crc32) : ""});
+}
+
+void add_time_cells(const Time& time, const Throughput& rate, const Group& group,
+                    std::vector<Grid::Cell>& cells) {
+  const Summary& summary = time.summary;
+  const double items = rate.items_per_s.value_or(0);
+  cells.insert(
+      cells.end(),
+      {{format_duration(summary.median_ns), Style::bold},
+       {summary.count > 1 ? fmt::format("{:.1f}%", 100 * summary.relative_interval()) : ""},
+       {name_of(time.clock), Style::dim},
+       {duration_cell(time.round_trip_median_ns)},
+       {duration_cell(time.wait_idle_median_ns)},
+       {items > 0 ? format_figure(items / group.item_scale) : ""},
+       {items > 0 && group.item_prefix == "M" ? format_figure(1e9 / items) : ""},
+       {rate.bytes_per_s ? format_figure(*rate.bytes_per_s / 1e9) : ""}});
+}
+
+std::string row_note(const Result& result, const Group& group) {
+  std::vector<std::string> notes;
+  if (!result.note.empty() && result.status != Status::skipped) notes.push_back(result.note);
+  if (const std::optional<Time>& time = result.time) {
+    if (!time->wait.empty() && (time->clock == Clock::host || time->wait_idle_median_ns))
+      notes.push_back(time->wait);
+    if (group.scalar_ns && result.variant != "scalar" && time->summary.median_ns > 0)
+      notes.push_back(format_figure(*group.scalar_ns / time->summary.median_ns) + "x scalar");
+    for (const Pass& pass : time->passes)
+      notes.push_back(pass.name + ' ' + format_duration(pass.median_ns));
+    if (time->batch > 1) notes.push_back(fmt::format("timed {} at a time", time->batch));
+    if (time->submissions > 1) notes.push_back(fmt::format("in {} submissions", time->submissions));
+  }
+  return fmt::to_string(fmt::join(notes, ", "));
+}
+
+std::string row_details(const Result& result, const Palette& palette) {
+  std::string text = result.reason.empty() ? "" : wrap("    ", result.reason);
+  std::istringstream lines(result.check ? result.check->detail : "");
+  for (std::string line; std::getline(lines, line);) text += "    " + printable(line) + '\n';
+  return text + profile_table(result, palette);
+}
+
+std::string group_heading(const Group& group, const Palette& palette) {
+  const Result& first = group.results.front();
+  std::string heading = palette.paint(
+      printable(first.label.empty() ? first.probe : first.probe + ' ' + first.label), Style::bold);
+  const Time* smallest = nullptr;
+  for (const Result& result : group.results)
+    if (result.time &&
+        (smallest == nullptr || result.time->working_set_bytes < smallest->working_set_bytes))
+      smallest = &*result.time;
+  if (smallest != nullptr && smallest->working_set_bytes > 0)
+    heading += palette.paint(
+        fmt::format("  {} of data, {}", format_size(smallest->working_set_bytes),
+                    smallest->cache == Cache::cold ? "evicted from cache before each sample"
+                                                   : "warm: what fits in cache stays there"),
+        Style::dim);
+  return heading + '\n';
+}
+
+std::string group_table(const Group& group, const Palette& palette) {
+  Grid grid({{"variant", Align::left},
+             {"verdict", Align::left},
+             {"exact " + group.item + 's'},
+             {"differing bytes"},
+             {"crc32"},
+             {"median"},
+             {"±"},
+             {"clock", Align::left},
+             {"round trip"},
+             {"wait-idle"},
+             {group.item_prefix + group.item + "/s"},
+             {"ns/" + group.item},
+             {"GB/s"}});
+  for (const Result& result : group.results) {
+    std::vector<Grid::Cell> cells{{result.variant}, {name_of(result.status), status_style(result)}};
+    add_check_cells(result, group, cells);
+    if (result.time)
+      add_time_cells(*result.time, result.throughput.value_or(Throughput{}), group, cells);
+    grid.add({std::move(cells), row_note(result, group), row_details(result, palette)});
+  }
+  return group_heading(group, palette) + grid.render(palette);
+}
+
+std::string closing_line(const Run& run, const Palette& palette) {
+  std::vector<std::string> parts;
+  for (const Status status :
+       {Status::ok, Status::unverified, Status::mismatch, Status::error, Status::skipped})
+    if (const auto count = std::ranges::count(run.results, status, &Result::status); count > 0)
+      parts.push_back(fmt::format("{} {}", count, name_of(status)));
+  if (run.validation_errors)
+    parts.push_back(fmt::format("{} validation errors", *run.validation_errors));
+  if (run.interrupted) parts.emplace_back("interrupted");
+  const bool failed = std::ranges::any_of(run.results, &Result::failed);
+  return palette.paint(fmt::to_string(fmt::join(parts, ", ")), failed ? Style::bad : Style::dim);
+}
+
+}  // namespace
+
+std::string result_table(const Run& run, const Palette& palette) {
+  std::string text = device_heading(run.device, palette);
+  for (auto first = run.results.begin(); first != run.results.end();) {
+    const auto last = std::find_if(first, run.results.end(), [&](const Result& result) {
+      return result.probe != first->probe || result.label != first->label;
+    });
+    text += '\n' + group_table(describe_group({first, last}), palette);
+    if (last == run.results.end() || last->probe != first->probe)
+      for (const Verdict& verdict : run.verdicts)
+        if (verdict.probe == first->probe) text += '\n' + wrap("  ", verdict.text);
+    first = last;
+  }
+  return text + '\n' + closing_line(run, palette) + '\n';
+}
+
+std::string warning_lines(const Run& run, const Palette& palette) {
+  constexpr std::size_t names_shown = 3;
+  std::vector<std::pair<std::string, std::vector<std::string>>> cases_by_text;
+  for (const Result& result : run.results) {
+    for (const std::string& warning : result.warnings) {
+      auto entry = std::ranges::find(cases_by_text, warning, [](auto& pair) { return pair.first; });
+      if (entry == cases_by_text.end()) entry = cases_by_text.insert(entry, {warning, {}});
+      entry->second.push_back(result.name);
+    }
+  }
+  std::vector<std::string> warnings = run.warnings;
+  for (const auto& [warning, names] : cases_by_text) {
+    const std::size_t shown = std::min(names.size(), names_shown);
+    warnings.push_back(
+        fmt::format("{} ({}{})", warning, fmt::join(std::span(names).first(shown), ", "),
+                    names.size() > shown ? fmt::format(" and {} more", names.size() - shown) : ""));
+  }
+  std::string text;
+  for (const std::string& warning : warnings)
+    text += palette.paint(wrap("warning: ", warning), Style::caution);
+  return text;
+}
+
+}  // namespace vkbench::report

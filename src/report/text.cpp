@@ -1,0 +1,119 @@
+#include "report/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+
+#include "vkbench/units.hpp"
+
+namespace vkbench::report {
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    const auto next = static_cast<unsigned char>(at + 1 < text.size() ? text[at + 1] : 0);
+    if (byte == 0xc2 && next >= 0x80 && next <= 0x9f) {  // The C1 controls, in UTF-8
+      safe += fmt::format("\\u{:04x}", next);
+      ++at;
+    } else if (byte < 0x20 || byte == 0x7f) {
+      safe += fmt::format("\\x{:02x}", byte);
+    } else {
+      safe += text[at];
+    }
+  }
+  return safe;
+}
+
+std::size_t display_width(std::string_view text) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0) != 0x80; }));
+}
+
+std::string wrap(std::string_view lead, std::string_view text) {
+  const std::size_t indent = display_width(lead);
+  std::string lines(lead);
+  std::size_t column = indent;
+  std::istringstream words(printable(text));
+  for (std::string word; words >> word;) {
+    const std::size_t width = display_width(word);
+    if (column > indent && column + 1 + width > page_width) {
+      lines += '\n' + std::string(indent, ' ');
+      column = indent;
+    } else if (column > indent) {
+      lines += ' ';
+      ++column;
+    }
+    lines += word;
+    column += width;
+  }
+  return lines + '\n';
+}
+
+std::string format_value(const Value& value) {
+  if (const auto* real = std::get_if<double>(&value)) return format_figure(*real);
+  return std::visit([](const auto& other) { return fmt::to_string(other); }, value);
+}
+
+std::string Palette::paint(std::string_view text, Style style) const {
+  constexpr std::array codes{"0", "1", "2", "32", "1;31", "33"};
+  if (!colour || style == Style::plain || text.empty()) return std::string(text);
+  return fmt::format("\x1b[{}m{}\x1b[0m", codes.at(static_cast<std::size_t>(style)), text);
+}
+
+void Grid::add(Row row) {
+  row.cells.resize(columns_.size());
+  for (Cell& cell : row.cells) cell.text = printable(cell.text);
+  row.note = printable(row.note);
+  rows_.push_back(std::move(row));
+}
+
+std::string Grid::render_cells(const std::vector<Cell>& cells,
+                               const std::vector<std::size_t>& widths,
+                               const Palette& palette) const {
+  std::string line;
+  for (std::size_t column = 0; column < columns_.size(); ++column) {
+    if (widths[column] == 0) continue;
+    const std::string padding(widths[column] - display_width(cells[column].text), ' ');
+    const std::string text = palette.paint(cells[column].text, cells[column].style);
+    line += columns_[column].align == Align::left ? text + padding : padding + text;
+    line += "  ";
+  }
+  return line;
+}
+
+std::string Grid::render(const Palette& palette, std::size_t indent) const {
+  std::vector<std::size_t> widths;
+  std::vector<Cell> headings;
+  std::size_t used = indent;
+  for (const Column& column : columns_) {
+    std::size_t width = 0;
+    for (const Row& row : rows_)
+      width = std::max(width, display_width(row.cells[widths.size()].text));
+    if (width > 0) width = std::max(width, display_width(printable(column.heading)));
+    used += width > 0 ? width + 2 : 0;
+    widths.push_back(width);
+    headings.push_back({printable(column.heading), Style::dim});
+  }
+  const bool notes_fit = std::ranges::all_of(
+      rows_, [&](const Row& row) { return used + display_width(row.note) <= page_width; });
+
+  std::string text;
+  const auto add_line = [&](const std::string& line) {
+    if (const std::size_t last = line.find_last_not_of(' '); last != std::string::npos)
+      text += std::string(indent, ' ') + line.substr(0, last + 1) + '\n';
+  };
+  add_line(render_cells(headings, widths, palette));
+  for (const Row& row : rows_) {
+    add_line(render_cells(row.cells, widths, palette) +
+             (notes_fit ? palette.paint(row.note, Style::dim) : ""));
+    if (!notes_fit && !row.note.empty())
+      text += palette.paint(wrap(std::string(indent + 2, ' '), row.note), Style::dim);
+    text += row.below;
+  }
+  return text;
+}
+
+}  // namespace vkbench::report

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "vkbench/result.hpp"
+
+namespace vkbench::report {
+
+inline constexpr std::size_t page_width = 100;
+
+/// With control characters escaped, so that text from a user or a driver cannot drive a terminal.
+std::string printable(std::string_view text);
+
+/// In terminal columns.
+std::size_t display_width(std::string_view text);
+
+/// Printable lines that fit the page. The first starts with `lead`, and the rest line up after it.
+std::string wrap(std::string_view lead, std::string_view text);
+
+std::string format_value(const Value& value);
+
+enum class Style : std::uint8_t { plain, bold, dim, good, bad, caution };
+
+/// Adds colour, or does not.
+struct Palette {
+  bool colour = false;
+  std::string paint(std::string_view text, Style style) const;
+};
+
+/// Aligned columns. One whose cells are all empty is left out.
+class Grid {
+ public:
+  enum class Align : std::uint8_t { left, right };
+  struct Column {
+    std::string heading;
+    Align align = Align::right;
+  };
+  struct Cell {
+    std::string text;
+    Style style = Style::plain;
+  };
+  struct Row {
+    std::vector<Cell> cells;
+    std::string note{};   ///< After the cells if every row's fits there, and otherwise below
+    std::string below{};  ///< Finished lines
+  };
+
+  explicit Grid(std::vector<Column> columns) : columns_(std::move(columns)) {}
+  void add(Row row);
+  std::string render(const Palette& palette, std::size_t indent = 2) const;
+
+ private:
+  std::string render_cells(const std::vector<Cell>& cells, const std::vector<std::size_t>& widths,
+                           const Palette& palette) const;
+
+  std::vector<Column> columns_;
+  std::vector<Row> rows_;
+};
+
+}  // namespace vkbench::report
