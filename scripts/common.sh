@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. All that it prints goes to standard error.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(
+  g++ cmake ninja-build glslang-tools libvulkan-dev mesa-vulkan-drivers
+  libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev
+)
+# shellcheck disable=SC2034
+test_packages=(
+  libgtest-dev librapidcheck-dev libvpx-dev python3-pytest vulkan-validationlayers
+)
+
+install_missing() {
+  local package missing=() sudo=()
+  if ! command -v dpkg-query >/dev/null; then
+    echo "Not a Debian-like system, so nothing is installed. Needed: $*" >&2
+    return
+  fi
+  for package; do
+    dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing: ${missing[*]}" >&2
+  ((EUID == 0)) || sudo=(sudo)
+  # One unreachable third-party source must not stop the packages that can be had.
+  "${sudo[@]}" apt-get update -qq >&2 || true
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# The largest file takes about 0.9 GB to compile.
+build_jobs() {
+  awk -v cores="$(nproc)" '/^MemAvailable/ {
+    jobs = int($2 / 900000); print (jobs < 1 ? 1 : jobs > cores ? cores : jobs) }' /proc/meminfo
+}
+
+# build FOLDER TARGET [CMAKE_OPTION...]
+build() {
+  local folder=$1 target=$2 generator=()
+  shift 2
+  [[ -f $folder/CMakeCache.txt ]] || generator=(-G Ninja)
+  if (($#)) || [[ ! -f $folder/build.ninja && ! -f $folder/Makefile ]]; then
+    cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >&2
+  fi
+  cmake --build "$folder" --target "$target" \
+    --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(build_jobs)}" >&2
+}

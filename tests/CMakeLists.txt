@@ -1,0 +1,13 @@
+add_subdirectory(unit)
+
+# Debian's pytest, which belongs to the system's Python whatever comes first on the PATH.
+find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
+
+# One ctest test for each Python file. They drive the real executable.
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/test_*.py device/test_*.py)
+foreach(suite ${suites})
+  string(REGEX REPLACE "/test_(.*)\\.py" ".\\1" name ${suite})
+  add_test(NAME ${name} COMMAND ${PYTEST} ${suite} --build ${PROJECT_BINARY_DIR}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+endforeach()

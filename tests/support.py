@@ -1,0 +1,83 @@
+"""Runs the real executable as a user would, on lavapipe."""
+
+import json
+import os
+import shlex
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Mapping, NoReturn
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = ROOT / "tests" / "data"
+
+Json = dict[str, Any]
+Argument = str | int | Path
+Environment = Mapping[str, str]
+
+
+def strict_json(text: str) -> Json:
+    def refuse(constant: str) -> NoReturn:
+        raise ValueError(f"{constant} is not JSON")
+
+    document: Json = json.loads(text, parse_constant=refuse)
+    return document
+
+
+@dataclass
+class Finished:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self) -> Json:
+        return strict_json(self.out)
+
+    @property
+    def results(self) -> list[Json]:
+        results: list[Json] = self.json["results"]
+        return results
+
+    @property
+    def variants(self) -> dict[str, Json]:
+        return {result["variant"]: result for result in self.results}
+
+
+@dataclass
+class Vkbench:
+    build: Path
+    folder: Path
+
+    def command(self, *arguments: Argument) -> list[str]:
+        """VKBENCH_TEST_LAUNCHER goes first: an emulator, for a cross build."""
+        launcher = shlex.split(os.environ.get("VKBENCH_TEST_LAUNCHER", ""))
+        return [*launcher, str(self.build / "vkbench"), *map(str, arguments)]
+
+    def environment(self, extra: Environment | None = None) -> dict[str, str]:
+        """VKBENCH_TEST_DEVICE names another device to test on."""
+        device = os.environ.get("VKBENCH_TEST_DEVICE", "llvmpipe")
+        return {**os.environ, "VKBENCH_DEVICE": device, **(extra or {})}
+
+    def __call__(self, *arguments: Argument, env: Environment | None = None) -> Finished:
+        done = subprocess.run(
+            self.command(*arguments),
+            cwd=self.folder,
+            env=self.environment(env),
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=600,
+        )
+        assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr, done.stderr
+        return Finished(done.returncode, done.stdout, done.stderr)
+
+    def json(self, *arguments: Argument, env: Environment | None = None) -> Finished:
+        return self(*arguments, "--format", "json", env=env)
+
+    def passing(self, *arguments: Argument, env: Environment | None = None) -> Finished:
+        """A run that must succeed, and be clean under the validation layer."""
+        done = self.json(*arguments, "--validate", env=env)
+        assert done.code == 0, done.err
+        assert done.json["validation_errors"] == 0
+        return done
