@@ -39,6 +39,8 @@ struct Case {
   std::uint64_t bytes = 0;  ///< That the job must move
   std::uint64_t items = 0;
   std::string item{};
+  std::uint64_t arithmetic_operations = 0;  ///< That the job must do; a multiply-add is two
+  std::string arithmetic = "fp32";          ///< Their kind, as a variant of `peak` names it
   Timing timing{};
   Prepare prepare;
   /// Work for the other processor, kept running while this case is verified and timed.

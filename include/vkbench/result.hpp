@@ -86,6 +86,18 @@ struct Throughput {
   std::optional<double> bytes_per_s;
   std::optional<double> items_per_s;
   std::string item;
+  std::optional<double> operations_per_s{};
+  std::optional<std::string> arithmetic{};  ///< The operations' kind, such as fp32
+};
+
+enum class Bound : std::uint8_t { memory, arithmetic, launch };
+
+/// A kernel's time against the least that this device's measured ceilings allow.
+struct Roofline {
+  Bound bound = Bound::memory;  ///< The ceiling that allows the least speed
+  std::string ceiling;          ///< The name of the result that measured it
+  double least_ns = 0;
+  double share = 0;  ///< least_ns over the median
 };
 
 /// What verification counted.
@@ -128,6 +140,7 @@ struct Result {
   std::optional<Check> check;
   std::optional<Time> time;
   std::optional<Throughput> throughput;
+  std::optional<Roofline> roofline;
   std::vector<Counter> counters;
   std::vector<Counter> counter_ratios;
   std::optional<std::uint32_t> counter_passes;

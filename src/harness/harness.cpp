@@ -154,15 +154,24 @@ void draw_verdicts(std::span<const Request> requests, Run& run) {
   }
 }
 
-void measure(std::vector<Chosen> cases, Station& station, Outcome& outcome) {
+Result with_arithmetic(Result result, const Case& definition) {
+  const double median_ns = result.time ? result.time->summary.median_ns : 0;
+  if (definition.arithmetic_operations == 0 || median_ns <= 0) return result;
+  Throughput& rate = result.throughput ? *result.throughput : result.throughput.emplace();
+  rate.operations_per_s = static_cast<double>(definition.arithmetic_operations) * 1e9 / median_ns;
+  rate.arithmetic = definition.arithmetic;
+  return result;
+}
+
+void measure(const std::vector<Chosen>& cases, Station& station, Outcome& outcome) {
   std::deque<Trial> trials;
-  for (Chosen& chosen : cases)
-    trials.emplace_back(station, *chosen.probe, std::move(chosen.definition));
+  for (const Chosen& chosen : cases) trials.emplace_back(station, *chosen.probe, chosen.definition);
   const std::uint64_t budget = residency_budget(station.device->info(), available_host_bytes());
   const double others = run_batches(form_batches(trials, budget), trials.size(), station.observer);
 
   Run& run = outcome.run;
-  for (const Trial& trial : trials) run.results.push_back(trial.result());
+  for (std::size_t index = 0; index < cases.size(); ++index)
+    run.results.push_back(with_arithmetic(trials[index].result(), cases[index].definition));
   if (others > 0.25)
     run.warnings.push_back(fmt::format(
         "the host is busy: other processes took {:.0f}% of its cores; stop them and run again",
@@ -182,7 +191,7 @@ Outcome run(std::span<const Request> requests, const Settings& settings, const O
         "{} is a software device, and --require-gpu was given; install your GPU's Vulkan driver, "
         "or see `vkbench devices`",
         device.name));
-  std::vector<Chosen> cases = choose_cases(requests, device, settings.variants);
+  const std::vector<Chosen> cases = choose_cases(requests, device, settings.variants);
   CounterSet counters;
   if (settings.counters) counters = {instance->counters(device.index), *settings.counters, device};
 
@@ -195,7 +204,7 @@ Outcome run(std::span<const Request> requests, const Settings& settings, const O
   {
     Station station{settings, observer, *instance, instance->open(device.index, settings.timeout),
                     std::move(counters)};
-    measure(std::move(cases), station, outcome);
+    measure(cases, station, outcome);
   }
   run.host = describe_host();
   run.interrupted = *observer.interrupted;

@@ -17,6 +17,7 @@ constexpr auto names_of(Status /*tag*/) {
 constexpr auto names_of(Processor /*tag*/) { return std::array{"gpu", "cpu"}; }
 constexpr auto names_of(Clock /*tag*/) { return std::array{"device", "host"}; }
 constexpr auto names_of(Cache /*tag*/) { return std::array{"warm", "cold"}; }
+constexpr auto names_of(Bound /*tag*/) { return std::array{"memory", "arithmetic", "launch"}; }
 constexpr auto names_of(Stop /*tag*/) {
   return std::array{"interval", "budget", "iterations", "interrupted"};
 }

@@ -93,6 +93,15 @@ void fields(auto& field, Throughput& throughput) {
   field("bytes_per_s", throughput.bytes_per_s);
   field("items_per_s", throughput.items_per_s);
   field("item", throughput.item);
+  field("operations_per_s", throughput.operations_per_s);
+  field("arithmetic", throughput.arithmetic);
+}
+
+void fields(auto& field, Roofline& roofline) {
+  field("bound", roofline.bound);
+  field("ceiling", roofline.ceiling);
+  field("least_ns", roofline.least_ns);
+  field("share", roofline.share);
 }
 
 void fields(auto& field, Check& check) {
@@ -133,6 +142,7 @@ void fields(auto& field, Result& result) {
   field("check", result.check);
   field("time", result.time);
   field("throughput", result.throughput);
+  field("roofline", result.roofline);
   field("counters", result.counters);
   field("counter_ratios", result.counter_ratios);
   field("counter_passes", result.counter_passes);

@@ -73,7 +73,8 @@ void add_time_cells(const Time& time, const Throughput& rate, const Group& group
        {duration_cell(time.wait_idle_median_ns)},
        {items > 0 ? format_figure(items / group.item_scale) : ""},
        {items > 0 && group.item_prefix == "M" ? format_figure(1e9 / items) : ""},
-       {rate.bytes_per_s ? format_figure(*rate.bytes_per_s / 1e9) : ""}});
+       {rate.bytes_per_s ? format_figure(*rate.bytes_per_s / 1e9) : ""},
+       {rate.operations_per_s ? format_figure(*rate.operations_per_s / 1e9) : ""}});
 }
 
 std::string row_note(const Result& result, const Group& group) {
@@ -86,6 +87,9 @@ std::string row_note(const Result& result, const Group& group) {
       notes.push_back(format_figure(*group.scalar_ns / time->summary.median_ns) + "x scalar");
     for (const Pass& pass : time->passes)
       notes.push_back(pass.name + ' ' + format_duration(pass.median_ns));
+    if (const std::optional<Roofline>& roofline = result.roofline)
+      notes.push_back(
+          fmt::format("{:.0f}% of the {} limit", 100 * roofline->share, name_of(roofline->bound)));
     if (time->batch > 1) notes.push_back(fmt::format("timed {} at a time", time->batch));
     if (time->submissions > 1) notes.push_back(fmt::format("in {} submissions", time->submissions));
   }
@@ -130,7 +134,8 @@ std::string group_table(const Group& group, const Palette& palette) {
              {"wait-idle"},
              {group.item_prefix + group.item + "/s"},
              {"ns/" + group.item},
-             {"GB/s"}});
+             {"GB/s"},
+             {"Gop/s"}});
   for (const Result& result : group.results) {
     std::vector<Grid::Cell> cells{{result.variant}, {name_of(result.status), status_style(result)}};
     add_check_cells(result, group, cells);
