@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
   g++ cmake ninja-build glslang-tools libvulkan-dev mesa-vulkan-drivers
-  libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev
+  libcli11-dev libfmt-dev libhwy-dev nlohmann-json3-dev zlib1g-dev
 )
 # shellcheck disable=SC2034
 test_packages=(

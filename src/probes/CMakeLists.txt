@@ -1,5 +1,7 @@
 vkbench_library(probes
   SOURCES
+    cpu_rows.cpp
+
     idct.cpp idct_frame.cpp idct_gpu.cpp
 
     launch.cpp

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "vkbench/probe.hpp"
+
+namespace vkbench::probes {
+
+/// --threads, for every probe with CPU rows.
+Option threads_option();
+
+/// What --threads asks for, or else the number of cores.
+std::vector<std::uint32_t> thread_counts(const Arguments& arguments);
+
+struct CpuKernels {
+  Prepare scalar;
+  std::function<void(Bench&, std::uint32_t threads)> vector;
+};
+
+/// Appends `scalar`, `vector` and `threads`, each with the label, params and amounts of `job` and a
+/// note of its instruction set. A sweep of --threads adds /t2, /t4, ... to the label of `threads`.
+void add_cpu_rows(std::vector<Case>& cases, const Case& job, const Arguments& arguments,
+                  const CpuKernels& kernels);
+
+}  // namespace vkbench::probes
