@@ -64,24 +64,16 @@ Completion Context::run_and_idle(vk::CommandBuffer commands) {
   return *completion;
 }
 
-Completion Context::run_and_poll_fence(vk::CommandBuffer commands) {
-  const vk::SubmitInfo submit = submit_info(commands);
-  device_.resetFences(*fence_);
-  const auto submitted = HostClock::now();
-  queue_.submit(submit, *fence_);
-  spin_on_fence(submitted);
-  return {submitted, HostClock::now()};
-}
-
-Completion Context::run_and_poll_word(vk::CommandBuffer commands, volatile std::uint32_t& word) {
-  // Only the fence can tell of a lost device, but asking it is slow, so that is done seldom.
+Completion Context::run_and_poll(vk::CommandBuffer commands, const vk::raii::Event* event) {
+  // Only the fence can tell of work that ended without setting the event, so it is asked too.
   constexpr std::chrono::milliseconds between_fence_checks(2);
   const vk::SubmitInfo submit = submit_info(commands);
   device_.resetFences(*fence_);
-  word = 0;
+  if (event != nullptr) event->reset();
   const auto submitted = HostClock::now();
   queue_.submit(submit, *fence_);
-  for (auto checked = submitted; word == 0;) {
+  if (event == nullptr) spin_on_fence(submitted);
+  for (auto checked = submitted; event != nullptr && event->getStatus() != vk::Result::eEventSet;) {
     const auto now = HostClock::now();
     if (now - checked < between_fence_checks) continue;
     if (fence_.getStatus() == vk::Result::eSuccess) break;
@@ -90,6 +82,12 @@ Completion Context::run_and_poll_word(vk::CommandBuffer commands, volatile std::
   }
   const auto completed = HostClock::now();
   spin_on_fence(submitted);
+
+  // The fence also raises an interrupt. If this core is the one that serves it, that takes 30 µs in
+  // a virtual machine, which must not fall into the next sample.
+  constexpr std::chrono::microseconds interrupt_passed(100);
+  while (HostClock::now() - completed < interrupt_passed) {
+  }
   return {submitted, completed};
 }
 

@@ -51,9 +51,8 @@ class Context : public std::enable_shared_from_this<Context> {
   // Each submits `commands`, and returns once they may be submitted again.
   Completion run_and_wait(vk::CommandBuffer commands, const void* submit_chain = nullptr);
   Completion run_and_idle(vk::CommandBuffer commands);
-  Completion run_and_poll_fence(vk::CommandBuffer commands);
-  /// `commands` must end by making `word` nonzero.
-  Completion run_and_poll_word(vk::CommandBuffer commands, volatile std::uint32_t& word);
+  /// Spins on `event`, which `commands` must end by setting, or on the fence if it is null.
+  Completion run_and_poll(vk::CommandBuffer commands, const vk::raii::Event* event);
 
  private:
   void spin_on_fence(std::chrono::steady_clock::time_point since);

@@ -1,6 +1,7 @@
 #include "gpu/device.hpp"
 
 #include "gpu/counters.hpp"
+#include "gpu/memory.hpp"
 #include "gpu/recording.hpp"
 
 namespace vkbench::gpu {

@@ -32,7 +32,7 @@ class Recording {
  public:
   virtual ~Recording() = default;
   virtual Completion run() = 0;
-  /// Such as "poll mapped word".
+  /// Such as "polled event".
   virtual std::string wait_name() const = 0;
 };
 

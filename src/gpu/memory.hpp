@@ -14,7 +14,6 @@ class Allocation {
   vk::Buffer buffer() const { return *buffer_; }
   /// Null if the host cannot see it.
   std::byte* mapped() const { return mapped_; }
-  bool coherent() const { return coherent_; }
   void flush() const;
   void invalidate() const;
 

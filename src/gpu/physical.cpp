@@ -7,6 +7,8 @@
 namespace vkbench::gpu {
 namespace {
 
+constexpr const char* portability_subset = "VK_KHR_portability_subset";
+
 DeviceType device_type(vk::PhysicalDeviceType type) {
   switch (type) {
     case vk::PhysicalDeviceType::eDiscreteGpu: return DeviceType::discrete;
@@ -105,12 +107,14 @@ void Physical::describe_details() {
 
 void Physical::choose_queue() {
   const std::vector<vk::QueueFamilyProperties> families = handle_.getQueueFamilyProperties();
+  // A queue without graphics has less state to carry: on NVIDIA it launches 1.3 µs sooner.
   const auto rank = [](const vk::QueueFamilyProperties& family) {
-    return std::pair{static_cast<bool>(family.queueFlags & vk::QueueFlagBits::eCompute),
-                     family.timestampValidBits > 0};
+    return std::array{static_cast<bool>(family.queueFlags & vk::QueueFlagBits::eCompute),
+                      family.timestampValidBits > 0,
+                      !(family.queueFlags & vk::QueueFlagBits::eGraphics)};
   };
-  auto best = std::ranges::max_element(families, {}, rank);
-  if (best == families.end() || !rank(*best).first) {
+  const auto best = std::ranges::max_element(families, {}, rank);
+  if (best == families.end() || !rank(*best).front()) {
     info_.unusable = "it has no compute queue";
     return;
   }
@@ -220,10 +224,15 @@ void Physical::choose_features() {
     keep_offered<F>(properties_of<F>(handle_), {FEATURE(shaderRoundingModeRTEFloat32)});
   }
   enable_extension(VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME);
-  enable_extension("VK_KHR_portability_subset");  // Obligatory where it is offered
+  enable_extension(portability_subset);  // Obligatory where it is offered
 }
 
 #undef FEATURE
+
+bool Physical::has_cheap_events() const {
+  // On V3D setting one is a kernel job, and a portability driver need not have them at all.
+  return info_.driver_id != "MesaV3DV" && !offered_extensions_.contains(portability_subset);
+}
 
 vk::raii::Device Physical::create_device() const {
   const float priority = 1;

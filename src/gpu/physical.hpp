@@ -21,6 +21,7 @@ class Physical {
   const vk::raii::PhysicalDevice& handle() const { return handle_; }
   const DeviceInfo& info() const { return info_; }
   std::uint32_t queue_family() const { return queue_family_; }
+  bool has_cheap_events() const;
   /// With one queue, and the features that info() lists.
   vk::raii::Device create_device() const;
 

@@ -12,7 +12,10 @@ VulkanRecording::VulkanRecording(Context& context, std::shared_ptr<Pipelines> pi
     encode_with_timestamps(steps);
   else
     for (const Step& step : steps) encoder_.encode(step);
-  if (wait == Wait::poll) encode_completion_word();
+  if (wait == Wait::poll && context.physical().has_cheap_events()) {
+    finished_ = context.device().createEvent({});
+    encoder_.commands().setEvent(*finished_, encoder_.stages());
+  }
   encoder_.commands().end();
 }
 
@@ -35,25 +38,11 @@ void VulkanRecording::encode_with_timestamps(std::span<const Step> steps) {
   commands.writeTimestamp(Stage::eBottomOfPipe, *stamps_, stamp);
 }
 
-void VulkanRecording::encode_completion_word() {
-  using Stage = vk::PipelineStageFlagBits;
-  // On V3D the word would be a kernel job of its own, as costly as the work that it reports.
-  if (context_->physical().info().driver_id == "MesaV3DV") return;
-  auto word = std::make_unique<Allocation>(*context_, sizeof(std::uint32_t), Memory::host);
-  if (!word->coherent()) return;
-  word_ = std::move(word);
-  const vk::raii::CommandBuffer& commands = encoder_.commands();
-  record_barrier(commands, encoder_.stages(), Stage::eTransfer | Stage::eHost);
-  commands.fillBuffer(word_->buffer(), 0, sizeof(std::uint32_t), 1);
-  record_barrier(commands, Stage::eTransfer, Stage::eHost);
-}
-
 Completion VulkanRecording::submit() {
   const vk::CommandBuffer commands = *encoder_.commands();
   if (wait_ == Wait::fence) return context_->run_and_wait(commands);
   if (wait_ == Wait::queue_idle) return context_->run_and_idle(commands);
-  if (!word_) return context_->run_and_poll_fence(commands);
-  return context_->run_and_poll_word(commands, *reinterpret_cast<std::uint32_t*>(word_->mapped()));
+  return context_->run_and_poll(commands, *finished_ ? &finished_ : nullptr);
 }
 
 Completion VulkanRecording::run() {
@@ -71,7 +60,7 @@ Completion VulkanRecording::run() {
 std::string VulkanRecording::wait_name() const {
   if (wait_ == Wait::fence) return "fence";
   if (wait_ == Wait::queue_idle) return "queue idle";
-  return word_ ? "polled word" : "polled fence";
+  return *finished_ ? "polled event" : "polled fence";
 }
 
 }  // namespace vkbench::gpu

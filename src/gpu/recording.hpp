@@ -1,7 +1,6 @@
 #pragma once
 
 #include "gpu/encoder.hpp"
-#include "gpu/memory.hpp"
 
 namespace vkbench::gpu {
 
@@ -16,12 +15,11 @@ class VulkanRecording final : public Recording {
 
  private:
   void encode_with_timestamps(std::span<const Step> steps);
-  void encode_completion_word();
   Completion submit();
 
   Context* context_;
   Wait wait_;
-  std::unique_ptr<Allocation> word_;
+  vk::raii::Event finished_{nullptr};
   vk::raii::QueryPool stamps_{nullptr};
   std::uint32_t stamp_count_ = 0;
   Encoder encoder_;

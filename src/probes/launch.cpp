@@ -23,11 +23,15 @@ Case launch_case(std::string variant, Wait wait, std::uint32_t dispatches = 1,
 
 std::vector<Case> launch_cases(const Arguments& /*arguments*/, const DeviceInfo& device) {
   constexpr std::uint32_t in_a_row = 1000;
-  const Wait batch_wait = device.is_software() ? Wait::fence : Wait::poll;
-  return {launch_case("wait-idle", Wait::queue_idle), launch_case("fence", Wait::fence),
+  const Wait usual = device.is_software() ? Wait::fence : Wait::poll;
+  Case on_device = launch_case("device-time", usual);
+  on_device.timing.clock = Clock::device;
+  return {launch_case("wait-idle", Wait::queue_idle),
+          launch_case("fence", Wait::fence),
           launch_case("poll", Wait::poll),
-          launch_case("batched", batch_wait, in_a_row, Order::overlapping),
-          launch_case("batched-barrier", batch_wait, in_a_row)};
+          launch_case("batched", usual, in_a_row, Order::overlapping),
+          launch_case("batched-barrier", usual, in_a_row),
+          on_device};
 }
 
 }  // namespace

@@ -26,14 +26,15 @@ def crcs(done: Finished) -> set[str]:
 
 def test_launch_counts_its_dispatches_on_every_path(vkbench: Vkbench) -> None:
     variants = vkbench.passing("launch", "--iters", 2).variants
-    counts = {"wait-idle": 1, "fence": 1, "poll": 1, "batched": 1000, "batched-barrier": 1000}
+    counts = dict.fromkeys(["wait-idle", "fence", "poll", "device-time"], 1)
+    counts |= {"batched": 1000, "batched-barrier": 1000}
     assert {name: result["output_crc32"] for name, result in variants.items()} == {
         name: crc(struct.pack("<I", count)) for name, count in counts.items()
     }
     assert variants["wait-idle"]["time"]["wait"] == "queue idle"
-    assert variants["poll"]["time"]["wait"] == "polled word"
-    for result in variants.values():
-        assert result["time"]["clock"] == "host"
+    assert variants["poll"]["time"]["wait"] == "polled event"
+    for name, result in variants.items():
+        assert result["time"]["clock"] == ("device" if name == "device-time" else "host")
         assert result["time"]["warmups"] >= 8
 
 
