@@ -27,6 +27,8 @@ void add_parameter(CLI::App& app, const Parameter& parameter) {
           ? app.add_flag(names, parameter.help)->disable_flag_override()
           : app.add_option(names, parameter.help)->type_name(parameter.value_name);
   if (parameter.takes == Takes::one) option->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  if (parameter.takes == Takes::one_each_time)
+    option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   if (parameter.takes == Takes::optional_one) option->expected(0, 1);
   if (parameter.takes == Takes::many) option->expected(1, -1)->allow_extra_args();
   if (!parameter.choices.empty()) option->check(CLI::IsMember(parameter.choices).description(""));

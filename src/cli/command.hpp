@@ -21,7 +21,7 @@ enum class Exit : std::uint8_t {
 
 /// An option or a positional argument, as the parser needs to know it.
 struct Parameter {
-  enum class Takes : std::uint8_t { nothing, one, optional_one, many };
+  enum class Takes : std::uint8_t { nothing, one, optional_one, one_each_time, many };
 
   std::string name;  ///< Without dashes
   char letter = 0;

@@ -78,7 +78,7 @@ std::vector<Parameter> run_parameters() {
       device_parameter(),
       flag("require-gpu", 0, "Make a software device an error"),
       flag("verify-only", 'V', "Check every case, and time nothing"),
-      {"variant", 0, "Run only these variants", "NAME,..."},
+      {"variant", 0, "Run only these variants", "NAME,...", Takes::one_each_time},
       {"seed", 's', "Seed for the inputs, decimal or 0x hex", "N"},
       {"iters", 'i', "Take exactly this many samples", "N"},
       {"warmup", 0, "Do exactly this many warm-up runs", "N"},

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <string_view>
 
 #include "vkbench/probe.hpp"
@@ -48,12 +49,6 @@ const std::string& checked_choice(const Option& option, const std::string& text)
   return *choice;
 }
 
-/// A value given twice would give two cases one name.
-template <class T>
-void add_once(std::vector<T>& values, const T& value) {
-  if (std::ranges::find(values, value) == values.end()) values.push_back(value);
-}
-
 }  // namespace
 
 Arguments::Arguments(std::span<const Option> options, Given given, std::uint64_t seed)
@@ -76,11 +71,11 @@ Arguments::Values Arguments::parse(const Option& option, const std::string& text
     case Option::Kind::size:
     case Option::Kind::count:
       for (const std::string& part : split_list(option, text))
-        add_once(values.numbers, checked_number(option, part));
+        values.numbers.push_back(checked_number(option, part));
       break;
     case Option::Kind::choice:
       for (const std::string& part : split_list(option, text))
-        add_once(values.words, checked_choice(option, part));
+        values.words.push_back(checked_choice(option, part));
       break;
     case Option::Kind::real:
       values.real = parse_real(text);

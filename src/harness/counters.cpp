@@ -10,42 +10,37 @@ namespace {
 
 using Names = std::vector<std::string_view>;
 
-/// Mesa's list holds the names of both V3D 7.1 and 4.2. Broadcom's driver shares its vendor ID.
-Names preset_for(const DeviceInfo& device) {
-  if (device.driver_id == "MesaV3DV")
-    return {"cycle-count",
-            "compute-active-cycles",
-            "QPU-active",
-            "QPU-total-clk-cycles-executing-valid-instr",
-            "QPU-stalls-TMU",
-            "QPU-total-clk-cycles-waiting-TMU",
-            "QPU-total-idle-clk-cycles",
-            "QPU-total-active-clk-cycles-vertex-coord-shading",
-            "L2T-total-cache-hit",
-            "L2T-total-cache-miss",
-            "core-memory-reads",
-            "core-memory-writes"};
-  if (device.driver_id == "BroadcomProprietary")
-    return {"cycle_count",   "gpu_vertex_cycles", "gpu_fragment_cycles", "render_jobs_completed",
-            "gpu_mem_reads", "gpu_mem_writes",    "gpu_bytes_read",      "gpu_bytes_written"};
-  return {};
-}
-
 struct Ratio {
   std::string_view name;
   std::string_view part;
   Names whole;
 };
 
+/// Each name twice, where V3D 7.1 and 4.2 account for the shader cores' cycles differently.
 std::vector<Ratio> known_ratios() {
-  const Names qpu_cycles{"QPU-total-idle-clk-cycles",
-                         "QPU-total-active-clk-cycles-vertex-coord-shading"};
+  const Names v71{"QPU-active", "QPU-stalls", "QPU-wait-bubble", "QPU-ic-miss-bubble"};
+  const Names v42{"QPU-total-clk-cycles-executing-valid-instr", "QPU-total-clk-cycles-waiting-TMU",
+                  "QPU-total-idle-clk-cycles"};
   return {{"L2 hit rate", "L2T-total-cache-hit", {"L2T-total-cache-hit", "L2T-total-cache-miss"}},
           {"compute busy", "compute-active-cycles", {"cycle-count"}},
-          {"shader busy", "QPU-active", qpu_cycles},
-          {"shader busy", "QPU-total-clk-cycles-executing-valid-instr", qpu_cycles},
-          {"stalled on memory", "QPU-stalls-TMU", qpu_cycles},
-          {"stalled on memory", "QPU-total-clk-cycles-waiting-TMU", qpu_cycles}};
+          {"shader busy", v71[0], v71},
+          {"shader busy", v42[0], v42},
+          {"stalled on memory", "QPU-stalls-TMU", v71},
+          {"stalled on memory", v42[1], v42}};
+}
+
+/// By driver, because Broadcom's own has Mesa's vendor ID and none of its names.
+Names preset_for(const DeviceInfo& device) {
+  if (device.driver_id == "BroadcomProprietary")
+    return {"cycle_count",   "gpu_vertex_cycles", "gpu_fragment_cycles", "render_jobs_completed",
+            "gpu_mem_reads", "gpu_mem_writes",    "gpu_bytes_read",      "gpu_bytes_written"};
+  if (device.driver_id != "MesaV3DV") return {};
+  Names names{"core-memory-reads", "core-memory-writes"};
+  for (const Ratio& ratio : known_ratios()) {
+    names.push_back(ratio.part);
+    names.insert(names.end(), ratio.whole.begin(), ratio.whole.end());
+  }
+  return names;
 }
 
 std::regex compile_pattern(const std::string& pattern) {

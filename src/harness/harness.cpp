@@ -4,6 +4,7 @@
 
 #include <ctime>
 #include <deque>
+#include <set>
 
 #include "core/files.hpp"
 #include "harness/host.hpp"
@@ -28,10 +29,13 @@ std::vector<Chosen> choose_cases(std::span<const Request> requests, const Device
   };
   std::vector<Chosen> chosen;
   std::vector<std::string> known;
+  std::set<std::string> names;
   for (const Request& request : requests) {
     for (Case& definition : request.probe->cases(request.arguments, device)) {
       if (!holds(known, definition.variant)) known.push_back(definition.variant);
-      if (variants.empty() || holds(variants, definition.variant))
+      const bool wanted = variants.empty() || holds(variants, definition.variant);
+      // A value given twice in a sweep would give two cases one name.
+      if (wanted && names.insert(case_name(*request.probe, definition)).second)
         chosen.push_back({request.probe, std::move(definition)});
     }
   }

@@ -28,10 +28,14 @@ Workload plan(const Prepare& prepare, const DeviceInfo& device) {
 
 }  // namespace
 
+std::string case_name(const Probe& probe, const Case& definition) {
+  return fmt::format("{}{}{}/{}", probe.name, definition.label.empty() ? "" : "/", definition.label,
+                     definition.variant);
+}
+
 Trial::Trial(Station& station, const Probe& probe, Case definition)
     : station_(&station), definition_(std::move(definition)) {
-  result_.name = probe.name + (definition_.label.empty() ? "" : "/") + definition_.label + "/" +
-                 definition_.variant;
+  result_.name = case_name(probe, definition_);
   result_.probe = probe.name;
   result_.label = definition_.label;
   result_.variant = definition_.variant;

@@ -8,6 +8,8 @@
 
 namespace vkbench::harness {
 
+std::string case_name(const Probe& probe, const Case& definition);
+
 /// One case on its way to a result: plan, verify, sample, verify again. No step throws; a failure
 /// ends up in the result, and makes the later steps do nothing.
 class Trial {
