@@ -1,3 +1,4 @@
+add_subdirectory(layer)
 add_subdirectory(unit)
 
 # Debian's pytest, which belongs to the system's Python whatever comes first on the PATH.

@@ -59,6 +59,21 @@ class Vkbench:
         device = os.environ.get("VKBENCH_TEST_DEVICE", "llvmpipe")
         return {**os.environ, "VKBENCH_DEVICE": device, **(extra or {})}
 
+    def fault(self, name: str, at: int = 0) -> dict[str, str]:
+        """The environment that puts tests/layer between the program and the driver."""
+        return {
+            # Older loaders stack layers in the order that they find them.
+            "VK_LAYER_PATH": f"/usr/share/vulkan/explicit_layer.d:{self.build}/tests/layer",
+            "VK_INSTANCE_LAYERS": "VK_LAYER_VKBENCH_fault",
+            "VKBENCH_FAULT": name,
+            "VKBENCH_FAULT_AT": str(at),
+        }
+
+    def checked_fault(self, name: str) -> dict[str, str]:
+        """The same, with the validation layer holding the program to the altered device."""
+        layers = "VK_LAYER_KHRONOS_validation:VK_LAYER_VKBENCH_fault"
+        return {**self.fault(name), "VK_INSTANCE_LAYERS": layers}
+
     def __call__(self, *arguments: Argument, env: Environment | None = None) -> Finished:
         done = subprocess.run(
             self.command(*arguments),

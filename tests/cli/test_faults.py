@@ -1,0 +1,129 @@
+"""A device that fails gives a message, the right exit code and valid JSON, and never a number."""
+
+import itertools
+
+import pytest
+from support import Finished, Json, Vkbench, strict_json
+
+IDCT = ["idct", "--width", "512", "--height", "64", "--variant", "lanes,tuned"]
+REDUCE = ["reduce", "--count", "100000", "--variant", "multipass,subgroup,tuned"]
+SHADER_COPY = ["memcpy", "--size", "64K", "--variant", "device-shader"]
+
+
+def has_number(result: Json) -> bool:
+    return "time" in result or "throughput" in result
+
+
+def assert_all_mismatch(done: Finished, cause: str) -> None:
+    assert done.code == 1, done.err
+    assert cause in done.err
+    for result in done.results:
+        assert result["status"] == "mismatch", result["name"]
+        assert cause in result["reason"]
+        assert not has_number(result)
+
+
+@pytest.mark.parametrize("probe", [["launch"], ["memcpy"], IDCT, REDUCE], ids=lambda p: p[0])
+def test_work_skipped_from_the_start(vkbench: Vkbench, probe: list[str]) -> None:
+    assert_all_mismatch(vkbench.json(*probe, env=vkbench.fault("skip")), "differs")
+
+
+@pytest.mark.parametrize("probe", [["launch"], IDCT, REDUCE], ids=lambda p: p[0])
+def test_work_skipped_only_after_verification(vkbench: Vkbench, probe: list[str]) -> None:
+    env = vkbench.fault("skip-later")
+    assert vkbench(*probe, "--verify-only", env=env).code == 0
+    assert_all_mismatch(vkbench.json(*probe, "--iters", 2, env=env), "after timing")
+
+
+@pytest.mark.parametrize("probe", [IDCT, REDUCE, SHADER_COPY], ids=lambda p: p[0])
+@pytest.mark.parametrize(
+    "fault, cause",
+    [
+        ("one-short", "differs from the reference"),
+        ("flip", "differs from the reference in 1 of"),
+        ("overrun", "wrote past the end of buffer"),
+        ("underrun", "wrote before the start of buffer"),
+    ],
+)
+def test_wrong_work(vkbench: Vkbench, probe: list[str], fault: str, cause: str) -> None:
+    assert_all_mismatch(vkbench.json(*probe, env=vkbench.fault(fault)), cause)
+
+
+def test_a_changed_input_is_a_mismatch(vkbench: Vkbench) -> None:
+    one_dispatch = ["reduce", "--count", "100", "--variant", "tuned"]
+    done = vkbench.json(*one_dispatch, env=vkbench.fault("change-input"))
+    assert_all_mismatch(done, "(input) was changed in 2 bytes")
+
+
+def test_the_table_shows_no_time_for_a_wrong_answer(vkbench: Vkbench) -> None:
+    done = vkbench(*IDCT, env=vkbench.fault("flip"))
+    assert "511/512" in done.out
+    assert "expected" in done.out and "actual" in done.out
+    assert "median" not in done.out and "GB/s" not in done.out
+
+
+# Submission 400 comes after `launch` has finished.
+@pytest.mark.parametrize("fault, cause", [("lost", "device was lost"), ("hang", "timed out")])
+def test_earlier_results_outlive_the_device(vkbench: Vkbench, fault: str, cause: str) -> None:
+    done = vkbench.json(
+        "all", "-i", 2, "--timeout", "2s", "--json", "saved.json", env=vkbench.fault(fault, 400)
+    )
+    assert done.code == 3
+    assert cause in done.err
+    assert strict_json((vkbench.folder / "saved.json").read_text()) == done.json
+    assert all(has_number(result) for result in done.results if result["probe"] == "launch")
+    (failed,) = (result for result in done.results if result["status"] == "error")
+    assert cause in failed["reason"]
+    later = done.results[done.results.index(failed) :]
+    assert not any(has_number(result) for result in later if result["on"] == "gpu")
+
+
+@pytest.mark.parametrize("variant", ["wait-idle", "fence", "poll"])
+@pytest.mark.parametrize("fault, cause", [("lost", "device was lost"), ("hang", "timed out")])
+def test_every_wait_ends(vkbench: Vkbench, variant: str, fault: str, cause: str) -> None:
+    done = vkbench.json(
+        *["launch", "--variant", variant, "--warmup", 1000, "--timeout", "1s"],
+        env=vkbench.fault(fault, 500),
+    )
+    assert done.code == 3
+    assert cause in done.results[0]["reason"]
+    assert not has_number(done.results[0])
+
+
+def test_each_allocation_failing_in_turn(vkbench: Vkbench) -> None:
+    survivors = 0
+    for turn in itertools.count(1):
+        done = vkbench.json(
+            *["idct", "-w", 8, "--height", 8, "--variant", "lanes,tuned", "-i", 1],
+            env=vkbench.fault("out-of-memory", turn),
+        )
+        if "fault: injected" not in done.err:
+            break
+        assert done.code == 3, turn
+        assert "out of device memory" in done.err
+        if "cannot open the device" in done.err:
+            continue
+        (failed,) = (result for result in done.results if result["status"] == "error")
+        assert not has_number(failed)
+        survivors += sum(map(has_number, done.results))
+    assert done.code == 0
+    assert survivors == turn - 2 > 30
+
+
+def test_ctrl_c_prints_and_saves_what_finished(vkbench: Vkbench) -> None:
+    done = vkbench("all", "-i", 2, "--json", "saved.json", env=vkbench.fault("ctrl-c", 400))
+    assert done.code == 130
+    assert "interrupted" in done.out and "median" in done.out
+    saved = strict_json((vkbench.folder / "saved.json").read_text())
+    assert saved["interrupted"]
+    assert has_number(saved["results"][0])
+    assert saved["results"][-1]["status"] == "skipped"
+
+
+def test_a_validation_error_fails_the_case(vkbench: Vkbench) -> None:
+    done = vkbench.json(*SHADER_COPY, "--validate", env=vkbench.checked_fault("illegal-alignment"))
+    assert done.code == 3
+    assert done.json["validation_errors"] > 0
+    assert "minStorageBufferOffsetAlignment" in done.err
+    assert done.results[0]["status"] == "error"
+    assert not has_number(done.results[0])

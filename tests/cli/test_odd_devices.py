@@ -1,0 +1,111 @@
+"""Devices that work, and are unlike lavapipe, still get right results."""
+
+import pytest
+from support import Json, Vkbench
+
+COPY = ["memcpy", "--variant", "device-shader", "--iters", "5"]
+
+
+def assert_agrees_with_the_host(time: Json) -> None:
+    """The copy takes a millisecond or more, so its round trip is nearly all device time."""
+    assert time["round_trip_median_ns"] / 2 < time["median_ns"] <= time["round_trip_median_ns"]
+
+
+@pytest.mark.parametrize(
+    "fault, cause",
+    [
+        ("absent", "has no timestamps"),
+        ("zero", "are zero"),
+        ("40x", "faster than the host"),
+        ("backward", "run backwards"),
+        ("stale", "are stale"),
+    ],
+)
+@pytest.mark.parametrize("size", ["16", "256K"])
+def test_bad_timestamps_give_way_to_the_host_clock(
+    vkbench: Vkbench, fault: str, cause: str, size: str
+) -> None:
+    done = vkbench.json(*COPY, "--size", size, env=vkbench.fault(f"timestamps-{fault}"))
+    assert done.code == 0
+    (result,) = done.results
+    assert result["time"]["clock"] == "host"
+    assert result["time"]["median_ns"] > 0
+    assert any(cause in warning for warning in result["warnings"])
+
+
+@pytest.mark.parametrize("fault", ["wrap", "fractional"])
+def test_odd_timestamps_are_still_used(vkbench: Vkbench, fault: str) -> None:
+    done = vkbench.json(*COPY, "--size", "16MiB", env=vkbench.fault(f"timestamps-{fault}"))
+    assert done.results[0]["time"]["clock"] == "device"
+    assert_agrees_with_the_host(done.results[0]["time"])
+
+
+def test_short_work_is_batched_unless_it_is_in_place(vkbench: Vkbench) -> None:
+    env = vkbench.fault("timestamps-coarse")
+    (copy,) = vkbench.json(*COPY, "--size", 16, env=env).results
+    assert copy["time"]["batch"] > 1
+    idct = ["idct", "-w", "8", "--height", "8", "--variant", "tuned", "-i", "5"]
+    (frame,) = vkbench.json(*idct, env=env).results
+    assert frame["time"]["batch"] == 1
+    assert any("clock" in warning for warning in frame["warnings"])
+
+
+@pytest.mark.parametrize(
+    "fault", ["non-coherent", "compute-only", "least-limits", "no-subgroup-arithmetic", "discrete"]
+)
+@pytest.mark.parametrize(
+    "probe",
+    [
+        ["launch", "--variant", "poll"],
+        ["memcpy", "--size", "4099"],
+        ["idct", "-w", "136", "--height", "24", "--variant", "lanes,tuned"],
+        ["reduce", "--count", "70001", "--variant", "multipass,subgroup,tuned"],
+    ],
+    ids=lambda probe: probe[0],
+)
+def test_every_case_is_right_or_says_why_not(vkbench: Vkbench, fault: str, probe: list[str]) -> None:
+    done = vkbench.passing(*probe, "-i", 1, "--no-heat", env=vkbench.checked_fault(fault))
+    skipped = {r["variant"]: r["reason"] for r in done.results if "time" not in r}
+    assert skipped == {
+        ("least-limits", "idct"): {
+            "lanes": "needs 256 invocations in a workgroup, and this device allows 128"
+        },
+        ("no-subgroup-arithmetic", "reduce"): {"subgroup": "this device has no subgroup arithmetic"},
+    }.get((fault, probe[0]), {})
+
+
+def test_all_runs_within_the_least_limits(vkbench: Vkbench) -> None:
+    done = vkbench.passing("all", "-V", env=vkbench.checked_fault("least-limits"))
+    assert {r["probe"] for r in done.results if r["status"] == "ok" and r["on"] == "gpu"} == {
+        r["probe"] for r in done.results
+    }
+
+
+@pytest.mark.parametrize("probe", [["memcpy", "--size", "3000001"], ["reduce", "--count", "900001"]])
+def test_data_larger_than_a_binding_goes_in_windows(vkbench: Vkbench, probe: list[str]) -> None:
+    done = vkbench.passing(*probe, "-V", env=vkbench.checked_fault("small-bindings"))
+    assert {result["status"] for result in done.results} == {"ok"}
+
+
+def test_a_gpu_is_heated_and_its_cache_can_be_emptied(vkbench: Vkbench) -> None:
+    cold = ["reduce", "--count", "1000", "--variant", "tuned", "--cache", "cold", "--require-gpu"]
+    done = vkbench.passing(*cold, "-i", 1, "--warmup", 0, env=vkbench.checked_fault("discrete"))
+    time = done.results[0]["time"]
+    assert time["cache"] == "cold"
+    assert time["rounds"][0]["start_ns"] >= 0.5e9
+    assert not done.json["device"]["unified_memory"]
+
+
+def test_vulkan_1_0_is_refused(vkbench: Vkbench) -> None:
+    done = vkbench("launch", env=vkbench.fault("vulkan-1.0"))
+    assert done.code == 3
+    assert "needs 1.1" in done.err
+
+
+def test_a_drivers_text_cannot_drive_the_terminal(vkbench: Vkbench) -> None:
+    env = vkbench.fault("hostile-name")
+    for command in (["devices"], ["counters"], ["launch", "-V"], ["launch", "--require-gpu"]):
+        done = vkbench(*command, env=env)
+        assert "\x1b" not in done.out + done.err
+        assert "\\x1b[31m" in done.out + done.err
+    assert "\x1b[31m\ufffd\n=1+1" in vkbench.json("launch", "-V", env=env).json["device"]["name"]

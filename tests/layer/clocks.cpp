@@ -1,0 +1,74 @@
+// Faults in timestamps. lavapipe's own are nanoseconds.
+#include <span>
+
+#include "describe.hpp"
+
+namespace fault {
+namespace {
+
+using Ticks = std::span<std::uint64_t>;
+
+template <void (*edit)(Ticks)>
+Hooks edit_ticks() {
+  return HOOK(vkGetQueryPoolResults, [](auto handle, auto pool, auto first, auto count, auto size,
+                                        auto data, auto... rest) {
+    const VkResult result =
+        NEXT(vkGetQueryPoolResults)(handle, pool, first, count, size, data, rest...);
+    edit({static_cast<std::uint64_t*>(data), count});
+    return result;
+  });
+}
+
+template <std::uint32_t bits>
+void set_valid_bits(VkQueueFamilyProperties& queue) {
+  queue.timestampValidBits = bits;
+}
+
+void zero_ticks(Ticks ticks) {
+  for (std::uint64_t& tick : ticks) tick = 0;
+}
+
+void forty_times(Ticks ticks) {
+  for (std::uint64_t& tick : ticks) tick *= 40;
+}
+
+void swap_ticks(Ticks ticks) { std::swap(ticks.front(), ticks.back()); }
+
+void repeat_first_pair(Ticks ticks) {
+  static const std::uint64_t begin = ticks.front();
+  ticks.front() = begin;
+  ticks.back() = begin + 1000;
+}
+
+void wrap_in_first_pair(Ticks ticks) {
+  static const std::uint64_t origin = ticks.front() + (ticks.back() - ticks.front()) / 2;
+  for (std::uint64_t& tick : ticks) tick = (tick - origin) % (std::uint64_t{1} << 36);
+}
+
+/// A tick lasts `thousandths` / 1000 ns.
+template <std::uint64_t thousandths>
+struct Period {
+  static void declare(VkPhysicalDeviceProperties& properties, void* /*chain*/) {
+    properties.limits.timestampPeriod = static_cast<float>(thousandths) / 1000;
+  }
+  static void rescale(Ticks ticks) {
+    static const std::uint64_t origin = ticks.front() - 1'000'000'000;
+    for (std::uint64_t& tick : ticks) tick = (tick - origin) * 1000 / thousandths;
+  }
+  static Hooks hooks() { return edit_properties<declare>() + edit_ticks<rescale>(); }
+};
+
+}  // namespace
+
+Faults clock_faults() {
+  return {{"timestamps-absent", edit_queue<set_valid_bits<0>>()},
+          {"timestamps-zero", edit_ticks<zero_ticks>()},
+          {"timestamps-40x", edit_ticks<forty_times>()},
+          {"timestamps-backward", edit_ticks<swap_ticks>()},
+          {"timestamps-stale", edit_ticks<repeat_first_pair>()},
+          {"timestamps-wrap", edit_queue<set_valid_bits<36>>() + edit_ticks<wrap_in_first_pair>()},
+          {"timestamps-fractional", Period<400>::hooks()},
+          {"timestamps-coarse", Period<52'083'300>::hooks()}};
+}
+
+}  // namespace fault

@@ -1,0 +1,73 @@
+// Faults in which a call fails or never returns, from the one that VKBENCH_FAULT_AT numbers.
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+
+#include "layer.hpp"
+
+namespace fault {
+namespace {
+
+std::atomic<bool> struck = false;
+
+bool strikes() {
+  if (due()) struck = true;
+  return struck;
+}
+
+void block_if_struck() {
+  while (struck) pause();
+}
+
+#define LOST(name) \
+  HOOK(name, [](auto... all) { return struck ? VK_ERROR_DEVICE_LOST : NEXT(name)(all...); })
+#define BLOCKS(name)           \
+  HOOK(name, [](auto... all) { \
+    block_if_struck();         \
+    return NEXT(name)(all...); \
+  })
+#define RUNS_OUT(name) \
+  HOOK(name, [](auto... all) { return due() ? VK_ERROR_OUT_OF_DEVICE_MEMORY : NEXT(name)(all...); })
+
+/// The submission is accepted, and never runs.
+Hooks swallow_submissions() {
+  return HOOK(vkQueueSubmit,
+              [](auto... all) { return strikes() ? VK_SUCCESS : NEXT(vkQueueSubmit)(all...); });
+}
+
+Hooks lose_device() {
+  return swallow_submissions() + LOST(vkWaitForFences) + LOST(vkGetFenceStatus) +
+         LOST(vkGetEventStatus) + LOST(vkQueueWaitIdle);
+}
+
+Hooks hang() {
+  return swallow_submissions() + BLOCKS(vkQueueWaitIdle) + BLOCKS(vkDeviceWaitIdle) +
+         BLOCKS(vkDestroyDevice) + BLOCKS(vkDestroyFence) + BLOCKS(vkFreeMemory) +
+         BLOCKS(vkFreeCommandBuffers) + BLOCKS(vkDestroyPipeline);
+}
+
+Hooks run_out_of_memory() {
+  return RUNS_OUT(vkCreateDevice) + RUNS_OUT(vkAllocateMemory) + RUNS_OUT(vkMapMemory) +
+         RUNS_OUT(vkCreateBuffer) + RUNS_OUT(vkCreateComputePipelines) +
+         RUNS_OUT(vkCreateQueryPool) + RUNS_OUT(vkCreateDescriptorPool) +
+         RUNS_OUT(vkAllocateDescriptorSets) + RUNS_OUT(vkCreateEvent);
+}
+
+Hooks press_ctrl_c() {
+  return HOOK(vkQueueSubmit, [](auto... all) {
+    if (due()) static_cast<void>(std::raise(SIGINT));
+    return NEXT(vkQueueSubmit)(all...);
+  });
+}
+
+}  // namespace
+
+Faults failure_faults() {
+  return {{"lost", lose_device()},
+          {"hang", hang()},
+          {"out-of-memory", run_out_of_memory()},
+          {"ctrl-c", press_ctrl_c()}};
+}
+
+}  // namespace fault

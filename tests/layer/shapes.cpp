@@ -1,0 +1,142 @@
+// Devices that work, and are unlike lavapipe.
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "describe.hpp"
+
+namespace fault {
+namespace {
+
+void least_limits(VkPhysicalDeviceProperties& properties, void* /*chain*/) {
+  VkPhysicalDeviceLimits& limits = properties.limits;
+  properties.apiVersion = VK_API_VERSION_1_1;
+  limits.maxComputeWorkGroupInvocations = 128;
+  limits.maxComputeWorkGroupSize[0] = limits.maxComputeWorkGroupSize[1] = 128;
+  limits.maxComputeWorkGroupSize[2] = 64;
+  limits.maxComputeSharedMemorySize = 16384;
+  limits.maxPerStageDescriptorStorageBuffers = 4;
+  limits.minStorageBufferOffsetAlignment = 256;
+}
+
+void small_bindings(VkPhysicalDeviceProperties& properties, void* /*chain*/) {
+  properties.limits.maxStorageBufferRange = 1 << 20;
+}
+
+/// Past what Vulkan allows, so that the validation layer finds fault with the bindings.
+void illegal_alignment(VkPhysicalDeviceProperties& properties, void* /*chain*/) {
+  properties.limits.minStorageBufferOffsetAlignment = 1 << 20;
+}
+
+void basic_subgroups(VkPhysicalDeviceProperties& /*properties*/, void* chain) {
+  if (auto* subgroup = find_in<VkPhysicalDeviceSubgroupProperties>(
+          chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES))
+    subgroup->supportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT;
+}
+
+void vulkan_1_0(VkPhysicalDeviceProperties& properties, void* /*chain*/) {
+  properties.apiVersion = VK_API_VERSION_1_0;
+}
+
+void hostile_name(VkPhysicalDeviceProperties& properties, void* /*chain*/) {
+  std::ranges::copy("llvmpipe \x1b[31m\xff\n=1+1 <script> \"x\" | y", properties.deviceName);
+}
+
+void compute_only(VkQueueFamilyProperties& queue) { queue.queueFlags = VK_QUEUE_COMPUTE_BIT; }
+
+Hooks no_extensions() {
+  return HOOK(vkEnumerateDeviceExtensionProperties,
+              [](auto /*physical*/, auto /*layer*/, auto count, auto /*out*/) {
+                *count = 0;
+                return VK_SUCCESS;
+              });
+}
+
+/// The host gets a copy of the memory, which only a flush or an invalidation brings into step.
+namespace non_coherent {
+
+struct Shadow {
+  std::vector<char> copy;
+  void* real = nullptr;
+};
+std::map<VkDeviceMemory, Shadow> shadows;
+
+void drop_coherence(VkPhysicalDeviceMemoryProperties& memory) {
+  memory.memoryTypes[0].propertyFlags &= ~VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+}
+
+Hooks hooks() {
+  return edit_memory<drop_coherence>() +
+         HOOK(vkAllocateMemory,
+              [](auto handle, auto info, auto allocator, auto memory) {
+                const VkResult result = NEXT(vkAllocateMemory)(handle, info, allocator, memory);
+                shadows[*memory].copy.assign(info->allocationSize, 0);
+                return result;
+              }) +
+         HOOK(vkMapMemory,
+              [](auto handle, auto memory, auto offset, auto size, auto flags, auto data) {
+                *data = shadows[memory].copy.data();
+                return NEXT(vkMapMemory)(handle, memory, offset, size, flags,
+                                         &shadows[memory].real);
+              }) +
+         HOOK(vkFlushMappedMemoryRanges,
+              [](auto /*handle*/, auto /*count*/, auto range) {
+                const Shadow& shadow = shadows[range->memory];
+                std::memcpy(shadow.real, shadow.copy.data(), shadow.copy.size());
+                return VK_SUCCESS;
+              }) +
+         HOOK(vkInvalidateMappedMemoryRanges, [](auto /*handle*/, auto /*count*/, auto range) {
+           Shadow& shadow = shadows[range->memory];
+           std::memcpy(shadow.copy.data(), shadow.real, shadow.copy.size());
+           return VK_SUCCESS;
+         });
+}
+
+}  // namespace non_coherent
+
+/// A GPU whose own memory the host cannot map.
+namespace discrete {
+
+void rename_type(VkPhysicalDeviceProperties& properties, void* /*chain*/) {
+  properties.deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+}
+
+void two_heaps(VkPhysicalDeviceMemoryProperties& memory) {
+  memory.memoryHeapCount = memory.memoryTypeCount = 2;
+  memory.memoryHeaps[1] = {memory.memoryHeaps[0].size, 0};
+  memory.memoryTypes[0] = {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
+  memory.memoryTypes[1] = {
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, 1};
+}
+
+Hooks hooks() {
+  return edit_properties<rename_type>() + edit_memory<two_heaps>() +
+         HOOK(vkGetBufferMemoryRequirements,
+              [](auto handle, auto buffer, auto needs) {
+                NEXT(vkGetBufferMemoryRequirements)(handle, buffer, needs);
+                needs->memoryTypeBits = 0b11;
+              }) +
+         HOOK(vkAllocateMemory, [](auto handle, auto info, auto... rest) {
+           VkMemoryAllocateInfo real = *info;
+           real.memoryTypeIndex = 0;
+           return NEXT(vkAllocateMemory)(handle, &real, rest...);
+         });
+}
+
+}  // namespace discrete
+
+}  // namespace
+
+Faults shape_faults() {
+  return {{"least-limits", edit_properties<least_limits>() + no_extensions()},
+          {"small-bindings", edit_properties<small_bindings>()},
+          {"illegal-alignment", edit_properties<illegal_alignment>()},
+          {"no-subgroup-arithmetic", edit_properties<basic_subgroups>()},
+          {"vulkan-1.0", edit_properties<vulkan_1_0>()},
+          {"hostile-name", edit_properties<hostile_name>()},
+          {"compute-only", edit_queue<compute_only>()},
+          {"non-coherent", non_coherent::hooks()},
+          {"discrete", discrete::hooks()}};
+}
+
+}  // namespace fault
