@@ -2,6 +2,13 @@ vkbench_shaders(shaders
   idct_block
   idct_lanes
 
+  heightfield_heights
+  heightfield_heights_even=heightfield_heights:ROUND_TO_EVEN
+  heightfield_mesh
+  heightfield_mesh_even=heightfield_mesh:ROUND_TO_EVEN
+  instances
+  instances_even=instances:ROUND_TO_EVEN
+
   launch_count
   launch_empty
 

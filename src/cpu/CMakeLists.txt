@@ -16,3 +16,8 @@ target_compile_definitions(vkbench_cpu PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 set_source_files_properties(${scalar_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 set_source_files_properties(${vector_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# One source for both scalar and vector code, so the compiler must not blur the two.
+target_sources(vkbench_cpu PRIVATE geometry.cpp)
+set_source_files_properties(geometry.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-tree-vectorize SKIP_UNITY_BUILD_INCLUSION ON)

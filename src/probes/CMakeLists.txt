@@ -4,6 +4,8 @@ vkbench_library(probes
 
     idct.cpp idct_frame.cpp idct_gpu.cpp
 
+    geometry_rows.cpp heightfield.cpp instances.cpp
+
     launch.cpp
     memcpy.cpp
 

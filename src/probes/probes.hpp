@@ -10,14 +10,13 @@ Probe launch();
 Probe memcpy();
 Probe idct();
 Probe reduce();
+Probe heightfield();
+Probe instances();
 
 /// In the order that `all` runs them.
 inline std::vector<Probe> table() {
   return {
-      launch(),
-      memcpy(),
-      idct(),
-      reduce(),
+      launch(), memcpy(), idct(), reduce(), heightfield(), instances(),
   };
 }
 
