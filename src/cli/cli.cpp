@@ -2,6 +2,7 @@
 
 #include "cli/benchmark.hpp"
 #include "cli/inventory.hpp"
+#include "cli/saved_results.hpp"
 #include "probes/probes.hpp"
 
 namespace vkbench::cli {
@@ -11,6 +12,9 @@ Exit run(std::span<char*> arguments) {
 
   commands.push_back(devices_command());
   commands.push_back(counters_command());
+
+  commands.push_back(compare_command());
+  commands.push_back(report_command());
 
   return parse_and_run(commands, arguments);
 }

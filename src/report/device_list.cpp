@@ -8,14 +8,6 @@
 namespace vkbench::report {
 namespace {
 
-std::string kind_of(const DeviceInfo& device) {
-  return device.is_software() ? "software, not a GPU" : fmt::format("{} GPU", name_of(device.type));
-}
-
-std::string driver_of(const DeviceInfo& device) {
-  return fmt::format("{} {}, Vulkan {}", device.driver, device.driver_version, device.api_version);
-}
-
 std::string device_details(const DeviceInfo& device) {
   const auto line = [](std::string_view name, const std::string& text) {
     return wrap(fmt::format("   {:<12}", name), text);
@@ -46,6 +38,19 @@ std::string device_details(const DeviceInfo& device) {
 }
 
 }  // namespace
+
+std::string kind_of(const DeviceInfo& device) {
+  return device.is_software() ? "software, not a GPU" : fmt::format("{} GPU", name_of(device.type));
+}
+
+std::string driver_of(const DeviceInfo& device) {
+  if (device.driver.empty() && device.api_version.empty()) return device.driver_version;
+  return fmt::format("{} {}, Vulkan {}", device.driver, device.driver_version, device.api_version);
+}
+
+std::string device_line(const DeviceInfo& device) {
+  return fmt::format("{} ({})", device.name, kind_of(device));
+}
 
 std::string device_heading(const DeviceInfo& device, const Palette& palette) {
   return palette.paint(printable(device.name), Style::bold) + ": " +

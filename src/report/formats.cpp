@@ -1,14 +1,36 @@
 #include "report/formats.hpp"
 
+#include <array>
+
+#include "report/exports.hpp"
 #include "report/result_file.hpp"
 #include "report/table.hpp"
 
 namespace vkbench::report {
+namespace {
 
-std::vector<std::string> format_names() { return {"table", "json"}; }
+using Exporter = std::string (*)(const Run&);
+
+constexpr std::array<std::pair<std::string_view, Exporter>, 6> exporters{
+    {{"json", [](const Run& run) { return result_json(run); }},
+     {"csv", result_csv},
+     {"markdown", result_markdown},
+     {"junit", result_junit},
+     {"gbench", result_gbench},
+     {"gha", result_gha}}};
+
+}  // namespace
+
+std::vector<std::string> format_names() {
+  std::vector<std::string> names{"table"};
+  for (const auto& [name, exporter] : exporters) names.emplace_back(name);
+  return names;
+}
 
 std::string render(const Run& run, const std::string& format, const Palette& palette) {
-  return format == "json" ? result_json(run) : result_table(run, palette);
+  for (const auto& [name, exporter] : exporters)
+    if (name == format) return valid_utf8(exporter(run));
+  return result_table(run, palette);
 }
 
 }  // namespace vkbench::report

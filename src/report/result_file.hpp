@@ -15,4 +15,7 @@ std::string devices_json(std::vector<DeviceInfo> devices, std::optional<std::uin
 /// For `vkbench counters`.
 std::string counters_json(DeviceInfo device, std::vector<CounterInfo> counters);
 
+/// With U+FFFD for each byte that is not UTF-8, as in the result file.
+std::string valid_utf8(const std::string& text);
+
 }  // namespace vkbench::report

@@ -7,8 +7,10 @@
 #include <sstream>
 
 #include "report/device_list.hpp"
+#include "report/digest.hpp"
 #include "report/names.hpp"
 #include "report/profile_table.hpp"
+#include "report/sweep.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
@@ -147,54 +149,34 @@ std::string group_table(const Group& group, const Palette& palette) {
 }
 
 std::string closing_line(const Run& run, const Palette& palette) {
-  std::vector<std::string> parts;
-  for (const Status status :
-       {Status::ok, Status::unverified, Status::mismatch, Status::error, Status::skipped})
-    if (const auto count = std::ranges::count(run.results, status, &Result::status); count > 0)
-      parts.push_back(fmt::format("{} {}", count, name_of(status)));
-  if (run.validation_errors)
-    parts.push_back(fmt::format("{} validation errors", *run.validation_errors));
-  if (run.interrupted) parts.emplace_back("interrupted");
   const bool failed = std::ranges::any_of(run.results, &Result::failed);
-  return palette.paint(fmt::to_string(fmt::join(parts, ", ")), failed ? Style::bad : Style::dim);
+  return palette.paint(tally(run), failed ? Style::bad : Style::dim);
 }
 
 }  // namespace
 
 std::string result_table(const Run& run, const Palette& palette) {
   std::string text = device_heading(run.device, palette);
+  auto probe_start = run.results.begin();
   for (auto first = run.results.begin(); first != run.results.end();) {
     const auto last = std::find_if(first, run.results.end(), [&](const Result& result) {
       return result.probe != first->probe || result.label != first->label;
     });
     text += '\n' + group_table(describe_group({first, last}), palette);
-    if (last == run.results.end() || last->probe != first->probe)
+    if (last == run.results.end() || last->probe != first->probe) {
+      text += sweep_bars({probe_start, last}, palette);
       for (const Verdict& verdict : run.verdicts)
         if (verdict.probe == first->probe) text += '\n' + wrap("  ", verdict.text);
+      probe_start = last;
+    }
     first = last;
   }
   return text + '\n' + closing_line(run, palette) + '\n';
 }
 
 std::string warning_lines(const Run& run, const Palette& palette) {
-  constexpr std::size_t names_shown = 3;
-  std::vector<std::pair<std::string, std::vector<std::string>>> cases_by_text;
-  for (const Result& result : run.results) {
-    for (const std::string& warning : result.warnings) {
-      auto entry = std::ranges::find(cases_by_text, warning, [](auto& pair) { return pair.first; });
-      if (entry == cases_by_text.end()) entry = cases_by_text.insert(entry, {warning, {}});
-      entry->second.push_back(result.name);
-    }
-  }
-  std::vector<std::string> warnings = run.warnings;
-  for (const auto& [warning, names] : cases_by_text) {
-    const std::size_t shown = std::min(names.size(), names_shown);
-    warnings.push_back(
-        fmt::format("{} ({}{})", warning, fmt::join(std::span(names).first(shown), ", "),
-                    names.size() > shown ? fmt::format(" and {} more", names.size() - shown) : ""));
-  }
   std::string text;
-  for (const std::string& warning : warnings)
+  for (const std::string& warning : merged_warnings(run))
     text += palette.paint(wrap("warning: ", warning), Style::caution);
   return text;
 }

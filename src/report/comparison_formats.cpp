@@ -1,0 +1,162 @@
+#include "report/comparison_formats.hpp"
+
+#include <fmt/format.h>
+
+#include "report/device_list.hpp"
+#include "report/digest.hpp"
+#include "report/junit.hpp"
+#include "report/markup.hpp"
+#include "report/names.hpp"
+#include "report/result_file.hpp"
+
+namespace vkbench::report {
+namespace {
+
+std::string devices_compared(const Comparison& comparison) {
+  const std::string before = device_line(comparison.before.front().run.device);
+  const std::string after = device_line(comparison.after.front().run.device);
+  return before == after ? before : before + " against " + after;
+}
+
+std::string files_compared(const Comparison& comparison) {
+  const auto files = [](Side side) {
+    return side.front().path +
+           (side.size() > 1 ? fmt::format(" and {} more", side.size() - 1) : "");
+  };
+  return fmt::format("old: {}; new: {}", files(comparison.before), files(comparison.after));
+}
+
+std::vector<std::string> comparison_remarks(const Comparison& comparison) {
+  std::vector<std::string> remarks{files_compared(comparison)};
+  for (const std::string& line : change_lines(comparison)) remarks.push_back("changed " + line);
+  for (const std::string& warning : comparison.warnings) remarks.push_back("warning: " + warning);
+  return remarks;
+}
+
+std::string verdict_word(const ComparedCase& compared) {
+  return name_of(compared.outcome) + std::string(compared.unverified ? ", unverified" : "");
+}
+
+std::string time_cell(std::optional<double> ns) { return ns ? format_duration(*ns) : ""; }
+
+Style outcome_style(Outcome outcome, const GateRules& rules) {
+  if (rules.fails(outcome)) return Style::bad;
+  if (outcome == Outcome::inconclusive) return Style::caution;
+  return outcome == Outcome::faster ? Style::good : Style::plain;
+}
+
+std::string comparison_table(const Comparison& comparison, const Palette& palette) {
+  std::string text = palette.paint(wrap("", devices_compared(comparison)), Style::bold);
+  for (const std::string& remark : comparison_remarks(comparison)) text += wrap("", remark);
+
+  // Many cases share a reason, so each is given once, below the table.
+  std::map<std::string, std::size_t> numbers;
+  std::string footnotes;
+  constexpr auto left = Grid::Align::left;
+  Grid grid({{"case", left}, {"old"}, {"new"}, {"new/old (95%)", left}, {"verdict", left}});
+  for (const ComparedCase& compared : comparison.cases) {
+    std::string verdict = verdict_word(compared);
+    if (!compared.reason.empty()) {
+      const auto [entry, added] = numbers.emplace(compared.reason, numbers.size() + 1);
+      verdict += fmt::format(" [{}]", entry->second);
+      if (added) footnotes += wrap(fmt::format("  [{}] ", entry->second), compared.reason);
+    }
+    grid.add({{{compared.name},
+               {time_cell(compared.old_ns)},
+               {time_cell(compared.new_ns)},
+               {ratio_and_interval(compared)},
+               {verdict, outcome_style(compared.outcome, comparison.rules)}}});
+  }
+  return fmt::format("{}\n{}\n{}{}", text, grid.render(palette),
+                     footnotes.empty() ? "" : footnotes + '\n',
+                     palette.paint(wrap("", comparison_summary(comparison)),
+                                   comparison.passed() ? Style::good : Style::bad));
+}
+
+/// What needs a look comes first, and the rest is folded away.
+std::string comparison_markdown(const Comparison& comparison) {
+  std::vector<ComparedCase> cases = comparison.cases;
+  std::ranges::stable_sort(cases, {}, &ComparedCase::outcome);
+  std::vector<std::vector<std::string>> shown;
+  std::vector<std::vector<std::string>> folded;
+  for (const ComparedCase& compared : cases)
+    (compared.outcome == Outcome::same ? folded : shown)
+        .push_back({compared.name, verdict_word(compared), time_cell(compared.old_ns),
+                    time_cell(compared.new_ns), ratio_and_interval(compared), compared.reason});
+  const auto table = [](const std::vector<std::vector<std::string>>& rows) {
+    return markdown_table({"Case", "Verdict", "Old:", "New:", "New/old (95%)", "Why"}, rows);
+  };
+  std::string text = fmt::format(
+      "### vkbench on {}\n\n**{}**\n{}\n{}", markdown_text(devices_compared(comparison)),
+      comparison_summary(comparison), markdown_list(comparison_remarks(comparison)), table(shown));
+  if (!folded.empty())
+    text += fmt::format("\n<details><summary>{} same</summary>\n\n{}\n</details>\n", folded.size(),
+                        table(folded));
+  return text;
+}
+
+std::string comparison_junit(const Comparison& comparison) {
+  using enum TestSuite::Test::Outcome;
+  TestSuite suite{.name = "vkbench compare on " + devices_compared(comparison),
+                  .remarks = comparison_remarks(comparison)};
+  for (const ComparedCase& compared : comparison.cases) {
+    std::string message = verdict_word(compared);
+    for (const std::string& detail : {ratio_and_interval(compared), compared.reason})
+      if (!detail.empty()) message += ": " + detail;
+    const bool decided = compared.outcome == Outcome::same || compared.outcome == Outcome::faster;
+    suite.tests.push_back({compared.probe, compared.name,
+                           comparison.rules.fails(compared.outcome) ? failure
+                           : decided                                ? passed
+                                                                    : skipped,
+                           message, compared.new_ns.value_or(0) / 1e9});
+  }
+  if (!comparison.any_timed())
+    suite.tests.push_back({"compare", "cases in common", failure, comparison_summary(comparison)});
+  return junit_xml(suite);
+}
+
+}  // namespace
+
+std::string comparison_summary(const Comparison& comparison) {
+  std::map<Outcome, std::size_t> counts;
+  for (const ComparedCase& compared : comparison.cases) ++counts[compared.outcome];
+  std::vector<std::string> parts;
+  if (!comparison.any_timed()) parts.emplace_back("no timed case in common");
+  for (const auto& [outcome, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, name_of(outcome)));
+  return fmt::format("{}: {}, at a {}threshold of {:g}%", comparison.passed() ? "Passed" : "Failed",
+                     fmt::join(parts, ", "), comparison.rules.strict ? "strict " : "",
+                     100 * comparison.rules.threshold);
+}
+
+std::string ratio_and_interval(const ComparedCase& compared) {
+  const std::optional<Ratio>& ratio = compared.ratio;
+  if (!ratio) return "";
+  const auto figure = [](double value) {
+    return value >= 0.1 && value < 10 ? fmt::format("{:.2f}", value) : format_figure(value);
+  };
+  return fmt::format("{}x ({} to {})", figure(ratio->value), figure(ratio->low),
+                     figure(ratio->high));
+}
+
+std::vector<std::string> change_lines(const Comparison& comparison) {
+  std::vector<std::string> lines;
+  lines.reserve(comparison.changes.size());
+  for (const Change& change : comparison.changes)
+    lines.push_back(fmt::format("{}: {} → {}", change.name, change.before, change.after));
+  return lines;
+}
+
+std::vector<std::string> comparison_format_names() {
+  return {"table", "json", "junit", "markdown"};
+}
+
+std::string render(const Comparison& comparison, const std::string& format,
+                   const Palette& palette) {
+  if (format == "json") return comparison_json(comparison);
+  if (format == "junit") return valid_utf8(comparison_junit(comparison));
+  if (format == "markdown") return valid_utf8(comparison_markdown(comparison));
+  return comparison_table(comparison, palette);
+}
+
+}  // namespace vkbench::report

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/comparison.hpp"
+#include "report/text.hpp"
+
+namespace vkbench::report {
+
+/// Such as "Failed: 1 slower, 13 same, at a threshold of 5%".
+std::string comparison_summary(const Comparison& comparison);
+
+/// Such as "1.113x (1.09 to 1.14)". Empty if the case has no ratio.
+std::string ratio_and_interval(const ComparedCase& compared);
+
+/// Such as "driver: 580 → 590".
+std::vector<std::string> change_lines(const Comparison& comparison);
+
+std::string comparison_json(const Comparison& comparison);
+
+/// The values of `compare --format`.
+std::vector<std::string> comparison_format_names();
+std::string render(const Comparison& comparison, const std::string& format, const Palette& palette);
+
+}  // namespace vkbench::report

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "vkbench/result.hpp"
+
+// A run, for other programs. Each says when the device is software, and which rows are unverified.
+namespace vkbench::report {
+
+std::string result_csv(const Run& run);
+std::string result_markdown(const Run& run);
+std::string result_junit(const Run& run);
+/// Google Benchmark's JSON, with a row for each round.
+std::string result_gbench(const Run& run);
+/// github-action-benchmark's customSmallerIsBetter.
+std::string result_gha(const Run& run);
+
+}  // namespace vkbench::report

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Text from users and drivers, made safe to stand in each kind of document.
+namespace vkbench::report {
+
+/// For an element's content or a quoted attribute.
+std::string html_text(std::string_view text);
+
+std::string markdown_text(std::string_view text);
+
+/// Quoted where needed. What a spreadsheet would take for a formula gets a leading apostrophe.
+std::string csv_field(std::string_view text);
+
+/// Every cell is escaped, and a column whose cells are all empty is left out. A heading that ends
+/// in a colon aligns its column to the right.
+std::string markdown_table(const std::vector<std::string_view>& headings,
+                           std::span<const std::vector<std::string>> rows);
+
+/// Escaped items, after an empty line. Empty if there are none.
+std::string markdown_list(std::span<const std::string> items);
+
+}  // namespace vkbench::report
