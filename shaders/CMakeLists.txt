@@ -1,6 +1,8 @@
 vkbench_shaders(shaders
   idct_block
   idct_lanes
+  idct_pairs
+  idct_stepwise=idct_pairs:STEPWISE
 
   heightfield_heights
   heightfield_heights_even=heightfield_heights:ROUND_TO_EVEN

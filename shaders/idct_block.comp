@@ -1,6 +1,5 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-#extension GL_EXT_control_flow_attributes : require
 // A whole block in one invocation's registers: no shared memory and no barrier.
 
 layout(local_size_x_id = 0) in;
@@ -12,6 +11,13 @@ layout(push_constant) uniform Push { uint block_count; };
 #include "group.glsl"
 #include "idct.glsl"
 
+void transform_column(inout int x[8][8], int column) {
+  int line[8];
+  EACH_OF_8(row, line[row] = x[row][column])
+  idct_column(line);
+  EACH_OF_8(row, x[row][column] = line[row])
+}
+
 void main() {
   uint block = invocation_index();
   if (block >= block_count) return;
@@ -19,17 +25,10 @@ void main() {
 
   // Every load comes first, so that all are in flight together.
   uvec2 prediction[8];
-  [[unroll]] for (uint row = 0u; row < 8u; ++row)
-    prediction[row] = pixels[top + row * BLOCKS_PER_ROW];
+  EACH_OF_8(row, prediction[row] = pixels[top + row * BLOCKS_PER_ROW])
 
   int x[8][8];
-  [[unroll]] for (uint row = 0u; row < 8u; ++row) idct_row(coefficients[8u * block + row], x[row]);
-  [[unroll]] for (int column = 0; column < 8; ++column) {
-    int line[8];
-    [[unroll]] for (int row = 0; row < 8; ++row) line[row] = x[row][column];
-    idct_column(line);
-    [[unroll]] for (int row = 0; row < 8; ++row) x[row][column] = line[row];
-  }
-  [[unroll]] for (uint row = 0u; row < 8u; ++row)
-    pixels[top + row * BLOCKS_PER_ROW] = add_residuals(prediction[row], x[row]);
+  EACH_OF_8(row, idct_row(coefficients[8u * block + row], x[row]))
+  EACH_OF_8(column, transform_column(x, column))
+  EACH_OF_8(row, pixels[top + row * BLOCKS_PER_ROW] = add_residuals(prediction[row], x[row]))
 }

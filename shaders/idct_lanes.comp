@@ -1,6 +1,5 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-#extension GL_EXT_control_flow_attributes : require
 // Eight invocations for each block, which transpose it through shared memory. Its interface is the
 // one that `idct --spv` gives a user's shader.
 
@@ -28,16 +27,16 @@ void main() {
   int x[8];
 
   idct_row(live ? coefficients[8u * block + lane] : ivec4(0), x);
-  [[unroll]] for (int column = 0; column < 8; ++column) tiles[tile][lane][column] = x[column];
+  EACH_OF_8(column, tiles[tile][lane][column] = x[column])
   barrier();
 
-  [[unroll]] for (int row = 0; row < 8; ++row) x[row] = tiles[tile][row][lane];
+  EACH_OF_8(row, x[row] = tiles[tile][row][lane])
   idct_column(x);
-  [[unroll]] for (int row = 0; row < 8; ++row) tiles[tile][row][lane] = x[row];
+  EACH_OF_8(row, tiles[tile][row][lane] = x[row])
   barrier();
 
   if (!live) return;
-  [[unroll]] for (int column = 0; column < 8; ++column) x[column] = tiles[tile][lane][column];
+  EACH_OF_8(column, x[column] = tiles[tile][lane][column])
   uvec2 position = positions[block];
   uint at = (8u * position.y + lane) * (stride / 8u) + position.x;
   pixels[at] = add_residuals(pixels[at], x);
