@@ -5,11 +5,11 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
   g++ cmake ninja-build glslang-tools libvulkan-dev mesa-vulkan-drivers
-  libcli11-dev libfmt-dev libpugixml-dev libhwy-dev nlohmann-json3-dev zlib1g-dev
+  libcli11-dev libfmt-dev libpugixml-dev libhwy-dev libvpx-dev nlohmann-json3-dev zlib1g-dev
 )
 # shellcheck disable=SC2034
 test_packages=(
-  libgtest-dev librapidcheck-dev libvpx-dev python3-pytest vulkan-validationlayers
+  libgtest-dev librapidcheck-dev python3-pytest vulkan-validationlayers
   chromium libbenchmark-tools python3-jsonschema python3-markdown-it python3-scipy
 )
 

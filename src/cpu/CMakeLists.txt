@@ -4,14 +4,18 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 # Plain code: the references, which are also the `scalar` rows.
 set(scalar_sources idct.cpp reduce.cpp)
 # Highway compiles each of these once for every instruction set, by including it again.
-set(vector_sources)
+set(vector_sources idct_vector.cpp reduce_vector.cpp)
 
 vkbench_library(cpu
-  SOURCES ${scalar_sources} ${vector_sources} instruction_set.cpp threads.cpp
+  SOURCES ${scalar_sources} ${vector_sources} instruction_set.cpp libvpx.cpp threads.cpp
   PACKAGES hwy::hwy OpenMP::OpenMP_CXX)
 # A fused multiply-add would round differently from one instruction set to the next.
 target_compile_options(vkbench_cpu PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O3>)
-# No test machine has these, and each would lengthen the build.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  # Every such CPU has NEON, but Highway 1.0 dispatches to it only beside AES, which a Pi 4 lacks.
+  target_compile_definitions(vkbench_cpu PRIVATE HWY_COMPILE_ONLY_STATIC)
+endif()
+# The kernels need vectors of a fixed size. SSSE3 would only lengthen the build.
 target_compile_definitions(vkbench_cpu PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 set_source_files_properties(${scalar_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
@@ -21,3 +25,19 @@ set_source_files_properties(${vector_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUS
 target_sources(vkbench_cpu PRIVATE geometry.cpp)
 set_source_files_properties(geometry.cpp PROPERTIES
   COMPILE_OPTIONS -fno-tree-vectorize SKIP_UNITY_BUILD_INCLUSION ON)
+
+# The shared library hides the transforms, and no header declares them.
+find_library(LIBVPX_ARCHIVE libvpx.a)
+if(LIBVPX_ARCHIVE)
+  include(CheckFunctionExists)
+  set(CMAKE_REQUIRED_LIBRARIES ${LIBVPX_ARCHIVE})
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+    check_function_exists(vpx_idct8x8_64_add_neon LIBVPX_LINKS)
+  else()
+    check_function_exists(vpx_idct8x8_64_add_sse2 LIBVPX_LINKS)
+  endif()
+  if(LIBVPX_LINKS)
+    target_link_libraries(vkbench_cpu PRIVATE ${LIBVPX_ARCHIVE})
+    set_source_files_properties(libvpx.cpp PROPERTIES COMPILE_DEFINITIONS VKBENCH_LIBVPX)
+  endif()
+endif()

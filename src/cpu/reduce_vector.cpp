@@ -1,0 +1,53 @@
+#include <atomic>
+
+#include "cpu/reduce.hpp"
+#include "cpu/threads.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/reduce_vector.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace vkbench::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+std::uint32_t sum_range(const std::uint32_t* values, std::size_t count) {
+  const hn::ScalableTag<std::uint32_t> d;
+  const std::size_t lanes = hn::Lanes(d);
+  // Four sums, so that no addition waits for the one before.
+  auto a = hn::Zero(d), b = a, c = a, e = a;
+  std::size_t at = 0;
+  for (; at + 4 * lanes <= count; at += 4 * lanes) {
+    a = hn::Add(a, hn::LoadU(d, values + at));
+    b = hn::Add(b, hn::LoadU(d, values + at + lanes));
+    c = hn::Add(c, hn::LoadU(d, values + at + 2 * lanes));
+    e = hn::Add(e, hn::LoadU(d, values + at + 3 * lanes));
+  }
+  std::uint32_t sum = hn::GetLane(hn::SumOfLanes(d, hn::Add(hn::Add(a, b), hn::Add(c, e))));
+  for (; at < count; ++at) sum += values[at];
+  return sum;
+}
+
+}  // namespace
+}  // namespace vkbench::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace vkbench::cpu {
+
+HWY_EXPORT(sum_range);
+
+std::uint32_t sum_vector(std::span<const std::uint32_t> values, std::uint32_t threads) {
+  if (threads == 1) return HWY_DYNAMIC_DISPATCH(sum_range)(values.data(), values.size());
+  std::atomic<std::uint32_t> sum = 0;
+  parallel_for(values.size(), threads, [&](std::size_t begin, std::size_t end) {
+    sum += HWY_DYNAMIC_DISPATCH(sum_range)(values.data() + begin, end - begin);
+  });
+  return sum;
+}
+
+}  // namespace vkbench::cpu
+#endif
