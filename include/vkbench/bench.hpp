@@ -71,6 +71,7 @@ struct Workload {
   Commands commands;
   Commands twin;
   HostKernel host_kernel;
+  bool host_copies = false;
   std::string note;
 };
 
@@ -94,6 +95,9 @@ class Bench {
   Commands& twin() { return workload_.twin; }
   /// The work of a CPU case, in place of commands.
   void on_cpu(HostKernel kernel) { workload_.host_kernel = std::move(kernel); }
+  /// Each run also has the CPU write every buffer's starting content and read every output, inside
+  /// the host's timed span.
+  void time_host_copies() { workload_.host_copies = true; }
   /// A few words for the row, such as the shape that a variant picked.
   void note(std::string text) { workload_.note = std::move(text); }
 

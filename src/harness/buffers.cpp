@@ -58,6 +58,23 @@ void Buffers::reset_state() {
       write_payload(*storage_[index], *buffer.initial->load());
 }
 
+void Buffers::copy_in() {
+  for (std::size_t index = 0; index < declared_.size(); ++index)
+    if (const auto& initial = declared_[index].initial)
+      write_payload(*storage_[index], *initial->load());
+}
+
+void Buffers::copy_out() {
+  copies_.resize(declared_.size());
+  for (std::size_t index = 0; index < declared_.size(); ++index) {
+    if (!declared_[index].output) continue;
+    copies_[index].resize(declared_[index].size);
+    for_each_chunk(declared_[index].size, [&](std::uint64_t offset, std::size_t length) {
+      storage_[index]->read(guard_bytes + offset, {&copies_[index][offset], length});
+    });
+  }
+}
+
 void Buffers::poison() {
   Bytes chunk;
   for (std::size_t index = 0; index < declared_.size(); ++index) {

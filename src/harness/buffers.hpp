@@ -38,6 +38,9 @@ class Buffers {
   std::span<const std::shared_ptr<Storage>> storage() const { return storage_; }
 
   void reset_state();
+  /// What a program with its data in ordinary memory does before and after a run.
+  void copy_in();
+  void copy_out();
   /// Sets each output byte to a wrong value, and fills scratch buffers with garbage.
   void poison();
   /// Compares outputs, inputs and guards with what they must hold. `items` is the case's count.
@@ -67,6 +70,7 @@ class Buffers {
   std::span<const Workload::Declaration> declared_;
   std::vector<std::shared_ptr<Storage>> storage_;
   std::vector<Data::Content> held_;
+  std::vector<Bytes> copies_;  ///< Where copy_out puts the outputs
 };
 
 }  // namespace vkbench::harness

@@ -57,7 +57,10 @@ void DeviceJob::restore() {
 
 Path DeviceJob::record(const Route& route) {
   const auto runner = [&](const std::vector<Submission>& submissions) {
-    return [this, submissions, route] { return run(submissions, route.timestamps); };
+    return [this, submissions, route] {
+      return workload_->host_copies ? run_with_copies(submissions)
+                                    : run(submissions, route.timestamps);
+    };
   };
   const std::vector<Submission> timed = record_submissions(workload_->commands, route);
   const bool has_twin = !workload_->twin.steps().empty();
@@ -103,6 +106,14 @@ Sample DeviceJob::run(std::span<const Submission> submissions, bool timestamps) 
   else
     sample.passes.clear();
   return sample;
+}
+
+Sample DeviceJob::run_with_copies(std::span<const Submission> submissions) {
+  const auto start = std::chrono::steady_clock::now();
+  buffers_.copy_in();
+  run(submissions, false);
+  buffers_.copy_out();
+  return {.host_ns = Nanoseconds(std::chrono::steady_clock::now() - start).count()};
 }
 
 gpu::CounterReadings DeviceJob::read_counters(std::span<const std::uint32_t> counters) {

@@ -35,6 +35,7 @@ class DeviceJob final : public Job {
   void prepare_restoring();
   std::vector<Submission> record_submissions(const Commands& commands, const Route& route);
   Sample run(std::span<const Submission> submissions, bool timestamps) const;
+  Sample run_with_copies(std::span<const Submission> submissions);
 
   const Workload* workload_;
   Target target_;

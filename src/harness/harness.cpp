@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/files.hpp"
+#include "harness/board.hpp"
 #include "harness/host.hpp"
 #include "harness/limits.hpp"
 #include "harness/selection.hpp"
@@ -154,7 +155,10 @@ void draw_verdicts(std::span<const Request> requests, Run& run) {
     const auto is_own = [&](const Result& result) { return result.probe == request.probe->name; };
     const auto first = std::ranges::find_if(run.results, is_own);
     const std::span own(first, std::find_if_not(first, run.results.end(), is_own));
-    std::ranges::move(request.probe->conclude(own), std::back_inserter(run.verdicts));
+    for (Verdict& verdict : request.probe->conclude(own)) {
+      if (run.device.is_software()) verdict.text += " (This device is software, not a GPU.)";
+      run.verdicts.push_back(std::move(verdict));
+    }
   }
 }
 
@@ -211,6 +215,9 @@ Outcome run(std::span<const Request> requests, const Settings& settings, const O
     measure(cases, station, outcome);
   }
   run.host = describe_host();
+  const BoardState board = read_board("/sys");
+  std::ranges::copy(board.facts, std::back_inserter(run.host));
+  if (board.warning) run.warnings.push_back(*board.warning);
   run.interrupted = *observer.interrupted;
   if (settings.validate) {  // Once the device is closed, so that errors in closing it count
     const gpu::ValidationLog log = instance->validation();

@@ -1,13 +1,13 @@
 vkbench_library(probes
   SOURCES
-    cpu_rows.cpp
+    cpu_rows.cpp offload.cpp
 
-    idct.cpp idct_frame.cpp idct_gpu.cpp
+    idct.cpp idct_cpu.cpp idct_frame.cpp idct_gpu.cpp idct_verdicts.cpp
 
     geometry_rows.cpp heightfield.cpp instances.cpp
 
     launch.cpp
     memcpy.cpp
 
-    reduce.cpp
+    reduce.cpp reduce_cpu.cpp
   USES core cpu shaders)

@@ -9,7 +9,7 @@ namespace vkbench::probes {
 
 Option threads_option() {
   return {.name = "threads",
-          .help = "CPU threads for the `threads` row; by default one for each core",
+          .help = "For the `threads` row; by default one for each core",
           .max = 1024};
 }
 

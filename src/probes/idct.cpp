@@ -1,6 +1,9 @@
 #include <fmt/core.h>
 
+#include "probes/cpu_rows.hpp"
+#include "probes/idct_cpu.hpp"
 #include "probes/idct_gpu.hpp"
+#include "probes/idct_verdicts.hpp"
 #include "probes/probes.hpp"
 
 namespace vkbench::probes {
@@ -36,10 +39,9 @@ std::vector<Frame> idct_frames(const Arguments& arguments) {
 std::vector<Case> idct_cases(const Arguments& arguments, const DeviceInfo& /*device*/) {
   std::vector<Case> cases;
   for (const Frame& frame : idct_frames(arguments)) {
-    cases.push_back(
-        frame.make_case("lanes", Processor::gpu, [=](Bench& bench) { idct_lanes(bench, frame); }));
-    cases.push_back(
-        frame.make_case("tuned", Processor::gpu, [=](Bench& bench) { idct_tuned(bench, frame); }));
+    add_idct_gpu_rows(cases, frame);
+    add_idct_cpu_rows(cases, frame, arguments);
+    if (arguments.given("concurrent")) add_idct_concurrent_rows(cases, frame, arguments);
   }
   return cases;
 }
@@ -60,7 +62,8 @@ Probe idct() {
       .name = "idct",
       .summary = "VP9's 8x8 inverse DCT and add",
       .examples = {"vkbench idct --verify-only --pattern sparse,dense,stress",
-                   "vkbench idct --width 640,1280 --height 360,720"},
+                   "vkbench idct --width 640,1280 --height 360,720",
+                   "vkbench idct --concurrent --threads 2"},
       .options = {side_option("width", 'w', "1920"),
                   side_option("height", 0, "1088"),
                   {.name = "pattern",
@@ -68,10 +71,15 @@ Probe idct() {
                    .help = "The blocks to generate",
                    .fallback = "sparse",
                    .choices = {"sparse", "dense", "stress"}},
+                  threads_option(),
+                  {.name = "concurrent",
+                   .kind = Option::Kind::flag,
+                   .help = "Also run the GPU and the CPU threads together"},
                   {.name = "input",
                    .kind = Option::Kind::path,
                    .help = "Real blocks: PATH.coeffs, PATH.pred and, optionally, PATH.expected"}},
-      .cases = idct_cases};
+      .cases = idct_cases,
+      .conclude = idct_verdicts};
 }
 
 }  // namespace vkbench::probes

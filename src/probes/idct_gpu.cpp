@@ -1,8 +1,78 @@
 #include "probes/idct_gpu.hpp"
 
+#include "probes/offload.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {
+namespace {
+
+/// A way of sharing the blocks out among invocations.
+struct Shape {
+  const char* name;
+  const Shader* shader;
+  std::uint32_t invocations_per_block;
+  std::uint32_t shared_bytes;
+};
+
+constexpr Shape pairs_shape{"pairs", &shaders::idct_pairs, 2, 16 * KiB};
+constexpr Shape stepwise_shape{"stepwise", &shaders::idct_stepwise, 2, 16 * KiB};
+constexpr Shape block_shape{"block", &shaders::idct_block, 1, 0};
+
+const Shape& tuned_shape(const DeviceInfo& device) {
+  // Vulkan does not tell the size of the register file. V3D's cannot hold a block.
+  constexpr std::uint32_t broadcom = 0x14e4;
+  return device.vendor_id == broadcom ? stepwise_shape : block_shape;
+}
+
+void dispatch_shape(Bench& bench, const Frame& frame, const Shape& shape, Buffer coefficients,
+                    Buffer pixels) {
+  constexpr std::uint32_t workgroup_size = 128;  // Every device allows it
+  bench.commands().dispatch(
+      {.shader = *shape.shader,
+       .groups = ceil_div(frame.blocks() * shape.invocations_per_block, workgroup_size),
+       .workgroup_size = workgroup_size,
+       .shared_bytes = shape.shared_bytes,
+       .constants = {frame.blocks_per_row()},
+       .buffers = {coefficients, pixels},
+       .push = {frame.blocks(), 4}});
+}
+
+void idct_shaped(Bench& bench, const Frame& frame, const Shape& shape) {
+  const Buffer coefficients = bench.input(frame.coefficients);
+  dispatch_shape(bench, frame, shape, coefficients, bench.output(frame.pixels()));
+}
+
+void idct_lanes(Bench& bench, const Frame& frame) {
+  constexpr std::uint32_t blocks_per_group = 32;
+  idct_by_position(bench, frame, frame.coefficients,
+                   {.shader = shaders::idct_lanes,
+                    .workgroup_size = 8 * blocks_per_group,
+                    .shared_bytes = blocks_per_group * 8 * 9 * 4},
+                   blocks_per_group);
+}
+
+/// `tuned` with one copy each way, made by whichever processor would make it in a real program.
+void idct_transfer(Bench& bench, const Frame& frame) {
+  const Shape& shape = tuned_shape(bench.device());
+  Output output = frame.pixels();
+  output.memory = Memory::host;
+  const Buffer host_coefficients = bench.input(frame.coefficients, Memory::host);
+  const Buffer host_pixels = bench.output(std::move(output));
+  if (bench.device().unified_memory) {
+    bench.note("CPU copies in and out");
+    bench.time_host_copies();
+    return dispatch_shape(bench, frame, shape, host_coefficients, host_pixels);
+  }
+  bench.note("upload and download");
+  const Buffer coefficients = bench.scratch(host_coefficients.size);
+  const Buffer pixels = bench.scratch(host_pixels.size);
+  bench.commands().copy(host_coefficients, coefficients);
+  bench.commands().copy(host_pixels, pixels);
+  dispatch_shape(bench, frame, shape, coefficients, pixels);
+  bench.commands().copy(pixels, host_pixels);
+}
+
+}  // namespace
 
 void idct_by_position(Bench& bench, const Frame& frame, const Data& coefficients, Dispatch shape,
                       std::uint32_t blocks_per_group) {
@@ -18,24 +88,22 @@ void idct_by_position(Bench& bench, const Frame& frame, const Data& coefficients
   bench.commands().dispatch(std::move(shape));
 }
 
-void idct_lanes(Bench& bench, const Frame& frame) {
-  constexpr std::uint32_t blocks_per_group = 32;
-  idct_by_position(bench, frame, frame.coefficients,
-                   {.shader = shaders::idct_lanes,
-                    .workgroup_size = 8 * blocks_per_group,
-                    .shared_bytes = blocks_per_group * 8 * 9 * 4},
-                   blocks_per_group);
+void idct_tuned(Bench& bench, const Frame& frame) {
+  const Shape& shape = tuned_shape(bench.device());
+  bench.note(std::string("as ") + shape.name);
+  idct_shaped(bench, frame, shape);
 }
 
-void idct_tuned(Bench& bench, const Frame& frame) {
-  const std::uint32_t workgroup_size = bench.device().fit_workgroup(128);
-  bench.commands().dispatch(
-      {.shader = shaders::idct_block,
-       .groups = ceil_div(frame.blocks(), workgroup_size),
-       .workgroup_size = workgroup_size,
-       .constants = {frame.blocks_per_row()},
-       .buffers = {bench.input(frame.coefficients), bench.output(frame.pixels())},
-       .push = {frame.blocks()}});
+void add_idct_gpu_rows(std::vector<Case>& cases, const Frame& frame) {
+  const auto add = [&](const char* variant, auto prepare, auto... more) -> Case& {
+    return cases.emplace_back(frame.make_case(
+        variant, Processor::gpu, [=](Bench& bench) { prepare(bench, frame, more...); }));
+  };
+  add("lanes", idct_lanes);
+  for (const Shape& shape : {pairs_shape, stepwise_shape, block_shape})
+    add(shape.name, idct_shaped, shape);
+  add("tuned", idct_tuned);
+  add(transfer_variant, idct_transfer).timing.clock = Clock::host;
 }
 
 }  // namespace vkbench::probes

@@ -8,7 +8,9 @@ namespace vkbench::probes {
 void idct_by_position(Bench& bench, const Frame& frame, const Data& coefficients, Dispatch shape,
                       std::uint32_t blocks_per_group);
 
-void idct_lanes(Bench& bench, const Frame& frame);
 void idct_tuned(Bench& bench, const Frame& frame);
+
+/// Every shape of shader, `tuned` and `transfer`.
+void add_idct_gpu_rows(std::vector<Case>& cases, const Frame& frame);
 
 }  // namespace vkbench::probes

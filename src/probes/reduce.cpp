@@ -3,7 +3,9 @@
 #include <bit>
 
 #include "cpu/reduce.hpp"
+#include "probes/cpu_rows.hpp"
 #include "probes/probes.hpp"
+#include "probes/reduce_cpu.hpp"
 #include "probes/windows.hpp"
 #include "shaders.hpp"
 
@@ -142,6 +144,7 @@ std::vector<Case> reduce_cases(const Arguments& arguments, const DeviceInfo& dev
                          }});
       }
     }
+    add_reduce_cpu_rows(cases, label, values, total, arguments);
   }
   return cases;
 }
@@ -159,8 +162,10 @@ Probe reduce() {
                       {.name = "workgroup-size", .help = "Invocations in a workgroup", .max = 4096},
                       {.name = "input",
                        .kind = Option::Kind::path,
-                       .help = "Add up this file of raw little-endian uint32"}},
-          .cases = reduce_cases};
+                       .help = "Add up this file of raw little-endian uint32"},
+                      threads_option()},
+          .cases = reduce_cases,
+          .conclude = reduce_verdicts};
 }
 
 }  // namespace vkbench::probes
