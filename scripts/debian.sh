@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# Takes packages from Debian's archive into a folder. The system's own apt is left as it is.
+
+debian_codename() { sed -n 's/^VERSION_CODENAME=//p' /etc/os-release; }
+
+# debian_apt FOLDER ARCHITECTURE SUITE...
+# Later apt commands in this shell see those suites alone, with nothing installed.
+debian_apt() {
+  local state=$1 architecture=$2 archive suite
+  shift 2
+  # shellcheck disable=SC2016
+  archive=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+  if [[ -z $archive ]]; then
+    echo "This needs a Debian system whose package lists are present; run apt-get update." >&2
+    return 1
+  fi
+  mkdir -p "$state"/{lists/partial,archives/partial,empty}
+  : >"$state/status"
+  for suite; do
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $archive $suite main"
+  done >"$state/sources.list"
+  cat >"$state/apt.conf" <<END
+Dir::State "$state";
+Dir::State::status "$state/status";
+Dir::Cache "$state";
+Dir::Etc::SourceList "$state/sources.list";
+Dir::Etc::SourceParts "$state/empty";
+Dir::Etc::Parts "$state/empty";
+APT::Architecture "$architecture";
+APT::Architectures { "$architecture"; };
+APT::Install-Recommends "false";
+APT::Sandbox::User "$(id -un)";
+Acquire::Languages "none";
+END
+  export APT_CONFIG=$state/apt.conf
+  apt-get -qq update >&2
+}
+
+# unpack_debs FOLDER FILE...
+unpack_debs() {
+  local folder=$1 file
+  shift
+  mkdir -p "$folder"
+  for file; do
+    dpkg-deb --fsys-tarfile "$file" | tar -x --keep-directory-symlink -C "$folder"
+  done
+}

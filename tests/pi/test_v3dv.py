@@ -1,0 +1,75 @@
+"""The Pi's own driver and shader compiler, on a stand-in kernel. No shader executes."""
+
+import shlex
+from dataclasses import dataclass
+
+import pytest
+from support import ROOT, Json, Vkbench
+
+IDCT = ["idct", "--width", "64", "--height", "64", "--verify-only", "--validate"]
+
+
+@dataclass
+class Board:
+    version: str
+    counters: int
+
+
+@pytest.fixture(params=["pi5", "pi4"])
+def board(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> Board:
+    launcher = shlex.join([str(ROOT / "tests" / "pi" / "emulate"), request.param])
+    monkeypatch.setenv("VKBENCH_TEST_LAUNCHER", launcher)
+    monkeypatch.setenv("VKBENCH_TEST_DEVICE", "V3D")
+    return {"pi5": Board("V3D 7.1", 93), "pi4": Board("V3D 4.2", 87)}[request.param]
+
+
+def by_name(entries: list[Json]) -> Json:
+    return {entry["name"]: entry["value"] for entry in entries}
+
+
+def test_every_probe_compiles_or_is_skipped_and_none_passes(vkbench: Vkbench, board: Board) -> None:
+    done = vkbench.json("all", "--verify-only", "--validate")
+    assert done.json["device"]["name"].startswith(board.version)
+    assert done.code == 1
+    assert done.json["validation_errors"] == 0
+    for result in done.results:
+        allowed = ("mismatch" if result["on"] == "gpu" else "ok", "skipped")
+        assert result["status"] in allowed, result
+        assert result["status"] == "ok" or result["reason"]
+    compiled = {result["probe"] for result in done.results if result["status"] == "mismatch"}
+    assert compiled == {result["probe"] for result in done.results}
+
+
+def test_idct_that_did_not_execute_gets_no_time_and_no_verdict(
+    vkbench: Vkbench, board: Board
+) -> None:
+    assert vkbench(*IDCT).code == 1
+    done = vkbench.json("idct", "--width", 64, "--height", 64, "--concurrent", "--iters", 1)
+    assert done.code == 1
+    assert not any("time" in result for result in done.results if result["on"] == "gpu")
+    assert not done.json.get("verdicts")
+
+
+def test_tuned_idct_suits_the_qpus(vkbench: Vkbench, board: Board) -> None:
+    done = vkbench.json("idct", "--verify-only", "--variant", "tuned", "--shader-stats")
+    (tuned,) = done.results
+    statistics = by_name(tuned["shader_stats"])
+    assert tuned["note"] == "as stepwise"  # Two invocations for each block, and no loop
+    assert 2 * statistics["Instruction Count"] <= 1800
+    assert statistics["Thread Count"] == 4
+    assert statistics["Spill Size"] == 0
+
+
+def test_every_counter_is_read_in_three_passes(vkbench: Vkbench, board: Board) -> None:
+    names = [counter["name"] for counter in vkbench.json("counters").json["counters"]]
+    assert len(names) == board.counters
+    done = vkbench.json(*IDCT, "--variant", "tuned", "--counters=.")
+    (tuned,) = done.results
+    assert done.json["validation_errors"] == 0
+    assert tuned["counter_passes"] == 3
+    assert by_name(tuned["counters"]) == {name: 1000 + index for index, name in enumerate(names)}
+
+
+def test_the_counter_preset(vkbench: Vkbench, board: Board) -> None:
+    (tuned,) = vkbench.json(*IDCT, "--variant", "tuned", "--counters").results
+    assert {"cycle-count", "L2T-total-cache-miss"} <= by_name(tuned["counters"]).keys()
