@@ -100,7 +100,9 @@ void Physical::describe_details() {
   if (offered_extensions_.contains(VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME)) {
     const auto driver = properties_of<vk::PhysicalDeviceDriverProperties>(handle_);
     info_.driver = driver.driverName.data();
-    info_.driver_id = vk::to_string(driver.driverID);
+    // vulkan.hpp spells this one MesaV3Dv.
+    const bool v3dv = static_cast<VkDriverId>(driver.driverID) == VK_DRIVER_ID_MESA_V3DV;
+    info_.driver_id = v3dv ? "MesaV3DV" : vk::to_string(driver.driverID);
     if (driver.driverInfo.front() != '\0') info_.driver_version = driver.driverInfo.data();
   }
 }
