@@ -1,8 +1,6 @@
 # shellcheck shell=bash
 # Takes packages from Debian's archive into a folder. The system's own apt is left as it is.
 
-debian_codename() { sed -n 's/^VERSION_CODENAME=//p' /etc/os-release; }
-
 # debian_apt FOLDER ARCHITECTURE SUITE...
 # Later apt commands in this shell see those suites alone, with nothing installed.
 debian_apt() {
