@@ -17,13 +17,12 @@
 
 layout(local_size_x_id = 0) in;
 layout(constant_id = 1) const uint LOADS = 8u;
+// Not push constants, whose first read misses the cache and holds up every load.
+layout(constant_id = 2) const uint COUNT = 1u;
+layout(constant_id = 3) const uint ALL_GROUPS = 1u;  // Of every dispatch that takes part
 layout(binding = 0) readonly buffer Quads { uvec4 quads[]; };
 layout(binding = 0) readonly buffer Values { uint values[]; };
 layout(binding = 1) buffer Total { uint total; };
-layout(push_constant) uniform Push {
-  uint count;
-  uint all_groups;  // Of every dispatch that takes part
-};
 
 #include "group.glsl"
 
@@ -33,7 +32,7 @@ layout(binding = 2) buffer Tally { uint64_t tally; };
 void contribute(uint sum) {
   uint64_t mine = packUint2x32(uvec2(1u, sum));
   uvec2 so_far = unpackUint2x32(atomicAdd(tally, mine) + mine);
-  if (so_far.x != all_groups) return;
+  if (so_far.x != ALL_GROUPS) return;
   total = so_far.y;
   tally = 0;
 }
@@ -46,7 +45,7 @@ layout(binding = 2) coherent buffer Tally {
 void contribute(uint sum) {
   atomicAdd(running_sum, sum);
   memoryBarrierBuffer();
-  if (atomicAdd(arrived, 1u) + 1u != all_groups) return;
+  if (atomicAdd(arrived, 1u) + 1u != ALL_GROUPS) return;
   memoryBarrierBuffer();
   total = atomicExchange(running_sum, 0u);
   arrived = 0u;
@@ -58,14 +57,14 @@ void contribute(uint sum) { atomicAdd(total, sum); }
 uint invocation_sum() {
   const uint size = gl_WorkGroupSize.x;
   uint tile = group_index() * size * LOADS;
-  if (tile + size * LOADS <= count / 4u) {
+  if (tile + size * LOADS <= COUNT / 4u) {
     uvec4 sums = uvec4(0u);
     [[unroll]] for (uint load = 0u; load < LOADS; ++load)
       sums += quads[tile + gl_LocalInvocationID.x + load * size];
     return sums.x + sums.y + sums.z + sums.w;
   }
   uint sum = 0u;
-  for (uint index = 4u * tile + gl_LocalInvocationID.x; index < count; index += size)
+  for (uint index = 4u * tile + gl_LocalInvocationID.x; index < COUNT; index += size)
     sum += values[index];
   return sum;
 }

@@ -83,9 +83,9 @@ Completion Context::run_and_poll(vk::CommandBuffer commands, const vk::raii::Eve
   const auto completed = HostClock::now();
   spin_on_fence(submitted);
 
-  // The fence also raises an interrupt. If this core is the one that serves it, that takes 30 µs in
-  // a virtual machine, which must not fall into the next sample.
-  constexpr std::chrono::microseconds interrupt_passed(100);
+  // The fence also raises an interrupt, a few microseconds later. If this core serves it, that can
+  // take longer than a launch, and must not fall into the next sample.
+  constexpr std::chrono::microseconds interrupt_passed(30);
   while (HostClock::now() - completed < interrupt_passed) {
   }
   return {submitted, completed};

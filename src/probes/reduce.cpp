@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <bit>
+#include <algorithm>
 
 #include "cpu/reduce.hpp"
 #include "probes/cpu_rows.hpp"
@@ -60,9 +60,8 @@ void add_wide_pass(Bench& bench, const Sum& sum, const Shader& shader, std::uint
     Dispatch dispatch{.shader = shader,
                       .groups = ceil_div(size, tile),
                       .workgroup_size = sum.workgroup_size,
-                      .constants = {loads},
-                      .buffers = {sum.values.slice(start, size), sum.total},
-                      .push = {static_cast<std::uint32_t>(size / word), all_groups}};
+                      .constants = {loads, static_cast<std::uint32_t>(size / word), all_groups},
+                      .buffers = {sum.values.slice(start, size), sum.total}};
     if (tally) dispatch.buffers.push_back(*tally);
     bench.commands().dispatch(std::move(dispatch));
   }
@@ -77,11 +76,8 @@ void sum_subgroup(Bench& bench, const Sum& sum) {
 
 void sum_tuned(Bench& bench, const Sum& sum) {
   const DeviceInfo& device = bench.device();
-  // As many loads in flight as still leave enough workgroups to fill a large GPU.
-  constexpr std::uint64_t enough_groups = 256;
-  const std::uint64_t spare = sum.values.size / (4 * word * sum.workgroup_size * enough_groups);
-  const auto loads =
-      static_cast<std::uint32_t>(std::bit_floor(std::clamp<std::uint64_t>(spare, 2, 16)));
+  // Each workgroup ends with an atomic on one address, so it takes 64 KiB where it can.
+  const std::uint32_t loads = std::clamp(4096 / sum.workgroup_size, 4U, 16U);
 
   const bool subgroups = device.has_subgroup("arithmetic");
   const bool wide_ticket =
@@ -119,7 +115,7 @@ std::vector<Data> reduce_inputs(const Arguments& arguments, const DeviceInfo& de
 std::vector<Case> reduce_cases(const Arguments& arguments, const DeviceInfo& device) {
   const bool shaped = arguments.given("workgroup-size");
   std::vector<std::uint64_t> workgroup_sizes = arguments.numbers("workgroup-size");
-  if (!shaped) workgroup_sizes = {device.fit_workgroup(256)};
+  if (!shaped) workgroup_sizes = {device.fit_workgroup(512)};
 
   std::vector<Case> cases;
   for (const Data& values : reduce_inputs(arguments, device)) {

@@ -34,19 +34,27 @@ __device__ inline unsigned add_residuals(unsigned pixels, const unsigned* scaled
   return all;
 }
 
+/// Takes 128 blocks to each thread block.
 template <unsigned blocks_per_row>
-__global__ void idct_add(const int4* __restrict__ coefficients, uint2* __restrict__ pixels,
-                         unsigned blocks) {
-  const unsigned block = blockIdx.x * blockDim.x + threadIdx.x;
-  if (block >= blocks) return;
+__global__ void __launch_bounds__(128)
+    idct_add(const int4* __restrict__ coefficients, uint2* __restrict__ pixels) {
+  // A warp loads its 32 blocks in whole cache lines, and deals them out through shared memory.
+  __shared__ int4 tiles[4][32][9];
+  auto& tile = tiles[threadIdx.x / 32];
+  const unsigned lane = threadIdx.x % 32;
+  const unsigned block = blockIdx.x * 128 + threadIdx.x;
   pixels += block + 7 * blocks_per_row * (block / blocks_per_row);
   uint2 prediction[8];
   unsigned x[8][8];
 #pragma unroll
   for (int row = 0; row < 8; ++row) prediction[row] = pixels[row * blocks_per_row];
 #pragma unroll
+  for (int load = 0; load < 8; ++load)
+    tile[4 * load + lane / 8][lane % 8] = coefficients[8 * (block - lane) + 32 * load + lane];
+  __syncwarp();
+#pragma unroll
   for (int row = 0; row < 8; ++row) {
-    const int4 loaded = coefficients[8 * block + row];
+    const int4 loaded = tile[lane][row];
     const int pairs[] = {loaded.x, loaded.y, loaded.z, loaded.w};
 #pragma unroll
     for (int i = 0; i < 4; ++i)
