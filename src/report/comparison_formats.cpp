@@ -75,12 +75,13 @@ std::string comparison_table(const Comparison& comparison, const Palette& palett
 
 /// What needs a look comes first, and the rest is folded away.
 std::string comparison_markdown(const Comparison& comparison) {
-  std::vector<ComparedCase> cases = comparison.cases;
-  std::ranges::stable_sort(cases, {}, &ComparedCase::outcome);
+  std::multimap<Outcome, ComparedCase> by_outcome;
+  for (const ComparedCase& compared : comparison.cases)
+    by_outcome.emplace(compared.outcome, compared);
   std::vector<std::vector<std::string>> shown;
   std::vector<std::vector<std::string>> folded;
-  for (const ComparedCase& compared : cases)
-    (compared.outcome == Outcome::same ? folded : shown)
+  for (const auto& [outcome, compared] : by_outcome)
+    (outcome == Outcome::same ? folded : shown)
         .push_back({compared.name, verdict_word(compared), time_cell(compared.old_ns),
                     time_cell(compared.new_ns), ratio_and_interval(compared), compared.reason});
   const auto table = [](const std::vector<std::vector<std::string>>& rows) {

@@ -15,8 +15,9 @@ class FieldWriter {
  public:
   template <class T>
   void operator()(const char* key, T& member) {
-    if (Json value = encode(member); !value.is_null() && value != "")
-      object_[key] = std::move(value);
+    if constexpr (std::is_same_v<T, std::string>)
+      if (member.empty()) return;
+    if (Json value = encode(member); !value.is_null()) object_[key] = std::move(value);
   }
 
   template <class T>

@@ -38,7 +38,7 @@ std::vector<Section> probe_sections(std::span<const SavedRun> runs) {
     const std::string figures = sweep_figures(cases, runs.size());
     std::string tables = cases_html(cases, runs.size());
     if (!figures.empty())
-      tables = "<details><summary>Each size in full</summary>" + tables + "</details>\n";
+      tables = fmt::format("<details><summary>Each size in full</summary>{}</details>\n", tables);
     sections.push_back({cases.front().result->probe, figure_grid(figures) + tables});
   }
   return sections;

@@ -37,7 +37,7 @@ std::vector<SizeSweep> size_sweeps(std::span<const Result* const> results) {
   });
   std::vector<SizeSweep> sweeps;
   for (std::vector<const Result*>& steps : group_by(sized, sweep_name)) {
-    std::ranges::stable_sort(steps, {}, working_set);
+    std::ranges::sort(steps, {}, working_set);
     if (working_set(steps.front()) < working_set(steps.back()))
       sweeps.push_back({sweep_name(steps.front()), std::move(steps)});
   }
