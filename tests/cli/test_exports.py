@@ -40,7 +40,8 @@ def test_software_and_unverified_are_always_said(vkbench: Vkbench, form: str) ->
 
 
 def test_csv(vkbench: Vkbench) -> None:
-    run = with_status(sample(), "mismatch", 'at 3, "here"')
+    run = sample()
+    case(run).update(status="mismatch", reason='at 3, "here"')  # Its time must not get through
     rows = csv_rows(export(vkbench, run, "csv"))
     assert [row["name"] for row in rows] == [result["name"] for result in run["results"]]
     assert float(rows[0]["median_ns"]) == run["results"][0]["time"]["median_ns"]

@@ -158,9 +158,10 @@ def test_refusals(vkbench: Vkbench, content: bytes, words: str) -> None:
 
 
 def test_refusals_say_where(vkbench: Vkbench) -> None:
-    run = sample()
-    case(run)["time"]["rounds"][1]["median_ns"] = -1
-    assert ".results[2].time.rounds[1].median_ns" in read(vkbench, json.dumps(run).encode()).err
+    run = small_sample()
+    for absurd in (-1, 1e308, "5"):
+        case(run)["time"]["rounds"][1]["median_ns"] = absurd
+        assert ".results[2].time.rounds[1].median_ns" in read(vkbench, json.dumps(run).encode()).err
     run = sample()
     run["results"].append(case(run))
     assert f"two results are named '{TUNED}'" in read(vkbench, json.dumps(run).encode()).err
