@@ -16,6 +16,20 @@ vkbench_shaders(shaders
 
   memcpy
 
+  memory_chase
+  memory_read=memory_stream:READ
+  memory_write=memory_stream:WRITE
+  memory_copy=memory_stream:COPY
+  memory_triad=memory_stream:TRIAD
+  memory_shared
+
+  peak_fp16=peak_float:BITS=16
+  peak_fp32=peak_float:BITS=32
+  peak_fp64=peak_float:BITS=64
+  peak_int32=peak_integer
+  peak_dot=peak_integer:DOT
+  peak_matrix
+
   reduce_tree
   reduce_subgroup=reduce_wide:SUBGROUP
   reduce_ticket=reduce_wide:TICKET=32

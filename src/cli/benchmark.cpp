@@ -7,6 +7,7 @@
 #include "cli/run_options.hpp"
 #include "cli/terminal.hpp"
 #include "core/files.hpp"
+#include "probes/roofline.hpp"
 #include "report/formats.hpp"
 #include "report/result_file.hpp"
 #include "report/table.hpp"
@@ -65,6 +66,21 @@ harness::Outcome run_with_progress(std::span<const harness::Request> requests,
                        .progress = std::bind_front(&ProgressLine::show, &line)});
 }
 
+std::vector<harness::Request> with_ceilings(std::span<const harness::Request> asked,
+                                            std::span<const probes::CeilingSource> sources,
+                                            std::uint64_t seed) {
+  std::vector<harness::Request> requests(asked.begin(), asked.end());
+  for (const probes::CeilingSource& source : sources) {
+    const auto same = std::ranges::find(requests, source.probe.name,
+                                        [](const auto& request) { return request.probe->name; });
+    if (same != requests.end())
+      same->needed = source.variants;
+    else
+      requests.push_back({&source.probe, {source.probe.options, {}, seed}, source.variants, true});
+  }
+  return requests;
+}
+
 Command benchmark_command(Command command, std::vector<Probe> probes, Nanoseconds budget) {
   std::ranges::move(run_parameters(), std::back_inserter(command.parameters));
   command.run = [probes = std::move(probes), budget](const Invocation& invocation) {
@@ -84,8 +100,12 @@ Exit run_benchmarks(std::span<const harness::Request> requests, const harness::S
                     const Invocation& invocation) {
   const std::optional<std::string> json_path = invocation.value("json");
   if (json_path) require_writable(*json_path);
-  harness::Outcome outcome = run_with_progress(requests, settings);
+  std::vector<probes::CeilingSource> ceilings;
+  if (invocation.has("roofline") && !settings.verify_only) ceilings = probes::ceiling_sources();
+  harness::Outcome outcome =
+      run_with_progress(with_ceilings(requests, ceilings, settings.seed), settings);
   Run& run = outcome.run;
+  probes::place_on_roofline(run.results);
   run.version = VKBENCH_VERSION;
   run.command = invocation.command_line;
 

@@ -86,6 +86,7 @@ std::vector<Parameter> run_parameters() {
       {"timeout", 0, "Longest wait for one submission (10s)", "DURATION"},
       choice("cache", "The cache before each sample", {"warm", "cold"}),
       flag("no-heat", 0, "Take the GPU's clock as it comes"),
+      flag("roofline", 0, "Also measure the device's ceilings, and show each kernel's share"),
       choice("format", "Output", report::format_names()),
       {"json", 0, "Also save the result file", "FILE"},
       {"dump", 0, "Save each case's input, output and expected bytes", "DIR"},

@@ -40,6 +40,14 @@ std::vector<std::string> subgroup_operations(const vk::PhysicalDeviceSubgroupPro
   return names;
 }
 
+/// The one that `peak` runs: 16 x 16 x 16 in a subgroup, with fp16 factors and fp32 sums.
+bool is_usual_matrix_product(const VkCooperativeMatrixPropertiesNV& product) {
+  return product.MSize == 16 && product.NSize == 16 && product.KSize == 16 &&
+         product.AType == VK_COMPONENT_TYPE_FLOAT16_NV && product.BType == product.AType &&
+         product.CType == VK_COMPONENT_TYPE_FLOAT32_NV && product.DType == product.CType &&
+         product.scope == VK_SCOPE_SUBGROUP_NV;
+}
+
 template <class Struct>
 Struct properties_of(const vk::raii::PhysicalDevice& device) {
   return device.getProperties2<vk::PhysicalDeviceProperties2, Struct>().template get<Struct>();
@@ -220,6 +228,11 @@ void Physical::choose_features() {
     using F = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR;
     enable_features<F>(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME,
                        {FEATURE(pipelineExecutableInfo)});
+  }
+  if (offered_extensions_.contains(VK_NV_COOPERATIVE_MATRIX_EXTENSION_NAME) &&
+      std::ranges::any_of(handle_.getCooperativeMatrixPropertiesNV(), is_usual_matrix_product)) {
+    using F = vk::PhysicalDeviceCooperativeMatrixFeaturesNV;
+    enable_features<F>(VK_NV_COOPERATIVE_MATRIX_EXTENSION_NAME, {FEATURE(cooperativeMatrix)});
   }
   if (enable_extension(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME)) {
     using F = vk::PhysicalDeviceFloatControlsProperties;

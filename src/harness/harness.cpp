@@ -33,8 +33,10 @@ std::vector<Chosen> choose_cases(std::span<const Request> requests, const Device
   std::set<std::string> names;
   for (const Request& request : requests) {
     for (Case& definition : request.probe->cases(request.arguments, device)) {
-      if (!holds(known, definition.variant)) known.push_back(definition.variant);
-      const bool wanted = variants.empty() || holds(variants, definition.variant);
+      const std::string& variant = definition.variant;
+      if (!request.only_needed && !holds(known, variant)) known.push_back(variant);
+      const bool wanted = holds(request.needed, variant) ||
+                          (!request.only_needed && (variants.empty() || holds(variants, variant)));
       // A value given twice in a sweep would give two cases one name.
       if (wanted && names.insert(case_name(*request.probe, definition)).second)
         chosen.push_back({request.probe, std::move(definition)});

@@ -35,6 +35,8 @@ struct Settings {
 struct Request {
   const Probe* probe;
   Arguments arguments;
+  std::vector<std::string> needed{};  ///< Variants that run whatever the settings choose
+  bool only_needed = false;
 };
 
 struct Observer {

@@ -9,5 +9,7 @@ vkbench_library(probes
     launch.cpp
     memcpy.cpp
 
+    memory.cpp memory_streams.cpp peak.cpp roofline.cpp
+
     reduce.cpp reduce_cpu.cpp
   USES core cpu shaders)

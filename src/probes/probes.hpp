@@ -12,11 +12,13 @@ Probe idct();
 Probe reduce();
 Probe heightfield();
 Probe instances();
+Probe peak();
+Probe memory();
 
 /// In the order that `all` runs them.
 inline std::vector<Probe> table() {
   return {
-      launch(), memcpy(), idct(), reduce(), heightfield(), instances(),
+      launch(), memcpy(), idct(), reduce(), heightfield(), instances(), peak(), memory(),
   };
 }
 

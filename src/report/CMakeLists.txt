@@ -8,6 +8,7 @@ vkbench_library(report
     json_exports.cpp junit.cpp markup.cpp text_exports.cpp
     changes.cpp comparison.cpp comparison_formats.cpp ratio.cpp
     chart.cpp page.cpp page_cases.cpp page_figures.cpp page_verdicts.cpp
+    curve_table.cpp page_ceilings.cpp
   USES core
   PACKAGES nlohmann_json::nlohmann_json pugixml::pugixml)
 

@@ -35,7 +35,8 @@ std::vector<Section> probe_sections(std::span<const SavedRun> runs) {
     for (const Result& result : runs[run].run.results) all.push_back({&result, run});
   std::vector<Section> sections;
   for (const auto& cases : group_by(all, [](const Shown& shown) { return shown.result->probe; })) {
-    const std::string figures = sweep_figures(cases, runs.size());
+    const auto draw = cases.front().result->probe == "memory" ? cache_figures : sweep_figures;
+    const std::string figures = draw(cases, runs.size());
     std::string tables = cases_html(cases, runs.size());
     if (!figures.empty())
       tables = fmt::format("<details><summary>Each size in full</summary>{}</details>\n", tables);
@@ -84,6 +85,7 @@ std::string run_badge(std::size_t run, std::size_t runs) {
 
 std::string report_page(std::span<const SavedRun> runs) {
   std::vector<Section> sections{{"Verdicts", verdicts_html(runs)}};
+  sections.push_back({"Roofline", figure_grid(roofline_figures(runs))});
   std::ranges::move(probe_sections(runs), std::back_inserter(sections));
   sections.push_back({"Clock canary", canary_html(runs)});
   sections.push_back({"Set-up", set_up_html(runs)});

@@ -29,6 +29,12 @@ std::string cases_html(const std::vector<Shown>& cases, std::size_t runs);
 /// One probe's figures against size.
 std::string sweep_figures(const std::vector<Shown>& cases, std::size_t runs);
 
+/// The `memory` probe's bandwidth and latency against working set.
+std::string cache_figures(const std::vector<Shown>& cases, std::size_t runs);
+
+/// Each run's kernels under the ceilings that it measured.
+std::string roofline_figures(std::span<const SavedRun> runs);
+
 std::string canary_figures(std::span<const SavedRun> runs);
 
 }  // namespace vkbench::report

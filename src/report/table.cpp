@@ -6,6 +6,7 @@
 #include <span>
 #include <sstream>
 
+#include "report/curve_table.hpp"
 #include "report/device_list.hpp"
 #include "report/digest.hpp"
 #include "report/names.hpp"
@@ -159,10 +160,15 @@ std::string result_table(const Run& run, const Palette& palette) {
   std::string text = device_heading(run.device, palette);
   auto probe_start = run.results.begin();
   for (auto first = run.results.begin(); first != run.results.end();) {
-    const auto last = std::find_if(first, run.results.end(), [&](const Result& result) {
-      return result.probe != first->probe || result.label != first->label;
-    });
-    text += '\n' + group_table(describe_group({first, last}), palette);
+    auto last = std::find_if_not(first, run.results.end(), is_on_cache_curve);
+    const auto curves = first == probe_start ? curve_table({first, last}, palette) : std::nullopt;
+    if (curves)
+      probe_start = last;
+    else
+      last = std::find_if(first, run.results.end(), [&](const Result& result) {
+        return result.probe != first->probe || result.label != first->label;
+      });
+    text += '\n' + (curves ? *curves : group_table(describe_group({first, last}), palette));
     if (last == run.results.end() || last->probe != first->probe) {
       text += sweep_bars({probe_start, last}, palette);
       for (const Verdict& verdict : run.verdicts)

@@ -1,0 +1,185 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <cstring>
+
+#include "probes/ceilings.hpp"
+#include "probes/probes.hpp"
+#include "shaders.hpp"
+
+namespace vkbench::probes {
+namespace {
+
+using Features = std::vector<const char*>;
+
+constexpr Scaled usual_invocations{1 << 12, 1 << 17, 1 << 22};
+constexpr std::uint32_t peak_rounds = 16;
+constexpr std::uint32_t steps_in_chain = peak_rounds * 128;  // Each shader has four chains
+
+struct Launch {
+  std::uint64_t groups;
+  std::uint32_t workgroup_size;
+
+  std::uint64_t steps() const { return groups * workgroup_size * 4 * steps_in_chain; }
+};
+
+Case peak_case(const char* variant, std::uint64_t operations, Features needs, Prepare prepare) {
+  return {.variant = variant,
+          .params = {{"operations", operations}},
+          .arithmetic_operations = operations,
+          .arithmetic = variant,
+          .prepare = [needs = std::move(needs), prepare = std::move(prepare)](Bench& bench) {
+            for (const char* feature : needs)
+              if (!bench.device().has(feature))
+                throw Unsupported(fmt::format("this device lacks {}", feature));
+            prepare(bench);
+          }};
+}
+
+/// `Given` is the type of the shader's push constants, and `width` is 2 where it works on pairs.
+template <class Given>
+Case float_peak(const char* variant, const Shader& shader, Features needs, Launch launch,
+                std::uint32_t width = 1) {
+  constexpr int factor = -1;
+  constexpr int first = 3;
+  constexpr int second = 4;
+  const Data results =
+      results_of_groups(launch.groups, launch.workgroup_size, [=](std::uint32_t lane) {
+        int sum = 0;
+        for (std::uint32_t chain = 0; chain < 4 * width; ++chain) {
+          auto x = static_cast<int>(lane + chain % 4 + chain / 4 * 8);
+          for (std::uint32_t step = 0; step < steps_in_chain; ++step)
+            x = x * factor + (step % 2 == 0 ? first : second);
+          sum += x;
+        }
+        return static_cast<std::uint32_t>(sum);
+      });
+  return peak_case(variant, launch.steps() * 2 * width, std::move(needs), [=](Bench& bench) {
+    const std::array<Given, 3> given{factor, first, second};
+    std::vector<std::uint32_t> push(sizeof given / sizeof(std::uint32_t));
+    std::memcpy(push.data(), given.data(), sizeof given);
+    push.push_back(peak_rounds);
+    bench.commands().dispatch({.shader = shader,
+                               .groups = launch.groups,
+                               .workgroup_size = launch.workgroup_size,
+                               .buffers = {bench.output({.expected = results})},
+                               .push = std::move(push)});
+  });
+}
+
+std::uint32_t dot_of_bytes(std::uint32_t a, std::uint32_t b) {
+  int sum = 0;
+  for (int shift = 0; shift < 32; shift += 8)
+    sum += static_cast<std::int8_t>(a >> shift) * static_cast<std::int8_t>(b >> shift);
+  return static_cast<std::uint32_t>(sum);
+}
+
+/// `terms` is the number of multiply-adds in one `product`.
+Case integer_peak(const char* variant, const Shader& shader, Features needs, Launch launch,
+                  std::uint64_t seed, std::uint32_t terms, auto product) {
+  using Words = std::array<std::uint32_t, 4>;
+  const Data starts = Data::random(launch.workgroup_size * sizeof(Words), seed);
+  const Data results =
+      results_of_groups(launch.groups, launch.workgroup_size, [=](std::uint32_t lane) {
+        Words v = view_as<Words>(*starts.load())[lane];
+        for (std::uint32_t step = 0; step < 4 * steps_in_chain; ++step)
+          v[step % 4] += product(v[(step + 1) % 4], v[(step + 2) % 4]);
+        return v[0] + v[1] + v[2] + v[3];
+      });
+  return peak_case(variant, launch.steps() * 2 * terms, std::move(needs), [=](Bench& bench) {
+    bench.commands().dispatch(
+        {.shader = shader,
+         .groups = launch.groups,
+         .workgroup_size = launch.workgroup_size,
+         .buffers = {bench.output({.expected = results}), bench.input(starts)},
+         .push = {peak_rounds}});
+  });
+}
+
+Case matrix_peak(std::uint64_t groups, std::uint64_t seed) {
+  constexpr std::size_t side = 16;
+  constexpr std::size_t cells = side * side;
+  constexpr std::uint32_t rounds = 64;
+  constexpr int repeats = rounds * 16;  // Of each of four products
+  const Data dice = Data::random(4 * cells, seed);
+  const auto cell = [](std::byte die) { return std::to_integer<int>(die) % 3 - 1; };
+
+  const Data factors = Data::of<std::uint16_t>(4 * cells, [=](std::span<std::uint16_t> halves) {
+    constexpr std::array<std::uint16_t, 3> from_minus_one{0xbc00, 0, 0x3c00};
+    std::ranges::transform(*dice.load(), halves.begin(),
+                           [&](std::byte die) { return from_minus_one[cell(die) + 1]; });
+  });
+  const Data results = Data::of<float>(groups * cells, [=](std::span<float> sums) {
+    const Data::Content all = dice.load();
+    // The four products add up to (a0 + a1)(b0 + b1).
+    const auto pair = [&](std::size_t at) { return cell((*all)[at]) + cell((*all)[at + cells]); };
+    for (std::size_t at = 0; at < cells; ++at) {
+      int sum = 0;
+      for (std::size_t k = 0; k < side; ++k)
+        sum += pair(at / side * side + k) * pair(2 * cells + k * side + at % side);
+      sums[at] = static_cast<float>(sum * repeats);
+    }
+    for (std::size_t at = cells; at < sums.size(); ++at) sums[at] = sums[at - cells];
+  });
+  return peak_case(
+      "fp16-matrix", groups * 4 * repeats * 2 * cells * side,
+      {"cooperativeMatrix", "shaderFloat16", "storageBuffer16BitAccess", "vulkanMemoryModel"},
+      [=](Bench& bench) {
+        bench.commands().dispatch(
+            {.shader = shaders::peak_matrix,
+             .groups = groups,
+             .workgroup_size = bench.device().subgroup_size,
+             .buffers = {bench.output({.expected = results}), bench.input(factors)},
+             .push = {rounds}});
+        bench.note("16x16x16, fp32 sums");
+      });
+}
+
+/// What no kernel can beat.
+Case smallest_dispatch(std::uint64_t seed) {
+  return {
+      .variant = "dispatch", .prepare = [word = Data::random(16, seed)](Bench& bench) {
+        bench.commands().dispatch({.shader = shaders::memcpy,
+                                   .workgroup_size = 1,
+                                   .buffers = {bench.input(word), bench.output({.expected = word})},
+                                   .push = {16}});
+        bench.note("one invocation copies 16 bytes");
+      }};
+}
+
+std::vector<Case> peak_cases(const Arguments& arguments, const DeviceInfo& device) {
+  const std::uint64_t invocations = arguments.given("invocations")
+                                        ? arguments.numbers("invocations").front()
+                                        : usual_invocations.on(device);
+  const std::uint32_t workgroup_size = device.fit_workgroup(256);
+  const Launch full{ceil_div(invocations, workgroup_size), workgroup_size};
+  const Launch half{full.groups, workgroup_size / 2};  // Most GPUs are slow at fp64
+  const std::uint64_t seed = arguments.seed();
+  std::vector<Case> cases{
+      float_peak<float>("fp32", shaders::peak_fp32, {}, full),
+      float_peak<float>("fp16", shaders::peak_fp16, {"shaderFloat16"}, full, 2),
+      float_peak<double>("fp64", shaders::peak_fp64, {"shaderFloat64"}, half),
+      integer_peak("int32", shaders::peak_int32, {}, full, seed, 1, std::multiplies()),
+      integer_peak("int8-dot", shaders::peak_dot, {"shaderIntegerDotProduct"}, full, seed, 4,
+                   dot_of_bytes),
+      matrix_peak(full.groups, seed),
+      smallest_dispatch(seed)};
+  if (arguments.given("invocations"))
+    for (Case& row : cases) row.label = count_label(invocations);
+  return cases;
+}
+
+}  // namespace
+
+Probe peak() {
+  return {.name = "peak",
+          .summary = "The most arithmetic that the device can do, verified",
+          .examples = {"vkbench peak", "vkbench peak --variant fp32,int32 --invocations 2^14"},
+          .options = {{.name = "invocations",
+                       .help = "How many to launch; by default to suit the device",
+                       .max = 1 << 26,
+                       .sweeps = false}},
+          .cases = peak_cases};
+}
+
+}  // namespace vkbench::probes
