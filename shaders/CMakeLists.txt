@@ -1,5 +1,7 @@
 vkbench_shaders(shaders
   idct_block
+  idct_staged=idct_block:STAGED
+  idct_columns
   idct_lanes
   idct_pairs
   idct_stepwise=idct_pairs:STEPWISE

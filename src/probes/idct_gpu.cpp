@@ -12,27 +12,40 @@ struct Shape {
   const Shader* shader;
   std::uint32_t invocations_per_block;
   std::uint32_t shared_bytes;
+  const char* feature = nullptr;
+
+  bool runs_on(const DeviceInfo& device) const { return feature == nullptr || device.has(feature); }
 };
 
 constexpr Shape pairs_shape{"pairs", &shaders::idct_pairs, 2, 16 * KiB};
 constexpr Shape stepwise_shape{"stepwise", &shaders::idct_stepwise, 2, 16 * KiB};
 constexpr Shape block_shape{"block", &shaders::idct_block, 1, 0};
+constexpr Shape staged_shape{"staged", &shaders::idct_staged, 1, 128 * 9 * 4};
+constexpr Shape columns_shape{"columns", &shaders::idct_columns, 8, 128 * 9 * 4,
+                              "storageBuffer8BitAccess"};
 
-const Shape& tuned_shape(const DeviceInfo& device) {
+const Shape& tuned_shape(const DeviceInfo& device, const Frame& frame) {
   // Vulkan does not tell the size of the register file. V3D's cannot hold a block.
   constexpr std::uint32_t broadcom = 0x14e4;
-  return device.vendor_id == broadcom ? stepwise_shape : block_shape;
+  if (device.vendor_id == broadcom) return stepwise_shape;
+  if (device.is_software()) return block_shape;  // Barriers are dear there
+  // A large GPU holds about this many invocations at once.
+  constexpr std::uint32_t blocks_to_fill = 100'000;
+  const bool underfilled = device.type == DeviceType::discrete && frame.blocks() < blocks_to_fill;
+  return underfilled && columns_shape.runs_on(device) ? columns_shape : staged_shape;
 }
 
 void dispatch_shape(Bench& bench, const Frame& frame, const Shape& shape, Buffer coefficients,
                     Buffer pixels) {
+  if (!shape.runs_on(bench.device()))
+    throw Unsupported(std::string("this device lacks ") + shape.feature);
   constexpr std::uint32_t workgroup_size = 128;  // Every device allows it
   bench.commands().dispatch(
       {.shader = *shape.shader,
        .groups = ceil_div(frame.blocks() * shape.invocations_per_block, workgroup_size),
        .workgroup_size = workgroup_size,
        .shared_bytes = shape.shared_bytes,
-       .constants = {frame.blocks_per_row()},
+       .constants = {frame.blocks_per_row(), frame.blocks()},
        .buffers = {coefficients, pixels},
        .push = {frame.blocks(), 4}});
 }
@@ -53,7 +66,7 @@ void idct_lanes(Bench& bench, const Frame& frame) {
 
 /// `tuned` with one copy each way, made by whichever processor would make it in a real program.
 void idct_transfer(Bench& bench, const Frame& frame) {
-  const Shape& shape = tuned_shape(bench.device());
+  const Shape& shape = tuned_shape(bench.device(), frame);
   Output output = frame.pixels();
   output.memory = Memory::host;
   const Buffer host_coefficients = bench.input(frame.coefficients, Memory::host);
@@ -89,7 +102,7 @@ void idct_by_position(Bench& bench, const Frame& frame, const Data& coefficients
 }
 
 void idct_tuned(Bench& bench, const Frame& frame) {
-  const Shape& shape = tuned_shape(bench.device());
+  const Shape& shape = tuned_shape(bench.device(), frame);
   bench.note(std::string("as ") + shape.name);
   idct_shaped(bench, frame, shape);
 }
@@ -100,7 +113,7 @@ void add_idct_gpu_rows(std::vector<Case>& cases, const Frame& frame) {
         variant, Processor::gpu, [=](Bench& bench) { prepare(bench, frame, more...); }));
   };
   add("lanes", idct_lanes);
-  for (const Shape& shape : {pairs_shape, stepwise_shape, block_shape})
+  for (const Shape& shape : {columns_shape, pairs_shape, stepwise_shape, block_shape, staged_shape})
     add(shape.name, idct_shaped, shape);
   add("tuned", idct_tuned);
   add(transfer_variant, idct_transfer).timing.clock = Clock::host;

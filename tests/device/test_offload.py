@@ -8,6 +8,7 @@ from support import DATA, Finished, Json, Vkbench
 
 SMALL = ("--width", 136, "--height", 64)
 CPU_ROWS = ("--variant", "scalar,libvpx,vector,threads")
+SHAPES = ("lanes", "columns", "pairs", "stepwise", "block", "staged", "tuned")
 
 
 def verdicts(done: Finished) -> dict[str, Json]:
@@ -62,8 +63,8 @@ def test_threads_default_to_the_cores_and_sweep(vkbench: Vkbench) -> None:
 def test_the_verdict_follows_from_the_rows(vkbench: Vkbench) -> None:
     done = vkbench.passing("idct", *SMALL, "--iters", 3, "--threads", 2)
     rows = done.variants
-    ns = {variant: end_to_end_ns(row) for variant, row in rows.items()}
-    gpu = min(ns[variant] for variant in ("lanes", "pairs", "stepwise", "block", "tuned"))
+    ns = {variant: end_to_end_ns(row) for variant, row in rows.items() if "time" in row}
+    gpu = min(ns[variant] for variant in SHAPES if variant in ns)
     baseline = min(("scalar", "libvpx", "vector"), key=ns.__getitem__)
     verdict = verdicts(done)["idct/136x64/sparse/offload"]
     values = verdict["values"]
