@@ -1,3 +1,4 @@
+add_subdirectory(example)
 add_subdirectory(layer)
 add_subdirectory(unit)
 
