@@ -20,6 +20,8 @@ endforeach()
 add_executable(vkbench src/main.cpp)
 target_link_libraries(vkbench PRIVATE vkbench_cli)
 
+include(cmake/Install.cmake)
+
 if(VKBENCH_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -9,7 +9,7 @@ build_packages=(
 )
 # shellcheck disable=SC2034
 test_packages=(
-  libgtest-dev librapidcheck-dev python3-pytest vulkan-validationlayers
+  groff-base libgtest-dev librapidcheck-dev python3-pytest vulkan-validationlayers
   chromium libbenchmark-tools python3-jsonschema python3-markdown-it python3-scipy
 )
 

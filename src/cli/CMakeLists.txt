@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 vkbench_library(cli
-  SOURCES benchmark.cpp cli.cpp command.cpp inventory.cpp run_options.cpp saved_results.cpp
+  SOURCES benchmark.cpp cli.cpp command.cpp inventory.cpp manual.cpp run_options.cpp saved_results.cpp
     terminal.cpp
   USES core harness probes report
   PACKAGES CLI11::CLI11)

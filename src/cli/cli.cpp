@@ -2,6 +2,7 @@
 
 #include "cli/benchmark.hpp"
 #include "cli/inventory.hpp"
+#include "cli/manual.hpp"
 #include "cli/saved_results.hpp"
 #include "probes/probes.hpp"
 
@@ -12,6 +13,7 @@ Exit run(std::span<char*> arguments) {
 
   commands.push_back(devices_command());
   commands.push_back(counters_command());
+  commands.push_back(manual_command(commands));
 
   commands.push_back(compare_command());
   commands.push_back(report_command());

@@ -19,6 +19,8 @@ enum class Exit : std::uint8_t {
   interrupted = 130,
 };
 
+inline constexpr const char* every_probe_group = "Options of every probe";
+
 /// An option or a positional argument, as the parser needs to know it.
 struct Parameter {
   enum class Takes : std::uint8_t { nothing, one, optional_one, one_each_time, many };

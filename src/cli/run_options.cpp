@@ -95,7 +95,7 @@ std::vector<Parameter> run_parameters() {
        Takes::optional_one},
       flag("shader-stats", 0, "Show the shader compiler's statistics"),
   };
-  for (Parameter& parameter : parameters) parameter.group = "Options of every probe";
+  for (Parameter& parameter : parameters) parameter.group = every_probe_group;
   return parameters;
 }
 

@@ -1,0 +1,31 @@
+include(GNUInstallDirs)
+
+install(TARGETS vkbench)
+install(FILES README.md TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+install(DIRECTORY docs examples TYPE DOC)
+
+# The program writes these from its own table of commands, so a cross build has neither.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_custom_command(TARGET vkbench POST_BUILD
+    COMMAND vkbench generate man > vkbench.1
+    COMMAND vkbench generate bash > vkbench.bash
+    BYPRODUCTS vkbench.1 vkbench.bash)
+  install(FILES ${PROJECT_BINARY_DIR}/vkbench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${PROJECT_BINARY_DIR}/vkbench.bash RENAME vkbench
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The vkbench authors")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION utils)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+  "Times launches, copies, kernels and a device's ceilings, and never prints a\nnumber for a wrong answer.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The loader is opened at run time, where dpkg-shlibdeps cannot see it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS vulkan-validationlayers)
+include(CPack)

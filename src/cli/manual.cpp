@@ -1,0 +1,126 @@
+#include "cli/manual.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/terminal.hpp"
+#include "vkbench/error.hpp"
+
+namespace vkbench::cli {
+namespace {
+
+std::string roff(std::string_view text) {
+  std::string escaped = "\\&";
+  for (const char c : text) escaped += c == '\\' ? "\\e" : c == '-' ? "\\-" : std::string(1, c);
+  return escaped;
+}
+
+std::string man_entry(const Parameter& parameter) {
+  std::string names = parameter.positional ? "" : "--" + parameter.name;
+  if (parameter.letter != 0) names = fmt::format("-{}, {}", parameter.letter, names);
+  return fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(names), roff(parameter.value_name),
+                     roff(parameter.help));
+}
+
+std::string man_page(std::span<const Command> commands) {
+  std::string page = R"(.TH VKBENCH 1 "" "vkbench )" VKBENCH_VERSION R"("
+.SH NAME
+vkbench \- Vulkan compute benchmarks that check every answer before they time it
+.SH SYNOPSIS
+.B vkbench
+.I COMMAND
+.RI [ OPTION ...]
+.SH COMMANDS
+)";
+  std::string shared;
+  for (const Command& command : commands) {
+    page += fmt::format(".SS {}\n{}.\n", command.name, roff(command.summary));
+    for (const Parameter& parameter : command.parameters) {
+      const std::string entry = man_entry(parameter);
+      if (parameter.group != every_probe_group)
+        page += entry;
+      else if (shared.find(entry) == std::string::npos)
+        shared += entry;
+    }
+    page += ".PP\n.EX\n";
+    for (const std::string& example : command.examples) page += roff(example) + '\n';
+    page += ".EE\n";
+  }
+  return page + ".SH OPTIONS OF EVERY PROBE\n" + shared + R"(.SH EXIT STATUS
+.IP 0
+Everything that ran was right.
+.IP 1
+An output differed from its reference.
+.IP 2
+Bad usage, or a file that cannot be read or written.
+.IP 3
+No usable device, or it failed, or no case could run.
+.IP 4
+A comparison found a regression.
+.IP 130
+Interrupted; what had finished is printed and saved.
+.SH ENVIRONMENT
+.TP
+.B VKBENCH_DEVICE
+The default for \-\-device.
+.TP
+.B NO_COLOR
+Turns colour off.
+.SH SEE ALSO
+The full manual is installed in share/doc/vkbench.
+)";
+}
+
+/// Where it offers nothing, bash goes on to file names.
+std::string bash_completion(std::span<const Command> commands) {
+  std::string names;
+  std::string values;
+  std::string options;
+  for (const Command& command : commands) {
+    names += command.name + ' ';
+    std::string flags = "--help";
+    for (const Parameter& parameter : command.parameters) {
+      if (!parameter.positional) flags += " --" + parameter.name;
+      if (!parameter.choices.empty())
+        values += fmt::format("    '{} {}') words='{}' ;;\n", command.name,
+                              parameter.positional ? command.name : "--" + parameter.name,
+                              fmt::join(parameter.choices, " "));
+    }
+    options += fmt::format("    {}) words='{}' ;;\n", command.name, flags);
+  }
+  return fmt::format(R"(_vkbench() {{
+  local words= typed=${{COMP_WORDS[COMP_CWORD]}}
+  case "${{COMP_WORDS[1]}} ${{COMP_WORDS[COMP_CWORD-1]}}" in
+{}  esac
+  [[ $typed == -* ]] && case ${{COMP_WORDS[1]}} in
+{}  esac
+  ((COMP_CWORD == 1)) && words='{}--help --version'
+  COMPREPLY=($(compgen -W "$words" -- "$typed"))
+}}
+complete -o default -F _vkbench vkbench
+)",
+                     values, options, names);
+}
+
+}  // namespace
+
+Command manual_command(const std::vector<Command>& commands) {
+  return {
+      .name = "generate",
+      .summary = "Print the man page, or completion for bash",
+      .group = "This machine",
+      .examples = {"vkbench generate man > vkbench.1"},
+      .parameters = {{.name = "what",
+                      .help = "man or bash",
+                      .value_name = "WHAT",
+                      .positional = true,
+                      .choices = {"man", "bash"}}},
+      .run = [&commands](const Invocation& invocation) {
+        if (!invocation.has("what")) throw UsageError("say what to generate: man or bash");
+        print(invocation.value("what") == "man" ? man_page(commands) : bash_completion(commands));
+        return Exit::ok;
+      }};
+}
+
+}  // namespace vkbench::cli
