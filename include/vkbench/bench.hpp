@@ -23,6 +23,10 @@ struct Explanation {
 using Explain = std::function<Explanation(std::span<const std::byte> expected,
                                           std::span<const std::byte> actual)>;
 
+/// Overwrites each value of `actual` that is close enough with the expected one.
+using Forgive =
+    std::function<void(std::span<const std::byte> expected, std::span<std::byte> actual)>;
+
 /// A second opinion on an output, such as a file that came with the input.
 struct Witness {
   std::string name;
@@ -35,6 +39,8 @@ struct Output {
   std::optional<Data> in_place{};  ///< Its content before each run, if the case updates it in place
   std::optional<Witness> witness{};
   Explain explain{};
+  Forgive forgive{};             ///< For a tolerance; without one, every byte must be exact
+  std::optional<Data> poison{};  ///< Its content before a check, in place of `expected` inverted
 };
 
 /// A CPU case's buffers. Each starts on a 64-byte boundary.
@@ -65,6 +71,9 @@ struct Workload {
     Memory memory = Memory::device;
     std::optional<Data> initial{};
     std::optional<Output> output{};
+    std::string name{};  ///< For messages
+
+    bool unverified() const { return role == Role::output && !output; }
   };
 
   std::vector<Declaration> buffers;
@@ -73,6 +82,7 @@ struct Workload {
   HostKernel host_kernel;
   bool host_copies = false;
   std::string note;
+  std::vector<std::string> warnings;
 };
 
 /// Where a case declares its buffers, its work and the right answer.
@@ -85,10 +95,18 @@ class Bench {
   /// Read only: a case that changes it fails.
   Buffer input(Data data, Memory memory = Memory::device);
   Buffer output(Output output);
+  /// An output with no right answer to compare it with, which makes the case unverified.
+  Buffer unverified_output(std::uint64_t size, std::optional<Data> in_place);
   /// Holds garbage before a run, and is not checked after it.
   Buffer scratch(std::uint64_t size);
+  /// Holds `initial` before each run, and is not checked after it.
+  Buffer scratch(Data initial);
   /// Written once. Each run must leave it fit for the next.
   Buffer state(Data initial);
+  /// Messages then call the buffer by this name.
+  void name(Buffer buffer, std::string name) {
+    workload_.buffers[buffer.index].name = std::move(name);
+  }
 
   Commands& commands() { return workload_.commands; }
   /// For commands with no output: a twin of the same shape that has one is verified in their place.
@@ -100,6 +118,7 @@ class Bench {
   void time_host_copies() { workload_.host_copies = true; }
   /// A few words for the row, such as the shape that a variant picked.
   void note(std::string text) { workload_.note = std::move(text); }
+  void warn(std::string text) { workload_.warnings.push_back(std::move(text)); }
 
   const Workload& workload() const { return workload_; }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,17 +28,31 @@ struct Buffer {
 
 /// How a shader finds its share of the work, which decides how a dispatch may be cut up.
 enum class Addressing : std::uint8_t {
-  group_index,  ///< group_index() from group.glsl: any number of workgroups, in any pieces
-  x_axis,       ///< gl_WorkGroupID.x: in any pieces, up to the device's limit on that axis
-  whole_grid,   ///< It reads gl_NumWorkGroups, so it must run as one dispatch
+  group_index,   ///< group_index() from group.glsl: any number of workgroups, in any pieces
+  workgroup_id,  ///< gl_WorkGroupID: in pieces, but each workgroup once, and none left out
+  whole_grid,    ///< It reads gl_NumWorkGroups, so it must run as one dispatch
+};
+
+/// Where a shader looks for a buffer.
+struct Slot {
+  std::uint32_t set = 0;
+  std::uint32_t binding = 0;
+  bool uniform = false;  ///< Otherwise it is a storage buffer
 };
 
 struct Shader {
   std::string_view name;
   std::span<const std::uint32_t> spirv;
   Addressing addressing = Addressing::group_index;
-  std::shared_ptr<const void> owner{};  ///< Keeps `name` and `spirv` alive if they are not embedded
+  const char* entry = "main";
+  std::span<const Slot> slots{};  ///< One for each buffer; none for storage 0, 1, ... of set 0
+  std::shared_ptr<const void> owner{};  ///< Keeps all the above alive if they are not embedded
+
+  Slot slot(std::uint32_t buffer) const { return slots.empty() ? Slot{0, buffer} : slots[buffer]; }
 };
+
+/// Along x, y and z.
+using Extent = std::array<std::uint64_t, 3>;
 
 struct Dispatch {
   Shader shader;
@@ -44,8 +60,9 @@ struct Dispatch {
   std::uint32_t workgroup_size = 0;        ///< Specialisation constant 0; 0 if the shader fixes it
   std::uint32_t shared_bytes = 0;          ///< Checked against the device's limit
   std::vector<std::uint32_t> constants{};  ///< Specialisation constants 1, 2, ...
-  std::vector<Buffer> buffers{};           ///< Storage buffers 0, 1, ... of set 0
+  std::vector<Buffer> buffers{};           ///< In the order of the shader's slots
   std::vector<std::uint32_t> push{};
+  std::optional<Extent> grid{};   ///< The box that the groups fill, x first, if they are not a line
   std::uint64_t first_group = 0;  ///< The harness sets it when it cuts a long dispatch up
 };
 

@@ -21,6 +21,9 @@ struct Limits {
   std::uint32_t storage_buffers = 0;
   std::uint64_t storage_buffer_bytes = 0;  ///< In one binding
   std::uint64_t allocation_bytes = 0;
+  std::uint32_t uniform_buffers = 0;
+  std::uint64_t uniform_buffer_bytes = 0;  ///< In one binding
+  std::uint32_t descriptor_sets = 0;
 };
 
 /// What a Vulkan device is and offers, as plain data.

@@ -39,6 +39,7 @@ struct Case {
   std::uint64_t bytes = 0;  ///< That the job must move
   std::uint64_t items = 0;
   std::string item{};
+  bool items_checked = true;                ///< False if an Explanation cannot count the exact ones
   std::uint64_t arithmetic_operations = 0;  ///< That the job must do; a multiply-add is two
   std::string arithmetic = "fp32";          ///< Their kind, as a variant of `peak` names it
   Timing timing{};

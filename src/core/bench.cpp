@@ -18,7 +18,16 @@ Buffer Bench::output(Output output) {
   return declare(std::move(declaration));
 }
 
+Buffer Bench::unverified_output(std::uint64_t size, std::optional<Data> in_place) {
+  return declare({.role = Role::output, .size = size, .initial = std::move(in_place)});
+}
+
 Buffer Bench::scratch(std::uint64_t size) { return declare({.role = Role::scratch, .size = size}); }
+
+Buffer Bench::scratch(Data initial) {
+  const std::uint64_t size = initial.size();
+  return declare({.role = Role::scratch, .size = size, .initial = std::move(initial)});
+}
 
 Buffer Bench::state(Data initial) {
   const std::uint64_t size = initial.size();

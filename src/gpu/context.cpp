@@ -113,7 +113,7 @@ void record_barrier(const vk::raii::CommandBuffer& commands, vk::PipelineStageFl
   if (from & Stage::eComputeShader) barrier.srcAccessMask |= Access::eShaderWrite;
   if (from & Stage::eTransfer) barrier.srcAccessMask |= Access::eTransferWrite;
   if (to & Stage::eComputeShader)
-    barrier.dstAccessMask |= Access::eShaderRead | Access::eShaderWrite;
+    barrier.dstAccessMask |= Access::eShaderRead | Access::eShaderWrite | Access::eUniformRead;
   if (to & Stage::eTransfer)
     barrier.dstAccessMask |= Access::eTransferRead | Access::eTransferWrite;
   if (to & Stage::eHost) barrier.dstAccessMask |= Access::eHostRead;

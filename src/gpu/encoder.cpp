@@ -13,17 +13,19 @@ Encoder::Encoder(Context& context, std::shared_ptr<Pipelines> pipelines,
       buffers_(bindings.buffers.begin(), bindings.buffers.end()),
       origin_(bindings.origin),
       commands_(context.begin_commands()) {
-  vk::DescriptorPoolSize size(vk::DescriptorType::eStorageBuffer, 0);
+  std::uint32_t sets = 0;
+  std::uint32_t buffers = 0;
   for (const Step& step : steps) {
     const auto* dispatch = std::get_if<Dispatch>(&step.command);
     stages_ |= dispatch != nullptr ? vk::PipelineStageFlagBits::eComputeShader
                                    : vk::PipelineStageFlagBits::eTransfer;
-    if (dispatch != nullptr)
-      size.descriptorCount += static_cast<std::uint32_t>(dispatch->buffers.size());
+    if (dispatch == nullptr) continue;
+    sets += static_cast<std::uint32_t>(pipelines_->get(*dispatch).set_layouts().size());
+    buffers += static_cast<std::uint32_t>(dispatch->buffers.size());
   }
-  if (size.descriptorCount > 0)
-    descriptors_ =
-        context.device().createDescriptorPool({{}, static_cast<std::uint32_t>(steps.size()), size});
+  const std::array sizes{vk::DescriptorPoolSize(vk::DescriptorType::eStorageBuffer, buffers),
+                         vk::DescriptorPoolSize(vk::DescriptorType::eUniformBuffer, buffers)};
+  if (buffers > 0) descriptors_ = context.device().createDescriptorPool({{}, sets, sizes});
 }
 
 void Encoder::encode(const Step& step) {
@@ -36,11 +38,11 @@ void Encoder::encode_command(const Dispatch& dispatch) {
   const Pipeline& pipeline = pipelines_->get(dispatch);
   if (std::exchange(bound_, &pipeline) != &pipeline)
     commands_.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline.handle());
-  if (!dispatch.buffers.empty()) bind_buffers(pipeline, dispatch.buffers);
+  if (!dispatch.buffers.empty()) bind_buffers(pipeline, dispatch);
   if (!dispatch.push.empty())
     commands_.pushConstants<std::uint32_t>(pipeline.layout(), vk::ShaderStageFlagBits::eCompute, 0,
                                            dispatch.push);
-  launch(dispatch.first_group, dispatch.groups);
+  launch(dispatch);
 }
 
 void Encoder::encode_command(const Copy& copy) const {
@@ -54,42 +56,46 @@ void Encoder::encode_command(const Fill& fill) const {
   commands_.fillBuffer(place.buffer, place.offset, place.range, fill.word);
 }
 
-void Encoder::bind_buffers(const Pipeline& pipeline, std::span<const Buffer> buffers) {
-  const vk::DescriptorSetLayout layout = pipeline.set_layout();
-  // Released, because the pool frees its sets.
-  const vk::DescriptorSet set =
-      vk::raii::DescriptorSets(context_->device(), {*descriptors_, layout}).front().release();
-  for (std::uint32_t binding = 0; binding < buffers.size(); ++binding) {
-    const vk::DescriptorBufferInfo place = locate(buffers[binding]);
+void Encoder::bind_buffers(const Pipeline& pipeline, const Dispatch& dispatch) {
+  std::vector<vk::DescriptorSet> sets;
+  for (vk::raii::DescriptorSet& set :
+       vk::raii::DescriptorSets(context_->device(), {*descriptors_, pipeline.set_layouts()}))
+    sets.push_back(set.release());  // The pool frees them
+  for (std::uint32_t buffer = 0; buffer < dispatch.buffers.size(); ++buffer) {
+    const Slot slot = dispatch.shader.slot(buffer);
+    const vk::DescriptorBufferInfo place = locate(dispatch.buffers[buffer]);
     context_->device().updateDescriptorSets(
-        vk::WriteDescriptorSet(set, binding, 0, 1, vk::DescriptorType::eStorageBuffer, nullptr,
+        vk::WriteDescriptorSet(sets[slot.set], slot.binding, 0, 1, descriptor_type(slot), nullptr,
                                &place),
         {});
   }
-  commands_.bindDescriptorSets(vk::PipelineBindPoint::eCompute, pipeline.layout(), 0, set, {});
+  commands_.bindDescriptorSets(vk::PipelineBindPoint::eCompute, pipeline.layout(), 0, sets, {});
 }
 
-void Encoder::launch(std::uint64_t first, std::uint64_t count) const {
-  const auto rectangle = [&](std::uint64_t x, std::uint64_t y, std::uint64_t width,
-                             std::uint64_t height) {
-    const auto u32 = [](std::uint64_t value) { return static_cast<std::uint32_t>(value); };
-    if (x == 0 && y == 0)
-      commands_.dispatch(u32(width), u32(height), 1);
-    else
-      commands_.dispatchBase(u32(x), u32(y), 0, u32(width), u32(height), 1);
-  };
-  const std::uint64_t end = first + count;
-  if (end <= context_->physical().info().limits.workgroup_count[0])
-    return rectangle(first, 0, count, 1);
+void Encoder::launch(const Dispatch& dispatch) const {
+  const std::uint64_t end = dispatch.first_group + dispatch.groups;
+  // A line that passes the device's limit goes in rows, as group.glsl expects.
+  const std::uint64_t line =
+      end <= context_->physical().info().limits.workgroup_count[0] ? end : 65535;
+  const Extent grid = dispatch.grid.value_or(Extent{line, ceil_div(end, line), 1});
+  const std::uint64_t row = grid[0];
+  const std::uint64_t plane = row * grid[1];
 
-  // Workgroups past the limit go in rows, as group.glsl expects, and none is spare.
-  constexpr std::uint64_t row = 65535;
-  while (first < end) {
-    const std::uint64_t x = first % row;
-    const std::uint64_t width = std::min(row - x, end - first);
-    const std::uint64_t height = width == row ? (end - first) / row : 1;
-    rectangle(x, first / row, width, height);
-    first += width * height;
+  // The fewest boxes that hold these workgroups and no other.
+  const auto u32 = [](std::uint64_t value) { return static_cast<std::uint32_t>(value); };
+  for (std::uint64_t next = dispatch.first_group; next < end;) {
+    const std::uint64_t left = end - next;
+    const std::uint64_t x = next % row;
+    const std::uint64_t y = next % plane / row;
+    const std::uint64_t width = std::min(row - x, left);
+    const std::uint64_t height = width == row ? std::min(grid[1] - y, left / row) : 1;
+    const std::uint64_t depth = width * height == plane ? left / plane : 1;
+    if (next == 0)
+      commands_.dispatch(u32(width), u32(height), u32(depth));
+    else
+      commands_.dispatchBase(u32(x), u32(y), u32(next / plane), u32(width), u32(height),
+                             u32(depth));
+    next += width * height * depth;
   }
 }
 

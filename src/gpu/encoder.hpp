@@ -24,8 +24,8 @@ class Encoder {
   void encode_command(const Dispatch& dispatch);
   void encode_command(const Copy& copy) const;
   void encode_command(const Fill& fill) const;
-  void bind_buffers(const Pipeline& pipeline, std::span<const Buffer> buffers);
-  void launch(std::uint64_t first, std::uint64_t count) const;
+  void bind_buffers(const Pipeline& pipeline, const Dispatch& dispatch);
+  void launch(const Dispatch& dispatch) const;
   vk::DescriptorBufferInfo locate(const Buffer& buffer) const;
 
   Context* context_;

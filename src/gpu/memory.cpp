@@ -33,9 +33,9 @@ std::uint32_t choose_memory_type(const vk::PhysicalDeviceMemoryProperties& prope
   return *best;
 }
 
-constexpr vk::BufferUsageFlags buffer_usage = vk::BufferUsageFlagBits::eStorageBuffer |
-                                              vk::BufferUsageFlagBits::eTransferSrc |
-                                              vk::BufferUsageFlagBits::eTransferDst;
+constexpr vk::BufferUsageFlags buffer_usage =
+    vk::BufferUsageFlagBits::eStorageBuffer | vk::BufferUsageFlagBits::eUniformBuffer |
+    vk::BufferUsageFlagBits::eTransferSrc | vk::BufferUsageFlagBits::eTransferDst;
 
 }  // namespace
 

@@ -83,7 +83,10 @@ void Physical::describe_basics() {
                   .shared_memory_bytes = limits.maxComputeSharedMemorySize,
                   .push_constant_bytes = limits.maxPushConstantsSize,
                   .storage_buffers = limits.maxPerStageDescriptorStorageBuffers,
-                  .storage_buffer_bytes = limits.maxStorageBufferRange};
+                  .storage_buffer_bytes = limits.maxStorageBufferRange,
+                  .uniform_buffers = limits.maxPerStageDescriptorUniformBuffers,
+                  .uniform_buffer_bytes = limits.maxUniformBufferRange,
+                  .descriptor_sets = limits.maxBoundDescriptorSets};
   if (properties.apiVersion < VK_API_VERSION_1_1)
     info_.unusable = "its driver offers only Vulkan 1.0, and vkbench needs 1.1";
 

@@ -21,15 +21,21 @@ Pipeline::Pipeline(const vk::raii::Device& device, const Dispatch& dispatch,
   constexpr auto compute = vk::ShaderStageFlagBits::eCompute;
   constexpr std::uint32_t word = sizeof(std::uint32_t);
 
-  std::vector<vk::DescriptorSetLayoutBinding> bindings;
-  for (std::uint32_t binding = 0; binding < dispatch.buffers.size(); ++binding)
-    bindings.emplace_back(binding, vk::DescriptorType::eStorageBuffer, 1, compute);
-  set_layout_ = device.createDescriptorSetLayout({{}, bindings});
+  std::vector<std::vector<vk::DescriptorSetLayoutBinding>> sets;
+  for (std::uint32_t buffer = 0; buffer < dispatch.buffers.size(); ++buffer) {
+    const Slot slot = shader_.slot(buffer);
+    if (slot.set >= sets.size()) sets.resize(slot.set + 1);
+    sets[slot.set].emplace_back(slot.binding, descriptor_type(slot), 1, compute);
+  }
+  for (const auto& bindings : sets) {
+    owned_set_layouts_.push_back(device.createDescriptorSetLayout({{}, bindings}));
+    set_layouts_.push_back(*owned_set_layouts_.back());
+  }
 
   vk::PipelineLayoutCreateInfo layout;
   const vk::PushConstantRange push(compute, 0,
                                    static_cast<std::uint32_t>(dispatch.push.size()) * word);
-  if (!bindings.empty()) layout.setSetLayouts(*set_layout_);
+  layout.setSetLayouts(set_layouts_);
   if (push.size > 0) layout.setPushConstantRanges(push);
   layout_ = device.createPipelineLayout(layout);
 
@@ -43,7 +49,7 @@ Pipeline::Pipeline(const vk::raii::Device& device, const Dispatch& dispatch,
 
   const vk::raii::ShaderModule module(
       device, vk::ShaderModuleCreateInfo({}, shader_.spirv.size_bytes(), shader_.spirv.data()));
-  const vk::PipelineShaderStageCreateInfo stage({}, compute, *module, "main", &constants);
+  const vk::PipelineShaderStageCreateInfo stage({}, compute, *module, shader_.entry, &constants);
   flags |= vk::PipelineCreateFlagBits::eDispatchBase;
   pipeline_ = device.createComputePipeline(nullptr, {flags, stage, *layout_});
 }

@@ -8,19 +8,25 @@
 
 namespace vkbench::gpu {
 
+inline vk::DescriptorType descriptor_type(const Slot& slot) {
+  return slot.uniform ? vk::DescriptorType::eUniformBuffer : vk::DescriptorType::eStorageBuffer;
+}
+
 /// A shader compiled with one dispatch's constants and layout.
 class Pipeline {
  public:
   Pipeline(const vk::raii::Device& device, const Dispatch& dispatch,
            vk::PipelineCreateFlags flags = {});
 
-  vk::DescriptorSetLayout set_layout() const { return *set_layout_; }
+  /// From set 0 to the last in use.
+  const std::vector<vk::DescriptorSetLayout>& set_layouts() const { return set_layouts_; }
   vk::PipelineLayout layout() const { return *layout_; }
   vk::Pipeline handle() const { return *pipeline_; }
 
  private:
   Shader shader_;
-  vk::raii::DescriptorSetLayout set_layout_{nullptr};
+  std::vector<vk::raii::DescriptorSetLayout> owned_set_layouts_;
+  std::vector<vk::DescriptorSetLayout> set_layouts_;
   vk::raii::PipelineLayout layout_{nullptr};
   vk::raii::Pipeline pipeline_{nullptr};
 };

@@ -28,6 +28,16 @@ const char* role_name(Role role) {
   return names.at(static_cast<std::size_t>(role));
 }
 
+bool is_right_from_the_start(const Output& output) {
+  const std::optional<Data>& start = output.in_place ? output.in_place : output.poison;
+  const Data::Content expected = output.expected.load();
+  if (!output.forgive) return start && *start->load() == *expected;
+  Bytes untouched = start ? *start->load() : *expected;
+  if (!start) std::ranges::transform(untouched, untouched.begin(), std::bit_not<>());
+  output.forgive(*expected, untouched);
+  return untouched == *expected;
+}
+
 }  // namespace
 
 void write_payload(Storage& storage, std::span<const std::byte> bytes) {
@@ -80,6 +90,10 @@ void Buffers::poison() {
   for (std::size_t index = 0; index < declared_.size(); ++index) {
     const Workload::Declaration& buffer = declared_[index];
     if (buffer.role != Role::output && buffer.role != Role::scratch) continue;
+    if (buffer.output && buffer.output->poison) {
+      write_payload(*storage_[index], *buffer.output->poison->load());
+      continue;
+    }
     const Data::Content expected = buffer.output ? buffer.output->expected.load() : nullptr;
     for_each_chunk(buffer.size, [&](std::uint64_t offset, std::size_t length) {
       chunk.assign(length, std::byte{0xa5});
@@ -93,8 +107,7 @@ void Buffers::poison() {
 
 bool Buffers::passes_when_idle() const {
   return std::ranges::all_of(declared_, [](const Workload::Declaration& buffer) {
-    return !buffer.output || (buffer.output->in_place &&
-                              *buffer.output->in_place->load() == *buffer.output->expected.load());
+    return buffer.output ? is_right_from_the_start(*buffer.output) : !buffer.unverified();
   });
 }
 
@@ -128,14 +141,20 @@ std::string Buffers::inspect_output(std::size_t index, const Output& output, std
     difference = compare(index, *expected);
   }
   check.bytes += expected->size();
-  check.differing_bytes += difference.bytes;
-  if (output.explain && !check.items) check.items = check.exact_items = items;
+  if (output.explain && items > 0 && !check.items) check.items = check.exact_items = items;
   if (difference.bytes == 0) return {};
 
-  const Bytes actual = read_payload(index);
+  Bytes actual = read_payload(index);
+  if (output.forgive) {
+    output.forgive(*expected, actual);
+    difference = {};
+    difference.add(*expected, 0, actual);
+    if (difference.bytes == 0) return {};
+  }
+  check.differing_bytes += difference.bytes;
   if (output.explain && check.detail.empty()) {
     Explanation explanation = output.explain(*expected, actual);
-    check.exact_items = explanation.exact_items;
+    if (check.items) check.exact_items = explanation.exact_items;
     check.detail = std::move(explanation.detail);
   }
   return fmt::format(
@@ -155,13 +174,17 @@ std::string Buffers::inspect_guards(std::size_t index) {
   return {};
 }
 
+void Buffers::Difference::add(std::span<const std::byte> expected, std::uint64_t offset,
+                              std::span<const std::byte> actual) {
+  if (std::memcmp(actual.data(), &expected[offset], actual.size()) == 0) return;
+  for (std::size_t at = 0; at < actual.size(); ++at)
+    if (actual[at] != expected[offset + at] && bytes++ == 0) first = offset + at;
+}
+
 Buffers::Difference Buffers::compare(std::size_t index, std::span<const std::byte> expected) {
   Difference difference;
   read_payload(index, [&](std::uint64_t offset, std::span<const std::byte> actual) {
-    if (std::memcmp(actual.data(), &expected[offset], actual.size()) == 0) return;
-    for (std::size_t at = 0; at < actual.size(); ++at)
-      if (actual[at] != expected[offset + at] && difference.bytes++ == 0)
-        difference.first = offset + at;
+    difference.add(expected, offset, actual);
   });
   return difference;
 }
@@ -186,7 +209,7 @@ Bytes Buffers::read_payload(std::size_t index) {
 std::uint32_t Buffers::output_crc32() {
   uLong crc = 0;
   for (std::size_t index = 0; index < declared_.size(); ++index) {
-    if (!declared_[index].output) continue;
+    if (declared_[index].role != Role::output) continue;
     read_payload(index, [&](std::uint64_t /*offset*/, std::span<const std::byte> chunk) {
       crc = crc32_z(crc, view_as<Bytef>(chunk).data(), chunk.size());
     });
@@ -202,14 +225,15 @@ void Buffers::dump(const std::filesystem::path& stem) {
     };
     const Workload::Declaration& buffer = declared_[index];
     if (buffer.initial) save("input", *buffer.initial->load());
-    if (!buffer.output) continue;
-    save("output", read_payload(index));
-    save("expected", *buffer.output->expected.load());
+    if (buffer.role == Role::output) save("output", read_payload(index));
+    if (buffer.output) save("expected", *buffer.output->expected.load());
   }
 }
 
 std::string Buffers::name_of(std::size_t index) const {
-  return fmt::format("buffer {} ({})", index, role_name(declared_[index].role));
+  const Workload::Declaration& buffer = declared_[index];
+  if (!buffer.name.empty()) return fmt::format("{} '{}'", role_name(buffer.role), buffer.name);
+  return fmt::format("buffer {} ({})", index, role_name(buffer.role));
 }
 
 }  // namespace vkbench::harness

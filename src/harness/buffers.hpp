@@ -15,8 +15,10 @@ namespace vkbench::harness {
 /// Before and after every buffer. A page, so that what lies between keeps any alignment.
 inline constexpr std::uint64_t guard_bytes = 4096;
 
+/// True if it must be given its initial content before each run.
 inline bool is_in_place(const Workload::Declaration& buffer) {
-  return buffer.output && buffer.output->in_place;
+  return buffer.initial &&
+         (buffer.role == Workload::Role::output || buffer.role == Workload::Role::scratch);
 }
 
 /// Writes `bytes` just after the front guard.
@@ -48,6 +50,7 @@ class Buffers {
   /// True if a kernel that did nothing would pass.
   bool passes_when_idle() const;
 
+  Bytes read_payload(std::size_t index);
   std::uint32_t output_crc32();
   /// Saves inputs, outputs and expected bytes in files whose names start with `stem`.
   void dump(const std::filesystem::path& stem);
@@ -57,10 +60,13 @@ class Buffers {
   struct Difference {
     std::uint64_t bytes = 0;
     std::uint64_t first = 0;
+
+    /// Counts in `actual`, which stands at `offset` of the whole.
+    void add(std::span<const std::byte> expected, std::uint64_t offset,
+             std::span<const std::byte> actual);
   };
 
   void read_payload(std::size_t index, const Visit& visit);
-  Bytes read_payload(std::size_t index);
   Difference compare(std::size_t index, std::span<const std::byte> expected);
   std::string inspect_output(std::size_t index, const Output& output, std::uint64_t items,
                              Check& check);

@@ -26,12 +26,14 @@ DeviceJob::DeviceJob(const Workload& workload, const Target& target)
       storage_(buffers_.storage().begin(), buffers_.storage().end()) {
   prepare_restoring();
   restore();
-  predicted_ = predict_duration(workload.commands.steps(), [&](std::span<const Step> steps) {
+  const auto time = [&](std::span<const Step> steps) {
     const auto done = target.device->record(steps, bindings(), Wait::fence, false)->run();
     return Nanoseconds(done.completed - done.submitted);
-  });
+  };
+  const Nanoseconds limit = std::max(target.timeout, longest_submission);
+  predicted_ = predict_duration(workload.commands.steps(), time, limit);
   buffers_.reset_state();
-  if (predicted_ > std::max(target.timeout, longest_submission))
+  if (predicted_ > limit)
     throw Unsupported(
         fmt::format("one run would take about {}; raise --timeout past that, or use a smaller size",
                     format_duration(predicted_.count())));
@@ -41,7 +43,7 @@ void DeviceJob::prepare_restoring() {
   Commands copies;
   for (std::uint32_t index = 0; index < workload_->buffers.size(); ++index) {
     const Workload::Declaration& buffer = workload_->buffers[index];
-    if (!buffer.output || !buffer.initial) continue;
+    if (!is_in_place(buffer)) continue;
     copies.copy({.index = static_cast<std::uint32_t>(storage_.size()), .size = buffer.size},
                 {.index = index, .size = buffer.size});
     storage_.push_back(target_.device->allocate(guard_bytes + buffer.size, buffer.memory));

@@ -50,7 +50,7 @@ class HostJob final : public Job {
 
   void restore() override {
     for (std::size_t index = 0; index < payloads_.size(); ++index)
-      if (const auto& buffer = workload_->buffers[index]; buffer.output && buffer.initial)
+      if (const auto& buffer = workload_->buffers[index]; is_in_place(buffer))
         write_payload(*buffers_.storage()[index], *buffer.initial->load());
   }
 

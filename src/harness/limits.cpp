@@ -20,18 +20,36 @@ void require_bytes(std::uint64_t needed, std::uint64_t limit, std::string_view w
                                   format_size(needed), what, format_size(limit)));
 }
 
+void require_bindings(const Dispatch& dispatch, const Limits& limits) {
+  std::uint64_t uniforms = 0;
+  for (std::uint32_t index = 0; index < dispatch.buffers.size(); ++index) {
+    const Slot slot = dispatch.shader.slot(index);
+    const std::uint64_t size = dispatch.buffers[index].size;
+    require_count(std::uint64_t{slot.set} + 1, limits.descriptor_sets, "descriptor sets");
+    if (slot.uniform) {
+      ++uniforms;
+      require_bytes(size, limits.uniform_buffer_bytes, "in one uniform buffer");
+    } else {
+      require_bytes(size, limits.storage_buffer_bytes, "in one buffer binding");
+    }
+  }
+  require_count(uniforms, limits.uniform_buffers, "uniform buffers");
+  require_count(dispatch.buffers.size() - uniforms, limits.storage_buffers, "storage buffers");
+}
+
 void require_dispatch(const Dispatch& dispatch, const DeviceInfo& device) {
   const Limits& limits = device.limits;
   require_count(dispatch.workgroup_size, device.fit_workgroup(dispatch.workgroup_size),
                 "invocations in a workgroup");
   require_count(dispatch.shared_bytes, limits.shared_memory_bytes, "bytes of shared memory");
-  require_count(dispatch.buffers.size(), limits.storage_buffers, "storage buffers");
+  require_bindings(dispatch, limits);
   require_count(dispatch.push.size() * sizeof(std::uint32_t), limits.push_constant_bytes,
                 "bytes of push constants");
-  if (dispatch.shader.addressing != Addressing::group_index)
-    require_count(dispatch.groups, limits.workgroup_count[0], "workgroups along x");
-  for (const Buffer& buffer : dispatch.buffers)
-    require_bytes(buffer.size, limits.storage_buffer_bytes, "in one buffer binding");
+  if (dispatch.shader.addressing == Addressing::group_index) return;
+  const Extent grid = dispatch.grid.value_or(Extent{dispatch.groups, 1, 1});
+  for (std::size_t axis = 0; axis < grid.size(); ++axis)
+    require_count(grid[axis], limits.workgroup_count[axis],
+                  fmt::format("workgroups along {}", "xyz"[axis]));
 }
 
 }  // namespace

@@ -13,10 +13,14 @@ namespace vkbench::harness {
 /// A submission is kept under about this, well inside any driver's watchdog.
 inline constexpr Nanoseconds longest_submission = std::chrono::milliseconds(100);
 
+using TimeSteps = std::function<Nanoseconds(std::span<const Step>)>;
+
 /// Predicts how long `steps` take by timing ever larger samples of them with `time`, starting from
-/// a tiny one. Zero if they are tiny already, or cannot be run in part.
-Nanoseconds predict_duration(std::span<const Step> steps,
-                             const std::function<Nanoseconds(std::span<const Step>)>& time);
+/// a tiny one. Zero if they are tiny already. Only shaders that use group_index() are known to bear
+/// being run twice, or on what earlier steps have not written; with any other, the samples are
+/// successive pieces of one true run, which is given up once it is seen to outlast `limit`.
+Nanoseconds predict_duration(std::span<const Step> steps, const TimeSteps& time,
+                             Nanoseconds limit = Nanoseconds::max());
 
 /// The same work as submissions that each take at most about longest_submission. Each one's first
 /// step names the pass that it belongs to.

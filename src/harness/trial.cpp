@@ -26,6 +26,10 @@ Workload plan(const Prepare& prepare, const DeviceInfo& device) {
   return bench.workload();
 }
 
+bool is_unverified(const Workload& workload) {
+  return std::ranges::any_of(workload.buffers, &Workload::Declaration::unverified);
+}
+
 }  // namespace
 
 std::string case_name(const Probe& probe, const Case& definition) {
@@ -46,6 +50,7 @@ Trial::Trial(Station& station, const Probe& probe, Case definition)
     workload_ = plan(definition_.prepare, station.device->info());
     if (definition_.beside) beside_ = plan(definition_.beside, station.device->info());
     result_.note = workload_.note;
+    result_.warnings = workload_.warnings;
     planned_ = true;
   });
 }
@@ -130,8 +135,9 @@ void Trial::verify() {
     const bool right = check(running_->main, "");
     examine();
     if (!right) return running_.reset();
-    result_.status = Status::ok;
-    result_.reason.clear();
+    const bool unverified = is_unverified(workload_);
+    result_.status = unverified ? Status::unverified : Status::ok;
+    result_.reason = unverified ? "no reference: the output may be wrong" : "";
     if (definition_.timing.also_wait_idle) {
       running_->wait_idle = running_->job->record({.wait = Wait::queue_idle});
       if (!check(*running_->wait_idle, "through queue idle, ")) return running_.reset();
@@ -161,12 +167,13 @@ bool Trial::check(const Path& path, std::string_view when) {
   buffers.poison();
   running_->job->restore();
   with_background(running_->beside ? &*running_->beside : nullptr, path.run_for_checking);
-  Inspection inspection = buffers.inspect(definition_.items);
+  Inspection inspection = buffers.inspect(definition_.items_checked ? definition_.items : 0);
   const bool right = inspection.fault.empty();
-  if (right && result_.check) return true;
+  if (right && result_.output_crc32) return true;
 
   result_.check = std::move(inspection.check);
   if (result_.check->items) result_.check->item = definition_.item;
+  if (is_unverified(workload_)) result_.check.reset();
   result_.output_crc32 = buffers.output_crc32();
   if (!right) {
     result_.status = Status::mismatch;
