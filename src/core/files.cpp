@@ -8,7 +8,9 @@
 #include <cstring>
 #include <memory>
 
+#include "vkbench/data.hpp"
 #include "vkbench/error.hpp"
+#include "vkbench/units.hpp"
 
 namespace vkbench {
 namespace {
@@ -72,6 +74,17 @@ class Draft {
 };
 
 }  // namespace
+
+std::string read_file(const fs::path& path, std::uint64_t most_bytes) {
+  const Data file = Data::file(path);
+  if (file.size() > most_bytes)
+    throw UsageError(
+        fmt::format("'{}' has {}, and the limit is {}; check that it is the right file",
+                    path.string(), format_size(file.size()), format_size(most_bytes)));
+  const Data::Content content = file.load();
+  const std::span<const char> text = view_as<char>(*content);
+  return {text.begin(), text.end()};
+}
 
 void require_writable(const fs::path& path) {
   if (!is_stream(path)) {

@@ -3,6 +3,7 @@
 #include "probes/cpu_rows.hpp"
 #include "probes/idct_cpu.hpp"
 #include "probes/idct_gpu.hpp"
+#include "probes/idct_user.hpp"
 #include "probes/idct_verdicts.hpp"
 #include "probes/probes.hpp"
 
@@ -36,10 +37,12 @@ std::vector<Frame> idct_frames(const Arguments& arguments) {
   return frames;
 }
 
-std::vector<Case> idct_cases(const Arguments& arguments, const DeviceInfo& /*device*/) {
+std::vector<Case> idct_cases(const Arguments& arguments, const DeviceInfo& device) {
+  const UserIdct user(arguments, device);
   std::vector<Case> cases;
   for (const Frame& frame : idct_frames(arguments)) {
     add_idct_gpu_rows(cases, frame);
+    user.add_case(frame, cases);
     add_idct_cpu_rows(cases, frame, arguments);
     if (arguments.given("concurrent")) add_idct_concurrent_rows(cases, frame, arguments);
   }
@@ -77,7 +80,10 @@ Probe idct() {
                    .help = "Also run the GPU and the CPU threads together"},
                   {.name = "input",
                    .kind = Option::Kind::path,
-                   .help = "Real blocks: PATH.coeffs, PATH.pred and, optionally, PATH.expected"}},
+                   .help = "Real blocks: PATH.coeffs, PATH.pred and, optionally, PATH.expected"},
+                  spv_option(),
+                  coeff_layout_option(),
+                  blocks_per_group_option()},
       .cases = idct_cases,
       .conclude = idct_verdicts};
 }
