@@ -3,6 +3,7 @@
 #include "cli/benchmark.hpp"
 #include "cli/inventory.hpp"
 #include "cli/manual.hpp"
+#include "cli/run_kernel.hpp"
 #include "cli/saved_results.hpp"
 #include "probes/probes.hpp"
 
@@ -10,6 +11,7 @@ namespace vkbench::cli {
 
 Exit run(std::span<char*> arguments) {
   std::vector<Command> commands = probe_commands(probes::table());
+  commands.push_back(run_command());
 
   commands.push_back(devices_command());
   commands.push_back(counters_command());

@@ -36,6 +36,7 @@ class NeedsReader {
         if (operands[1] == SpvDecorationBuiltIn && operands[2] == SpvBuiltInWorkgroupSize)
           size_constant_ = operands[0];
         break;
+      case SpvOpLoopMerge: needs_.loops = true; break;
       case SpvOpConstant: constants_[operands[1]] = operands[2]; break;
       case SpvOpConstantComposite:
       case SpvOpSpecConstantComposite:

@@ -17,6 +17,7 @@ struct Needs {
   std::vector<std::string> features;    ///< Those that no capability declares
   Extent workgroup{1, 1, 1};
   std::uint64_t shared_bytes = 0;
+  bool loops = false;
 };
 
 /// `words` must be valid, with no specialisation constants left. Throws UsageError.

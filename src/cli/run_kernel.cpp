@@ -1,0 +1,78 @@
+#include "cli/run_kernel.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/benchmark.hpp"
+#include "cli/run_options.hpp"
+#include "cli/terminal.hpp"
+#include "core/files.hpp"
+#include "harness/oracle.hpp"
+#include "kernel/probe.hpp"
+#include "kernel/starter.hpp"
+#include "report/text.hpp"
+
+namespace vkbench::cli {
+namespace {
+
+Exit start_manifest(const std::filesystem::path& shader) {
+  const auto path = std::filesystem::path(shader).replace_extension(".toml");
+  if (std::error_code absent; exists(symlink_status(path, absent)))
+    throw UsageError(fmt::format("'{}' exists already, and --init overwrites nothing; move it away",
+                                 path.string()));
+  save_file(path, kernel::starter_manifest(shader));
+  print(fmt::format("Wrote {0}. Choose its [reference], then: vkbench run {0}\n",
+                    report::printable(path.string())));
+  return Exit::ok;
+}
+
+Exit run_manifest(const std::filesystem::path& path, const Invocation& invocation) {
+  if (const auto end = path.extension(); end == ".comp" || end == ".glsl" || end == ".spv")
+    throw UsageError(
+        fmt::format("'{0}' is a shader, not a manifest; `vkbench run --init {0}` writes one for it",
+                    path.string()));
+  const harness::Settings settings = read_settings(invocation, std::chrono::milliseconds(500));
+  const kernel::Manifest manifest = kernel::read_manifest(path);
+  harness::Oracle oracle(settings);
+  const Probe probe =
+      kernel::manifest_probe(manifest, settings.seed,
+                             {std::bind_front(&harness::Oracle::find_device, &oracle),
+                              std::bind_front(&harness::Oracle::run_once, &oracle)});
+  if (!manifest.has_reference() && !invocation.has("unverified"))
+    manifest.reference.place.refuse(
+        "there is no reference, and a time for a wrong answer is worth nothing; give [reference] a "
+        "`shader` or a second `device`, give each output an `expected` file, or pass --unverified");
+
+  const std::vector<harness::Request> requests{{&probe, {probe.options, {}, settings.seed}}};
+  const Exit code = run_benchmarks(requests, settings, invocation);
+  if (oracle.hung()) std::_Exit(static_cast<int>(code));
+  return code;
+}
+
+Exit run_or_start(const Invocation& invocation) {
+  const std::optional<std::string> file = invocation.value("file");
+  if (!file)
+    throw UsageError("name a manifest to run, or a shader with --init; see `vkbench run --help`");
+  return invocation.has("init") ? start_manifest(*file) : run_manifest(*file, invocation);
+}
+
+}  // namespace
+
+Command run_command() {
+  using Takes = Parameter::Takes;
+  Command command{
+      "run",
+      "Your own compute shader, as a manifest describes it",
+      "Benchmarks",
+      {"vkbench run examples/saxpy/saxpy.toml", "vkbench run --init saxpy.comp"},
+      {{.name = "file",
+        .help = "The manifest, or with --init the shader",
+        .value_name = "FILE",
+        .positional = true},
+       {"init", 0, "Write a manifest beside this shader", "", Takes::nothing},
+       {"unverified", 0, "Time it even though it has no reference", "", Takes::nothing}},
+      run_or_start};
+  std::ranges::move(run_parameters(), std::back_inserter(command.parameters));
+  return command;
+}
+
+}  // namespace vkbench::cli
