@@ -142,6 +142,7 @@ const std::map<std::uint32_t, std::string_view> capability_features{
     {SpvCapabilityVariablePointers, "variablePointers"},
     {SpvCapabilityVulkanMemoryModel, "vulkanMemoryModel"},
     {SpvCapabilityVulkanMemoryModelDeviceScope, "vulkanMemoryModelDeviceScope"},
+    {SpvCapabilityCooperativeMatrixNV, "cooperativeMatrix"},
     {SpvCapabilityRoundingModeRTE, "shaderRoundingModeRTEFloat32"},
     {SpvCapabilityDotProductKHR, "shaderIntegerDotProduct"},
     {SpvCapabilityDotProductInputAllKHR, "shaderIntegerDotProduct"},
@@ -161,16 +162,15 @@ const std::map<std::uint32_t, std::string_view> capability_operations{
 };
 
 /// Those that come with a capability, which is checked in their place.
-constexpr std::array<std::string_view, 10> plain_extensions{"SPV_KHR_storage_buffer_storage_class",
-                                                            "SPV_KHR_8bit_storage",
-                                                            "SPV_KHR_16bit_storage",
-                                                            "SPV_KHR_variable_pointers",
-                                                            "SPV_KHR_device_group",
-                                                            "SPV_KHR_vulkan_memory_model",
-                                                            "SPV_KHR_float_controls",
-                                                            "SPV_KHR_integer_dot_product",
-                                                            "SPV_NV_cooperative_matrix",
-                                                            "SPV_KHR_cooperative_matrix"};
+constexpr std::array<std::string_view, 9> plain_extensions{"SPV_KHR_storage_buffer_storage_class",
+                                                           "SPV_KHR_8bit_storage",
+                                                           "SPV_KHR_16bit_storage",
+                                                           "SPV_KHR_variable_pointers",
+                                                           "SPV_KHR_device_group",
+                                                           "SPV_KHR_vulkan_memory_model",
+                                                           "SPV_KHR_float_controls",
+                                                           "SPV_KHR_integer_dot_product",
+                                                           "SPV_NV_cooperative_matrix"};
 
 std::string capability_name(std::uint32_t capability) {
   const Words module{SpvMagicNumber, 0x10000, 0, 1, 0, 2 << SpvWordCountShift | SpvOpCapability,
