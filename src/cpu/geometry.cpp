@@ -1,5 +1,8 @@
 #include "cpu/geometry.hpp"
 
+#include <algorithm>
+#include <atomic>
+
 #include "cpu/threads.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -59,30 +62,45 @@ HWY_EXPORT(height_row);
 HWY_EXPORT(mesh_row);
 HWY_EXPORT(instance_range);
 
+namespace {
+
+/// Hands out `piece` items at a time, so that a thread on a slow or shared core takes fewer.
+void share_out(std::size_t count, std::uint32_t piece, std::uint32_t threads, auto body) {
+  std::atomic<std::uint32_t> next = 0;
+  parallel_for(threads, threads, [&](std::size_t /*begin*/, std::size_t /*end*/) {
+    for (std::uint32_t first = 0; (first = next.fetch_add(piece)) < count;)
+      body(first, std::min(first + piece, static_cast<std::uint32_t>(count)));
+  });
+}
+
+constexpr std::uint32_t rows_in_piece = 4;
+constexpr std::uint32_t instances_in_piece = 1024;
+
+}  // namespace
+
 std::uint32_t widest_lanes() { return HWY_DYNAMIC_DISPATCH(lanes_of_target)(); }
 
 void compute_heights(const Terrain& terrain, std::span<float> heights, Parallelism how) {
-  parallel_for(terrain.side, how.threads, [&](std::size_t begin, std::size_t end) {
-    for (auto row = static_cast<std::uint32_t>(begin); row < end; ++row)
-      HWY_DYNAMIC_DISPATCH(height_row)(how.lanes, terrain, heights.data(), row);
+  const auto compute = HWY_DYNAMIC_DISPATCH(height_row);
+  share_out(terrain.side, rows_in_piece, how.threads, [&](std::uint32_t row, std::uint32_t end) {
+    for (; row < end; ++row) compute(how.lanes, terrain, heights.data(), row);
   });
 }
 
 void build_mesh(const Mesh& mesh, Parallelism how) {
-  parallel_for(mesh.side, how.threads, [&](std::size_t begin, std::size_t end) {
-    for (auto row = static_cast<std::uint32_t>(begin); row < end; ++row)
-      HWY_DYNAMIC_DISPATCH(mesh_row)(how.lanes, mesh, row);
+  const auto build = HWY_DYNAMIC_DISPATCH(mesh_row);
+  share_out(mesh.side, rows_in_piece, how.threads, [&](std::uint32_t row, std::uint32_t end) {
+    for (; row < end; ++row) build(how.lanes, mesh, row);
   });
 }
 
 void place_instances(std::span<const float> source, float time, std::span<float> records,
                      Parallelism how) {
   const auto place = HWY_DYNAMIC_DISPATCH(instance_range);
-  parallel_for(source.size() / instance_source_floats, how.threads,
-               [&](std::size_t begin, std::size_t end) {
-                 place(how.lanes, static_cast<std::uint32_t>(begin),
-                       static_cast<std::uint32_t>(end), source.data(), time, records.data());
-               });
+  share_out(source.size() / instance_source_floats, instances_in_piece, how.threads,
+            [&](std::uint32_t begin, std::uint32_t end) {
+              place(how.lanes, begin, end, source.data(), time, records.data());
+            });
 }
 
 }  // namespace vkbench::cpu
