@@ -77,11 +77,11 @@ std::uint32_t dot_of_bytes(std::uint32_t a, std::uint32_t b) {
 /// `terms` is the number of multiply-adds in one `product`.
 Case integer_peak(const char* variant, const Shader& shader, Features needs, Launch launch,
                   std::uint64_t seed, std::uint32_t terms, auto product) {
-  using Words = std::array<std::uint32_t, 4>;
-  const Data starts = Data::random(launch.workgroup_size * sizeof(Words), seed);
+  using Quad = std::array<std::uint32_t, 4>;
+  const Data starts = Data::random(launch.workgroup_size * sizeof(Quad), seed);
   const Data results =
       results_of_groups(launch.groups, launch.workgroup_size, [=](std::uint32_t lane) {
-        Words v = view_as<Words>(*starts.load())[lane];
+        Quad v = view_as<Quad>(*starts.load())[lane];
         for (std::uint32_t step = 0; step < 4 * steps_in_chain; ++step)
           v[step % 4] += product(v[(step + 1) % 4], v[(step + 2) % 4]);
         return v[0] + v[1] + v[2] + v[3];
