@@ -15,10 +15,13 @@ gpu::Instance& Oracle::instance() {
 }
 
 DeviceInfo Oracle::find_device(const std::string& wanted) {
+  const std::vector<DeviceInfo>& devices = instance().devices();
   try {
-    return select_device(instance().devices(), wanted);
-  } catch (const DeviceError& error) {
-    throw DeviceError(fmt::format("for the reference, {}", error.what()));
+    return select_device(devices, wanted);
+  } catch (const DeviceError&) {
+    throw DeviceError(fmt::format(
+        "the reference's device, '{}', is not here or cannot be used; see `vkbench devices`",
+        wanted));
   }
 }
 

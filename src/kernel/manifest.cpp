@@ -1,5 +1,6 @@
 #include "kernel/manifest.hpp"
 
+#include <array>
 #include <cmath>
 #include <sstream>
 
@@ -172,6 +173,10 @@ Amounts read_amounts(const Section& section) {
                   section.setting("operations")};
   amounts.item = section.text("item").value_or(amounts.item);
   amounts.arithmetic = section.text("arithmetic").value_or(amounts.arithmetic);
+  constexpr std::array kinds{"fp32", "fp16", "fp64", "int32", "int8-dot", "fp16-matrix"};
+  if (std::ranges::count(kinds, amounts.arithmetic) == 0)
+    section.place_of("arithmetic")
+        .refuse(fmt::format("'{}' is not one of {}", amounts.arithmetic, fmt::join(kinds, ", ")));
   return amounts;
 }
 
@@ -222,7 +227,7 @@ Manifest parse_manifest(std::string_view text, const fs::path& path) {
     return read_top_level({top, "", {path.string()}});
   } catch (const toml::parse_error& error) {
     Place{path.string(), std::max(error.source().begin.line, 1U)}.refuse(
-        fmt::format("this is not TOML in UTF-8: {}", error.description()));
+        fmt::format("this is not valid TOML: {}", error.description()));
   }
 }
 

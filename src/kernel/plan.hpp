@@ -28,7 +28,10 @@ struct Launch {
   std::vector<std::uint32_t> push{};
   std::vector<std::string> buffers{};  ///< For each of the kernel's slots
 
-  bool operator==(const Launch&) const = default;
+  bool operator==(const Launch& other) const {
+    return kernel == other.kernel && grid == other.grid && push == other.push &&
+           buffers == other.buffers;
+  }
 };
 
 /// Dispatches, with the buffers that they use and every output.

@@ -111,7 +111,8 @@ std::string throughput_section(const spirv::Interface& interface, const Shape& s
       bytes += block.layout.element_bytes * (block.readable && block.writable ? 2 : 1);
   std::string text = fmt::format("\n[throughput]\nitems = \"{}\"\n", shape.elements());
   if (bytes > 0)
-    text += fmt::format("bytes = \"{} * {}\"  # Read and written\n", bytes, shape.elements());
+    text +=
+        fmt::format("bytes = \"{} * {}\"  # If each element moves once\n", bytes, shape.elements());
   return text + fmt::format("# operations = \"2 * {}\"\n", shape.elements());
 }
 

@@ -1,0 +1,4 @@
+layout(push_constant) uniform Push {
+  uint side;
+  ivec2 nudge;
+};

@@ -1,0 +1,140 @@
+#include "kernel/manifest.hpp"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+#include <cmath>
+
+#include "core/files.hpp"
+#include "harness/slicing.hpp"
+#include "kernel/sweep.hpp"
+#include "vkbench/error.hpp"
+
+namespace vkbench::kernel {
+namespace {
+
+constexpr const char* sample_manifest = TEST_DATA "/manifests/version-1/sample.toml";
+constexpr std::string_view least_manifest = "version = 1\nshader = 'a.comp'\ngroups = 1\n";
+
+/// Empty if `text` reads.
+std::string refusal_of(const std::string& text, const std::string& path = "m.toml") {
+  try {
+    combinations(parse_manifest(text, path));
+    return {};
+  } catch (const UsageError& error) {
+    return error.what();
+  }
+}
+
+TEST(Manifest, ADamagedOneReadsOrIsRefusedAtALine) {
+  const std::string clean = read_file(sample_manifest, MiB);
+  ASSERT_EQ(refusal_of(clean, sample_manifest), "");
+  const std::vector<std::string> scraps{"",      "[",   "]", "[[",   "{",   "}", "\"",
+                                        "=",     ".",   ",", "\n",   "[]",  "-", "0",
+                                        "1e999", "nan", "#", "\xff", "true"};
+  EXPECT_TRUE(rc::check([&] {
+    for (int attempt = 0; attempt < 10; ++attempt) {
+      std::string text = clean;
+      const auto at = *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, text.size()));
+      text.replace(at, *rc::gen::inRange<std::size_t>(0, 12), *rc::gen::elementOf(scraps));
+      const std::string refusal = refusal_of(text, sample_manifest);
+      RC_ASSERT(refusal.empty() || refusal.starts_with(sample_manifest + std::string(":")));
+    }
+  }));
+}
+
+TEST(Manifest, AnyUnknownKeyIsRefusedAtItsLine) {
+  EXPECT_TRUE(rc::check([] {
+    const std::string table = *rc::gen::element("", "[buffers.x]", "[reference]", "[throughput]",
+                                                "[[dispatch]]", "[[reference.dispatch]]");
+    const std::string key = "zz" + *rc::gen::container<std::string>(rc::gen::inRange('a', 'z'));
+    const auto blanks = *rc::gen::inRange<std::size_t>(1, 30);
+    const std::string text =
+        fmt::format("{}{}{}{} = 1", least_manifest, table, std::string(blanks, '\n'), key);
+    RC_ASSERT(
+        refusal_of(text).starts_with(fmt::format("m.toml:{}: '{}' is not a key", 4 + blanks, key)));
+  }));
+}
+
+TEST(Manifest, AnyTextSurvivesBeingWrittenAndRead) {
+  EXPECT_TRUE(rc::check([] {
+    const std::string name = "é" + *rc::gen::container<std::string>(
+                                       rc::gen::resize(100, rc::gen::inRange<char>(1, 127)));
+    const std::string text = fmt::format("{}name = {}", least_manifest, toml_string(name));
+    RC_ASSERT(parse_manifest(text, "m.toml").name == name);
+  }));
+}
+
+TEST(Manifest, ALaterVersionIsRefusedBeforeItsNewKeys) {
+  EXPECT_EQ(refusal_of("novelty = 1\nversion = 2"),
+            "m.toml:2: this vkbench reads version 1, not 2; correct it, or update vkbench");
+}
+
+TEST(Manifest, ASweepHasEachCombinationOnce) {
+  const std::string lists =
+      "sizes.n = ['1K', 1024, 7]\ndefines.B = ['x', 2.0]\nconstants.A = [1, 2]";
+  std::vector<std::string> names;
+  for (const Combination& each :
+       combinations(parse_manifest(std::string(least_manifest) + lists, "m.toml")))
+    names.push_back(each.label + '/' + each.variant);
+  EXPECT_EQ(names,
+            (std::vector<std::string>{"m/n=1024/B=x+A=1", "m/n=1024/B=x+A=2", "m/n=1024/B=2.0+A=1",
+                                      "m/n=1024/B=2.0+A=2", "m/n=7/B=x+A=1", "m/n=7/B=x+A=2",
+                                      "m/n=7/B=2.0+A=1", "m/n=7/B=2.0+A=2"}));
+
+  std::string huge(least_manifest);
+  for (int list = 0; list < 70; ++list) huge += fmt::format("defines.D{} = [0, 1]\n", list);
+  EXPECT_TRUE(refusal_of(huge).starts_with("m.toml:12: the sweep has over 256"));
+}
+
+TEST(Expression, FollowsArithmeticAndDividesUpwards) {
+  EXPECT_TRUE(rc::check([](std::uint16_t a, std::uint16_t b, std::uint8_t c) {
+    Scope scope;
+    scope.define("a", a);
+    const double quotient = std::ceil((a - 2.0 * b) / (c + 1));
+    RC_ASSERT(scope.evaluate(fmt::format(" 1 KiB-(a - 2*{})/( {}+1 ) * 2^3 ", b, c)) ==
+              1024 - 8 * static_cast<std::int64_t>(quotient));
+  }));
+  for (const char* text : {"", "1 +", "(1", "1)", "1 / 0", "n", "1.5", "2^52 * 2^52", "(1) 2"})
+    EXPECT_THROW(Scope().evaluate(text), UsageError) << text;
+}
+
+TEST(Scalar, EveryHalfSurvivesARoundTrip) {
+  const spirv::Scalar half{spirv::Scalar::Kind::real, 2};
+  for (std::uint64_t bits = 0; bits < 65536; ++bits) {
+    const spirv::Number value = half.decode(bits);
+    ASSERT_TRUE(std::isnan(spirv::as_real(value)) || half.encode(value) == bits) << bits;
+  }
+}
+
+TEST(Rehearsal, RunsAUsersWorkgroupsOnceEachAndEarlierDispatchesWhole) {
+  EXPECT_TRUE(rc::check([] {
+    const auto sizes = *rc::gen::container<std::vector<std::uint64_t>>(
+        3, rc::gen::inRange<std::uint64_t>(1, 9000));
+    const Nanoseconds each = std::chrono::microseconds(*rc::gen::inRange(1, 2000));
+    Commands commands;
+    for (std::uint32_t index = 0; index < sizes.size(); ++index)
+      commands.dispatch(
+          {.shader = {.name = "", .spirv = {}, .addressing = Addressing::workgroup_id},
+           .groups = sizes[index],
+           .push = {index}});
+    std::vector<std::uint64_t> done(sizes.size());
+    const Nanoseconds predicted =
+        harness::predict_duration(commands.steps(), [&](std::span<const Step> part) {
+          const auto& piece = std::get<Dispatch>(part[0].command);
+          const std::uint32_t index = piece.push[0];
+          RC_ASSERT(std::equal(done.begin(), done.begin() + index, sizes.begin()));
+          RC_ASSERT(piece.first_group == done[index]);
+          done[index] += piece.groups;
+          const Nanoseconds took = each * static_cast<double>(piece.groups);
+          RC_ASSERT(took <= harness::longest_submission);
+          return took;
+        });
+    const auto groups = static_cast<double>(sizes[0] + sizes[1] + sizes[2]);
+    RC_ASSERT(std::abs(predicted / each - groups) < 3.01);
+  }));
+}
+
+}  // namespace
+}  // namespace vkbench::kernel
