@@ -11,7 +11,7 @@ build_packages=(
 # shellcheck disable=SC2034
 test_packages=(
   groff-base libgtest-dev librapidcheck-dev python3-pytest vulkan-validationlayers
-  chromium libbenchmark-tools python3-jsonschema python3-markdown-it python3-scipy
+  chromium libbenchmark-tools patch python3-jsonschema python3-markdown-it python3-scipy
 )
 
 install_missing() {
