@@ -75,6 +75,7 @@ struct Pairing {
   bool timed() const {
     return before.passes() && after.passes() && !before.times.empty() && !after.times.empty();
   }
+  bool host_was_busy() const { return median(before.busy_shares) + median(after.busy_shares) > 0; }
 };
 
 std::vector<Pairing> pair_by_name(Side before, Side after) {
@@ -121,8 +122,7 @@ double process_spread(const Pairing& pairing) {
   if (!pairing.before.on_host_cores && !pairing.after.on_host_cores)
     return pairing.after.times.front()->clock == Clock::device ? spread_on_gpu_clock
                                                                : spread_on_host_clock;
-  const bool busy = median(pairing.before.busy_shares) + median(pairing.after.busy_shares) > 0;
-  return busy ? spread_on_busy_cores : spread_on_host_cores;
+  return pairing.host_was_busy() ? spread_on_busy_cores : spread_on_host_cores;
 }
 
 Outcome classify(const Ratio& ratio, double threshold) {
@@ -150,6 +150,11 @@ std::string objection(const Pairing& pairing, const ComparedCase& compared, doub
                        name_of(new_clock));
   if (compared.outcome != Outcome::slower && pairing.after.unverified && !pairing.before.unverified)
     return "verified before, and not now";
+  // Load does not slow a CPU row in proportion: a thread that waits for a core holds up the rest
+  // for a whole time slice, which can be hundreds of times the work.
+  if (pairing.first->on == Processor::cpu && pairing.host_was_busy() &&
+      compared.outcome != Outcome::same)
+    return "a CPU row, on a busy host: " + host_load(pairing).cause;
   // On a software device the canary is mostly noise, and between devices it means nothing.
   const Disturbance disturbance = pairing.after.on_host_cores ? host_load(pairing)
                                   : one_device                ? clock_change(pairing)

@@ -97,6 +97,13 @@ def test_a_software_device_goes_by_the_hosts_load_and_not_the_canary(
     assert tuned(done)["verdict"] == verdict
 
 
+@pytest.mark.parametrize("busy, verdict", [(0, "slower"), (80, "inconclusive")])
+def test_a_cpu_row_is_not_judged_on_a_busy_host(vkbench: Vkbench, busy: int, verdict: str) -> None:
+    old = software(busy)
+    case(old)["on"] = "cpu"
+    assert tuned(compare(vkbench, old, scaled(old, 300)))["verdict"] == verdict
+
+
 def test_the_load_that_a_real_run_reports_is_understood(vkbench: Vkbench) -> None:
     spin = [sys.executable, "-c", "while True: pass"]
     hogs = [subprocess.Popen(spin) for _ in range(os.cpu_count() or 1)]
