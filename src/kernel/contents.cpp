@@ -80,7 +80,7 @@ class Range {
       least_ = std::ceil(least_);
       greatest_ = std::floor(greatest_);
     }
-    if (source.listed && !(least_ <= greatest_ && std::isfinite(greatest_ - least_)))
+    if (source.listed && (least_ > greatest_ || !std::isfinite(greatest_ - least_)))
       source.place.refuse("'random' has no values to choose from; give the least one first");
   }
 
@@ -113,9 +113,13 @@ std::mt19937_64 generator_for(const std::string& name, std::uint64_t seed) {
   return std::mt19937_64(sequence);
 }
 
-/// The part before the runtime array, with `values` in it, and the fields that they set.
-std::pair<Bytes, std::vector<Field>> header_of(const BufferEntry& entry, const Layout& layout,
-                                               const Scope& scope) {
+/// The part of a buffer before its runtime array, with `values` in it.
+struct Header {
+  Bytes bytes;
+  std::vector<Field> given;
+};
+
+Header header_of(const BufferEntry& entry, const Layout& layout, const Scope& scope) {
   Bytes header(entry.values.empty() ? 0 : layout.fixed_bytes);
   std::vector<Field> given;
   for (const Setting& value : entry.values) {
@@ -141,25 +145,25 @@ std::pair<Bytes, std::vector<Field>> header_of(const BufferEntry& entry, const L
 void add_content(const BufferEntry& entry, const Scope& scope, std::uint64_t seed,
                  PlannedBuffer& buffer) {
   std::vector<std::pair<Field, Range>> drawn;
-  const auto [header, given] = header_of(entry, buffer.layout, scope);
+  const Header header = header_of(entry, buffer.layout, scope);
   for (const Field& field : buffer.layout.fields) {
-    if (!entry.source || std::ranges::count(given, field.name, &Field::name) > 0) continue;
+    if (!entry.source || std::ranges::count(header.given, field.name, &Field::name) > 0) continue;
     drawn.emplace_back(field, Range(*entry.source, field.type, entry.whole, scope));
     for (std::size_t bound = 0; bound < entry.source->values.size(); ++bound)
       buffer.recipe += fmt::format(" {}", scope.bits(*entry.source, field.type, bound));
   }
-  buffer.recipe.append(view_as<char>(header).begin(), view_as<char>(header).end());
-  buffer.content = Data(buffer.size, [drawn, header = header, given = given, file = entry.file,
-                                      name = entry.name, seed](std::span<std::byte> bytes) {
+  buffer.recipe.append(view_as<char>(header.bytes).begin(), view_as<char>(header.bytes).end());
+  buffer.content = Data(buffer.size, [drawn, header, file = entry.file, name = entry.name,
+                                      seed](std::span<std::byte> bytes) {
     if (file) std::ranges::copy(*file->load(), bytes.begin());
     std::mt19937_64 random = generator_for(name, seed);
     for (const auto& each : drawn)
       each.first.for_each(bytes.size(), [&](std::uint64_t at) {
         each.first.type.store(bytes, at, each.second.draw(random));
       });
-    for (const Field& field : given)
-      field.for_each(header.size(), [&](std::uint64_t at) {
-        field.type.store(bytes, at, field.type.load(header, at));
+    for (const Field& field : header.given)
+      field.for_each(header.bytes.size(), [&](std::uint64_t at) {
+        field.type.store(bytes, at, field.type.load(header.bytes, at));
       });
   });
 }

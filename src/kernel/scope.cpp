@@ -137,9 +137,9 @@ void Scope::store(const Setting& setting, const spirv::Field& field,
   if (setting.listed && setting.values.size() != count)
     setting.place.refuse(fmt::format("'{}' has {} values here, but {} in the shader", setting.name,
                                      setting.values.size(), count));
-  std::vector<std::uint64_t> encoded;
+  std::vector<std::uint64_t> encoded(setting.values.size());
   for (std::size_t index = 0; index < setting.values.size(); ++index)
-    encoded.push_back(bits(setting, field.type, index));
+    encoded[index] = bits(setting, field.type, index);
   std::size_t next = 0;
   field.for_each(bytes.size(), [&](std::uint64_t offset) {
     field.type.store(bytes, offset, encoded[next++ % encoded.size()]);

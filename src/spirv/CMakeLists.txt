@@ -8,3 +8,5 @@ vkbench_library(spirv
   USES core
   PACKAGES glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits
            SPIRV-Tools-opt spirv-cross-c-shared)
+# That check needs type information, which glslang is built without.
+target_compile_options(vkbench_spirv PRIVATE $<$<BOOL:${VKBENCH_SANITIZE}>:-fno-sanitize=vptr>)

@@ -252,15 +252,13 @@ std::string unmet_need(const Needs& needs, const DeviceInfo& device) {
         "is SPIR-V 1.{}, and this device takes up to 1.{}; compile it with --target-env vulkan1.{}",
         needs.spirv_minor_version, newest, vulkan);
 
-  std::vector<std::string> unmet;
   for (const std::uint32_t capability : needs.capabilities)
-    unmet.push_back(unmet_capability(capability, device));
+    if (std::string unmet = unmet_capability(capability, device); !unmet.empty()) return unmet;
   for (const std::string& extension : needs.extensions)
-    unmet.push_back(unmet_extension(extension, device));
-  for (const std::string& feature : needs.features) unmet.push_back(unmet_feature(feature, device));
-  unmet.push_back(unmet_limit(needs, device.limits));
-  std::erase(unmet, "");
-  return unmet.empty() ? "" : unmet.front();
+    if (std::string unmet = unmet_extension(extension, device); !unmet.empty()) return unmet;
+  for (const std::string& feature : needs.features)
+    if (std::string unmet = unmet_feature(feature, device); !unmet.empty()) return unmet;
+  return unmet_limit(needs, device.limits);
 }
 
 }  // namespace vkbench::spirv

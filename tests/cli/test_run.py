@@ -65,7 +65,7 @@ def test_the_examples(vkbench: Vkbench, manifest: str, variants: list[str]) -> N
     done = vkbench.passing("run", ROOT / "examples" / manifest, "--iters", 1, "--warmup", 0)
     assert list(done.variants) == variants and set(statuses(done)) == {"ok"}
     assert all(result["throughput"]["bytes_per_s"] > 0 for result in done.results)
-    fastest = min(done.results, key=lambda result: result["time"]["median_ns"])["variant"]
+    fastest = min(done.results, key=lambda each: float(each["time"]["median_ns"]))["variant"]
     named = [verdict["values"]["variant"] for verdict in done.json["verdicts"]]
     assert named == ([fastest] if len(variants) > 1 else [])
 
