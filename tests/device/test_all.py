@@ -1,8 +1,10 @@
-"""Every probe at its defaults. The emulated and SwiftShader runs rely on this for newer probes."""
+"""Every probe at its defaults."""
 
+import pytest
 from support import Vkbench
 
 
+@pytest.mark.heavy
 def test_every_probe_is_exact_at_its_defaults(vkbench: Vkbench) -> None:
     results = vkbench.passing("all", "--verify-only").results
     exact = {row["probe"] for row in results if row["on"] == "gpu" and row["status"] == "ok"}

@@ -42,6 +42,7 @@ def test_memory_at_sizes_that_do_not_divide_evenly(vkbench: Vkbench) -> None:
     assert [result["status"] for result in done.results] == ["ok"] * 21
 
 
+@pytest.mark.heavy
 def test_the_ladder_stops_at_16_mib_on_a_software_device(vkbench: Vkbench) -> None:
     done = vkbench.json("memory", "--variant", "latency", "--iters", 1)
     assert done.code == 0
@@ -75,6 +76,7 @@ def least_times(kernel: Json, named: dict[str, Json], size: str) -> dict[str, tu
     }
 
 
+@pytest.mark.heavy
 def test_each_kernel_gets_the_tightest_ceiling_for_its_working_set(vkbench: Vkbench) -> None:
     done = vkbench.json(
         "heightfield", "--side", "1,256", "--variant", "one-pass,scalar", "--roofline", "-i", 1
@@ -102,6 +104,7 @@ def test_verifying_measures_no_ceilings(vkbench: Vkbench) -> None:
     assert {result["probe"] for result in done.results} == {"instances"}
 
 
+@pytest.mark.heavy
 def test_the_page_draws_the_roofline_and_the_cache_curves(vkbench: Vkbench) -> None:
     vkbench("instances", "--count", 4096, "--roofline", "-i", 1, "--json", "roof.json")
     vkbench("memory", "--size", "16K,32K", "--variant", "latency", "-i", 1, "--json", "chase.json")

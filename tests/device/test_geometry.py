@@ -28,6 +28,7 @@ def checksums(done: Finished) -> list[str]:
         ("instances", {"direct", "staged"}, "c774cb01"),
     ],
 )
+@pytest.mark.heavy
 def test_the_defaults(vkbench: Vkbench, probe: str, on_gpu: set[str], pinned: str) -> None:
     done = vkbench.passing(probe, "--verify-only")
     assert on_gpu | {"scalar", "vector", "threads"} <= done.variants.keys()
@@ -60,17 +61,20 @@ def test_every_width_and_thread_count(
 
 
 @pytest.mark.parametrize("width", ["128", "512"])
+@pytest.mark.heavy
 def test_other_subgroup_sizes(vkbench: Vkbench, width: str) -> None:
     env = {"LP_NATIVE_VECTOR_WIDTH": width}
     vkbench.passing("heightfield", "-V", "--side", 67, env=env)
     vkbench.passing("instances", "-V", "--count", 4099, env=env)
 
 
+@pytest.mark.heavy
 def test_flat_ground_and_far_times(vkbench: Vkbench) -> None:
     vkbench.passing("heightfield", "-V", "--side", 97, "--amplitude", 0)
     vkbench.passing("instances", "-V", "--count", 4099, "--time", "1e6")
 
 
+@pytest.mark.heavy
 def test_more_instances_than_one_binding_holds(vkbench: Vkbench) -> None:
     done = vkbench.passing("instances", "-V", "--count", 2**27 // 96 + 300, "--variant", "staged")
     assert done.results[0]["status"] == "ok"

@@ -20,6 +20,16 @@ def gpu_statuses(done: Finished) -> list[str]:
     return [result["status"] for result in done.results if result["on"] == "gpu"]
 
 
+def idct_is_exact(done: Finished) -> bool:
+    """`columns` alone may be skipped, and only without 8-bit storage."""
+    bytes_stored = "storageBuffer8BitAccess" in done.json["device"]["features"]
+    return all(
+        result["status"] == ("ok" if bytes_stored or result["variant"] != "columns" else "skipped")
+        for result in done.results
+        if result["on"] == "gpu"
+    )
+
+
 def crcs(done: Finished) -> set[str]:
     return {result["output_crc32"] for result in done.results if result["status"] != "skipped"}
 
@@ -58,7 +68,7 @@ def test_a_copy_has_three_times(vkbench: Vkbench) -> None:
 def test_idct_gives_the_known_answer(vkbench: Vkbench, env: Environment) -> None:
     done = vkbench.passing("idct", "--width", 128, "--height", 128, "--verify-only", env=env)
     assert {"lanes", "tuned"} <= done.variants.keys()
-    assert set(gpu_statuses(done)) == {"ok"}
+    assert idct_is_exact(done)
     assert crcs(done) == {"bcbfd1c8"}
     assert not any("time" in result for result in done.results)
 
@@ -68,7 +78,7 @@ def test_idct_at_awkward_sizes(vkbench: Vkbench, env: Environment) -> None:
     sizes = ["--width", "8,1000", "--height", "8,136"]
     done = vkbench.passing("idct", "-V", *sizes, "--pattern", "sparse,dense,stress", env=env)
     assert len({result["label"] for result in done.results}) == 6
-    assert set(gpu_statuses(done)) == {"ok"}
+    assert idct_is_exact(done)
 
 
 @pytest.mark.parametrize(
