@@ -10,6 +10,9 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  add_compile_options(-Wno-psabi)  # Notes on how GCC 9 passed arguments
+endif()
 if(VKBENCH_WERROR)
   add_compile_options(-Werror)
 endif()
