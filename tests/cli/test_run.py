@@ -265,3 +265,18 @@ def test_files_saved_on_windows_read_like_clean_ones(vkbench: Vkbench) -> None:
             path.write_text(path.read_text().rstrip(), encoding="utf-8-sig", newline="\r\n")
     done = vkbench.passing("run", "my kernels/sample.toml", "-V")
     assert {result["output_crc32"] for result in done.results} == {"f06b3bc7"}
+
+
+def test_a_long_3d_grid_runs_each_workgroup_once_however_it_is_cut(vkbench: Vkbench) -> None:
+    (vkbench.folder / "ones").write_bytes(struct.pack("<I", 1) * 7 * 5 * 67)
+    (vkbench.folder / "slow.comp").write_text(
+        "#version 450\nlayout(binding = 0) buffer Visits { uint visits[]; };\n"
+        "void main() {\n  uvec3 group = gl_WorkGroupID;\n  uint hash = group.x;\n"
+        "  for (uint k = 0; k < 60000; ++k) hash = hash * hash + k;\n"
+        "  visits[(group.z * 5 + group.y) * 7 + group.x] += hash == 12345 ? 2 : 1;\n}"
+    )
+    (vkbench.folder / "slow.toml").write_text(
+        'version = 1\nshader = "slow.comp"\ngroups = [7, 5, 67]\n'
+        'buffers.visits = { fill = 0, expected = "ones" }'
+    )
+    assert statuses(vkbench.passing("run", "slow.toml", "-V")) == ["ok"]
