@@ -21,6 +21,7 @@
 #endif
 
 layout(local_size_x_id = 0) in;
+layout(constant_id = 1) const int STEPS_IN_ROUND = 128;
 layout(binding = 0) writeonly buffer Results { uint results[]; };
 layout(push_constant) uniform Push {
   Given factor;
@@ -36,7 +37,7 @@ void main() {
   precise Real a = START(lane), b = START(lane + 1), c = START(lane + 2), d = START(lane + 3);
   Real m = Real(factor), p = Real(first), q = Real(second);
   [[dont_unroll]] for (uint round = 0u; round < rounds; ++round) {
-    [[unroll]] for (int pair = 0; pair < 64; ++pair) {
+    [[unroll]] for (int pair = 0; pair < STEPS_IN_ROUND / 2; ++pair) {
       a = fma(a, m, p), b = fma(b, m, p), c = fma(c, m, p), d = fma(d, m, p);
       a = fma(a, m, q), b = fma(b, m, q), c = fma(c, m, q), d = fma(d, m, q);
     }

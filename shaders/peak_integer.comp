@@ -14,6 +14,7 @@ uint signed_dot(uint a, uint b, spirv_literal const int packing);
 #endif
 
 layout(local_size_x_id = 0) in;
+layout(constant_id = 1) const int STEPS_IN_ROUND = 128;
 layout(binding = 0) writeonly buffer Results { uint results[]; };
 layout(binding = 1) readonly buffer Starts { uvec4 starts[]; };
 layout(push_constant) uniform Push { uint rounds; };
@@ -23,7 +24,7 @@ layout(push_constant) uniform Push { uint rounds; };
 void main() {
   uvec4 v = starts[gl_LocalInvocationID.x];
   [[dont_unroll]] for (uint round = 0u; round < rounds; ++round) {
-    [[unroll]] for (int step = 0; step < 128; ++step) {
+    [[unroll]] for (int step = 0; step < STEPS_IN_ROUND; ++step) {
       v.x += PRODUCT(v.y, v.z);
       v.y += PRODUCT(v.z, v.w);
       v.z += PRODUCT(v.w, v.x);

@@ -13,13 +13,16 @@ namespace {
 using Features = std::vector<const char*>;
 
 constexpr Scaled usual_invocations{1 << 12, 1 << 17, 1 << 22};
-constexpr std::uint32_t peak_rounds = 16;
-constexpr std::uint32_t steps_in_chain = peak_rounds * 128;  // Each shader has four chains
+constexpr std::uint32_t steps_in_chain = 2048;  // Each shader has four chains
+/// Longer rounds hide the loop better, and take longer to compile.
+constexpr Scaled unrolled_steps{8, 64, 128};
 
 struct Launch {
   std::uint64_t groups;
   std::uint32_t workgroup_size;
+  std::uint32_t steps_in_round;
 
+  std::uint32_t rounds() const { return steps_in_chain / steps_in_round; }
   std::uint64_t steps() const { return groups * workgroup_size * 4 * steps_in_chain; }
 };
 
@@ -58,10 +61,11 @@ Case float_peak(const char* variant, const Shader& shader, Features needs, Launc
     const std::array<Given, 3> given{factor, first, second};
     std::vector<std::uint32_t> push(sizeof given / sizeof(std::uint32_t));
     std::memcpy(push.data(), given.data(), sizeof given);
-    push.push_back(peak_rounds);
+    push.push_back(launch.rounds());
     bench.commands().dispatch({.shader = shader,
                                .groups = launch.groups,
                                .workgroup_size = launch.workgroup_size,
+                               .constants = {launch.steps_in_round},
                                .buffers = {bench.output({.expected = results})},
                                .push = std::move(push)});
   });
@@ -91,8 +95,9 @@ Case integer_peak(const char* variant, const Shader& shader, Features needs, Lau
         {.shader = shader,
          .groups = launch.groups,
          .workgroup_size = launch.workgroup_size,
+         .constants = {launch.steps_in_round},
          .buffers = {bench.output({.expected = results}), bench.input(starts)},
-         .push = {peak_rounds}});
+         .push = {launch.rounds()}});
   });
 }
 
@@ -152,8 +157,10 @@ std::vector<Case> peak_cases(const Arguments& arguments, const DeviceInfo& devic
                                         ? arguments.numbers("invocations").front()
                                         : usual_invocations.on(device);
   const std::uint32_t workgroup_size = device.fit_workgroup(256);
-  const Launch full{ceil_div(invocations, workgroup_size), workgroup_size};
-  const Launch half{full.groups, workgroup_size / 2};  // Most GPUs are slow at fp64
+  const Launch full{ceil_div(invocations, workgroup_size), workgroup_size,
+                    static_cast<std::uint32_t>(unrolled_steps.on(device))};
+  // Most GPUs are slow at fp64.
+  const Launch half{full.groups, workgroup_size / 2, full.steps_in_round};
   const std::uint64_t seed = arguments.seed();
   std::vector<Case> cases{
       float_peak<float>("fp32", shaders::peak_fp32, {}, full),
