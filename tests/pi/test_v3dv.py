@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import pytest
 from support import ROOT, Json, Vkbench
 
-IDCT = ["idct", "--width", "64", "--height", "64", "--verify-only", "--validate"]
+FRAME = ["--width", "64", "--height", "64"]
+IDCT = ["idct", *FRAME, "--verify-only", "--validate"]
 
 
 @dataclass
@@ -44,7 +45,7 @@ def test_idct_that_did_not_execute_gets_no_time_and_no_verdict(
     vkbench: Vkbench, board: Board
 ) -> None:
     assert vkbench(*IDCT).code == 1
-    done = vkbench.json("idct", "--width", 64, "--height", 64, "--concurrent", "--iters", 1)
+    done = vkbench.json("idct", *FRAME, "--concurrent", "-i", 1, "--variant", "tuned,threads")
     assert done.code == 1
     assert not any("time" in result for result in done.results if result["on"] == "gpu")
     assert not done.json.get("verdicts")
