@@ -110,9 +110,26 @@ Chart intensity_chart(std::string title, const Run& run, const std::map<double, 
   return chart;
 }
 
+/// One variant's GB/s, or else its times, in order of size. A lone point makes no curve.
+std::vector<Point> curve_points(const std::vector<Shown>& steps) {
+  std::vector<Point> points;
+  for (const Shown& shown : steps) {
+    const Result& step = *shown.result;
+    if (!step.time || !is_on_cache_curve(step)) continue;
+    const double rate = gigabytes_per_s(step);
+    const double ns = step.time->summary.median_ns;
+    const std::string figure = rate > 0 ? format_figure(rate) + " GB/s" : format_duration(ns);
+    points.push_back({curve_size(step), rate > 0 ? rate : ns, step.name + ": " + figure});
+  }
+  std::ranges::sort(points, {}, &Point::x);
+  if (points.size() == 1) points.clear();
+  return points;
+}
+
 }  // namespace
 
 std::string cache_figures(const std::vector<Shown>& cases, std::size_t runs) {
+  const auto variant_of = [](const Shown& shown) { return shown.result->variant; };
   std::string html;
   Chart latency{"Latency", size_axis("working set"),
                 duration_axis("one load", Axis::Scale::linear)};
@@ -120,24 +137,13 @@ std::string cache_figures(const std::vector<Shown>& cases, std::size_t runs) {
     const std::size_t run = of_run.front().run;
     Chart bandwidth{titled("Bandwidth", run, runs), size_axis("working set"),
                     number_axis("GB/s", Axis::Scale::log10)};
-    for (const auto& curve :
-         group_by(of_run, [](const Shown& shown) { return shown.result->variant; })) {
-      const std::string& variant = curve.front().result->variant;
-      const bool is_latency = variant == "latency";
-      Series series = is_latency ? Series{runs > 1 ? run_letter(run) : "", run}
-                                 : Series{variant, bandwidth.series.size()};
-      for (const Shown& shown : curve) {
-        const Result& step = *shown.result;
-        if (!step.time || !is_on_cache_curve(step)) continue;
-        const double y = is_latency ? step.time->summary.median_ns : gigabytes_per_s(step);
-        series.points.push_back(
-            {curve_size(step), y,
-             fmt::format("{}: {}", step.name,
-                         is_latency ? format_duration(y) : format_figure(y) + " GB/s")});
-      }
-      std::ranges::sort(series.points, {}, &Point::x);
-      if (series.points.size() > 1)
-        (is_latency ? latency : bandwidth).series.push_back(std::move(series));
+    for (const std::vector<Shown>& steps : group_by(of_run, variant_of)) {
+      constexpr auto joined = Series::Mark::line_and_points;
+      if (const std::string variant = variant_of(steps.front()); variant == "latency")
+        latency.series.push_back(
+            {runs > 1 ? run_letter(run) : "", run, joined, curve_points(steps)});
+      else
+        bandwidth.series.push_back({variant, bandwidth.series.size(), joined, curve_points(steps)});
     }
     html += chart_figure(bandwidth);
   }
