@@ -29,8 +29,8 @@ const Shape& tuned_shape(const DeviceInfo& device, const Frame& frame) {
   constexpr std::uint32_t broadcom = 0x14e4;
   if (device.vendor_id == broadcom) return stepwise_shape;
   if (device.is_software()) return block_shape;  // Barriers are dear there
-  // A large GPU holds about this many invocations at once.
-  constexpr std::uint32_t blocks_to_fill = 100'000;
+  // Whole blocks take fewer instructions, which pays once they fill a large GPU a few times over.
+  constexpr std::uint32_t blocks_to_fill = 400'000;
   const bool underfilled = device.type == DeviceType::discrete && frame.blocks() < blocks_to_fill;
   return underfilled && columns_shape.runs_on(device) ? columns_shape : staged_shape;
 }
