@@ -11,8 +11,11 @@ build_packages=(
 # shellcheck disable=SC2034
 test_packages=(
   groff-base libgtest-dev librapidcheck-dev python3-pytest vulkan-validationlayers
-  chromium libbenchmark-tools patch python3-jsonschema python3-markdown-it python3-scipy
+  libbenchmark-tools patch python3-jsonschema python3-markdown-it python3-scipy
 )
+
+# Ubuntu has Chromium only as a snap, so there the tests that need a browser are skipped.
+grep -qs ubuntu /etc/os-release || test_packages+=(chromium)
 
 install_missing() {
   local package missing=() sudo=()

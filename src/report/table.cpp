@@ -29,13 +29,16 @@ struct Group {
   std::optional<double> scalar_ns{};
 };
 
-Group describe_group(std::span<const Result> results) {
+Group describe_group(std::span<const Result> results, std::span<const Verdict> verdicts) {
   Group group{.results = results};
+  // A verdict compares the rows with a better baseline than `scalar`.
+  const bool judged = std::ranges::count(verdicts, results.front().probe, &Verdict::probe) > 0;
   double fastest = 0;
   for (const Result& result : results) {
     group.timed = group.timed || result.time;
-    if (result.check && !result.check->item.empty()) group.item = result.check->item;
-    if (result.time && result.variant == "scalar") group.scalar_ns = result.time->summary.median_ns;
+
+    if (result.time && result.variant == "scalar" && !judged)
+      group.scalar_ns = result.time->summary.median_ns;
     if (!result.throughput || !result.throughput->items_per_s) continue;
     group.item = result.throughput->item;
     fastest = std::max(fastest, *result.throughput->items_per_s);
@@ -84,8 +87,7 @@ std::string row_note(const Result& result, const Group& group) {
   std::vector<std::string> notes;
   if (!result.note.empty() && result.status != Status::skipped) notes.push_back(result.note);
   if (const std::optional<Time>& time = result.time) {
-    if (!time->wait.empty() && (time->clock == Clock::host || time->wait_idle_median_ns))
-      notes.push_back(time->wait);
+    if (!time->wait.empty() && time->clock == Clock::host) notes.push_back(time->wait);
     if (group.scalar_ns && result.variant != "scalar" && time->summary.median_ns > 0)
       notes.push_back(format_figure(*group.scalar_ns / time->summary.median_ns) + "x scalar");
     for (const Pass& pass : time->passes)
@@ -127,7 +129,7 @@ std::string group_heading(const Group& group, const Palette& palette) {
 std::string group_table(const Group& group, const Palette& palette) {
   Grid grid({{"variant", Align::left},
              {"verdict", Align::left},
-             {"exact " + group.item + 's'},
+             {"exact"},
              {"differing bytes"},
              {"crc32"},
              {"median"},
@@ -168,7 +170,8 @@ std::string result_table(const Run& run, const Palette& palette) {
       last = std::find_if(first, run.results.end(), [&](const Result& result) {
         return result.probe != first->probe || result.label != first->label;
       });
-    text += '\n' + (curves ? *curves : group_table(describe_group({first, last}), palette));
+    text += '\n' +
+            (curves ? *curves : group_table(describe_group({first, last}, run.verdicts), palette));
     if (last == run.results.end() || last->probe != first->probe) {
       text += sweep_bars({probe_start, last}, palette);
       for (const Verdict& verdict : run.verdicts)

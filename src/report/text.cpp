@@ -97,8 +97,6 @@ std::string Grid::render(const Palette& palette, std::size_t indent) const {
     widths.push_back(width);
     headings.push_back({printable(column.heading), Style::dim});
   }
-  const bool notes_fit = std::ranges::all_of(
-      rows_, [&](const Row& row) { return used + display_width(row.note) <= page_width; });
 
   std::string text;
   const auto add_line = [&](const std::string& line) {
@@ -107,9 +105,10 @@ std::string Grid::render(const Palette& palette, std::size_t indent) const {
   };
   add_line(render_cells(headings, widths, palette));
   for (const Row& row : rows_) {
+    const bool note_fits = used + display_width(row.note) <= page_width;
     add_line(render_cells(row.cells, widths, palette) +
-             (notes_fit ? palette.paint(row.note, Style::dim) : ""));
-    if (!notes_fit && !row.note.empty())
+             (note_fits ? palette.paint(row.note, Style::dim) : ""));
+    if (!note_fits && !row.note.empty())
       text += palette.paint(wrap(std::string(indent + 2, ' '), row.note), Style::dim);
     text += row.below;
   }

@@ -44,7 +44,7 @@ class Grid {
   };
   struct Row {
     std::vector<Cell> cells;
-    std::string note{};   ///< After the cells if every row's fits there, and otherwise below
+    std::string note{};   ///< After the cells if it fits there, and otherwise below
     std::string below{};  ///< Finished lines
   };
 

@@ -5,6 +5,7 @@ import html
 import json
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -75,6 +76,8 @@ def browse(folder: Path, pages: list[str]) -> Json:
 
 @pytest.fixture(scope="module")
 def seen(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Json:
+    if not shutil.which("chromium") and "CI" not in os.environ:
+        pytest.skip("Chromium is not installed")
     vkbench = Vkbench(request.config.getoption("--build").resolve(), tmp_path_factory.mktemp("page"))
     slower = with_status(scaled(sample(), 1.2), "mismatch", "byte 3 differs")
     pages = {

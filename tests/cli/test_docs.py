@@ -1,0 +1,63 @@
+"""The manual's commands run, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from support import DATA, ROOT, Vkbench
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EACH_PAGE = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+BENCHMARKS = "launch memcpy idct reduce heightfield instances peak memory all run".split()
+
+
+def commands_in(page: Path) -> list[list[str]]:
+    blocks = "".join(re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.M | re.S))
+    lines = (shlex.split(line, comments=True) for line in blocks.splitlines())
+    programs = (["vkbench"], ["build/vkbench"], ["scripts/run"])
+    return [words[1:] for words in lines if words[:1] in programs]
+
+
+def shortened(command: list[str]) -> list[str]:
+    if command[0] not in BENCHMARKS or "--init" in command:
+        return command
+    few_cases = ["--variant", "tuned"] if command[0] == "all" and "--variant" not in command else []
+    return [*command, *few_cases, "--iters", "1", "--warmup", "0"]
+
+
+@pytest.mark.parametrize("page", list(filter(commands_in, PAGES)), ids=lambda page: page.name)
+def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
+    for folder in ("tests", "examples"):
+        (vkbench.folder / folder).symlink_to(ROOT / folder)
+    for saved in ("driver-570.json", "driver-580.json"):
+        shutil.copy(DATA / "results" / "schema-1.json", vkbench.folder / saved)
+    for shader in ("saxpy.comp", "plain.comp"):
+        shutil.copy(ROOT / "examples" / "saxpy" / shader, vkbench.folder)
+
+    for command in commands_in(page):
+        done = vkbench(*shortened(command))
+        if "--require-gpu" in command:
+            assert "--require-gpu was given" in done.err, command
+        else:
+            # One sample a side on a shared machine may well be slower.
+            assert done.code in ((0, 4) if command[0] == "compare" else (0,)), (command, done.err)
+        if "--init" in command:  # The edit that the page asks for
+            manifest = vkbench.folder / "saxpy.toml"
+            reference = '[reference]\nshader = "plain.comp"\nulp = 4\nabsolute = 1e-5'
+            manifest.write_text(re.sub(r"(?m)^\[reference\]", reference, manifest.read_text()))
+
+
+@EACH_PAGE
+def test_the_links_lead_somewhere(page: Path) -> None:
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+def test_the_example_probe_stays_short() -> None:
+    assert len((ROOT / "examples/probe/invert.cpp").read_text().splitlines()) < 60
