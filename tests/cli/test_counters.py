@@ -52,7 +52,7 @@ def test_a_mismatch_still_gets_counters(vkbench: Vkbench) -> None:
     for name, size in (("coeffs", 128), ("pred", 64), ("expected", 64)):
         (vkbench.folder / f"one.{name}").write_bytes(bytes([1]) * size)
     done = vkbench.json(
-        *["idct", "--input", "one", "-w", 8, "--height", 8, "--variant", "tuned", "--counters=uint32"],
+        *"idct --input one -w 8 --height 8 --variant tuned --counters=uint32".split(),
         env=vkbench.fault("counters"),
     )
     assert done.code == 1

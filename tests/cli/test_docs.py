@@ -3,13 +3,13 @@
 import re
 import shlex
 import shutil
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
 from support import DATA, ROOT, Vkbench
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EACH_PAGE = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 BENCHMARKS = "launch memcpy idct reduce heightfield instances peak memory all run".split()
 
 
@@ -27,7 +27,7 @@ def shortened(command: list[str]) -> list[str]:
     return [*command, *few_cases, "--iters", "1", "--warmup", "0"]
 
 
-@pytest.mark.parametrize("page", list(filter(commands_in, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [p for p in PAGES if commands_in(p)], ids=attrgetter("name"))
 def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
     for folder in ("tests", "examples"):
         (vkbench.folder / folder).symlink_to(ROOT / folder)
@@ -49,7 +49,7 @@ def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
             manifest.write_text(re.sub(r"(?m)^\[reference\]", reference, manifest.read_text()))
 
 
-@EACH_PAGE
+@pytest.mark.parametrize("page", PAGES, ids=attrgetter("name"))
 def test_the_links_lead_somewhere(page: Path) -> None:
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / path if path else page

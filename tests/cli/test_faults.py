@@ -1,6 +1,7 @@
 """A device that fails gives a message, the right exit code and valid JSON, and never a number."""
 
 import itertools
+from operator import itemgetter
 
 import pytest
 from support import Finished, Json, Vkbench, strict_json
@@ -23,19 +24,19 @@ def assert_all_mismatch(done: Finished, cause: str) -> None:
         assert not has_number(result)
 
 
-@pytest.mark.parametrize("probe", [["launch"], ["memcpy"], IDCT, REDUCE], ids=lambda p: p[0])
+@pytest.mark.parametrize("probe", [["launch"], ["memcpy"], IDCT, REDUCE], ids=itemgetter(0))
 def test_work_skipped_from_the_start(vkbench: Vkbench, probe: list[str]) -> None:
     assert_all_mismatch(vkbench.json(*probe, env=vkbench.fault("skip")), "differs")
 
 
-@pytest.mark.parametrize("probe", [["launch"], IDCT, REDUCE], ids=lambda p: p[0])
+@pytest.mark.parametrize("probe", [["launch"], IDCT, REDUCE], ids=itemgetter(0))
 def test_work_skipped_only_after_verification(vkbench: Vkbench, probe: list[str]) -> None:
     env = vkbench.fault("skip-later")
     assert vkbench(*probe, "--verify-only", env=env).code == 0
     assert_all_mismatch(vkbench.json(*probe, "--iters", 2, env=env), "after timing")
 
 
-@pytest.mark.parametrize("probe", [IDCT, REDUCE, SHADER_COPY], ids=lambda p: p[0])
+@pytest.mark.parametrize("probe", [IDCT, REDUCE, SHADER_COPY], ids=itemgetter(0))
 @pytest.mark.parametrize(
     "fault, cause",
     [
@@ -82,7 +83,7 @@ def test_earlier_results_outlive_the_device(vkbench: Vkbench, fault: str, cause:
 @pytest.mark.parametrize("fault, cause", [("lost", "device was lost"), ("hang", "timed out")])
 def test_every_wait_ends(vkbench: Vkbench, variant: str, fault: str, cause: str) -> None:
     done = vkbench.json(
-        *["launch", "--variant", variant, "--warmup", 1000, "--timeout", "1s"],
+        *["launch", "--variant", variant, "--warmup", "1000", "--timeout", "1s"],
         env=vkbench.fault(fault, 500),
     )
     assert done.code == 3
@@ -94,7 +95,7 @@ def test_each_allocation_failing_in_turn(vkbench: Vkbench) -> None:
     survivors = 0
     for turn in itertools.count(1):
         done = vkbench.json(
-            *["idct", "-w", 8, "--height", 8, "--variant", "lanes,tuned", "-i", 1],
+            *"idct -w 8 --height 8 --variant lanes,tuned -i 1".split(),
             env=vkbench.fault("out-of-memory", turn),
         )
         if "fault: injected" not in done.err:

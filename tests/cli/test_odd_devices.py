@@ -1,5 +1,7 @@
 """Devices that work, and are unlike lavapipe, still get right results."""
 
+from operator import itemgetter
+
 import pytest
 from support import Json, Vkbench
 
@@ -61,7 +63,7 @@ def test_short_work_is_batched_unless_it_is_in_place(vkbench: Vkbench) -> None:
         ["idct", "-w", "136", "--height", "24", "--variant", "lanes,tuned"],
         ["reduce", "--count", "70001", "--variant", "multipass,subgroup,tuned"],
     ],
-    ids=lambda probe: probe[0],
+    ids=itemgetter(0),
 )
 def test_every_case_is_right_or_says_why_not(vkbench: Vkbench, fault: str, probe: list[str]) -> None:
     done = vkbench.passing(*probe, "-i", 1, "--no-heat", env=vkbench.checked_fault(fault))

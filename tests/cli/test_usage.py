@@ -15,8 +15,8 @@ NO_DRIVER = {"VK_DRIVER_FILES": "/nonexistent.json", "VK_ICD_FILENAMES": "/nonex
 
 
 def test_help_and_version_need_no_driver(vkbench: Vkbench) -> None:
-    for arguments in ([], ["--help"], ["idct", "--help"]):
-        done = vkbench(*arguments, env=NO_DRIVER)
+    for arguments in ("", "--help", "idct --help"):
+        done = vkbench(*arguments.split(), env=NO_DRIVER)
         assert done.code == 0
         assert "Examples:\n  vkbench " in done.out
         assert max(map(len, done.out.splitlines())) <= 100
