@@ -125,16 +125,16 @@ std::vector<Case> reduce_cases(const Arguments& arguments, const DeviceInfo& dev
     });
     const std::string label = count_label(count) + (arguments.given("input") ? "/file" : "");
     for (const std::uint64_t size : workgroup_sizes) {
-      for (const auto& [variant, add_up] : {std::pair{"multipass", &sum_multipass},
-                                            {"subgroup", &sum_subgroup},
-                                            {"tuned", &sum_tuned}}) {
+      for (const auto& [variant, shape] : {std::pair{"multipass", &sum_multipass},
+                                           {"subgroup", &sum_subgroup},
+                                           {"tuned", &sum_tuned}}) {
         cases.push_back({.variant = variant,
                          .label = shaped ? fmt::format("{}/wg{}", label, size) : label,
                          .params = {{"count", count}, {"workgroup_size", size}},
                          .bytes = values.size(),
                          .items = count,
                          .item = "value",
-                         .prepare = [=, add_up = add_up](Bench& bench) {
+                         .prepare = [=, add_up = shape](Bench& bench) {
                            add_up(bench, {bench.input(values), bench.output({.expected = total}),
                                           static_cast<std::uint32_t>(size)});
                          }});

@@ -117,11 +117,11 @@ std::string group_heading(const Group& group, const Palette& palette) {
     if (result.time &&
         (smallest == nullptr || result.time->working_set_bytes < smallest->working_set_bytes))
       smallest = &*result.time;
-  if (smallest != nullptr && smallest->working_set_bytes > 0)
+  if (smallest != nullptr && smallest->working_set_bytes >= KiB)
     heading += palette.paint(
         fmt::format("  {} of data, {}", format_size(smallest->working_set_bytes),
                     smallest->cache == Cache::cold ? "evicted from cache before each sample"
-                                                   : "warm: what fits in cache stays there"),
+                                                   : "warm: what fits in cache may be there"),
         Style::dim);
   return heading + '\n';
 }
