@@ -25,6 +25,7 @@ struct Timing {
   bool also_wait_idle = false;   ///< Report the round trip through vkQueueWaitIdle as well
   std::uint32_t operations = 1;  ///< How many the commands hold; times are given for one
   std::uint32_t min_warmups = 1;
+  std::uint32_t min_samples = 20;  ///< If the budget allows
 };
 
 /// Declares a case's work. It must be cheap, and may throw Unsupported.

@@ -12,7 +12,6 @@ constexpr std::size_t usual_rounds = 10;
 constexpr std::size_t most_rounds = 40;
 constexpr double rounds_in_budget = 20;
 constexpr std::size_t most_in_round = 250;
-constexpr std::size_t usual_samples = 100;
 constexpr std::uint64_t usual_warmups = 8;
 
 double value_ns(const Sample& sample, Clock clock) {
@@ -49,7 +48,7 @@ std::optional<Stop> Sampler::reason_to_stop() const {
   Nanoseconds spent{};
   for (const Taken* taken : rounds) spent += taken->duration;
   const bool out_of_budget = spent >= rules_.budget || rounds.size() >= most_rounds;
-  const bool enough = rounds.size() >= usual_rounds && samples.size() >= usual_samples;
+  const bool enough = rounds.size() >= usual_rounds && samples.size() >= rules_.min_samples;
   if ((enough || out_of_budget) && summarize(samples).relative_interval() <= target_interval)
     return Stop::interval;
   return out_of_budget ? std::optional(Stop::budget) : std::nullopt;
@@ -72,7 +71,7 @@ void Sampler::warm_up() {
   if (!taken_.empty()) {
     // Other cases have had the caches since. Long work would not notice.
     least = 0;
-    most = !rules_.warmups && taken_.back().samples.size() >= 4 ? 2 : 0;
+    most = !rules_.warmups && taken_.back().samples.size() >= 3 ? 1 : 0;
   }
   const Nanoseconds end = stopwatch_->now() + rules_.budget / rounds_in_budget;
   for (std::uint64_t done = 0;
@@ -80,6 +79,30 @@ void Sampler::warm_up() {
     sources_.main();
     ++warmups_;
   }
+}
+
+std::vector<Sample> Sampler::take_exactly(std::uint64_t count) const {
+  std::vector<Sample> samples{sources_.main()};
+  while (!interrupted() && samples.size() < count) samples.push_back(sources_.main());
+  return samples;
+}
+
+std::vector<Sample> Sampler::take_while_useful() const {
+  const Nanoseconds start = stopwatch_->now();
+  const Nanoseconds length = rules_.budget / rounds_in_budget;
+  std::vector<Sample> samples = take_exactly(1);
+  const auto fill_until = [&](Nanoseconds end) {
+    while (!interrupted() && samples.size() < most_in_round && stopwatch_->now() < end)
+      samples.push_back(sources_.main());
+  };
+  // More samples would add nothing to a round that is tight already, as one on a GPU often is.
+  fill_until(start + length / 4);
+  std::vector<double> samples_ns;
+  samples_ns.reserve(samples.size());
+  for (const Sample& sample : samples) samples_ns.push_back(value_ns(sample, Clock::device));
+  if (samples.size() < 3 || summarize(samples_ns).relative_interval() > target_interval / 2)
+    fill_until(start + length);
+  return samples;
 }
 
 void Sampler::take_round() {
@@ -92,13 +115,9 @@ void Sampler::take_round() {
 
   warm_up();
   const Nanoseconds start = stopwatch_->now();
-  const Nanoseconds end = start + rules_.budget / rounds_in_budget;
+  taken.samples = quota ? take_exactly(*quota) : take_while_useful();
   double busy_ns = 0;
-  do {
-    taken.samples.push_back(sources_.main());
-    busy_ns += taken.samples.back().device_ns.value_or(0);
-  } while (!interrupted() && taken.samples.size() < quota.value_or(most_in_round) &&
-           (quota || stopwatch_->now() < end));
+  for (const Sample& sample : taken.samples) busy_ns += sample.device_ns.value_or(0);
   const Nanoseconds sampling = stopwatch_->now() - start;
   taken.round_trips_ns = take_aside(sources_.round_trip, taken.samples.size());
   taken.wait_idles_ns = take_aside(sources_.wait_idle, taken.samples.size());

@@ -15,6 +15,7 @@ struct SamplingRules {
   std::optional<std::uint64_t> iterations{};
   std::optional<std::uint64_t> warmups{};
   std::uint32_t min_warmups = 1;
+  std::uint32_t min_samples = 1;
   const std::atomic<bool>* interrupted = nullptr;
 };
 
@@ -60,6 +61,8 @@ class Sampler {
   std::optional<Stop> reason_to_stop() const;
   std::optional<std::uint64_t> exact_quota();
   void warm_up();
+  std::vector<Sample> take_exactly(std::uint64_t count) const;
+  std::vector<Sample> take_while_useful() const;
   std::vector<double> take_aside(const Take& take, std::size_t most) const;
 
   std::vector<const Taken*> kept() const;

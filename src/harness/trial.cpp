@@ -249,6 +249,7 @@ void Trial::plan_timing() {
                                         .iterations = settings.iterations,
                                         .warmups = settings.warmups,
                                         .min_warmups = definition_.timing.min_warmups,
+                                        .min_samples = definition_.timing.min_samples,
                                         .interrupted = station_->observer.interrupted},
                           std::move(sources), station_->stopwatch,
                           on_device() ? &station_->governor : nullptr);

@@ -144,7 +144,7 @@ std::vector<Verdict> offload_verdicts(std::span<const Race> races) {
 }
 
 std::vector<Verdict> crossover_verdicts(std::vector<Race> races) {
-  std::ranges::stable_sort(races, {}, [](const Race& race) { return race.job.items; });
+  std::ranges::sort(races, {}, [](const Race& race) { return race.job.items; });
   std::map<std::string, std::vector<Race>> sweeps;
   for (const Race& race : races) sweeps[race.job.series].push_back(race);
 

@@ -113,9 +113,17 @@ std::vector<Data> reduce_inputs(const Arguments& arguments, const DeviceInfo& de
 }
 
 std::vector<Case> reduce_cases(const Arguments& arguments, const DeviceInfo& device) {
-  const bool shaped = arguments.given("workgroup-size");
+  struct Variant {
+    const char* name;
+    void (*add_up)(Bench&, const Sum&);
+    std::uint32_t usual_workgroup;
+  };
+  constexpr std::array variants{Variant{"multipass", sum_multipass, 256},
+                                Variant{"subgroup", sum_subgroup, 256},
+                                Variant{"tuned", sum_tuned, 512}};
+  constexpr std::uint64_t usual = 0;
   std::vector<std::uint64_t> workgroup_sizes = arguments.numbers("workgroup-size");
-  if (!shaped) workgroup_sizes = {device.fit_workgroup(512)};
+  if (workgroup_sizes.empty()) workgroup_sizes = {usual};
 
   std::vector<Case> cases;
   for (const Data& values : reduce_inputs(arguments, device)) {
@@ -124,19 +132,19 @@ std::vector<Case> reduce_cases(const Arguments& arguments, const DeviceInfo& dev
       sum[0] = cpu::sum_scalar(view_as<std::uint32_t>(*values.load()));
     });
     const std::string label = count_label(count) + (arguments.given("input") ? "/file" : "");
-    for (const std::uint64_t size : workgroup_sizes) {
-      for (const auto& [variant, shape] : {std::pair{"multipass", &sum_multipass},
-                                           {"subgroup", &sum_subgroup},
-                                           {"tuned", &sum_tuned}}) {
-        cases.push_back({.variant = variant,
-                         .label = shaped ? fmt::format("{}/wg{}", label, size) : label,
-                         .params = {{"count", count}, {"workgroup_size", size}},
+    for (const std::uint64_t asked : workgroup_sizes) {
+      for (const Variant& variant : variants) {
+        const std::uint32_t size = asked == usual ? device.fit_workgroup(variant.usual_workgroup)
+                                                  : static_cast<std::uint32_t>(asked);
+        cases.push_back({.variant = variant.name,
+                         .label = asked == usual ? label : fmt::format("{}/wg{}", label, size),
+                         .params = {{"count", count}, {"workgroup_size", std::uint64_t{size}}},
                          .bytes = values.size(),
                          .items = count,
                          .item = "value",
-                         .prepare = [=, add_up = shape](Bench& bench) {
-                           add_up(bench, {bench.input(values), bench.output({.expected = total}),
-                                          static_cast<std::uint32_t>(size)});
+                         .prepare = [=](Bench& bench) {
+                           variant.add_up(bench, {bench.input(values),
+                                                  bench.output({.expected = total}), size});
                          }});
       }
     }

@@ -52,7 +52,8 @@ std::string sweep_bars(std::span<const Result> results, const Palette& palette) 
   constexpr auto left = Grid::Align::left;
   Grid grid({{"sweep", left}, {"", left}, {""}, {"", left}});
   for (const std::vector<const Result*>& steps : group_by(timed, &Result::variant)) {
-    if (steps.size() < 2) continue;
+    // A label that only adds to another, as 64x64/sparse/concurrent does, is no step of a sweep.
+    if (steps.size() < 2 || steps[1]->label.starts_with(steps[0]->label + '/')) continue;
     const bool rated = std::ranges::all_of(steps, [](auto* step) { return has_rate(*step); });
     const auto figure = [&](const Result* step) {
       return rated ? rate_of(*step)->per_second : step->time->summary.median_ns;

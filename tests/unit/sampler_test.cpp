@@ -76,6 +76,13 @@ TEST(Sampler, ASteadyClockStopsOnceTheIntervalCloses) {
   EXPECT_LE(gpu.heating, 520ms);
 }
 
+TEST(Sampler, TightRoundsAreShortButGiveTheSamplesAskedFor) {
+  FakeGpu gpu;
+  gpu.work_ns = 1e6;
+  EXPECT_EQ(gpu.measure().time.summary.count, 70U);
+  EXPECT_GE(gpu.measure({.budget = 500ms, .min_samples = 100}).time.summary.count, 100U);
+}
+
 TEST(Sampler, NoisySamplesEndWithTheBudget) {
   FakeGpu gpu;
   gpu.work_ns = 1e6;
@@ -107,7 +114,7 @@ TEST(Sampler, AClockThatHoldsALowStepIsHeatedPastIt) {
 
 TEST(Sampler, AClockThatFallsUnderLightLoadIsReheated) {
   FakeGpu gpu;
-  gpu.slowdown = [&] { return gpu.now() - gpu.last_heated > 100ms ? 3.0 : 1.0; };
+  gpu.slowdown = [&] { return gpu.now() - gpu.last_heated > 30ms ? 3.0 : 1.0; };
   const auto [time, sagged] = gpu.measure();
   EXPECT_EQ(time.summary.p99_ns, 100'000);
   EXPECT_GT(dropped_rounds(time), 0);
@@ -116,7 +123,7 @@ TEST(Sampler, AClockThatFallsUnderLightLoadIsReheated) {
 
 TEST(Sampler, AClockThatDipsUnderSustainedLoadIsRested) {
   FakeGpu gpu;
-  gpu.slowdown = [&] { return gpu.heavy_load > 600ms ? 1.4 : 1.0; };
+  gpu.slowdown = [&] { return gpu.heavy_load > 550ms ? 1.4 : 1.0; };
   const auto [time, sagged] = gpu.measure();
   EXPECT_EQ(time.summary.p99_ns, 100'000);
   EXPECT_GT(gpu.rested, 0ms);
@@ -126,7 +133,7 @@ TEST(Sampler, AClockThatDipsUnderSustainedLoadIsRested) {
 
 TEST(Sampler, AClockThatNeverSettlesGetsAFlaggedFigureInBoundedTime) {
   FakeGpu gpu;
-  gpu.slowdown = [&] { return 1 + std::max(0.0, (gpu.now() - 400ms) / 1s); };
+  gpu.slowdown = [&] { return 1 + std::max(0.0, (gpu.now() - 400ms) / 500ms); };
   const auto [time, sagged] = gpu.measure();
   EXPECT_TRUE(sagged);
   EXPECT_GT(time.summary.median_ns, 100'000);
@@ -135,7 +142,7 @@ TEST(Sampler, AClockThatNeverSettlesGetsAFlaggedFigureInBoundedTime) {
 
 TEST(Sampler, AFasterClockSeenLaterCondemnsEarlierRounds) {
   FakeGpu gpu;
-  gpu.slowdown = [&] { return gpu.now() < 700ms ? 1.2 : 1.0; };
+  gpu.slowdown = [&] { return gpu.now() < 540ms ? 1.2 : 1.0; };
   const Time time = gpu.measure().time;
   EXPECT_EQ(time.summary.p99_ns, 100'000);
   EXPECT_FALSE(time.rounds.front().kept);
@@ -156,7 +163,7 @@ TEST(Sampler, OneSampleWithNoDeviceTimeMovesTheRowToTheHostClock) {
   int taken = 0;
   const auto take = [&] {
     Sample sample = gpu.sample();
-    if (++taken == 500) sample.device_ns.reset();
+    if (++taken == 300) sample.device_ns.reset();
     return sample;
   };
   Sampler sampler({.budget = 500ms}, {.main = take}, gpu, nullptr);
