@@ -77,6 +77,9 @@ struct Time {
   Cache cache = Cache::warm;
   std::uint64_t working_set_bytes = 0;
   Stop stop = Stop::interval;
+  double host_load = 0;  ///< The share of the host's cores that other processes took meanwhile
+
+  bool host_was_busy() const { return host_load > 0.25; }
 
   /// What a caller waits for, whichever clock the row uses.
   double end_to_end_ns() const { return round_trip_median_ns.value_or(summary.median_ns); }

@@ -9,8 +9,6 @@
 namespace vkbench::cli {
 namespace {
 
-using Takes = Parameter::Takes;
-
 std::string examples_text(std::span<const std::string> examples) {
   return examples.empty() ? "" : fmt::format("Examples:\n  {}", fmt::join(examples, "\n  "));
 }

@@ -35,6 +35,8 @@ struct Parameter {
   std::string group = "Options";
 };
 
+using Takes = Parameter::Takes;
+
 /// What the user typed, by parameter name.
 struct Invocation {
   std::vector<std::string> command_line;

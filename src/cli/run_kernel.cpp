@@ -58,7 +58,6 @@ Exit run_or_start(const Invocation& invocation) {
 }  // namespace
 
 Command run_command() {
-  using Takes = Parameter::Takes;
   Command command{
       "run",
       "Your own compute shader, as a manifest describes it",

@@ -7,8 +7,6 @@
 namespace vkbench::cli {
 namespace {
 
-using Takes = Parameter::Takes;
-
 constexpr std::uint64_t most_runs = 1'000'000;
 
 /// Calls `parse` on the option's value if it was given, and names the option in any error.

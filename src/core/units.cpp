@@ -95,9 +95,9 @@ std::uint64_t parse_seed(std::string_view text) {
   const bool hex = digits.starts_with("0x") || digits.starts_with("0X");
   if (hex) digits.remove_prefix(2);
   std::uint64_t seed = 0;
-  const char* const last = digits.data() + digits.size();
-  const auto [end, error] = std::from_chars(digits.data(), last, seed, hex ? 16 : 10);
-  if (error != std::errc{} || end != last)
+  const auto [end, error] =
+      std::from_chars(digits.data(), digits.data() + digits.size(), seed, hex ? 16 : 10);
+  if (error != std::errc{} || end != digits.data() + digits.size())
     throw UsageError(fmt::format("'{}' is not a 64-bit seed; write it like 42 or 0x2a", text));
   return seed;
 }

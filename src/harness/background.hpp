@@ -10,7 +10,7 @@ namespace vkbench::harness {
 
 /// Runs `body` while `path`, if there is one, runs over and over on another thread.
 template <class Body>
-void with_background(const Path* path, Body body) {
+void with_background(const Path* path, const Body& body) {
   if (path == nullptr) return body();
   std::atomic<bool> under_way = false;
   std::packaged_task<void(std::stop_token)> task([&](const std::stop_token& stop) {

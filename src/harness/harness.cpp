@@ -74,10 +74,8 @@ std::vector<Data::Content> loaded_data(const Batch& batch) {
   return contents;
 }
 
-/// Gives the largest share of the host that other processes took while samples were being taken.
-double run_batches(const std::vector<Batch>& batches, std::size_t total, const Observer& observer) {
+void run_batches(const std::vector<Batch>& batches, std::size_t total, const Observer& observer) {
   std::size_t done = 0;
-  double busiest = 0;
   std::vector<Data::Content> carried;  // Inputs and references that the next batch needs too
   const auto announce = [&](std::string_view verb, const Trial* trial) {
     observer.progress(done, total, fmt::format("{} {}", verb, trial->result().name));
@@ -96,15 +94,14 @@ double run_batches(const std::vector<Batch>& batches, std::size_t total, const O
         trial->take_round();
       }
     }
-    busiest = std::max(busiest, load.others_share());
+    const double host_load = load.others_share();
     if (index + 1 < batches.size()) carried = loaded_data(batches[index + 1]);
     for (Trial* trial : batch) {
       announce("checking", trial);
-      trial->finish();
+      trial->finish(host_load);
       ++done;
     }
   }
-  return busiest;
 }
 
 std::string utc_now() {
@@ -177,15 +174,11 @@ void measure(const std::vector<Chosen>& cases, Station& station, Outcome& outcom
   std::deque<Trial> trials;
   for (const Chosen& chosen : cases) trials.emplace_back(station, *chosen.probe, chosen.definition);
   const std::uint64_t budget = residency_budget(station.device->info(), available_host_bytes());
-  const double others = run_batches(form_batches(trials, budget), trials.size(), station.observer);
+  run_batches(form_batches(trials, budget), trials.size(), station.observer);
 
   Run& run = outcome.run;
   for (std::size_t index = 0; index < cases.size(); ++index)
     run.results.push_back(with_arithmetic(trials[index].result(), cases[index].definition));
-  if (others > 0.25)
-    run.warnings.push_back(fmt::format(
-        "the host is busy: other processes took {:.0f}% of its cores; stop them and run again",
-        100 * others));
   outcome.file_error = station.file_error;
   outcome.device_hung = station.device->hung();
 }

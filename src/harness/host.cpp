@@ -3,6 +3,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <ctime>
 #include <fstream>
 #include <thread>
@@ -71,7 +72,7 @@ double HostLoad::others_share() const {
   const Seconds now = read();
   const double all = now.all - start_.all;
   if (all < 0.2 * std::thread::hardware_concurrency()) return 0;  // The counts step by 10 ms
-  return (now.busy - start_.busy - (now.own - start_.own)) / all;
+  return std::clamp((now.busy - start_.busy - (now.own - start_.own)) / all, 0.0, 1.0);
 }
 
 }  // namespace vkbench::harness

@@ -14,8 +14,12 @@ constexpr double rounds_in_budget = 20;
 constexpr std::size_t most_in_round = 250;
 constexpr std::uint64_t usual_warmups = 8;
 
-double value_ns(const Sample& sample, Clock clock) {
-  return clock == Clock::device ? sample.device_ns.value_or(sample.host_ns) : sample.host_ns;
+std::vector<double> values_ns(std::span<const Sample> samples, Clock clock) {
+  std::vector<double> values(samples.size());
+  std::ranges::transform(samples, values.begin(), [clock](const Sample& sample) {
+    return clock == Clock::device ? sample.device_ns.value_or(sample.host_ns) : sample.host_ns;
+  });
+  return values;
 }
 
 }  // namespace
@@ -97,10 +101,8 @@ std::vector<Sample> Sampler::take_while_useful() const {
   };
   // More samples would add nothing to a round that is tight already, as one on a GPU often is.
   fill_until(start + length / 4);
-  std::vector<double> samples_ns;
-  samples_ns.reserve(samples.size());
-  for (const Sample& sample : samples) samples_ns.push_back(value_ns(sample, Clock::device));
-  if (samples.size() < 3 || summarize(samples_ns).relative_interval() > target_interval / 2)
+  if (samples.size() < 3 ||
+      summarize(values_ns(samples, Clock::device)).relative_interval() > target_interval / 2)
     fill_until(start + length);
   return samples;
 }
@@ -158,7 +160,7 @@ std::vector<double> Sampler::kept_samples_ns() const {
   const Clock used = clock();
   std::vector<double> samples_ns;
   for (const Taken* taken : kept())
-    for (const Sample& sample : taken->samples) samples_ns.push_back(value_ns(sample, used));
+    std::ranges::copy(values_ns(taken->samples, used), std::back_inserter(samples_ns));
   return samples_ns;
 }
 
@@ -183,10 +185,8 @@ std::optional<Measurement> Sampler::finish() {
   time.warmups = warmups_;
   if (governor_ != nullptr) time.canary_best_ns = governor_->best_ns();
   for (const Taken& taken : taken_) {
-    std::vector<double> samples_ns;
-    for (const Sample& sample : taken.samples) samples_ns.push_back(value_ns(sample, time.clock));
     time.rounds.push_back(taken.round);
-    time.rounds.back().median_ns = median(std::move(samples_ns));
+    time.rounds.back().median_ns = median(values_ns(taken.samples, time.clock));
   }
   add_companions(time);
   return measurement;

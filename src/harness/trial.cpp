@@ -277,11 +277,12 @@ void Trial::take_round() {
   });
 }
 
-void Trial::finish() {
+void Trial::finish(double host_load) {
   if (running_ && running_->sampler) {
     attempt([&] {
       std::optional<Measurement> measurement = running_->sampler->finish();
       if (!measurement) return;
+      measurement->time.host_load = host_load;
       if (!check(running_->main, "after timing, ")) return;
       for (const std::optional<Path>* aside : {&running_->round_trip, &running_->wait_idle})
         if (*aside && !check(**aside, "after timing, ")) return;
@@ -325,6 +326,10 @@ void Trial::add_warnings(const Measurement& measurement) {
     warnings.emplace_back(
         "the GPU's clock sagged and did not recover, so the figure may be slow; check its cooling "
         "and power, stop other GPU work, or raise --max-time");
+  if (time.host_was_busy())
+    warnings.emplace_back(
+        "the host is busy: other processes took over a quarter of its cores; stop them and run "
+        "again");
   if (time.stop == Stop::budget)
     warnings.emplace_back(
         "the budget ended before the interval closed to ±0.5%; raise --max-time for a tighter one");

@@ -31,7 +31,7 @@ class Trial {
   }
   void take_round();
   /// Publishes the time if the output is still right, and frees the buffers.
-  void finish();
+  void finish(double host_load);
 
  private:
   struct Running {

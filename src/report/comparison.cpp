@@ -44,15 +44,6 @@ struct Evidence {
   bool passes() const { return passed != nullptr && failed == nullptr; }
 };
 
-/// The share of the host's cores that other processes took, if the run warned of it.
-double busy_share(const Run& run) {
-  for (const std::string& warning : run.warnings)
-    if (const std::size_t digits = warning.find_first_of("0123456789");
-        warning.starts_with("the host is busy") && digits != std::string::npos)
-      return std::min(std::strtod(&warning[digits], nullptr) / 100, 0.95);
-  return 0;
-}
-
 void add_entry(Evidence& evidence, const Run& run, const Result& result) {
   (has_passed(result) ? evidence.passed
    : result.failed()  ? evidence.failed
@@ -61,7 +52,8 @@ void add_entry(Evidence& evidence, const Run& run, const Result& result) {
   if (!result.time || result.time->summary.median_ns < shortest_ns) return;
   evidence.times.push_back(&*result.time);
   evidence.on_host_cores = run.device.is_software() || result.on == Processor::cpu;
-  evidence.busy_shares.push_back(busy_share(run));
+  evidence.busy_shares.push_back(
+      result.time->host_was_busy() ? std::min(result.time->host_load, 0.95) : 0);
   for (const Round& round : result.time->rounds)
     for (const std::optional<double>& canary_ns : {round.canary_before_ns, round.canary_after_ns})
       if (round.kept && canary_ns >= shortest_ns) evidence.canaries_ns.push_back(*canary_ns);

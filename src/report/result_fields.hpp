@@ -84,6 +84,7 @@ void fields(auto& field, Time& time) {
   field("cache", time.cache);
   field("working_set_bytes", time.working_set_bytes);
   field("stop", time.stop);
+  field("host_load", time.host_load);
   field("canary_best_ns", time.canary_best_ns);
   field("rounds", time.rounds);
   field("samples_ns", time.samples_ns);

@@ -31,8 +31,9 @@ def tuned(done: Finished) -> Json:
 def software(busy_percent: int = 0) -> Json:
     run = sample()
     run["device"]["type"] = "cpu"
-    if busy_percent:
-        run["warnings"] = [f"the host is busy: other processes took {busy_percent}% of its cores"]
+    for result in run["results"]:
+        if "time" in result:
+            result["time"]["host_load"] = busy_percent / 100
     return run
 
 
@@ -108,14 +109,15 @@ def test_the_load_that_a_real_run_reports_is_understood(vkbench: Vkbench) -> Non
     spin = [sys.executable, "-c", "while True: pass"]
     hogs = [subprocess.Popen(spin) for _ in range(os.cpu_count() or 1)]
     try:
-        busy = vkbench.json("reduce", "--variant", "tuned", "--count", "2^18").json
+        busy = vkbench.json("reduce", "--variant", "tuned", "--iters", 200)
     finally:
         for hog in hogs:
             hog.kill()
             hog.wait()
     new = scaled(software(), 1.5)
     assert tuned(compare(vkbench, software(), new))["verdict"] == "slower"
-    new["warnings"] = busy["warnings"]
+    assert "the host is busy" in busy.err
+    case(new)["time"]["host_load"] = busy.results[0]["time"]["host_load"]
     assert "other processes" in tuned(compare(vkbench, software(), new))["reason"]
 
 

@@ -2,7 +2,6 @@
 
 import os
 import pty
-import resource
 import shutil
 import subprocess
 from pathlib import Path
@@ -159,15 +158,9 @@ def test_dump(vkbench: Vkbench) -> None:
 def test_a_full_disk_leaves_the_old_file_whole(vkbench: Vkbench) -> None:
     old = vkbench.folder / "out.json"
     old.write_text("old")
-    done = subprocess.run(
-        vkbench.command(*QUICK, "--json", old),
-        env=vkbench.environment({"MESA_SHADER_CACHE_DISABLE": "true"}),
-        capture_output=True,
-        text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
-    )
-    assert done.returncode == 2
-    assert "cannot write" in done.stderr and "median" in done.stdout
+    done = vkbench(*QUICK, "--json", old, env=vkbench.fault("disk-full"))
+    assert done.code == 2
+    assert "cannot write" in done.err and "median" in done.out
     assert old.read_text() == "old"
     assert list(vkbench.folder.iterdir()) == [old]
 

@@ -1,4 +1,5 @@
 // Faults in which a call fails or never returns, from the one that VKBENCH_FAULT_AT numbers.
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -54,6 +55,15 @@ Hooks run_out_of_memory() {
          RUNS_OUT(vkAllocateDescriptorSets) + RUNS_OUT(vkCreateEvent);
 }
 
+/// Not sooner, because the driver keeps its own memory in files.
+Hooks fill_disk_after_the_run() {
+  return HOOK(vkDestroyDevice, [](auto... all) {
+    NEXT(vkDestroyDevice)(all...);
+    const rlimit limit{100, 100};
+    setrlimit(RLIMIT_FSIZE, &limit);
+  });
+}
+
 Hooks press_ctrl_c() {
   return HOOK(vkQueueSubmit, [](auto... all) {
     if (due()) static_cast<void>(std::raise(SIGINT));
@@ -67,6 +77,7 @@ Faults failure_faults() {
   return {{"lost", lose_device()},
           {"hang", hang()},
           {"out-of-memory", run_out_of_memory()},
+          {"disk-full", fill_disk_after_the_run()},
           {"ctrl-c", press_ctrl_c()}};
 }
 

@@ -21,10 +21,11 @@ std::string variable(const char* name) {
 
 template <class Link>
 Link* find_link(const void* chain, VkStructureType type) {
-  auto* link = static_cast<Link*>(const_cast<void*>(chain));
-  while (link->sType != type || link->function != VK_LAYER_LINK_INFO)
-    link = static_cast<Link*>(const_cast<void*>(link->pNext));
-  return link;
+  for (;;) {
+    auto* link = static_cast<Link*>(const_cast<void*>(chain));
+    if (link->sType == type && link->function == VK_LAYER_LINK_INFO) return link;
+    chain = link->pNext;
+  }
 }
 
 const Hooks& active_hooks() {
