@@ -4,6 +4,7 @@
 #include <limits>
 #include <tuple>
 
+#include "probes/offload.hpp"
 #include "probes/probes.hpp"
 
 namespace vkbench::probes {
@@ -12,8 +13,8 @@ namespace {
 constexpr double most_share = 1.02;  // Two equal kernels differ by this much
 
 bool is_kernel(const Result& result) {
-  const bool crosses_bus =
-      result.probe == "memcpy" && (result.variant == "upload" || result.variant == "download");
+  const bool crosses_bus = result.variant == "upload" || result.variant == "download" ||
+                           result.variant == transfer_variant;
   return result.on == Processor::gpu && result.time && result.throughput && !crosses_bus &&
          result.probe != "peak" && result.probe != "memory";
 }
