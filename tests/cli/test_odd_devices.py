@@ -98,6 +98,15 @@ def test_a_gpu_is_heated_and_its_cache_can_be_emptied(vkbench: Vkbench) -> None:
     assert not done.json["device"]["unified_memory"]
 
 
+def test_long_work_is_cut_up_or_refused(vkbench: Vkbench) -> None:
+    env = vkbench.fault("slow")
+    (cut,) = vkbench.json(*COPY, "--size", "1MiB", "--iters", 1, env=env).results
+    assert cut["status"] == "ok" and cut["time"]["submissions"] >= 5
+    refused = vkbench(*COPY, "--size", "64MiB", env=env)
+    assert refused.code == 3
+    assert "one run would take about" in refused.err and "--timeout" in refused.err
+
+
 def test_vulkan_1_0_is_refused(vkbench: Vkbench) -> None:
     done = vkbench("launch", env=vkbench.fault("vulkan-1.0"))
     assert done.code == 3

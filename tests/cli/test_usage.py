@@ -209,9 +209,3 @@ def test_exact_counts(vkbench: Vkbench) -> None:
     assert (len(time["samples_ns"]), time["warmups"], time["stop"]) == (23, 3, "iterations")
     assert [each["count"] for each in time["rounds"]] == [3] * 3 + [2] * 7
     assert all(each["canary_before_ns"] > 0 < each["canary_after_ns"] for each in time["rounds"])
-
-
-def test_long_work_is_cut_up(vkbench: Vkbench) -> None:
-    long = ["reduce", "--count", "2^23", "--variant", "multipass", "-i", "1"]
-    env = {"LP_NUM_THREADS": "1"}
-    assert vkbench.passing(*long, env=env).results[0]["time"]["submissions"] > 1

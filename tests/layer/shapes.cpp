@@ -1,6 +1,8 @@
 // Devices that work, and are unlike lavapipe.
 #include <algorithm>
+#include <chrono>
 #include <cstring>
+#include <thread>
 #include <vector>
 
 #include "describe.hpp"
@@ -50,6 +52,26 @@ Hooks no_extensions() {
                 *count = 0;
                 return VK_SUCCESS;
               });
+}
+
+/// Each workgroup takes 2 ms, on any host.
+Hooks slow_workgroups() {
+  static std::map<VkCommandBuffer, std::uint32_t> groups;
+  return HOOK(vkBeginCommandBuffer,
+              [](auto commands, auto info) {
+                groups[commands] = 0;
+                return NEXT(vkBeginCommandBuffer)(commands, info);
+              }) +
+         HOOK(vkCmdDispatch,
+              [](auto commands, auto x, auto y, auto z) {
+                groups[commands] += x * y * z;
+                NEXT(vkCmdDispatch)(commands, x, y, z);
+              }) +
+         HOOK(vkQueueSubmit, [](auto queue, auto count, auto submit, auto fence) {
+           std::this_thread::sleep_for(groups[*submit->pCommandBuffers] *
+                                       std::chrono::milliseconds(2));
+           return NEXT(vkQueueSubmit)(queue, count, submit, fence);
+         });
 }
 
 /// The host gets a copy of the memory, which only a flush or an invalidation brings into step.
@@ -134,6 +156,7 @@ Faults shape_faults() {
           {"no-subgroup-arithmetic", edit_properties<basic_subgroups>()},
           {"vulkan-1.0", edit_properties<vulkan_1_0>()},
           {"hostile-name", edit_properties<hostile_name>()},
+          {"slow", slow_workgroups()},
           {"compute-only", edit_queue<compute_only>()},
           {"non-coherent", non_coherent::hooks()},
           {"discrete", discrete::hooks()}};

@@ -59,6 +59,7 @@ TEST(Roofline, WarnsOfAFigureAboveItsCeiling) {
 TEST(Roofline, GivesNoShareWithoutTheRightCeiling) {
   EXPECT_FALSE(
       placed(measured("run", "", "k", 1e6, Throughput{1e9, {}, "", 1e9, "fp64"}), GiB).roofline);
+  EXPECT_FALSE(placed(measured("idct", "8x8", "transfer", 1e6, moving(1e9)), GiB).roofline);
   EXPECT_FALSE(placed(measured("memcpy", "1GiB", "upload", 1e6, moving(1e9)), GiB).roofline);
 }
 
