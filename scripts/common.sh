@@ -16,7 +16,7 @@ test_packages=(
 )
 
 # Ubuntu has Chromium only as a snap, so there the tests that need a browser are skipped.
-grep -qs ubuntu /etc/os-release || test_packages+=(chromium)
+grep -qs ubuntu /etc/os-release || test_packages+=(chromium chromium-sandbox)
 
 install_missing() {
   local package missing=() sudo=()
