@@ -14,9 +14,14 @@ foreach(suite ${suites})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endforeach()
 
-add_library(keep_drivers_loaded OBJECT keep_drivers_loaded.cpp)
-target_link_options(keep_drivers_loaded INTERFACE LINKER:--export-dynamic-symbol=dlclose)
+add_library(sanitizer_hooks OBJECT sanitizer_hooks.cpp)
+target_link_options(sanitizer_hooks INTERFACE
+  LINKER:--export-dynamic-symbol=dlclose LINKER:--export-dynamic-symbol=__lsan_default_*)
 if(VKBENCH_SANITIZE)
-  target_link_libraries(vkbench PRIVATE keep_drivers_loaded)
-  target_link_libraries(example_probe PRIVATE keep_drivers_loaded)
+  target_link_libraries(vkbench PRIVATE sanitizer_hooks)
+  target_link_libraries(example_probe PRIVATE sanitizer_hooks)
+  # These go over every byte of every buffer, which is too slow with no optimisation.
+  foreach(folder core cpu harness probes)
+    target_compile_options(vkbench_${folder} PRIVATE -Og)
+  endforeach()
 endif()
