@@ -92,7 +92,8 @@ class Vkbench:
 
     def passing(self, *arguments: Argument, env: Environment | None = None) -> Finished:
         """A run that must succeed, and be clean under the validation layer."""
-        done = self.json(*arguments, "--validate", env=env)
+        # lavapipe compiles a shader inside its first submission, which is slow under an emulator.
+        done = self.json(*arguments, "--validate", "--timeout", "300s", env=env)
         assert done.code == 0, done.err
         assert done.json["validation_errors"] == 0
         return done

@@ -224,9 +224,13 @@ void Trial::plan_timing() {
   const Settings& settings = station_->settings;
   const Route route = main_route();
 
-  // The fastest of a few, since the first runs are slow. They also show the clock's step.
+  // The fastest of a few, since any may be held up. They also show the clock's step.
   double span_ns = std::numeric_limits<double>::max();
-  for (int run = 0; run < 8 && (run == 0 || span_ns < long_work_ns); ++run) {
+  const auto worth_another = [&](int runs) {
+    return runs == 0 || (runs < 8 && span_ns < long_work_ns) ||
+           (runs < 3 && span_ns < 20 * long_work_ns);
+  };
+  for (int runs = 0; worth_another(runs); ++runs) {
     if (restores_between_runs()) running.job->restore();
     const Sample sample = running.main.run();
     const bool stamped = route.timestamps && station_->clock.trusted();
