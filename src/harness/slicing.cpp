@@ -98,7 +98,9 @@ Nanoseconds predict_duration(std::span<const Step> steps, const TimeSteps& time,
     // The first run of anything may include compiling it, and any run may be held up.
     const Nanoseconds took = std::min(time(sample), time(sample));
     predicted = took * static_cast<double>(largest) / static_cast<double>(units);
-    if (predicted <= longest_submission || is_large_enough(took, before)) break;
+    // A busy host can hold a tiny sample up for tens of milliseconds, which would predict minutes.
+    const bool beyond_noise = took > longest_submission * 0.75;
+    if (predicted <= longest_submission || (beyond_noise && is_large_enough(took, before))) break;
     before = took;
   }
   return predicted;

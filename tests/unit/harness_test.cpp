@@ -78,6 +78,15 @@ TEST(Slicing, CalibrationStartsTinyAndIsNotFooledByAnEmptyDevice) {
   EXPECT_EQ(predicted, 64 * 30ms);
 }
 
+TEST(Slicing, ATinySampleThatIsHeldUpPredictsNothing) {
+  Commands commands;
+  commands.dispatch({.shader = {}, .groups = 1 << 16});
+  const auto time = [](std::span<const Step> part) {
+    return Nanoseconds(groups_of(part[0]) == 4 ? 40ms : 1ms);
+  };
+  EXPECT_LE(predict_duration(commands.steps(), time, 10s), longest_submission);
+}
+
 TEST(Slicing, SubmissionsHoldEveryWorkgroupOnceAndInOrder) {
   EXPECT_TRUE(rc::check([] {
     const auto sizes = *rc::gen::container<std::vector<int>>(3, rc::gen::inRange(1, 100'000));
