@@ -1,4 +1,6 @@
+#include <array>
 #include <atomic>
+#include <numeric>
 
 #include "cpu/reduce.hpp"
 #include "cpu/threads.hpp"
@@ -26,9 +28,10 @@ std::uint32_t sum_range(const std::uint32_t* values, std::size_t count) {
     c = hn::Add(c, hn::LoadU(d, values + at + 2 * lanes));
     e = hn::Add(e, hn::LoadU(d, values + at + 3 * lanes));
   }
-  std::uint32_t sum = hn::GetLane(hn::SumOfLanes(d, hn::Add(hn::Add(a, b), hn::Add(c, e))));
-  for (; at < count; ++at) sum += values[at];
-  return sum;
+  // Not SumOfLanes: on AVX-512 it ends in an addition of signed integers, which may not wrap.
+  std::array<std::uint32_t, hn::MaxLanes(d)> lane_sums{};
+  hn::StoreU(hn::Add(hn::Add(a, b), hn::Add(c, e)), d, lane_sums.data());
+  return std::reduce(values + at, values + count, std::reduce(lane_sums.begin(), lane_sums.end()));
 }
 
 }  // namespace
