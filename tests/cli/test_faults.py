@@ -1,14 +1,20 @@
 """A device that fails gives a message, the right exit code and valid JSON, and never a number."""
 
 import itertools
+import re
 from operator import itemgetter
 
 import pytest
-from support import Finished, Json, Vkbench, strict_json
+from support import Environment, Finished, Json, Vkbench, strict_json
 
 IDCT = ["idct", "--width", "512", "--height", "64", "--variant", "lanes,tuned"]
 REDUCE = ["reduce", "--count", "100000", "--variant", "multipass,subgroup,tuned"]
 SHADER_COPY = ["memcpy", "--size", "64K", "--variant", "device-shader"]
+
+
+def fault_on(vkbench: Vkbench, name: str, kind: str, at: int = 1) -> Environment:
+    """Strikes a kind of submission that tests/layer/kinds.hpp lists."""
+    return {**vkbench.fault(name, at), "VKBENCH_FAULT_ON": kind}
 
 
 def has_number(result: Json) -> bool:
@@ -18,6 +24,7 @@ def has_number(result: Json) -> bool:
 def assert_all_mismatch(done: Finished, cause: str) -> None:
     assert done.code == 1, done.err
     assert cause in done.err
+    assert done.results
     for result in done.results:
         assert result["status"] == "mismatch", result["name"]
         assert cause in result["reason"]
@@ -32,7 +39,8 @@ def test_work_skipped_from_the_start(vkbench: Vkbench, probe: list[str]) -> None
 @pytest.mark.parametrize("probe", [["launch"], IDCT, REDUCE], ids=itemgetter(0))
 def test_work_skipped_only_after_verification(vkbench: Vkbench, probe: list[str]) -> None:
     env = vkbench.fault("skip-later")
-    assert vkbench(*probe, "--verify-only", env=env).code == 0
+    verified = vkbench.json(*probe, "--verify-only", env=env)
+    assert verified.code == 0 and {result["status"] for result in verified.results} == {"ok"}
     assert_all_mismatch(vkbench.json(*probe, "--iters", 2, env=env), "after timing")
 
 
@@ -63,56 +71,69 @@ def test_the_table_shows_no_time_for_a_wrong_answer(vkbench: Vkbench) -> None:
     assert "median" not in done.out and "GB/s" not in done.out
 
 
-# Submission 400 comes after `launch` has finished.
+# `launch` pushes no constants, so the first to do so is memcpy's shader.
 @pytest.mark.parametrize("fault, cause", [("lost", "device was lost"), ("hang", "timed out")])
 def test_earlier_results_outlive_the_device(vkbench: Vkbench, fault: str, cause: str) -> None:
-    done = vkbench.json(
-        "all", "-i", 2, "--timeout", "2s", "--json", "saved.json", env=vkbench.fault(fault, 400)
-    )
+    env = fault_on(vkbench, fault, "push-constants")
+    done = vkbench.json("all", "-i", 2, "--timeout", "2s", "--json", "saved.json", env=env)
     assert done.code == 3
     assert cause in done.err
     assert strict_json((vkbench.folder / "saved.json").read_text()) == done.json
-    assert all(has_number(result) for result in done.results if result["probe"] == "launch")
+    assert {has_number(result) for result in done.results if result["probe"] == "launch"} == {True}
     (failed,) = (result for result in done.results if result["status"] == "error")
-    assert cause in failed["reason"]
+    assert failed["name"] == "memcpy/1MiB/device-shader" and cause in failed["reason"]
     later = done.results[done.results.index(failed) :]
-    assert not any(has_number(result) for result in later if result["on"] == "gpu")
+    assert {has_number(result) for result in later if result["on"] == "gpu"} == {False}
 
 
-@pytest.mark.parametrize("variant", ["wait-idle", "fence", "poll"])
+@pytest.mark.parametrize(
+    "variant, signal", [("wait-idle", "no fence"), ("fence", "a fence"), ("poll", "an event")]
+)
 @pytest.mark.parametrize("fault, cause", [("lost", "device was lost"), ("hang", "timed out")])
-def test_every_wait_ends(vkbench: Vkbench, variant: str, fault: str, cause: str) -> None:
+def test_every_wait_ends(
+    vkbench: Vkbench, variant: str, signal: str, fault: str, cause: str
+) -> None:
+    """Only the warm-up repeats the empty shader so often, and it waits in the variant's own way."""
     done = vkbench.json(
         *["launch", "--variant", variant, "--warmup", "1000", "--timeout", "1s"],
-        env=vkbench.fault(fault, 500),
+        env=fault_on(vkbench, fault, "empty-replay", 100),
     )
+    assert f"fault: injected into a submission with {signal}" in done.err
     assert done.code == 3
     assert cause in done.results[0]["reason"]
     assert not has_number(done.results[0])
 
 
 def test_each_allocation_failing_in_turn(vkbench: Vkbench) -> None:
-    survivors = 0
+    struck = set()
     for turn in itertools.count(1):
         done = vkbench.json(
             *"idct -w 8 --height 8 --variant lanes,tuned -i 1".split(),
             env=vkbench.fault("out-of-memory", turn),
         )
-        if "fault: injected" not in done.err:
+        call = re.search(r"fault: injected into (\w+)", done.err)
+        if not call:
             break
+        struck.add(call[1])
         assert done.code == 3, turn
         assert "out of device memory" in done.err
-        if "cannot open the device" in done.err:
+        if call[1] == "vkCreateDevice":
+            assert "cannot open the device" in done.err
             continue
         (failed,) = (result for result in done.results if result["status"] == "error")
         assert not has_number(failed)
-        survivors += sum(map(has_number, done.results))
+        assert sum(map(has_number, done.results)) == 1, turn
     assert done.code == 0
-    assert survivors == turn - 2 > 30
+    assert struck >= {
+        *("vkCreateDevice", "vkCreateBuffer", "vkAllocateMemory", "vkMapMemory"),
+        *("vkCreateComputePipelines", "vkCreateDescriptorPool", "vkAllocateDescriptorSets"),
+        "vkCreateQueryPool",
+    }
 
 
 def test_ctrl_c_prints_and_saves_what_finished(vkbench: Vkbench) -> None:
-    done = vkbench("all", "-i", 2, "--json", "saved.json", env=vkbench.fault("ctrl-c", 400))
+    env = fault_on(vkbench, "ctrl-c", "push-constants")
+    done = vkbench("all", "-i", 2, "--json", "saved.json", env=env)
     assert done.code == 130
     assert "interrupted" in done.out and "median" in done.out
     saved = strict_json((vkbench.folder / "saved.json").read_text())

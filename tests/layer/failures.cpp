@@ -5,17 +5,12 @@
 #include <atomic>
 #include <csignal>
 
-#include "layer.hpp"
+#include "kinds.hpp"
 
 namespace fault {
 namespace {
 
 std::atomic<bool> struck = false;
-
-bool strikes() {
-  if (due()) struck = true;
-  return struck;
-}
 
 void block_if_struck() {
   while (struck) pause();
@@ -28,13 +23,18 @@ void block_if_struck() {
     block_if_struck();         \
     return NEXT(name)(all...); \
   })
-#define RUNS_OUT(name) \
-  HOOK(name, [](auto... all) { return due() ? VK_ERROR_OUT_OF_DEVICE_MEMORY : NEXT(name)(all...); })
+#define RUNS_OUT(name)                                                      \
+  HOOK(name, [](auto... all) {                                              \
+    return due(#name) ? VK_ERROR_OUT_OF_DEVICE_MEMORY : NEXT(name)(all...); \
+  })
 
 /// The submission is accepted, and never runs.
 Hooks swallow_submissions() {
-  return HOOK(vkQueueSubmit,
-              [](auto... all) { return strikes() ? VK_SUCCESS : NEXT(vkQueueSubmit)(all...); });
+  return watch_recordings() +
+         HOOK(vkQueueSubmit, [](auto queue, auto count, auto submit, auto fence) {
+           if (is_target(*submit, fence)) struck = true;
+           return struck ? VK_SUCCESS : NEXT(vkQueueSubmit)(queue, count, submit, fence);
+         });
 }
 
 Hooks lose_device() {
@@ -65,10 +65,11 @@ Hooks fill_disk_after_the_run() {
 }
 
 Hooks press_ctrl_c() {
-  return HOOK(vkQueueSubmit, [](auto... all) {
-    if (due()) static_cast<void>(std::raise(SIGINT));
-    return NEXT(vkQueueSubmit)(all...);
-  });
+  return watch_recordings() +
+         HOOK(vkQueueSubmit, [](auto queue, auto count, auto submit, auto fence) {
+           if (is_target(*submit, fence)) static_cast<void>(std::raise(SIGINT));
+           return NEXT(vkQueueSubmit)(queue, count, submit, fence);
+         });
 }
 
 }  // namespace

@@ -14,11 +14,6 @@ PFN_vkGetInstanceProcAddr next_instance_entry;
 PFN_vkGetDeviceProcAddr next_device_entry;
 Hooks below;  // Looked up early: once the loader has the instance, a look-up may come back here
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 template <class Link>
 Link* find_link(const void* chain, VkStructureType type) {
   for (;;) {
@@ -94,16 +89,21 @@ PFN_vkVoidFunction device_entry(VkDevice handle, const char* name) {
 
 }  // namespace
 
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
 const std::string& active() {
   static const std::string name = variable("VKBENCH_FAULT");
   return name;
 }
 
-bool due() {
+bool due(const std::string& call) {
   static const long at = std::strtol(variable("VKBENCH_FAULT_AT").c_str(), nullptr, 10);
   static long calls = 0;
   if (++calls != at) return false;
-  announce("injected");
+  announce(("injected into " + call).c_str());
   return true;
 }
 

@@ -19,9 +19,11 @@ Faults clock_faults();
 Faults shape_faults();
 Faults counter_faults();
 
+/// From the environment; empty if it is not set.
+std::string variable(const char* name);
 const std::string& active();
-/// Counts a call. True for the one that VKBENCH_FAULT_AT numbers, from 1.
-bool due();
+/// Counts a call. True for the one that VKBENCH_FAULT_AT numbers, from 1, which it announces.
+bool due(const std::string& call);
 /// A line on standard error for the tests to find.
 void announce(const char* text);
 
