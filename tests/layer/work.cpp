@@ -1,4 +1,6 @@
 // Faults in which the device reports success, and the work is wrong.
+#include <set>
+
 #include "layer.hpp"
 
 namespace fault {
@@ -14,6 +16,7 @@ std::map<VkBuffer, VkDeviceMemory> memory_of;
 std::map<VkDeviceMemory, unsigned char*> mapping_of;
 std::map<std::uint32_t, VkDescriptorBufferInfo> latest_binding;
 std::map<VkCommandBuffer, Dispatched> last_dispatch;
+std::set<VkCommandBuffer> timestamped;
 
 Hooks watch_dispatches() {
   return HOOK(vkBindBufferMemory,
@@ -37,8 +40,14 @@ Hooks watch_dispatches() {
          HOOK(vkBeginCommandBuffer,
               [](auto commands, auto info) {
                 last_dispatch.erase(commands);
+                timestamped.erase(commands);
                 latest_binding.clear();
                 return NEXT(vkBeginCommandBuffer)(commands, info);
+              }) +
+         HOOK(vkCmdWriteTimestamp,
+              [](auto commands, auto... rest) {
+                timestamped.insert(commands);
+                NEXT(vkCmdWriteTimestamp)(commands, rest...);
               }) +
          HOOK(vkCmdDispatch, [](auto commands, auto... groups) {
            last_dispatch[commands] = {latest_binding[0], latest_binding[1], 0};
@@ -63,6 +72,8 @@ VkResult submit_and_damage(VkQueue queue, std::uint32_t count, const VkSubmitInf
   const VkResult result = NEXT(vkQueueSubmit)(queue, count, submit, fence);
   const Dispatched* work = dispatched_by(count, submit);
   if (work == nullptr || work->output.buffer == VK_NULL_HANDLE) return result;
+  // Calibration has no timestamps. Damage done there would show only by its side effects.
+  if (!timestamped.contains(*submit->pCommandBuffers)) return result;
   NEXT(vkQueueWaitIdle)(queue);
   const VkDescriptorBufferInfo& place = active() == "change-input" ? work->input : work->output;
   unsigned char* bytes = mapping_of[memory_of[place.buffer]] + place.offset;
