@@ -267,16 +267,18 @@ def test_files_saved_on_windows_read_like_clean_ones(vkbench: Vkbench) -> None:
     assert {result["output_crc32"] for result in done.results} == {"f06b3bc7"}
 
 
-def test_a_long_3d_grid_runs_each_workgroup_once_however_it_is_cut(vkbench: Vkbench) -> None:
-    (vkbench.folder / "ones").write_bytes(struct.pack("<I", 1) * 7 * 5 * 67)
+def test_a_long_3d_grid_is_cut_and_runs_each_workgroup_once(vkbench: Vkbench) -> None:
+    """The sides are primes, so that pieces begin and end inside rows and planes."""
+    (vkbench.folder / "ones").write_bytes(struct.pack("<I", 1) * 5 * 3 * 13)
     (vkbench.folder / "slow.comp").write_text(
         "#version 450\nlayout(binding = 0) buffer Visits { uint visits[]; };\n"
-        "void main() {\n  uvec3 group = gl_WorkGroupID;\n  uint hash = group.x;\n"
-        "  for (uint k = 0; k < 60000; ++k) hash = hash * hash + k;\n"
-        "  visits[(group.z * 5 + group.y) * 7 + group.x] += hash == 12345 ? 2 : 1;\n}"
+        "void main() {\n  uvec3 group = gl_WorkGroupID;\n"
+        "  visits[(group.z * 3 + group.y) * 5 + group.x] += 1;\n}"
     )
     (vkbench.folder / "slow.toml").write_text(
-        'version = 1\nshader = "slow.comp"\ngroups = [7, 5, 67]\n'
+        'version = 1\nshader = "slow.comp"\ngroups = [5, 3, 13]\n'
         'buffers.visits = { fill = 0, expected = "ones" }'
     )
-    assert statuses(vkbench.passing("run", "slow.toml", "-V")) == ["ok"]
+    env = vkbench.checked_fault("slow")
+    (result,) = vkbench.passing("run", "slow.toml", "-i", 1, "--warmup", 0, env=env).results
+    assert result["status"] == "ok" and result["time"]["submissions"] > 1

@@ -67,6 +67,11 @@ Hooks slow_workgroups() {
                 groups[commands] += x * y * z;
                 NEXT(vkCmdDispatch)(commands, x, y, z);
               }) +
+         HOOK(vkCmdDispatchBase,
+              [](auto commands, auto base_x, auto base_y, auto base_z, auto x, auto y, auto z) {
+                groups[commands] += x * y * z;
+                NEXT(vkCmdDispatchBase)(commands, base_x, base_y, base_z, x, y, z);
+              }) +
          HOOK(vkQueueSubmit, [](auto queue, auto count, auto submit, auto fence) {
            std::this_thread::sleep_for(groups[*submit->pCommandBuffers] *
                                        std::chrono::milliseconds(2));
