@@ -1,24 +1,41 @@
 """heightfield and instances at the ends of their options."""
 
 import pytest
-from support import Vkbench
+from support import Finished, Vkbench
+
+HEIGHTFIELD = {"one-pass", "two-pass"}
+INSTANCES = {"direct", "staged"}
 
 
-@pytest.mark.parametrize("width", ["128", "512"])
-def test_other_subgroup_sizes(vkbench: Vkbench, width: str) -> None:
-    env = {"LP_NATIVE_VECTOR_WIDTH": width}
-    vkbench.passing("heightfield", "-V", "--side", 67, env=env)
-    vkbench.passing("instances", "-V", "--count", 4099, env=env)
+def assert_every_row_is_exact(done: Finished, on_gpu: set[str]) -> None:
+    """The CPU rows alone would give exit code 0, so the GPU's are asked for by name."""
+    assert on_gpu <= {result["variant"] for result in done.results if result["on"] == "gpu"}
+    assert {result["status"] for result in done.results} == {"ok"}
+    assert len({result["output_crc32"] for result in done.results}) == 1
+
+
+@pytest.mark.parametrize("size", [4, 16])
+def test_other_subgroup_sizes(vkbench: Vkbench, size: int) -> None:
+    env = {"LP_NATIVE_VECTOR_WIDTH": str(32 * size)}
+    field = vkbench.passing("heightfield", "-V", "--side", 67, env=env)
+    crowd = vkbench.passing("instances", "-V", "--count", 4099, env=env)
+    assert field.json["device"]["subgroup_size"] == crowd.json["device"]["subgroup_size"] == size
+    assert_every_row_is_exact(field, HEIGHTFIELD)
+    assert_every_row_is_exact(crowd, INSTANCES)
 
 
 def test_flat_ground_and_far_times(vkbench: Vkbench) -> None:
-    vkbench.passing("heightfield", "-V", "--side", 97, "--amplitude", 0)
-    vkbench.passing("instances", "-V", "--count", 4099, "--time", "1e6")
+    field = vkbench.passing("heightfield", "-V", "--side", 97, "--amplitude", 0)
+    assert_every_row_is_exact(field, HEIGHTFIELD)
+    crowd = vkbench.passing("instances", "-V", "--count", 4099, "--time", "1e6")
+    assert_every_row_is_exact(crowd, INSTANCES)
 
 
 def test_more_instances_than_one_binding_holds(vkbench: Vkbench) -> None:
-    done = vkbench.passing("instances", "-V", "--count", 2**27 // 96 + 300, "--variant", "staged")
-    assert done.results[0]["status"] == "ok"
+    count, record_bytes = 2**27 // 96 + 300, 96
+    done = vkbench.passing("instances", "-V", "--count", count, "--variant", "staged")
+    assert done.json["device"]["limits"]["storage_buffer_bytes"] < count * record_bytes
+    assert_every_row_is_exact(done, {"staged"})
 
 
 def test_two_passes_are_timed_apart(vkbench: Vkbench) -> None:

@@ -78,6 +78,7 @@ def test_every_case_is_right_or_says_why_not(vkbench: Vkbench, fault: str, probe
 
 def test_all_runs_within_the_least_limits(vkbench: Vkbench) -> None:
     done = vkbench.passing("all", "-V", env=vkbench.checked_fault("least-limits"))
+    assert done.json["device"]["limits"]["workgroup_invocations"] == 128
     assert {r["probe"] for r in done.results if r["status"] == "ok" and r["on"] == "gpu"} == {
         r["probe"] for r in done.results
     }
@@ -86,6 +87,7 @@ def test_all_runs_within_the_least_limits(vkbench: Vkbench) -> None:
 @pytest.mark.parametrize("probe", [["memcpy", "--size", "3000001"], ["reduce", "--count", "900001"]])
 def test_data_larger_than_a_binding_goes_in_windows(vkbench: Vkbench, probe: list[str]) -> None:
     done = vkbench.passing(*probe, "-V", env=vkbench.checked_fault("small-bindings"))
+    assert done.json["device"]["limits"]["storage_buffer_bytes"] == 2**20
     assert {result["status"] for result in done.results} == {"ok"}
 
 

@@ -3,13 +3,30 @@
 import random
 import struct
 import zlib
+from typing import Callable
 
 import pytest
-from support import DATA, Environment, Finished, Vkbench
+from support import DATA, Argument, Finished, Vkbench
 
-SUBGROUPS = pytest.mark.parametrize(
-    "env", [{"LP_NATIVE_VECTOR_WIDTH": str(32 * size)} for size in (4, 8, 16)], ids=["4", "8", "16"]
-)
+Passing = Callable[..., Finished]
+SUBGROUP_SIZES = (4, 8, 16)
+
+
+@pytest.fixture(params=SUBGROUP_SIZES)
+def at_each_subgroup_size(request: pytest.FixtureRequest, vkbench: Vkbench) -> Passing:
+    """`vkbench.passing` at each of lavapipe's sizes. Any other device runs once, at its own."""
+    size = request.param
+    lavapipe = vkbench.environment()["VKBENCH_DEVICE"] == "llvmpipe"
+    if not lavapipe and size != SUBGROUP_SIZES[0]:
+        pytest.skip("only lavapipe's subgroup size can be set")
+
+    def passing(*arguments: Argument) -> Finished:
+        done = vkbench.passing(*arguments, env={"LP_NATIVE_VECTOR_WIDTH": str(32 * size)})
+        if lavapipe:
+            assert done.json["device"]["subgroup_size"] == size
+        return done
+
+    return passing
 
 
 def crc(data: bytes) -> str:
@@ -23,10 +40,10 @@ def gpu_statuses(done: Finished) -> list[str]:
 def idct_is_exact(done: Finished) -> bool:
     """`columns` alone may be skipped, and only without 8-bit storage."""
     bytes_stored = "storageBuffer8BitAccess" in done.json["device"]["features"]
-    return all(
+    on_gpu = [result for result in done.results if result["on"] == "gpu"]
+    return bool(on_gpu) and all(
         result["status"] == ("ok" if bytes_stored or result["variant"] != "columns" else "skipped")
-        for result in done.results
-        if result["on"] == "gpu"
+        for result in on_gpu
     )
 
 
@@ -48,9 +65,8 @@ def test_launch_counts_its_dispatches_on_every_path(vkbench: Vkbench) -> None:
         assert result["time"]["warmups"] >= 8
 
 
-@SUBGROUPS
-def test_copies_of_awkward_lengths(vkbench: Vkbench, env: Environment) -> None:
-    done = vkbench.passing("memcpy", "-V", "--size", "1,3,15,16,17,4097,1000003", env=env)
+def test_copies_of_awkward_lengths(at_each_subgroup_size: Passing) -> None:
+    done = at_each_subgroup_size("memcpy", "-V", "--size", "1,3,15,16,17,4097,1000003")
     assert gpu_statuses(done) == ["ok"] * 28
 
 
@@ -64,19 +80,17 @@ def test_a_copy_has_three_times(vkbench: Vkbench) -> None:
     assert upload["throughput"]["bytes_per_s"] == pytest.approx(2**20 * 1e9 / time["median_ns"])
 
 
-@SUBGROUPS
-def test_idct_gives_the_known_answer(vkbench: Vkbench, env: Environment) -> None:
-    done = vkbench.passing("idct", "--width", 128, "--height", 128, "--verify-only", env=env)
+def test_idct_gives_the_known_answer(at_each_subgroup_size: Passing) -> None:
+    done = at_each_subgroup_size("idct", "--width", 128, "--height", 128, "--verify-only")
     assert {"lanes", "tuned"} <= done.variants.keys()
     assert idct_is_exact(done)
     assert crcs(done) == {"bcbfd1c8"}
     assert not any("time" in result for result in done.results)
 
 
-@SUBGROUPS
-def test_idct_at_awkward_sizes(vkbench: Vkbench, env: Environment) -> None:
+def test_idct_at_awkward_sizes(at_each_subgroup_size: Passing) -> None:
     sizes = ["--width", "8,1000", "--height", "8,136"]
-    done = vkbench.passing("idct", "-V", *sizes, "--pattern", "sparse,dense,stress", env=env)
+    done = at_each_subgroup_size("idct", "-V", *sizes, "--pattern", "sparse,dense,stress")
     assert len({result["label"] for result in done.results}) == 6
     assert idct_is_exact(done)
 
@@ -95,6 +109,7 @@ def test_idct_on_real_blocks(
     done = vkbench.passing(
         "idct", "--input", DATA / "idct" / stem, "-w", width, "--height", height, "-i", 1
     )
+    assert idct_is_exact(done)
     assert crcs(done) == {expected}
     tuned = done.variants["tuned"]
     assert tuned["check"]["exact_items"] == tuned["check"]["items"] == width * height // 64
@@ -103,19 +118,15 @@ def test_idct_on_real_blocks(
     )
 
 
-@SUBGROUPS
-def test_reduce_at_awkward_counts(vkbench: Vkbench, env: Environment) -> None:
-    done = vkbench.passing("reduce", "-V", "--count", "1,2,513,4096,1000003", env=env)
+def test_reduce_at_awkward_counts(at_each_subgroup_size: Passing) -> None:
+    done = at_each_subgroup_size("reduce", "-V", "--count", "1,2,513,4096,1000003")
     assert gpu_statuses(done) == ["ok"] * 15
 
 
-@SUBGROUPS
-def test_reduce_with_more_workgroups_than_one_axis_holds(
-    vkbench: Vkbench, env: Environment
-) -> None:
+def test_reduce_with_more_workgroups_than_one_axis_holds(at_each_subgroup_size: Passing) -> None:
     count = 2 * 2 * 65535 * 2 + 77
-    done = vkbench.passing(
-        "reduce", "-V", "--count", count, "--workgroup-size", 2, "--variant", "multipass", env=env
+    done = at_each_subgroup_size(
+        "reduce", "-V", "--count", count, "--workgroup-size", 2, "--variant", "multipass"
     )
     assert gpu_statuses(done) == ["ok"]
 
@@ -129,4 +140,5 @@ def test_reduce_adds_up_a_file(vkbench: Vkbench) -> None:
     values = random.Random(1).choices(range(2**32), k=5001)
     (vkbench.folder / "values").write_bytes(struct.pack("<5001I", *values))
     done = vkbench.passing("reduce", "--input", "values", "--iters", 3)
+    assert gpu_statuses(done) == ["ok"] * 3
     assert crcs(done) == {crc(struct.pack("<I", sum(values) % 2**32))}
