@@ -1,5 +1,6 @@
 add_subdirectory(example)
 add_subdirectory(layer)
+add_subdirectory(release)
 add_subdirectory(unit)
 
 # Debian's pytest, which belongs to the system's Python whatever comes first on the PATH.
@@ -20,6 +21,7 @@ target_link_options(sanitizer_hooks INTERFACE
 if(VKBENCH_SANITIZE)
   target_link_libraries(vkbench PRIVATE sanitizer_hooks)
   target_link_libraries(example_probe PRIVATE sanitizer_hooks)
+  target_link_libraries(release_0_1 PRIVATE sanitizer_hooks)
   # These go over every byte of every buffer, which is too slow with no optimisation.
   foreach(folder core cpu harness probes)
     target_compile_options(vkbench_${folder} PRIVATE -Og)
