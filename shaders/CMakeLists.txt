@@ -38,6 +38,6 @@ vkbench_shaders(shaders
   reduce_ticket_subgroup=reduce_wide:TICKET=32:SUBGROUP
   reduce_ticket64_subgroup=reduce_wide:TICKET=64:SUBGROUP
 
-  rig_chain
-  rig_evict
+  clock_chain
+  cache_evict
 )

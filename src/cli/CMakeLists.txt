@@ -1,8 +1,9 @@
 find_package(CLI11 REQUIRED)
 
 vkbench_library(cli
-  SOURCES benchmark.cpp cli.cpp command.cpp inventory.cpp manual.cpp run_kernel.cpp run_options.cpp
-    saved_results.cpp terminal.cpp
-  USES core harness kernel probes report
+  SOURCES
+    benchmark.cpp cli.cpp command.cpp inventory.cpp manual.cpp run_kernel.cpp run_options.cpp
+      saved_results.cpp terminal.cpp
+  USES core harness manifest probes report
   PACKAGES CLI11::CLI11)
 target_compile_definitions(vkbench_cli PRIVATE VKBENCH_VERSION="${PROJECT_VERSION}")

@@ -8,9 +8,9 @@
 #include "cli/terminal.hpp"
 #include "core/files.hpp"
 #include "probes/roofline.hpp"
+#include "report/file/writer.hpp"
 #include "report/formats.hpp"
-#include "report/result_file.hpp"
-#include "report/table.hpp"
+#include "report/terminal/result_table.hpp"
 
 namespace vkbench::cli {
 namespace {
@@ -58,8 +58,8 @@ bool deliver(const std::function<void()>& write) {
   }
 }
 
-harness::Outcome run_with_progress(std::span<const harness::Request> requests,
-                                   const harness::Settings& settings) {
+harness::RunReport run_with_progress(std::span<const harness::Request> requests,
+                                     const harness::Settings& settings) {
   ProgressLine line;
   return harness::run(requests, settings,
                       {.interrupted = &catch_interrupts(),
@@ -102,9 +102,9 @@ Exit run_benchmarks(std::span<const harness::Request> requests, const harness::S
   if (json_path) require_writable(*json_path);
   std::vector<probes::CeilingSource> ceilings;
   if (invocation.has("roofline") && !settings.verify_only) ceilings = probes::ceiling_sources();
-  harness::Outcome outcome =
+  harness::RunReport measured =
       run_with_progress(with_ceilings(requests, ceilings, settings.seed), settings);
-  Run& run = outcome.run;
+  Run& run = measured.run;
   probes::place_on_roofline(run.results);
   run.version = VKBENCH_VERSION;
   run.command = invocation.command_line;
@@ -117,8 +117,8 @@ Exit run_benchmarks(std::span<const harness::Request> requests, const harness::S
   print_aside(report::warning_lines(run, palette_for(stderr)));
   print_failures(run);
 
-  const Exit code = exit_code(run, outcome.file_error || !saved || !printed);
-  if (outcome.device_hung) std::_Exit(static_cast<int>(code));
+  const Exit code = exit_code(run, measured.file_error || !saved || !printed);
+  if (measured.device_hung) std::_Exit(static_cast<int>(code));
   return code;
 }
 

@@ -5,9 +5,9 @@
 #include "cli/run_options.hpp"
 #include "cli/terminal.hpp"
 #include "gpu/gpu.hpp"
-#include "harness/selection.hpp"
-#include "report/device_list.hpp"
-#include "report/result_file.hpp"
+#include "harness/system/device_choice.hpp"
+#include "report/file/writer.hpp"
+#include "report/terminal/device_list.hpp"
 
 namespace vkbench::cli {
 namespace {

@@ -6,9 +6,9 @@
 #include "cli/run_options.hpp"
 #include "cli/terminal.hpp"
 #include "core/files.hpp"
-#include "harness/oracle.hpp"
-#include "kernel/probe.hpp"
-#include "kernel/starter.hpp"
+#include "harness/verify/reference_runner.hpp"
+#include "manifest/probe.hpp"
+#include "manifest/starter.hpp"
 #include "report/text.hpp"
 
 namespace vkbench::cli {
@@ -19,7 +19,7 @@ Exit start_manifest(const std::filesystem::path& shader) {
   if (std::error_code absent; exists(symlink_status(path, absent)))
     throw UsageError(fmt::format("'{}' exists already, and --init overwrites nothing; move it away",
                                  path.string()));
-  save_file(path, kernel::starter_manifest(shader));
+  save_file(path, manifest::starter_manifest(shader));
   print(fmt::format("Wrote {0}. Choose its [reference], then: vkbench run {0}\n",
                     report::printable(path.string())));
   return Exit::ok;
@@ -31,12 +31,12 @@ Exit run_manifest(const std::filesystem::path& path, const Invocation& invocatio
         fmt::format("'{0}' is a shader, not a manifest; `vkbench run --init {0}` writes one for it",
                     path.string()));
   const harness::Settings settings = read_settings(invocation, std::chrono::milliseconds(500));
-  const kernel::Manifest manifest = kernel::read_manifest(path);
-  harness::Oracle oracle(settings);
-  const Probe probe =
-      kernel::manifest_probe(manifest, settings.seed,
-                             {std::bind_front(&harness::Oracle::find_device, &oracle),
-                              std::bind_front(&harness::Oracle::run_once, &oracle)});
+  const manifest::Manifest manifest = manifest::read_manifest(path);
+  harness::ReferenceRunner references(settings);
+  const Probe probe = manifest::manifest_probe(
+      manifest, settings.seed,
+      {std::bind_front(&harness::ReferenceRunner::find_device, &references),
+       std::bind_front(&harness::ReferenceRunner::run_once, &references)});
   if (!manifest.has_reference() && !invocation.has("unverified"))
     manifest.reference.place.refuse(
         "there is no reference, and a time for a wrong answer is worth nothing; give [reference] a "
@@ -44,7 +44,7 @@ Exit run_manifest(const std::filesystem::path& path, const Invocation& invocatio
 
   const std::vector<harness::Request> requests{{&probe, {probe.options, {}, settings.seed}}};
   const Exit code = run_benchmarks(requests, settings, invocation);
-  if (oracle.hung()) std::_Exit(static_cast<int>(code));
+  if (references.hung()) std::_Exit(static_cast<int>(code));
   return code;
 }
 

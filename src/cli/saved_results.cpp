@@ -6,8 +6,8 @@
 #include "core/files.hpp"
 #include "report/comparison_formats.hpp"
 #include "report/formats.hpp"
-#include "report/page.hpp"
-#include "report/table.hpp"
+#include "report/html/page.hpp"
+#include "report/terminal/result_table.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::cli {

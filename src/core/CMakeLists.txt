@@ -1,2 +1,3 @@
 vkbench_library(core
-  SOURCES arguments.cpp bench.cpp data.cpp files.cpp statistics.cpp units.cpp)
+  SOURCES
+    arguments.cpp bench.cpp data.cpp files.cpp statistics.cpp units.cpp)

@@ -2,8 +2,9 @@
 find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_raii.hpp HINTS $ENV{VULKAN_SDK}/include REQUIRED)
 
 vkbench_library(gpu
-  SOURCES context.cpp counters.cpp device.cpp encoder.cpp instance.cpp memory.cpp physical.cpp
-          pipeline.cpp recording.cpp
+  SOURCES
+    context.cpp counters.cpp device.cpp encoder.cpp instance.cpp memory.cpp physical_device.cpp
+      pipeline.cpp recording.cpp
   USES core
   PACKAGES Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(vkbench_gpu SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})

@@ -26,7 +26,7 @@ std::string describe_failure(const vk::SystemError& error) {
   }
 }
 
-Context::Context(std::shared_ptr<const Physical> physical, Nanoseconds timeout)
+Context::Context(std::shared_ptr<const PhysicalDevice> physical, Nanoseconds timeout)
     : physical_(std::move(physical)),
       timeout_(timeout),
       device_(physical_->create_device()),

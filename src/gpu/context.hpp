@@ -5,7 +5,7 @@
 #include <string>
 
 #include "gpu/gpu.hpp"
-#include "gpu/physical.hpp"
+#include "gpu/physical_device.hpp"
 #include "gpu/watchdog.hpp"
 
 namespace vkbench::gpu {
@@ -16,9 +16,9 @@ std::string describe_failure(const vk::SystemError& error);
 /// A logical device with its one queue. No wait on it is endless.
 class Context : public std::enable_shared_from_this<Context> {
  public:
-  Context(std::shared_ptr<const Physical> physical, Nanoseconds timeout);
+  Context(std::shared_ptr<const PhysicalDevice> physical, Nanoseconds timeout);
 
-  const Physical& physical() const { return *physical_; }
+  const PhysicalDevice& physical() const { return *physical_; }
   const vk::raii::Device& device() const { return device_; }
   Nanoseconds timeout() const { return timeout_; }
   bool failed() const { return !failure_.empty(); }
@@ -58,7 +58,7 @@ class Context : public std::enable_shared_from_this<Context> {
   void spin_on_fence(std::chrono::steady_clock::time_point since);
   [[noreturn]] void time_out();
 
-  std::shared_ptr<const Physical> physical_;
+  std::shared_ptr<const PhysicalDevice> physical_;
   Nanoseconds timeout_;
   vk::raii::Device device_;
   vk::raii::Queue queue_;

@@ -51,13 +51,13 @@ Value decode(const vk::PerformanceCounterKHR& counter, std::span<const CounterRe
   }
 }
 
-auto enumerate_counters(const Physical& physical) {
+auto enumerate_counters(const PhysicalDevice& physical) {
   return physical.handle().enumerateQueueFamilyPerformanceQueryCountersKHR(physical.queue_family());
 }
 
 }  // namespace
 
-std::vector<CounterInfo> list_counters(const Physical& physical) {
+std::vector<CounterInfo> list_counters(const PhysicalDevice& physical) {
   std::vector<CounterInfo> list;
   if (!physical.info().has("performanceCounterQueryPools") ||
       !physical.info().has("hostQueryReset"))
@@ -90,7 +90,7 @@ CounterQuery::CounterQuery(Context& context, const std::shared_ptr<Pipelines>& p
                            std::span<const std::uint32_t> counters,
                            std::span<const std::vector<Step>> submissions, const Bindings& bindings)
     : context_(&context), lock_(context) {
-  const Physical& physical = context.physical();
+  const PhysicalDevice& physical = context.physical();
   const auto offered = enumerate_counters(physical).first;
   for (const std::uint32_t index : counters) counters_.push_back(offered.at(index));
 

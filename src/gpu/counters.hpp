@@ -6,7 +6,7 @@
 
 namespace vkbench::gpu {
 
-std::vector<CounterInfo> list_counters(const Physical& physical);
+std::vector<CounterInfo> list_counters(const PhysicalDevice& physical);
 
 /// Submissions recorded inside performance queries, under the profiling lock.
 class CounterQuery {

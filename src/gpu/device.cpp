@@ -14,7 +14,8 @@ class VulkanDevice final : public Device {
   const DeviceInfo& info() const override { return context_->physical().info(); }
 
   std::shared_ptr<Storage> allocate(std::uint64_t size, Memory memory) override {
-    return context_->guarded([&] { return context_->make<DeviceStorage>(courier_, size, memory); });
+    return context_->guarded(
+        [&] { return context_->make<DeviceStorage>(transfers_, size, memory); });
   }
 
   std::shared_ptr<Recording> record(std::span<const Step> steps, const Bindings& bindings,
@@ -44,12 +45,13 @@ class VulkanDevice final : public Device {
  private:
   std::shared_ptr<Context> context_;
   std::shared_ptr<Pipelines> pipelines_ = context_->make<Pipelines>();
-  std::shared_ptr<Courier> courier_ = context_->make<Courier>();
+  std::shared_ptr<HostTransfers> transfers_ = context_->make<HostTransfers>();
 };
 
 }  // namespace
 
-std::unique_ptr<Device> open_device(std::shared_ptr<const Physical> physical, Nanoseconds timeout) {
+std::unique_ptr<Device> open_device(std::shared_ptr<const PhysicalDevice> physical,
+                                    Nanoseconds timeout) {
   try {
     return std::make_unique<VulkanDevice>(std::make_shared<Context>(std::move(physical), timeout));
   } catch (const vk::SystemError& error) {

@@ -3,10 +3,11 @@
 #include <memory>
 
 #include "gpu/gpu.hpp"
-#include "gpu/physical.hpp"
+#include "gpu/physical_device.hpp"
 
 namespace vkbench::gpu {
 
-std::unique_ptr<Device> open_device(std::shared_ptr<const Physical> physical, Nanoseconds timeout);
+std::unique_ptr<Device> open_device(std::shared_ptr<const PhysicalDevice> physical,
+                                    Nanoseconds timeout);
 
 }  // namespace vkbench::gpu

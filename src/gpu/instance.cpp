@@ -4,7 +4,7 @@
 
 #include "gpu/counters.hpp"
 #include "gpu/device.hpp"
-#include "gpu/physical.hpp"
+#include "gpu/physical_device.hpp"
 
 namespace vkbench::gpu {
 namespace {
@@ -119,7 +119,7 @@ class VulkanInstance final : public Instance, public std::enable_shared_from_thi
   vk::raii::Context loader_ = open_loader();
   vk::raii::Instance instance_{nullptr};
   vk::raii::DebugUtilsMessengerEXT messenger_{nullptr};
-  std::vector<Physical> physical_;
+  std::vector<PhysicalDevice> physical_;
   std::vector<DeviceInfo> devices_;
 };
 

@@ -60,7 +60,8 @@ void Allocation::invalidate() const {
   if (!coherent_) device_->invalidateMappedMemoryRanges({{*memory_, 0, VK_WHOLE_SIZE}});
 }
 
-void Courier::write(const Allocation& to, std::uint64_t offset, std::span<const std::byte> bytes) {
+void HostTransfers::write(const Allocation& to, std::uint64_t offset,
+                          std::span<const std::byte> bytes) {
   if (to.mapped() == nullptr) {
     write(staging(), 0, bytes);
     return transfer(staging().buffer(), to.buffer(), {0, offset, bytes.size()});
@@ -71,7 +72,7 @@ void Courier::write(const Allocation& to, std::uint64_t offset, std::span<const 
   to.flush();
 }
 
-void Courier::read(const Allocation& from, std::uint64_t offset, std::span<std::byte> bytes) {
+void HostTransfers::read(const Allocation& from, std::uint64_t offset, std::span<std::byte> bytes) {
   const bool direct = from.mapped() != nullptr;
   if (direct)
     transfer();
@@ -82,13 +83,13 @@ void Courier::read(const Allocation& from, std::uint64_t offset, std::span<std::
   std::memcpy(bytes.data(), source.mapped() + (direct ? offset : 0), bytes.size());
 }
 
-const Allocation& Courier::staging() {
+const Allocation& HostTransfers::staging() {
   if (!staging_)
     staging_ = std::make_unique<Allocation>(*context_, Storage::chunk_bytes, Memory::host);
   return *staging_;
 }
 
-void Courier::transfer(vk::Buffer from, vk::Buffer to, const vk::BufferCopy& region) {
+void HostTransfers::transfer(vk::Buffer from, vk::Buffer to, const vk::BufferCopy& region) {
   using Stage = vk::PipelineStageFlagBits;
   commands_ = context_->begin_commands();
   if (region.size > 0) commands_.copyBuffer(from, to, region);

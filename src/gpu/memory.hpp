@@ -26,9 +26,9 @@ class Allocation {
 };
 
 /// Moves bytes between the host and a device's allocations, outside any timed span.
-class Courier {
+class HostTransfers {
  public:
-  explicit Courier(Context& context) : context_(&context) {}
+  explicit HostTransfers(Context& context) : context_(&context) {}
 
   void write(const Allocation& to, std::uint64_t offset, std::span<const std::byte> bytes);
   void read(const Allocation& from, std::uint64_t offset, std::span<std::byte> bytes);
@@ -45,21 +45,21 @@ class Courier {
 
 class DeviceStorage final : public Storage {
  public:
-  DeviceStorage(Context& context, std::shared_ptr<Courier> courier, std::uint64_t size,
+  DeviceStorage(Context& context, std::shared_ptr<HostTransfers> transfers, std::uint64_t size,
                 Memory memory)
-      : context_(&context), courier_(std::move(courier)), allocation_(context, size, memory) {}
+      : context_(&context), transfers_(std::move(transfers)), allocation_(context, size, memory) {}
 
   void write(std::uint64_t offset, std::span<const std::byte> bytes) override {
-    context_->guarded([&] { courier_->write(allocation_, offset, bytes); });
+    context_->guarded([&] { transfers_->write(allocation_, offset, bytes); });
   }
   void read(std::uint64_t offset, std::span<std::byte> bytes) override {
-    context_->guarded([&] { courier_->read(allocation_, offset, bytes); });
+    context_->guarded([&] { transfers_->read(allocation_, offset, bytes); });
   }
   vk::Buffer buffer() const { return allocation_.buffer(); }
 
  private:
   Context* context_;
-  std::shared_ptr<Courier> courier_;
+  std::shared_ptr<HostTransfers> transfers_;
   Allocation allocation_;
 };
 

@@ -7,10 +7,10 @@
 #include <set>
 
 #include "core/files.hpp"
-#include "harness/board.hpp"
-#include "harness/host.hpp"
 #include "harness/limits.hpp"
-#include "harness/selection.hpp"
+#include "harness/system/board.hpp"
+#include "harness/system/device_choice.hpp"
+#include "harness/system/host.hpp"
 #include "harness/trial.hpp"
 
 namespace vkbench::harness {
@@ -170,22 +170,23 @@ Result with_arithmetic(Result result, const Case& definition) {
   return result;
 }
 
-void measure(const std::vector<Chosen>& cases, Station& station, Outcome& outcome) {
+void measure(const std::vector<Chosen>& cases, RunContext& context, RunReport& report) {
   std::deque<Trial> trials;
-  for (const Chosen& chosen : cases) trials.emplace_back(station, *chosen.probe, chosen.definition);
-  const std::uint64_t budget = residency_budget(station.device->info(), available_host_bytes());
-  run_batches(form_batches(trials, budget), trials.size(), station.observer);
+  for (const Chosen& chosen : cases) trials.emplace_back(context, *chosen.probe, chosen.definition);
+  const std::uint64_t budget = residency_budget(context.device->info(), available_host_bytes());
+  run_batches(form_batches(trials, budget), trials.size(), context.observer);
 
-  Run& run = outcome.run;
+  Run& run = report.run;
   for (std::size_t index = 0; index < cases.size(); ++index)
     run.results.push_back(with_arithmetic(trials[index].result(), cases[index].definition));
-  outcome.file_error = station.file_error;
-  outcome.device_hung = station.device->hung();
+  report.file_error = context.file_error;
+  report.device_hung = context.device->hung();
 }
 
 }  // namespace
 
-Outcome run(std::span<const Request> requests, const Settings& settings, const Observer& observer) {
+RunReport run(std::span<const Request> requests, const Settings& settings,
+              const Observer& observer) {
   if (settings.dump) prepare_dump_folder(*settings.dump);
   const std::shared_ptr<gpu::Instance> instance = gpu::load_vulkan(settings.validate);
   const DeviceInfo& device = select_device(instance->devices(), settings.device);
@@ -198,16 +199,16 @@ Outcome run(std::span<const Request> requests, const Settings& settings, const O
   CounterSet counters;
   if (settings.counters) counters = {instance->counters(device.index), *settings.counters, device};
 
-  Outcome outcome;
-  Run& run = outcome.run;
+  RunReport report;
+  Run& run = report.run;
   run.started = utc_now();
   run.options = describe_options(settings);
   run.device = device;
   run.warnings = opening_warnings(settings, device, counters);
   {
-    Station station{settings, observer, *instance, instance->open(device.index, settings.timeout),
-                    std::move(counters)};
-    measure(cases, station, outcome);
+    RunContext context{settings, observer, *instance,
+                       instance->open(device.index, settings.timeout), std::move(counters)};
+    measure(cases, context, report);
   }
   run.host = describe_host();
   const BoardState board = read_board("/sys");
@@ -221,7 +222,7 @@ Outcome run(std::span<const Request> requests, const Settings& settings, const O
       run.warnings.push_back("validation: " + message);
   }
   draw_verdicts(requests, run);
-  return outcome;
+  return report;
 }
 
 }  // namespace vkbench::harness

@@ -45,7 +45,7 @@ struct Observer {
   std::function<void(std::size_t done, std::size_t total, const std::string& activity)> progress;
 };
 
-struct Outcome {
+struct RunReport {
   Run run;
   bool file_error = false;   ///< A case failed for want of a file, not through the device
   bool device_hung = false;  ///< If so, end the process without running exit handlers
@@ -53,6 +53,7 @@ struct Outcome {
 
 /// Verifies and times the requested probes' cases. A case's failure goes into its result; before
 /// any case has run, UsageError and DeviceError are thrown.
-Outcome run(std::span<const Request> requests, const Settings& settings, const Observer& observer);
+RunReport run(std::span<const Request> requests, const Settings& settings,
+              const Observer& observer);
 
 }  // namespace vkbench::harness

@@ -12,7 +12,7 @@ namespace {
 
 Prepare chain(std::uint32_t workgroup_size, std::uint64_t groups) {
   return [=](Bench& bench) {
-    bench.commands().dispatch({.shader = shaders::rig_chain,
+    bench.commands().dispatch({.shader = shaders::clock_chain,
                                .groups = groups,
                                .workgroup_size = bench.device().fit_workgroup(workgroup_size),
                                .buffers = {bench.scratch(sizeof(std::uint32_t))}});
@@ -27,7 +27,7 @@ void sweep_caches(Bench& bench) {
   constexpr std::uint64_t window = 32 * MiB;
   const Buffer buffer = bench.scratch(size);
   for (std::uint64_t start = 0; start < size; start += window)
-    bench.commands().dispatch({.shader = shaders::rig_evict,
+    bench.commands().dispatch({.shader = shaders::cache_evict,
                                .groups = window / 16 / workgroup_size,
                                .workgroup_size = workgroup_size,
                                .buffers = {buffer.slice(start, window)}});
@@ -41,15 +41,15 @@ Workload declared_by(const Prepare& prepare, const DeviceInfo& device) {
 
 }  // namespace
 
-Rig::Kernel::Kernel(const Prepare& prepare, const Target& target, const Route& route)
+Rig::Kernel::Kernel(const Prepare& prepare, const OpenDevice& target, const RunMode& mode)
     : workload_(declared_by(prepare, target.device->info())),
       job_(workload_, target),
-      path_(job_.record(route)) {}
+      path_(job_.record(mode)) {}
 
 double Rig::canary_ns() {
   if (!canary_)
     canary_ = std::make_unique<Kernel>(chain(target_.device->info().subgroup_size, 1), target_,
-                                       Route{.timestamps = target_.clock->trusted()});
+                                       RunMode{.timestamps = target_.clock->trusted()});
   std::vector<double> runs_ns(3);
   for (double& ns : runs_ns) {
     const Sample sample = canary_->run();
@@ -66,7 +66,7 @@ double Rig::canary_noise_ns() {
 void Rig::load() {
   constexpr double burst_ns = 4e6;
   constexpr std::uint64_t most_groups = 1 << 20;
-  if (!heater_) heater_ = std::make_unique<Kernel>(chain(256, heater_groups_), target_, Route{});
+  if (!heater_) heater_ = std::make_unique<Kernel>(chain(256, heater_groups_), target_, RunMode{});
   if (heater_->run().host_ns < burst_ns && heater_groups_ < most_groups) {
     heater_groups_ *= 2;
     heater_.reset();
@@ -75,7 +75,7 @@ void Rig::load() {
 
 void Rig::evict(Processor processor) {
   if (processor == Processor::cpu || target_.device->info().is_software()) return evict_from_host();
-  if (!evictor_) evictor_ = std::make_unique<Kernel>(sweep_caches, target_, Route{});
+  if (!evictor_) evictor_ = std::make_unique<Kernel>(sweep_caches, target_, RunMode{});
   evictor_->run();
 }
 

@@ -2,15 +2,15 @@
 
 #include <memory>
 
-#include "harness/device_job.hpp"
-#include "harness/governor.hpp"
+#include "harness/execute/device_job.hpp"
+#include "harness/timing/governor.hpp"
 
 namespace vkbench::harness {
 
 /// The kernels that the harness runs for its own ends. Each is built when it is first needed.
-class Rig final : public ClockRig {
+class Rig final : public ClockControls {
  public:
-  explicit Rig(const Target& target) : target_(target) {}
+  explicit Rig(const OpenDevice& target) : target_(target) {}
 
   double canary_ns() override;
   double canary_noise_ns() override;
@@ -21,18 +21,18 @@ class Rig final : public ClockRig {
  private:
   class Kernel {
    public:
-    Kernel(const Prepare& prepare, const Target& target, const Route& route);
+    Kernel(const Prepare& prepare, const OpenDevice& target, const RunMode& mode);
     Sample run() const { return path_.run(); }
 
    private:
     Workload workload_;
     DeviceJob job_;
-    Path path_;
+    RecordedRun path_;
   };
 
   void evict_from_host();
 
-  Target target_;
+  OpenDevice target_;
   std::unique_ptr<Kernel> canary_;
   std::unique_ptr<Kernel> heater_;
   std::unique_ptr<Kernel> evictor_;

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <set>
 
-#include "harness/background.hpp"
-#include "harness/host.hpp"
+#include "harness/execute/background.hpp"
 #include "harness/limits.hpp"
+#include "harness/system/host.hpp"
 
 namespace vkbench::harness {
 namespace {
@@ -37,8 +37,8 @@ std::string case_name(const Probe& probe, const Case& definition) {
                      definition.variant);
 }
 
-Trial::Trial(Station& station, const Probe& probe, Case definition)
-    : station_(&station), definition_(std::move(definition)) {
+Trial::Trial(RunContext& context, const Probe& probe, Case definition)
+    : context_(&context), definition_(std::move(definition)) {
   result_.name = case_name(probe, definition_);
   result_.probe = probe.name;
   result_.label = definition_.label;
@@ -47,8 +47,8 @@ Trial::Trial(Station& station, const Probe& probe, Case definition)
   result_.params = definition_.params;
   result_.reason = "interrupted";
   attempt([&] {
-    workload_ = plan(definition_.prepare, station.device->info());
-    if (definition_.beside) beside_ = plan(definition_.beside, station.device->info());
+    workload_ = plan(definition_.prepare, context.device->info());
+    if (definition_.beside) beside_ = plan(definition_.beside, context.device->info());
     result_.note = workload_.note;
     result_.warnings = workload_.warnings;
     planned_ = true;
@@ -57,8 +57,8 @@ Trial::Trial(Station& station, const Probe& probe, Case definition)
 
 template <class Body>
 void Trial::attempt(Body body) {
-  const std::uint64_t errors_before = station_->instance.validation().errors;
-  const bool failed_before = station_->device->failed();
+  const std::uint64_t errors_before = context_->instance.validation().errors;
+  const bool failed_before = context_->device->failed();
   try {
     body();
   } catch (const Unsupported& reason) {
@@ -74,12 +74,12 @@ void Trial::attempt(Body body) {
       fail(Status::skipped, "not run, since the device failed in an earlier case");
     }
   } catch (const UsageError& error) {
-    station_->file_error = true;
+    context_->file_error = true;
     fail(Status::error, error.what());
   } catch (const std::bad_alloc&) {
     fail(Status::error, "out of host memory; try a smaller size");
   }
-  if (station_->instance.validation().errors > errors_before)
+  if (context_->instance.validation().errors > errors_before)
     fail(Status::error, "the validation layer reported an error; see the warnings");
 }
 
@@ -112,20 +112,20 @@ bool Trial::restores_between_runs() const {
 }
 
 double Trial::resolution_ns() const {
-  return main_route().timestamps ? station_->clock.resolution_ns() : host_resolution_ns;
+  return main_mode().timestamps ? context_->clock.resolution_ns() : host_resolution_ns;
 }
 
-Route Trial::main_route() const {
+RunMode Trial::main_mode() const {
   // On a software device, a spinning host would take a core from the work.
-  const Wait usual = station_->device->info().is_software() ? Wait::fence : Wait::poll;
+  const Wait usual = context_->device->info().is_software() ? Wait::fence : Wait::poll;
   return {.wait = definition_.timing.wait.value_or(usual),
           .timestamps = on_device() && definition_.timing.clock == Clock::device &&
-                        station_->clock.trusted()};
+                        context_->clock.trusted()};
 }
 
 std::unique_ptr<Job> Trial::make_job(const Workload& workload) const {
   if (workload.host_kernel) return make_host_job(workload);
-  return std::make_unique<DeviceJob>(workload, station_->target);
+  return std::make_unique<DeviceJob>(workload, context_->target);
 }
 
 void Trial::verify() {
@@ -142,7 +142,7 @@ void Trial::verify() {
       running_->wait_idle = running_->job->record({.wait = Wait::queue_idle});
       if (!check(*running_->wait_idle, "through queue idle, ")) return running_.reset();
     }
-    if (station_->settings.verify_only) return running_.reset();
+    if (context_->settings.verify_only) return running_.reset();
     plan_timing();
   });
 }
@@ -154,7 +154,7 @@ void Trial::start() {
     throw Unsupported(
         "this input leaves the output as it was, so a device that did nothing would pass; use "
         "another input");
-  running_->main = running_->job->record(main_route());
+  running_->main = running_->job->record(main_mode());
   if (!beside_) return;
   running_->beside_job = make_job(*beside_);
   running_->beside_job->restore();
@@ -162,7 +162,7 @@ void Trial::start() {
 }
 
 /// Runs `path` on poisoned outputs. A mismatch goes into the result.
-bool Trial::check(const Path& path, std::string_view when) {
+bool Trial::check(const RecordedRun& path, std::string_view when) {
   Buffers& buffers = running_->job->buffers();
   buffers.poison();
   running_->job->restore();
@@ -179,7 +179,7 @@ bool Trial::check(const Path& path, std::string_view when) {
     result_.status = Status::mismatch;
     result_.reason = fmt::format("{}{}", when, inspection.fault);
   }
-  if (const auto& folder = station_->settings.dump) {
+  if (const auto& folder = context_->settings.dump) {
     std::string stem = result_.name;
     std::ranges::replace(stem, '/', '_');
     buffers.dump(*folder / stem);
@@ -190,15 +190,15 @@ bool Trial::check(const Path& path, std::string_view when) {
 /// Counters and statistics, which people want most when the output is wrong.
 void Trial::examine() {
   if (!on_device()) return;
-  gpu::Device& device = *station_->device;
-  if (station_->settings.shader_stats && device.info().has("pipelineExecutableInfo")) {
+  gpu::Device& device = *context_->device;
+  if (context_->settings.shader_stats && device.info().has("pipelineExecutableInfo")) {
     std::set<std::string_view> seen;
     for (const Step& step : workload_.commands.steps())
       if (const auto* dispatch = std::get_if<Dispatch>(&step.command);
           dispatch != nullptr && seen.insert(dispatch->shader.name).second)
         std::ranges::move(device.shader_stats(*dispatch), std::back_inserter(result_.shader_stats));
   }
-  const std::vector<std::uint32_t>& counters = station_->counters.indices();
+  const std::vector<std::uint32_t>& counters = context_->counters.indices();
   if (counters.empty()) return;
   try {
     gpu::CounterReadings readings =
@@ -214,15 +214,15 @@ void Trial::examine() {
 void Trial::present_counters() {
   std::optional<double> seconds;
   if (result_.time) seconds = result_.time->summary.median_ns / 1e9;
-  result_.counters = station_->counters.present(running_->counters, definition_.timing.operations,
+  result_.counters = context_->counters.present(running_->counters, definition_.timing.operations,
                                                 definition_.items, seconds);
   if (result_.time) result_.counter_ratios = counter_ratios(result_.counters);
 }
 
 void Trial::plan_timing() {
   Running& running = *running_;
-  const Settings& settings = station_->settings;
-  const Route route = main_route();
+  const Settings& settings = context_->settings;
+  const RunMode mode = main_mode();
 
   // The fastest of a few, since any may be held up. They also show the clock's step.
   double span_ns = std::numeric_limits<double>::max();
@@ -233,7 +233,7 @@ void Trial::plan_timing() {
   for (int runs = 0; worth_another(runs); ++runs) {
     if (restores_between_runs()) running.job->restore();
     const Sample sample = running.main.run();
-    const bool stamped = route.timestamps && station_->clock.trusted();
+    const bool stamped = mode.timestamps && context_->clock.trusted();
     span_ns = std::min(span_ns, stamped ? sample.device_ns.value_or(0) : sample.host_ns);
   }
   const double shortfall = least_steps_in_span * resolution_ns() / std::max(span_ns, 1.0);
@@ -241,10 +241,10 @@ void Trial::plan_timing() {
       !restores_between_runs()) {
     running.batch = std::bit_ceil(
         static_cast<std::uint32_t>(std::min<double>(std::ceil(shortfall), largest_batch)));
-    running.main = running.job->record({route.wait, route.timestamps, running.batch});
+    running.main = running.job->record({mode.wait, mode.timestamps, running.batch});
   }
-  if (route.timestamps && span_ns < long_work_ns)
-    running.round_trip = running.job->record({.wait = route.wait});
+  if (mode.timestamps && span_ns < long_work_ns)
+    running.round_trip = running.job->record({.wait = mode.wait});
 
   Sampler::Sources sources{.main = source(running.main, running.batch)};
   if (running.round_trip) sources.round_trip = source(*running.round_trip, 1);
@@ -254,16 +254,16 @@ void Trial::plan_timing() {
                                         .warmups = settings.warmups,
                                         .min_warmups = definition_.timing.min_warmups,
                                         .min_samples = definition_.timing.min_samples,
-                                        .interrupted = station_->observer.interrupted},
-                          std::move(sources), station_->stopwatch,
-                          on_device() ? &station_->governor : nullptr);
+                                        .interrupted = context_->observer.interrupted},
+                          std::move(sources), context_->stopwatch,
+                          on_device() ? &context_->governor : nullptr);
 }
 
-Sampler::Take Trial::source(const Path& path, std::uint32_t batch) {
+Sampler::Take Trial::source(const RecordedRun& path, std::uint32_t batch) {
   const double operations = static_cast<double>(batch) * definition_.timing.operations;
   return [this, &path, operations, restores = restores_between_runs()] {
     if (restores) running_->job->restore();
-    if (station_->settings.cache == Cache::cold) station_->rig.evict(definition_.on);
+    if (context_->settings.cache == Cache::cold) context_->rig.evict(definition_.on);
     Sample sample = path.run();
     sample.host_ns /= operations;
     if (sample.device_ns) *sample.device_ns /= operations;
@@ -274,7 +274,7 @@ Sampler::Take Trial::source(const Path& path, std::uint32_t batch) {
 
 void Trial::take_round() {
   attempt([&] {
-    if (on_device()) station_->governor.heat();
+    if (on_device()) context_->governor.heat();
     with_background(running_->beside ? &*running_->beside : nullptr, [&] {
       if (running_->sampler) running_->sampler->take_round();
     });
@@ -288,7 +288,7 @@ void Trial::finish(double host_load) {
       if (!measurement) return;
       measurement->time.host_load = host_load;
       if (!check(running_->main, "after timing, ")) return;
-      for (const std::optional<Path>* aside : {&running_->round_trip, &running_->wait_idle})
+      for (const std::optional<RecordedRun>* aside : {&running_->round_trip, &running_->wait_idle})
         if (*aside && !check(**aside, "after timing, ")) return;
       publish(*std::move(measurement));
     });
@@ -301,7 +301,7 @@ void Trial::publish(Measurement measurement) {
   time.wait = running_->main.wait_name;
   time.batch = running_->batch;
   time.submissions = running_->main.submissions;
-  time.cache = station_->settings.cache;
+  time.cache = context_->settings.cache;
   if (workload_.twin.steps().empty())
     for (const Workload::Declaration& buffer : workload_.buffers)
       time.working_set_bytes += buffer.size;
@@ -325,7 +325,7 @@ void Trial::add_warnings(const Measurement& measurement) {
     warnings.push_back(fmt::format(
         "timed by the host's clock, with the cost of submitting, because {}; a larger size makes "
         "that matter less",
-        station_->clock.complaint()));
+        context_->clock.complaint()));
   if (measurement.clock_sagged)
     warnings.emplace_back(
         "the GPU's clock sagged and did not recover, so the figure may be slow; check its cooling "

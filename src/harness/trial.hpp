@@ -3,8 +3,8 @@
 #include <memory>
 #include <optional>
 
-#include "harness/sampler.hpp"
-#include "harness/station.hpp"
+#include "harness/run_context.hpp"
+#include "harness/timing/sampler.hpp"
 
 namespace vkbench::harness {
 
@@ -15,7 +15,7 @@ std::string case_name(const Probe& probe, const Case& definition);
 class Trial {
  public:
   /// Plans the case, and allocates nothing.
-  Trial(Station& station, const Probe& probe, Case definition);
+  Trial(RunContext& context, const Probe& probe, Case definition);
   Trial(const Trial&) = delete;
   Trial& operator=(const Trial&) = delete;
   ~Trial() = default;
@@ -37,10 +37,10 @@ class Trial {
   struct Running {
     std::unique_ptr<Job> job;
     std::unique_ptr<Job> beside_job;
-    std::optional<Path> beside;
-    Path main;
-    std::optional<Path> round_trip;
-    std::optional<Path> wait_idle;
+    std::optional<RecordedRun> beside;
+    RecordedRun main;
+    std::optional<RecordedRun> round_trip;
+    std::optional<RecordedRun> wait_idle;
     std::uint32_t batch = 1;
     std::optional<Sampler> sampler;
     std::vector<Value> counters;
@@ -52,19 +52,19 @@ class Trial {
   bool on_device() const { return definition_.on == Processor::gpu; }
   bool restores_between_runs() const;
   double resolution_ns() const;
-  Route main_route() const;
+  RunMode main_mode() const;
 
   std::unique_ptr<Job> make_job(const Workload& workload) const;
   void start();
-  bool check(const Path& path, std::string_view when);
+  bool check(const RecordedRun& path, std::string_view when);
   void plan_timing();
-  Sampler::Take source(const Path& path, std::uint32_t batch);
+  Sampler::Take source(const RecordedRun& path, std::uint32_t batch);
   void examine();
   void publish(Measurement measurement);
   void add_warnings(const Measurement& measurement);
   void present_counters();
 
-  Station* station_;
+  RunContext* context_;
   Case definition_;
   Workload workload_;
   std::optional<Workload> beside_;

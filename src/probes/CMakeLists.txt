@@ -1,15 +1,11 @@
+include(CpuCode.cmake)
+
 vkbench_library(probes
   SOURCES
-    cpu_rows.cpp offload.cpp
-
-    idct.cpp idct_cpu.cpp idct_frame.cpp idct_gpu.cpp idct_user.cpp idct_verdicts.cpp
-
-    geometry_rows.cpp heightfield.cpp instances.cpp
-
-    launch.cpp
-    memcpy.cpp
-
-    memory.cpp memory_streams.cpp peak.cpp roofline.cpp
-
-    reduce.cpp reduce_cpu.cpp
+    idct_verdicts.cpp launch.cpp memcpy.cpp offload.cpp peak.cpp roofline.cpp
+    common/cpu_rows.cpp
+    geometry/heightfield.cpp geometry/instances.cpp geometry/rows.cpp
+    idct/cpu_rows.cpp idct/frame.cpp idct/gpu_rows.cpp idct/probe.cpp idct/user_shader.cpp
+    memory/probe.cpp memory/streams.cpp
+    reduce/cpu_rows.cpp reduce/probe.cpp
   USES core cpu shaders spirv)

@@ -1,5 +1,5 @@
+#include "probes/common/windows.hpp"
 #include "probes/probes.hpp"
-#include "probes/windows.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstring>
 
-#include "probes/ceilings.hpp"
+#include "probes/common/ceilings.hpp"
 #include "probes/probes.hpp"
 #include "shaders.hpp"
 

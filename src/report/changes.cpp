@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "report/device_list.hpp"
+#include "report/terminal/device_list.hpp"
 
 namespace vkbench::report {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/result_reader.hpp"
+#include "report/file/reader.hpp"
 
 namespace vkbench::report {
 

@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "core/statistics.hpp"
-#include "report/device_list.hpp"
-#include "report/digest.hpp"
 #include "report/names.hpp"
+#include "report/summary.hpp"
+#include "report/terminal/device_list.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::report {

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "report/device_list.hpp"
-#include "report/digest.hpp"
-#include "report/junit.hpp"
+#include "report/exports/junit.hpp"
+#include "report/file/writer.hpp"
 #include "report/markup.hpp"
 #include "report/names.hpp"
-#include "report/result_file.hpp"
+#include "report/summary.hpp"
+#include "report/terminal/device_list.hpp"
 
 namespace vkbench::report {
 namespace {
@@ -97,7 +97,7 @@ std::string comparison_markdown(const Comparison& comparison) {
 }
 
 std::string comparison_junit(const Comparison& comparison) {
-  using enum TestSuite::Test::Outcome;
+  using enum TestSuite::Test::State;
   TestSuite suite{.name = "vkbench compare on " + devices_compared(comparison),
                   .remarks = comparison_remarks(comparison)};
   for (const ComparedCase& compared : comparison.cases) {

@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "report/exports.hpp"
-#include "report/result_file.hpp"
-#include "report/table.hpp"
+#include "report/exports/exports.hpp"
+#include "report/file/writer.hpp"
+#include "report/terminal/result_table.hpp"
 
 namespace vkbench::report {
 namespace {

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "core/statistics.hpp"
-#include "report/digest.hpp"
+#include "report/summary.hpp"
 
 // Everything here is in logarithms, where noise is a share of the time and a ratio is a difference.
 namespace vkbench::report {

@@ -4,7 +4,8 @@ find_package(glslang CONFIG REQUIRED)
 find_package(spirv_cross_c_shared REQUIRED)
 
 vkbench_library(spirv
-  SOURCES glsl.cpp interface.cpp module.cpp needs.cpp scalar.cpp
+  SOURCES
+    glsl.cpp interface.cpp module.cpp needs.cpp scalar.cpp
   USES core
   PACKAGES glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits
            SPIRV-Tools-opt spirv-cross-c-shared)

@@ -1,4 +1,4 @@
-#include "harness/board.hpp"
+#include "harness/system/board.hpp"
 
 #include <gtest/gtest.h>
 #include <unistd.h>

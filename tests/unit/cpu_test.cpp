@@ -5,10 +5,10 @@
 #include <array>
 #include <random>
 
-#include "cpu/idct.hpp"
-#include "cpu/instruction_set.hpp"
-#include "cpu/libvpx.hpp"
-#include "cpu/reduce.hpp"
+#include "probes/common/cpu/instruction_set.hpp"
+#include "probes/idct/cpu/idct.hpp"
+#include "probes/idct/cpu/libvpx.hpp"
+#include "probes/reduce/cpu/sum.hpp"
 
 namespace vkbench::cpu {
 namespace {

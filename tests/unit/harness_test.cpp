@@ -4,10 +4,10 @@
 #include <numeric>
 
 #include "core/statistics.hpp"
-#include "harness/counters.hpp"
-#include "harness/selection.hpp"
+#include "harness/profile/counters.hpp"
 #include "harness/slicing.hpp"
-#include "harness/timestamps.hpp"
+#include "harness/system/device_choice.hpp"
+#include "harness/timing/device_clock.hpp"
 
 namespace vkbench::harness {
 namespace {

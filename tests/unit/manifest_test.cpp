@@ -1,4 +1,4 @@
-#include "kernel/manifest.hpp"
+#include "manifest/read/manifest.hpp"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -8,10 +8,10 @@
 
 #include "core/files.hpp"
 #include "harness/slicing.hpp"
-#include "kernel/sweep.hpp"
+#include "manifest/plan/combinations.hpp"
 #include "vkbench/error.hpp"
 
-namespace vkbench::kernel {
+namespace vkbench::manifest {
 namespace {
 
 constexpr const char* sample_manifest = TEST_DATA "/manifests/version-1/sample.toml";
@@ -137,4 +137,4 @@ TEST(Rehearsal, RunsAUsersWorkgroupsOnceEachAndEarlierDispatchesWhole) {
 }
 
 }  // namespace
-}  // namespace vkbench::kernel
+}  // namespace vkbench::manifest

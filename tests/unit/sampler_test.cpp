@@ -1,4 +1,4 @@
-#include "harness/sampler.hpp"
+#include "harness/timing/sampler.hpp"
 
 #include <gtest/gtest.h>
 
@@ -11,7 +11,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// A GPU on a fake clock. `slowdown` gives how many times slower than its best it is now.
-class FakeGpu final : public Stopwatch, public ClockRig {
+class FakeGpu final : public Stopwatch, public ClockControls {
  public:
   std::function<double()> slowdown = [] { return 1.0; };
   double work_ns = 100'000;
@@ -40,7 +40,7 @@ class FakeGpu final : public Stopwatch, public ClockRig {
   }
 
   Measurement measure(const SamplingRules& rules = {.budget = 500ms}, bool heat = true) {
-    Governor governor(*this, *this, heat);
+    ClockGovernor governor(*this, *this, heat);
     Sampler sampler(rules, {.main = [this] { return sample(); }}, *this, &governor);
     governor.heat();
     while (sampler.wants_round()) sampler.take_round();

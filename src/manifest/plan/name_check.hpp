@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "manifest/read/manifest.hpp"
+#include "spirv/interface.hpp"
+
+namespace vkbench::manifest {
+
+/// The names of one kind that a manifest gives, against those that its shaders have. A name is
+/// misspelt only if no shader has it in any combination, so they are checked after them all.
+class NameCheck {
+ public:
+  explicit NameCheck(std::string kind) : kind_(std::move(kind)) {}
+
+  void expect(const std::string& name, const Place& place);
+  void expect(const Settings& settings);
+  void mark_found(const std::string& name, const Place& place) { found_.emplace(place.line, name); }
+  /// The first of `settings` that is for the shader's `names`, or null. It marks every such one.
+  const Setting* find(const Settings& settings, const spirv::Names& names);
+  /// For something that a shader needs and the manifest lacks.
+  void mark_missing(const Place& place, std::string message);
+
+  /// Throws UsageError for a name never found, or else for a missing one, which the first often
+  /// explains.
+  void require_agreement() const;
+
+ private:
+  using Key = std::pair<std::uint32_t, std::string>;
+  std::string kind_;
+  std::map<Key, Place> expected_;
+  std::set<Key> found_;
+  std::set<std::string> offered_;
+  std::optional<std::pair<Place, std::string>> missed_;
+};
+
+}  // namespace vkbench::manifest

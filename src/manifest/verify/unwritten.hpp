@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "manifest/verify/answer.hpp"
+
+namespace vkbench::manifest {
+
+inline constexpr const char* probe_name = "run";
+
+/// One for each label that has several timed variants.
+std::vector<Verdict> name_the_fastest(std::span<const Result> results);
+
+/// Adds one if the reference left values of `buffer` unwritten, which often means too small a grid.
+void tell_of_unwritten(const std::string& label, const PlannedBuffer& buffer, const Answer& answer,
+                       std::vector<Verdict>& verdicts);
+
+}  // namespace vkbench::manifest

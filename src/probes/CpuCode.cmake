@@ -1,0 +1,45 @@
+# The probes' references and CPU baselines: a library of their own, for its compiler options.
+find_package(hwy REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+# Plain code: the references, which are also the `scalar` rows.
+set(scalar_sources idct/cpu/scalar.cpp reduce/cpu/scalar.cpp)
+# Highway compiles each of these once for every instruction set, by including it again.
+set(vector_sources idct/cpu/vector.cpp reduce/cpu/vector.cpp)
+
+vkbench_library(cpu
+  SOURCES ${scalar_sources} ${vector_sources}
+          common/cpu/instruction_set.cpp common/cpu/threads.cpp idct/cpu/libvpx.cpp
+  PACKAGES hwy::hwy OpenMP::OpenMP_CXX)
+# A fused multiply-add would round differently from one instruction set to the next.
+target_compile_options(vkbench_cpu PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O3>)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  # Every such CPU has NEON, but Highway 1.0 dispatches to it only beside AES, which a Pi 4 lacks.
+  target_compile_definitions(vkbench_cpu PRIVATE HWY_COMPILE_ONLY_STATIC)
+endif()
+# The kernels need vectors of a fixed size. SSSE3 would only lengthen the build.
+target_compile_definitions(vkbench_cpu PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+set_source_files_properties(${scalar_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+set_source_files_properties(${vector_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# One source for both scalar and vector code, so the compiler must not blur the two.
+target_sources(vkbench_cpu PRIVATE geometry/cpu/geometry.cpp)
+set_source_files_properties(geometry/cpu/geometry.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-tree-vectorize SKIP_UNITY_BUILD_INCLUSION ON)
+
+# The shared library hides the transforms, and no header declares them.
+find_library(LIBVPX_ARCHIVE libvpx.a)
+if(LIBVPX_ARCHIVE)
+  include(CheckFunctionExists)
+  set(CMAKE_REQUIRED_LIBRARIES ${LIBVPX_ARCHIVE})
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+    check_function_exists(vpx_idct8x8_64_add_neon LIBVPX_LINKS)
+  else()
+    check_function_exists(vpx_idct8x8_64_add_sse2 LIBVPX_LINKS)
+  endif()
+  if(LIBVPX_LINKS)
+    target_link_libraries(vkbench_cpu PRIVATE ${LIBVPX_ARCHIVE})
+    set_source_files_properties(idct/cpu/libvpx.cpp PROPERTIES COMPILE_DEFINITIONS VKBENCH_LIBVPX)
+  endif()
+endif()

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "probes/idct/frame.hpp"
+
+namespace vkbench::probes {
+
+/// `scalar`, `libvpx`, `vector` and `threads`.
+void add_idct_cpu_rows(std::vector<Case>& cases, const Frame& frame, const Arguments& arguments);
+
+/// `tuned` and `threads`, each verified and timed while the other works on a copy of the frame.
+void add_idct_concurrent_rows(std::vector<Case>& cases, const Frame& frame,
+                              const Arguments& arguments);
+
+}  // namespace vkbench::probes

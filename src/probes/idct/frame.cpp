@@ -1,0 +1,158 @@
+#include "probes/idct/frame.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "probes/idct/cpu/idct.hpp"
+
+namespace vkbench::probes {
+namespace {
+
+class Xorshift {
+ public:
+  explicit Xorshift(std::uint64_t seed) : state_(seed) {}
+  /// From `least` up, with `choices` values.
+  int draw(int least, std::uint32_t choices) {
+    state_ ^= state_ << 13;
+    state_ ^= state_ >> 7;
+    state_ ^= state_ << 17;
+    return least + static_cast<int>(state_ % choices);
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+enum class Pattern : std::uint8_t { sparse, dense, stress };
+
+/// `block` starts as zeros.
+void draw_block(Pattern pattern, Xorshift& random, std::span<std::int16_t> block) {
+  if (pattern == Pattern::sparse) {
+    for (int left = random.draw(1, 16); left > 0; --left) {
+      const int position = random.draw(0, 64);
+      block[position] = static_cast<std::int16_t>(random.draw(-4096, 8192));
+    }
+    return;
+  }
+  for (std::int16_t& value : block)
+    value = static_cast<std::int16_t>(pattern == Pattern::dense ? random.draw(-256, 512)
+                                                                : random.draw(-32768, 65536));
+}
+
+Frame with_reference(std::uint32_t width, std::uint32_t height, std::string source,
+                     const Data& coefficients, const Data& prediction) {
+  const Data expected(prediction.size(), [=](std::span<std::byte> pixels) {
+    std::ranges::copy(*prediction.load(), pixels.begin());
+    cpu::idct_add_scalar(view_as<std::int16_t>(*coefficients.load()), edit_as<std::uint8_t>(pixels),
+                         width);
+  });
+  return {width, height, std::move(source), coefficients, prediction, expected};
+}
+
+std::string block_row(std::span<const std::byte> plane, std::size_t start) {
+  std::string text;
+  for (const std::byte pixel : plane.subspan(start, 8))
+    text += fmt::format("{:4}", std::to_integer<int>(pixel));
+  return text;
+}
+
+Explanation explain_blocks(std::span<const std::byte> expected, std::span<const std::byte> actual,
+                           std::size_t width) {
+  constexpr std::size_t blocks_shown = 4;
+  Explanation explanation;
+  std::size_t bad = 0;
+  for (std::size_t block = 0; block < expected.size() / 64; ++block) {
+    const std::size_t column = block % (width / 8);
+    const std::size_t row = block / (width / 8);
+    const auto start = [&](std::size_t line) { return (8 * row + line) * width + 8 * column; };
+    const auto differs = [&](std::size_t line) {
+      return std::memcmp(&expected[start(line)], &actual[start(line)], 8) != 0;
+    };
+    if (std::ranges::none_of(std::array{0, 1, 2, 3, 4, 5, 6, 7}, differs)) {
+      ++explanation.exact_items;
+    } else if (bad++ < blocks_shown) {
+      explanation.detail += fmt::format("block {} (column {}, row {})\n {:<35}{}\n", block, column,
+                                        row, "expected", "actual");
+      for (std::size_t line = 0; line < 8; ++line)
+        explanation.detail +=
+            fmt::format("{}   {}{}\n", block_row(expected, start(line)),
+                        block_row(actual, start(line)), differs(line) ? "  <" : "");
+    }
+  }
+  return explanation;
+}
+
+}  // namespace
+
+Output Frame::pixels() const {
+  return {.expected = expected,
+          .in_place = prediction,
+          .witness = witness,
+          .explain = [stride = width](auto right, auto actual) {
+            return explain_blocks(right, actual, stride);
+          }};
+}
+
+Case Frame::make_case(std::string variant, Processor on, Prepare prepare) const {
+  constexpr std::uint64_t block_bytes = 128 + 64 + 64;  // Coefficients, pixels in, pixels out
+  return {.variant = std::move(variant),
+          .label = fmt::format("{}x{}/{}", width, height, source),
+          .params = {{"width", std::uint64_t{width}},
+                     {"height", std::uint64_t{height}},
+                     {"pattern", source}},
+          .on = on,
+          .bytes = block_bytes * blocks(),
+          .items = blocks(),
+          .item = "block",
+          .prepare = std::move(prepare)};
+}
+
+Frame generate_frame(std::uint32_t width, std::uint32_t height, const std::string& pattern,
+                     std::uint64_t seed) {
+  const Pattern kind = pattern == "sparse"  ? Pattern::sparse
+                       : pattern == "dense" ? Pattern::dense
+                                            : Pattern::stress;
+  const std::size_t pixels = std::size_t{width} * height;
+  const Data coefficients = Data::of<std::int16_t>(pixels, [=](std::span<std::int16_t> values) {
+    Xorshift random(seed);
+    for (std::size_t at = 0; at < pixels; at += 64)
+      draw_block(kind, random, values.subspan(at, 64));
+  });
+  const Data prediction = Data::of<std::uint8_t>(pixels, [=](std::span<std::uint8_t> plane) {
+    Xorshift random(seed);
+    std::array<std::int16_t, 64> skipped{};  // The pixels' draws follow all the blocks'
+    for (std::size_t at = 0; at < pixels; at += 64) draw_block(kind, random, skipped);
+    for (std::uint8_t& pixel : plane)
+      pixel = static_cast<std::uint8_t>(kind == Pattern::dense ? random.draw(64, 128)
+                                                               : random.draw(0, 256));
+  });
+  return with_reference(width, height, pattern, coefficients, prediction);
+}
+
+Frame read_frame(std::uint32_t width, std::uint32_t height, const std::string& stem) {
+  // Shell completion leaves a dot or a whole extension on the stem.
+  std::filesystem::path base = stem;
+  if (const auto end = base.extension();
+      end == "." || end == ".coeffs" || end == ".pred" || end == ".expected")
+    base.replace_extension();
+  const auto read = [&](const char* extension, std::uint64_t pixel_bytes) {
+    const std::string path = base.string() + extension;
+    Data data = Data::file(path);
+    if (const std::uint64_t size = pixel_bytes * width * height; data.size() != size)
+      throw UsageError(fmt::format(
+          "'{}' has {} bytes, but a {}x{} frame needs {}; give the set's --width and --height, or "
+          "check that the file is whole",
+          path, data.size(), width, height, size));
+    return data;
+  };
+  const Data coefficients = read(".coeffs", 2);
+  const std::string name = base.filename().string();
+  Frame frame = with_reference(width, height, name, coefficients, read(".pred", 1));
+  if (std::filesystem::exists(base.string() + ".expected"))
+    frame.witness = Witness{name + ".expected", read(".expected", 1)};
+  return frame;
+}
+
+}  // namespace vkbench::probes

@@ -1,0 +1,122 @@
+#include "probes/idct/gpu_rows.hpp"
+
+#include "probes/offload.hpp"
+#include "shaders.hpp"
+
+namespace vkbench::probes {
+namespace {
+
+/// A way of sharing the blocks out among invocations.
+struct Shape {
+  const char* name;
+  const Shader* shader;
+  std::uint32_t invocations_per_block;
+  std::uint32_t shared_bytes;
+  const char* feature = nullptr;
+
+  bool runs_on(const DeviceInfo& device) const { return feature == nullptr || device.has(feature); }
+};
+
+constexpr Shape pairs_shape{"pairs", &shaders::idct_pairs, 2, 16 * KiB};
+constexpr Shape stepwise_shape{"stepwise", &shaders::idct_stepwise, 2, 16 * KiB};
+constexpr Shape block_shape{"block", &shaders::idct_block, 1, 0};
+constexpr Shape staged_shape{"staged", &shaders::idct_staged, 1, 128 * 9 * 4};
+constexpr Shape columns_shape{"columns", &shaders::idct_columns, 8, 128 * 9 * 4,
+                              "storageBuffer8BitAccess"};
+
+const Shape& tuned_shape(const DeviceInfo& device, const Frame& frame) {
+  // Vulkan does not tell the size of the register file. V3D's cannot hold a block.
+  constexpr std::uint32_t broadcom = 0x14e4;
+  if (device.vendor_id == broadcom) return stepwise_shape;
+  if (device.is_software()) return block_shape;  // Barriers are dear there
+  // Whole blocks take fewer instructions, which pays once they fill a large GPU a few times over.
+  constexpr std::uint32_t blocks_to_fill = 400'000;
+  const bool underfilled = device.type == DeviceType::discrete && frame.blocks() < blocks_to_fill;
+  return underfilled && columns_shape.runs_on(device) ? columns_shape : staged_shape;
+}
+
+void dispatch_shape(Bench& bench, const Frame& frame, const Shape& shape, Buffer coefficients,
+                    Buffer pixels) {
+  if (!shape.runs_on(bench.device()))
+    throw Unsupported(std::string("this device lacks ") + shape.feature);
+  constexpr std::uint32_t workgroup_size = 128;  // Every device allows it
+  bench.commands().dispatch(
+      {.shader = *shape.shader,
+       .groups = ceil_div(frame.blocks() * shape.invocations_per_block, workgroup_size),
+       .workgroup_size = workgroup_size,
+       .shared_bytes = shape.shared_bytes,
+       .constants = {frame.blocks_per_row(), frame.blocks()},
+       .buffers = {coefficients, pixels},
+       .push = {frame.blocks(), 4}});
+}
+
+void idct_shaped(Bench& bench, const Frame& frame, const Shape& shape) {
+  const Buffer coefficients = bench.input(frame.coefficients);
+  dispatch_shape(bench, frame, shape, coefficients, bench.output(frame.pixels()));
+}
+
+void idct_lanes(Bench& bench, const Frame& frame) {
+  constexpr std::uint32_t blocks_per_group = 32;
+  idct_by_position(bench, frame, frame.coefficients,
+                   {.shader = shaders::idct_lanes,
+                    .workgroup_size = 8 * blocks_per_group,
+                    .shared_bytes = blocks_per_group * 8 * 9 * 4},
+                   blocks_per_group);
+}
+
+/// `tuned` with one copy each way, made by whichever processor would make it in a real program.
+void idct_transfer(Bench& bench, const Frame& frame) {
+  const Shape& shape = tuned_shape(bench.device(), frame);
+  Output output = frame.pixels();
+  output.memory = Memory::host;
+  const Buffer host_coefficients = bench.input(frame.coefficients, Memory::host);
+  const Buffer host_pixels = bench.output(std::move(output));
+  if (bench.device().unified_memory) {
+    bench.note("CPU copies in and out");
+    bench.time_host_copies();
+    return dispatch_shape(bench, frame, shape, host_coefficients, host_pixels);
+  }
+  bench.note("upload and download");
+  const Buffer coefficients = bench.scratch(host_coefficients.size);
+  const Buffer pixels = bench.scratch(host_pixels.size);
+  bench.commands().copy(host_coefficients, coefficients);
+  bench.commands().copy(host_pixels, pixels);
+  dispatch_shape(bench, frame, shape, coefficients, pixels);
+  bench.commands().copy(pixels, host_pixels);
+}
+
+}  // namespace
+
+void idct_by_position(Bench& bench, const Frame& frame, const Data& coefficients, Dispatch shape,
+                      std::uint32_t blocks_per_group) {
+  using Position = std::array<std::uint32_t, 2>;
+  const std::uint32_t per_row = frame.blocks_per_row();
+  const Data positions = Data::of<Position>(frame.blocks(), [per_row](std::span<Position> all) {
+    for (std::uint32_t block = 0; block < all.size(); ++block)
+      all[block] = {block % per_row, block / per_row};
+  });
+  shape.groups = ceil_div(frame.blocks(), blocks_per_group);
+  shape.buffers = {bench.input(coefficients), bench.output(frame.pixels()), bench.input(positions)};
+  shape.push = {frame.blocks(), per_row, frame.width, 0};
+  bench.commands().dispatch(std::move(shape));
+}
+
+void idct_tuned(Bench& bench, const Frame& frame) {
+  const Shape& shape = tuned_shape(bench.device(), frame);
+  bench.note(std::string("as ") + shape.name);
+  idct_shaped(bench, frame, shape);
+}
+
+void add_idct_gpu_rows(std::vector<Case>& cases, const Frame& frame) {
+  const auto add = [&](const char* variant, auto prepare, auto... more) -> Case& {
+    return cases.emplace_back(frame.make_case(
+        variant, Processor::gpu, [=](Bench& bench) { prepare(bench, frame, more...); }));
+  };
+  add("lanes", idct_lanes);
+  for (const Shape& shape : {columns_shape, pairs_shape, stepwise_shape, block_shape, staged_shape})
+    add(shape.name, idct_shaped, shape);
+  add("tuned", idct_tuned);
+  add(transfer_variant, idct_transfer).timing.clock = Clock::host;
+}
+
+}  // namespace vkbench::probes

@@ -1,0 +1,175 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "probes/common/cpu_rows.hpp"
+#include "probes/common/windows.hpp"
+#include "probes/probes.hpp"
+#include "probes/reduce/cpu/sum.hpp"
+#include "probes/reduce/cpu_rows.hpp"
+#include "shaders.hpp"
+
+namespace vkbench::probes {
+namespace {
+
+constexpr std::uint64_t word = sizeof(std::uint32_t);
+constexpr std::uint64_t most_values = std::uint64_t{1} << 30;
+
+struct Sum {
+  Buffer values;
+  Buffer total;
+  std::uint32_t workgroup_size;
+};
+
+void add_tree_pass(Bench& bench, Buffer from, Buffer to, std::uint32_t workgroup_size) {
+  const std::uint64_t tile = 2 * word * workgroup_size;
+  // Windows of 64 tiles, so that their sums also start where a binding can.
+  for (const auto [start, size] : binding_windows(from.size, 64 * tile, bench.device())) {
+    const std::uint64_t groups = ceil_div(size, tile);
+    bench.commands().dispatch(
+        {.shader = shaders::reduce_tree,
+         .groups = groups,
+         .workgroup_size = workgroup_size,
+         .shared_bytes = static_cast<std::uint32_t>(workgroup_size * word),
+         .buffers = {from.slice(start, size), to.slice(start / tile * word, groups * word)},
+         .push = {static_cast<std::uint32_t>(size / word)}});
+  }
+}
+
+void sum_multipass(Bench& bench, const Sum& sum) {
+  const auto reduced = [&](Buffer buffer) {
+    return ceil_div(buffer.size / word, 2 * std::uint64_t{sum.workgroup_size}) * word;
+  };
+  Buffer ping = bench.scratch(reduced(sum.values));
+  Buffer pong = bench.scratch(reduced(ping));
+  Buffer from = sum.values;
+  for (; reduced(from) > word; std::swap(ping, pong)) {
+    const Buffer to = ping.slice(0, reduced(from));
+    add_tree_pass(bench, from, to, sum.workgroup_size);
+    from = to;
+  }
+  add_tree_pass(bench, from, sum.total, sum.workgroup_size);
+}
+
+/// `tally` is for the shaders that take tickets.
+void add_wide_pass(Bench& bench, const Sum& sum, const Shader& shader, std::uint32_t loads,
+                   std::optional<Buffer> tally) {
+  const std::uint64_t tile = 4 * word * loads * sum.workgroup_size;
+  const auto all_groups = static_cast<std::uint32_t>(ceil_div(sum.values.size, tile));
+  for (const auto [start, size] : binding_windows(sum.values.size, 16 * tile, bench.device())) {
+    Dispatch dispatch{.shader = shader,
+                      .groups = ceil_div(size, tile),
+                      .workgroup_size = sum.workgroup_size,
+                      .constants = {loads, static_cast<std::uint32_t>(size / word), all_groups},
+                      .buffers = {sum.values.slice(start, size), sum.total}};
+    if (tally) dispatch.buffers.push_back(*tally);
+    bench.commands().dispatch(std::move(dispatch));
+  }
+}
+
+void sum_subgroup(Bench& bench, const Sum& sum) {
+  if (!bench.device().has_subgroup("arithmetic"))
+    throw Unsupported("this device has no subgroup arithmetic");
+  bench.commands().fill(sum.total, 0);
+  add_wide_pass(bench, sum, shaders::reduce_subgroup, 4, std::nullopt);
+}
+
+void sum_tuned(Bench& bench, const Sum& sum) {
+  const DeviceInfo& device = bench.device();
+  // Each workgroup ends with an atomic on one address, so it takes 64 KiB where it can.
+  const std::uint32_t loads = std::clamp(4096 / sum.workgroup_size, 4U, 16U);
+
+  const bool subgroups = device.has_subgroup("arithmetic");
+  const bool wide_ticket =
+      subgroups && device.has("shaderInt64") && device.has("shaderBufferInt64Atomics");
+  const Shader& shader = wide_ticket ? shaders::reduce_ticket64_subgroup
+                         : subgroups ? shaders::reduce_ticket_subgroup
+                                     : shaders::reduce_ticket;
+  add_wide_pass(bench, sum, shader, loads, bench.state(Data::value<std::uint64_t>(0)));
+  bench.note(fmt::format("{} x {} loads, {}-bit ticket", sum.workgroup_size, loads,
+                         wide_ticket ? 64 : 32));
+}
+
+Data values_from_file(const std::string& path, const Arguments& arguments) {
+  if (arguments.given("count"))
+    throw UsageError("--count and --input cannot be used together: the file gives the count");
+  Data values = Data::file(path);
+  if (values.size() == 0 || values.size() % word != 0 || values.size() > most_values * word)
+    throw UsageError(fmt::format(
+        "'{}' has {} bytes; --input takes from 1 to 2^30 raw little-endian uint32, of 4 bytes each",
+        path, values.size()));
+  return values;
+}
+
+std::vector<Data> reduce_inputs(const Arguments& arguments, const DeviceInfo& device) {
+  if (const auto path = arguments.path("input")) return {values_from_file(*path, arguments)};
+  std::vector<std::uint64_t> counts = arguments.numbers("count");
+  if (counts.empty()) counts = {std::uint64_t{1} << (device.is_software() ? 20 : 24)};
+  std::vector<Data> inputs;
+  inputs.reserve(counts.size());
+  for (const std::uint64_t count : counts)
+    inputs.push_back(Data::random(count * word, arguments.seed()));
+  return inputs;
+}
+
+std::vector<Case> reduce_cases(const Arguments& arguments, const DeviceInfo& device) {
+  struct Variant {
+    const char* name;
+    void (*add_up)(Bench&, const Sum&);
+    std::uint32_t usual_workgroup;
+  };
+  constexpr std::array variants{Variant{"multipass", sum_multipass, 256},
+                                Variant{"subgroup", sum_subgroup, 256},
+                                Variant{"tuned", sum_tuned, 512}};
+  constexpr std::uint64_t usual = 0;
+  std::vector<std::uint64_t> workgroup_sizes = arguments.numbers("workgroup-size");
+  if (workgroup_sizes.empty()) workgroup_sizes = {usual};
+
+  std::vector<Case> cases;
+  for (const Data& values : reduce_inputs(arguments, device)) {
+    const std::uint64_t count = values.size() / word;
+    const Data total = Data::of<std::uint32_t>(1, [values](std::span<std::uint32_t> sum) {
+      sum[0] = cpu::sum_scalar(view_as<std::uint32_t>(*values.load()));
+    });
+    const std::string label = count_label(count) + (arguments.given("input") ? "/file" : "");
+    for (const std::uint64_t asked : workgroup_sizes) {
+      for (const Variant& variant : variants) {
+        const std::uint32_t size = asked == usual ? device.fit_workgroup(variant.usual_workgroup)
+                                                  : static_cast<std::uint32_t>(asked);
+        cases.push_back({.variant = variant.name,
+                         .label = asked == usual ? label : fmt::format("{}/wg{}", label, size),
+                         .params = {{"count", count}, {"workgroup_size", std::uint64_t{size}}},
+                         .bytes = values.size(),
+                         .items = count,
+                         .item = "value",
+                         .prepare = [=](Bench& bench) {
+                           variant.add_up(bench, {bench.input(values),
+                                                  bench.output({.expected = total}), size});
+                         }});
+      }
+    }
+    add_reduce_cpu_rows(cases, label, values, total, arguments);
+  }
+  return cases;
+}
+
+}  // namespace
+
+Probe reduce() {
+  return {.name = "reduce",
+          .summary = "A wrapping uint32 sum",
+          .examples = {"vkbench reduce --count 2^16,2^20",
+                       "vkbench reduce --variant multipass --workgroup-size 64,128"},
+          .options = {{.name = "count",
+                       .help = "Values to add; by default 2^24, or 2^20 on a software device",
+                       .max = most_values},
+                      {.name = "workgroup-size", .help = "Invocations in a workgroup", .max = 4096},
+                      {.name = "input",
+                       .kind = Option::Kind::path,
+                       .help = "Add up this file of raw little-endian uint32"},
+                      threads_option()},
+          .cases = reduce_cases,
+          .conclude = reduce_verdicts};
+}
+
+}  // namespace vkbench::probes

@@ -1,0 +1,91 @@
+#include "report/comparison_formats.hpp"
+#include "report/exports/exports.hpp"
+#include "report/file/json_writer.hpp"
+#include "report/summary.hpp"
+#include "report/terminal/device_list.hpp"
+
+namespace vkbench::report {
+namespace {
+
+/// What a reader of one row alone must know.
+std::string row_context(const Run& run, const Result& result) {
+  return fmt::format("{}{}", result.status == Status::unverified ? "unverified, " : "",
+                     result.on == Processor::cpu ? "host CPU, beside " : "") +
+         device_line(run.device);
+}
+
+Json side_json(const Side& side) {
+  const DeviceInfo& device = side.front().run.device;
+  Json files = Json::array();
+  for (const SavedRun& saved : side) files.push_back(saved.path);
+  return {{"files", files}, {"device", device.name}, {"device_kind", kind_of(device)}};
+}
+
+Json case_json(const ComparedCase& compared) {
+  Json json{{"name", compared.name}, {"verdict", name_of(compared.outcome)}};
+  if (compared.old_ns) json["old_ns"] = *compared.old_ns;
+  if (compared.new_ns) json["new_ns"] = *compared.new_ns;
+  if (const std::optional<Ratio>& ratio = compared.ratio)
+    json.update({{"ratio", ratio->value}, {"ratio_low", ratio->low}, {"ratio_high", ratio->high}});
+  if (!compared.reason.empty()) json["reason"] = compared.reason;
+  json["unverified"] = compared.unverified;
+  return json;
+}
+
+}  // namespace
+
+std::string result_gbench(const Run& run) {
+  Json rows = Json::array();
+  for (const Result& result : run.results) {
+    if (!result.time) continue;
+    const std::vector<Round> rounds = kept_rounds(*result.time);
+    for (std::size_t index = 0; index < rounds.size(); ++index)
+      rows.push_back({{"name", result.name},
+                      {"run_name", result.name},
+                      {"run_type", "iteration"},
+                      {"repetitions", rounds.size()},
+                      {"repetition_index", index},
+                      {"iterations", rounds[index].count},
+                      {"real_time", rounds[index].median_ns},
+                      {"cpu_time", rounds[index].median_ns},
+                      {"time_unit", "ns"},
+                      {"label", row_context(run, result)}});
+  }
+  return dump({{"context",
+                {{"date", run.started},
+                 {"executable", "vkbench"},
+                 {"device", run.device.name},
+                 {"device_kind", kind_of(run.device)},
+                 {"driver", driver_of(run.device)}}},
+               {"benchmarks", rows}});
+}
+
+std::string result_gha(const Run& run) {
+  Json rows = Json::array();
+  for (const Result& result : run.results)
+    if (result.time)
+      rows.push_back({{"name", result.name},
+                      {"value", result.time->summary.median_ns},
+                      {"unit", "ns"},
+                      {"extra", row_context(run, result)}});
+  return dump(rows);
+}
+
+std::string comparison_json(const Comparison& comparison) {
+  Json changes = Json::array();
+  for (const Change& change : comparison.changes)
+    changes.push_back({{"name", change.name}, {"old", change.before}, {"new", change.after}});
+  Json cases = Json::array();
+  for (const ComparedCase& compared : comparison.cases) cases.push_back(case_json(compared));
+  return dump({{"passed", comparison.passed()},
+               {"summary", comparison_summary(comparison)},
+               {"threshold", comparison.rules.threshold},
+               {"strict", comparison.rules.strict},
+               {"old", side_json(comparison.before)},
+               {"new", side_json(comparison.after)},
+               {"changes", changes},
+               {"warnings", comparison.warnings},
+               {"cases", cases}});
+}
+
+}  // namespace vkbench::report

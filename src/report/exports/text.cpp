@@ -1,0 +1,123 @@
+#include <fmt/format.h>
+
+#include "report/exports/exports.hpp"
+#include "report/exports/junit.hpp"
+#include "report/markup.hpp"
+#include "report/names.hpp"
+#include "report/summary.hpp"
+#include "report/terminal/device_list.hpp"
+#include "vkbench/units.hpp"
+
+namespace vkbench::report {
+namespace {
+
+using CsvRow = std::vector<std::pair<std::string_view, std::string>>;
+
+CsvRow csv_row(const Run& run, const Result& result) {
+  const Time untimed;
+  const Time& time = result.time ? *result.time : untimed;
+  const Summary& summary = time.summary;
+  const Throughput rates = result.throughput.value_or(Throughput{});
+  const auto figure = [&](std::optional<double> value) {
+    return result.time && value ? fmt::to_string(*value) : "";
+  };
+  const auto sampled = [&](double value) { return summary.count > 0 ? figure(value) : ""; };
+  return {{"name", result.name},
+          {"probe", result.probe},
+          {"label", result.label},
+          {"variant", result.variant},
+          {"on", name_of(result.on)},
+          {"status", name_of(result.status)},
+          {"clock", result.time ? name_of(time.clock) : ""},
+          {"median_ns", figure(summary.median_ns)},
+          {"interval_low_ns", sampled(summary.interval_low_ns)},
+          {"interval_high_ns", sampled(summary.interval_high_ns)},
+          {"min_ns", sampled(summary.min_ns)},
+          {"p5_ns", sampled(summary.p5_ns)},
+          {"p95_ns", sampled(summary.p95_ns)},
+          {"p99_ns", sampled(summary.p99_ns)},
+          {"samples", summary.count > 0 ? std::to_string(summary.count) : ""},
+          {"round_trip_median_ns", figure(time.round_trip_median_ns)},
+          {"bytes_per_s", figure(rates.bytes_per_s)},
+          {"items_per_s", figure(rates.items_per_s)},
+          {"item", rates.item},
+          {"operations_per_s", figure(rates.operations_per_s)},
+          {"output_crc32", result.output_crc32 ? fmt::format("{:08x}", *result.output_crc32) : ""},
+          {"reason", result.reason},
+          {"warnings", fmt::to_string(fmt::join(result.warnings, "; "))},
+          {"device", run.device.name},
+          {"device_kind", kind_of(run.device)},
+          {"driver", driver_of(run.device)},
+          {"started", run.started}};
+}
+
+std::vector<std::string> markdown_row(const Result& result) {
+  const std::optional<Time>& time = result.time;
+  const std::optional<Rate> rate = rate_of(result);
+  return {result.name,
+          name_of(result.status),
+          time ? format_duration(time->summary.median_ns) : "",
+          time && time->summary.count > 1
+              ? fmt::format("{:.1f}%", 100 * time->summary.relative_interval())
+              : "",
+          time ? name_of(time->clock) : "",
+          rate ? format_rate(*rate) : "",
+          result.reason.empty() ? result.note : result.reason};
+}
+
+/// The probes' conclusions, then the warnings.
+std::vector<std::string> closing_remarks(const Run& run) {
+  std::vector<std::string> remarks;
+  remarks.reserve(run.verdicts.size());
+  for (const Verdict& verdict : run.verdicts) remarks.push_back(verdict.text);
+  for (const std::string& warning : merged_warnings(run)) remarks.push_back("Warning: " + warning);
+  return remarks;
+}
+
+TestSuite::Test result_test(const Result& result) {
+  using enum TestSuite::Test::State;
+  const double median_ns = result.time ? result.time->summary.median_ns : 0;
+  std::string message = name_of(result.status);
+  if (result.time) message += ", " + format_duration(median_ns);
+  if (!result.reason.empty()) message += ": " + result.reason;
+  // An unverified case is skipped: nothing was tested.
+  return {result.probe, result.name,
+          result.status == Status::ok         ? passed
+          : result.status == Status::mismatch ? failure
+          : result.status == Status::error    ? error
+                                              : skipped,
+          message, median_ns / 1e9};
+}
+
+}  // namespace
+
+std::string result_csv(const Run& run) {
+  std::string text;
+  const auto add_line = [&](const CsvRow& row, auto part) {
+    for (const auto& cell : row) text += csv_field(cell.*part) + ',';
+    text.back() = '\n';
+  };
+  add_line(csv_row(run, {}), &CsvRow::value_type::first);
+  for (const Result& result : run.results)
+    add_line(csv_row(run, result), &CsvRow::value_type::second);
+  return text;
+}
+
+std::string result_markdown(const Run& run) {
+  std::vector<std::vector<std::string>> rows;
+  std::ranges::transform(run.results, std::back_inserter(rows), markdown_row);
+  const std::string driver = driver_of(run.device);
+  return fmt::format(
+      "### vkbench on {}\n\n**{}**{}\n\n{}{}", markdown_text(device_line(run.device)), tally(run),
+      driver.empty() ? "" : " with " + markdown_text(driver),
+      markdown_table({"Case", "Verdict", "Median:", "±:", "Clock", "Throughput:", "Note"}, rows),
+      markdown_list(closing_remarks(run)));
+}
+
+std::string result_junit(const Run& run) {
+  TestSuite suite{.name = "vkbench on " + device_line(run.device), .remarks = closing_remarks(run)};
+  std::ranges::transform(run.results, std::back_inserter(suite.tests), result_test);
+  return junit_xml(suite);
+}
+
+}  // namespace vkbench::report

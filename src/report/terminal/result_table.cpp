@@ -1,0 +1,193 @@
+#include "report/terminal/result_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+#include <sstream>
+
+#include "report/names.hpp"
+#include "report/summary.hpp"
+#include "report/terminal/curve_table.hpp"
+#include "report/terminal/device_list.hpp"
+#include "report/terminal/profile_table.hpp"
+#include "report/terminal/sweep_bars.hpp"
+#include "vkbench/units.hpp"
+
+namespace vkbench::report {
+namespace {
+
+using Align = Grid::Align;
+
+/// The results that share a probe and a label, and what their columns have in common.
+struct Group {
+  std::span<const Result> results;
+  std::string item{};
+  double item_scale = 1e6;
+  std::string item_prefix = "M";
+  bool timed = false;
+  std::optional<double> scalar_ns{};
+};
+
+Group describe_group(std::span<const Result> results, std::span<const Verdict> verdicts) {
+  Group group{.results = results};
+  // A verdict compares the rows with a better baseline than `scalar`.
+  const bool judged = std::ranges::count(verdicts, results.front().probe, &Verdict::probe) > 0;
+  double fastest = 0;
+  for (const Result& result : results) {
+    group.timed = group.timed || result.time;
+
+    if (result.time && result.variant == "scalar" && !judged)
+      group.scalar_ns = result.time->summary.median_ns;
+    if (!result.throughput || !result.throughput->items_per_s) continue;
+    group.item = result.throughput->item;
+    fastest = std::max(fastest, *result.throughput->items_per_s);
+  }
+  if (fastest >= 1e11) {
+    group.item_scale = fastest >= 1e13 ? 1e12 : 1e9;
+    group.item_prefix = fastest >= 1e13 ? "T" : "G";
+  }
+  return group;
+}
+
+Style status_style(const Result& result) {
+  if (result.failed()) return Style::bad;
+  return result.status == Status::ok ? Style::good : Style::caution;
+}
+
+std::string duration_cell(std::optional<double> ns) { return ns ? format_duration(*ns) : ""; }
+
+void add_check_cells(const Result& result, const Group& group, std::vector<Grid::Cell>& cells) {
+  const Check check = result.check.value_or(Check{});
+  cells.push_back(
+      {check.items ? fmt::format("{}/{}", check.exact_items.value_or(0), *check.items) : ""});
+  cells.push_back({result.check && !group.timed ? std::to_string(check.differing_bytes) : ""});
+  cells.push_back(
+      {result.output_crc32 && !group.timed ? fmt::format("{:08x}", *result.output_crc32) : ""});
+}
+
+void add_time_cells(const Time& time, const Throughput& rate, const Group& group,
+                    std::vector<Grid::Cell>& cells) {
+  const Summary& summary = time.summary;
+  const double items = rate.items_per_s.value_or(0);
+  cells.insert(
+      cells.end(),
+      {{format_duration(summary.median_ns), Style::bold},
+       {summary.count > 1 ? fmt::format("{:.1f}%", 100 * summary.relative_interval()) : ""},
+       {name_of(time.clock), Style::dim},
+       {duration_cell(time.round_trip_median_ns)},
+       {duration_cell(time.wait_idle_median_ns)},
+       {items > 0 ? format_figure(items / group.item_scale) : ""},
+       {items > 0 && group.item_prefix == "M" ? format_figure(1e9 / items) : ""},
+       {rate.bytes_per_s ? format_figure(*rate.bytes_per_s / 1e9) : ""},
+       {rate.operations_per_s ? format_figure(*rate.operations_per_s / 1e9) : ""}});
+}
+
+std::string row_note(const Result& result, const Group& group) {
+  std::vector<std::string> notes;
+  if (!result.note.empty() && result.status != Status::skipped) notes.push_back(result.note);
+  if (const std::optional<Time>& time = result.time) {
+    if (!time->wait.empty() && time->clock == Clock::host) notes.push_back(time->wait);
+    if (group.scalar_ns && result.variant != "scalar" && time->summary.median_ns > 0)
+      notes.push_back(format_figure(*group.scalar_ns / time->summary.median_ns) + "x scalar");
+    for (const Pass& pass : time->passes)
+      notes.push_back(pass.name + ' ' + format_duration(pass.median_ns));
+    if (const std::optional<Roofline>& roofline = result.roofline)
+      notes.push_back(
+          fmt::format("{:.0f}% of the {} limit", 100 * roofline->share, name_of(roofline->bound)));
+    if (time->batch > 1) notes.push_back(fmt::format("timed {} at a time", time->batch));
+    if (time->submissions > 1) notes.push_back(fmt::format("in {} submissions", time->submissions));
+  }
+  return fmt::to_string(fmt::join(notes, ", "));
+}
+
+std::string row_details(const Result& result, const Palette& palette) {
+  std::string text = result.reason.empty() ? "" : wrap("    ", result.reason);
+  std::istringstream lines(result.check ? result.check->detail : "");
+  for (std::string line; std::getline(lines, line);) text += "    " + printable(line) + '\n';
+  return text + profile_table(result, palette);
+}
+
+std::string group_heading(const Group& group, const Palette& palette) {
+  const Result& first = group.results.front();
+  std::string heading = palette.paint(
+      printable(first.label.empty() ? first.probe : first.probe + ' ' + first.label), Style::bold);
+  const Time* smallest = nullptr;
+  for (const Result& result : group.results)
+    if (result.time &&
+        (smallest == nullptr || result.time->working_set_bytes < smallest->working_set_bytes))
+      smallest = &*result.time;
+  if (smallest != nullptr && smallest->working_set_bytes >= KiB)
+    heading += palette.paint(
+        fmt::format("  {} of data, {}", format_size(smallest->working_set_bytes),
+                    smallest->cache == Cache::cold ? "evicted from cache before each sample"
+                                                   : "warm: what fits in cache may be there"),
+        Style::dim);
+  return heading + '\n';
+}
+
+std::string group_table(const Group& group, const Palette& palette) {
+  Grid grid({{"variant", Align::left},
+             {"verdict", Align::left},
+             {"exact"},
+             {"differing bytes"},
+             {"crc32"},
+             {"median"},
+             {"±"},
+             {"clock", Align::left},
+             {"round trip"},
+             {"wait-idle"},
+             {group.item_prefix + group.item + "/s"},
+             {"ns/" + group.item},
+             {"GB/s"},
+             {"Gop/s"}});
+  for (const Result& result : group.results) {
+    std::vector<Grid::Cell> cells{{result.variant}, {name_of(result.status), status_style(result)}};
+    add_check_cells(result, group, cells);
+    if (result.time)
+      add_time_cells(*result.time, result.throughput.value_or(Throughput{}), group, cells);
+    grid.add({std::move(cells), row_note(result, group), row_details(result, palette)});
+  }
+  return group_heading(group, palette) + grid.render(palette);
+}
+
+std::string closing_line(const Run& run, const Palette& palette) {
+  const bool failed = std::ranges::any_of(run.results, &Result::failed);
+  return palette.paint(tally(run), failed ? Style::bad : Style::dim);
+}
+
+}  // namespace
+
+std::string result_table(const Run& run, const Palette& palette) {
+  std::string text = device_heading(run.device, palette);
+  auto probe_start = run.results.begin();
+  for (auto first = run.results.begin(); first != run.results.end();) {
+    auto last = std::find_if_not(first, run.results.end(), is_on_cache_curve);
+    const auto curves = first == probe_start ? curve_table({first, last}, palette) : std::nullopt;
+    if (curves)
+      probe_start = last;
+    else
+      last = std::find_if(first, run.results.end(), [&](const Result& result) {
+        return result.probe != first->probe || result.label != first->label;
+      });
+    text += '\n' +
+            (curves ? *curves : group_table(describe_group({first, last}, run.verdicts), palette));
+    if (last == run.results.end() || last->probe != first->probe) {
+      text += sweep_bars({probe_start, last}, palette);
+      for (const Verdict& verdict : run.verdicts)
+        if (verdict.probe == first->probe) text += '\n' + wrap("  ", verdict.text);
+      probe_start = last;
+    }
+    first = last;
+  }
+  return text + '\n' + closing_line(run, palette) + '\n';
+}
+
+std::string warning_lines(const Run& run, const Palette& palette) {
+  std::string text;
+  for (const std::string& warning : merged_warnings(run))
+    text += palette.paint(wrap("warning: ", warning), Style::caution);
+  return text;
+}
+
+}  // namespace vkbench::report
