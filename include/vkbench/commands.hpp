@@ -11,7 +11,13 @@
 #include <variant>
 #include <vector>
 
+#include "vkbench/device.hpp"
+
 namespace vkbench {
+
+namespace spirv {
+struct Needs;
+}
 
 /// A range of one of a case's buffers.
 struct Buffer {
@@ -28,8 +34,8 @@ struct Buffer {
 
 /// How a shader finds its share of the work, which decides how a dispatch may be cut up.
 enum class Addressing : std::uint8_t {
-  group_index,   ///< group_index() from group.glsl: any number of workgroups, in any pieces
-  workgroup_id,  ///< gl_WorkGroupID: in pieces, but each workgroup once, and none left out
+  group_index,   ///< group_index() from group.glsl: any number of workgroups, in pieces
+  workgroup_id,  ///< gl_WorkGroupID: in pieces, and within the device's largest grid
   whole_grid,    ///< It reads gl_NumWorkGroups, so it must run as one dispatch
 };
 
@@ -47,9 +53,14 @@ struct Shader {
   const char* entry = "main";
   std::span<const Slot> slots{};  ///< One for each buffer; none for storage 0, 1, ... of set 0
   std::shared_ptr<const void> owner{};  ///< Keeps all the above alive if they are not embedded
+  const spirv::Needs* needs = nullptr;  ///< For a user's shader, which is reflected as it is loaded
 
   Slot slot(std::uint32_t buffer) const { return slots.empty() ? Slot{0, buffer} : slots[buffer]; }
 };
+
+/// True if `device` has every feature and subgroup operation that `shader` uses. A case whose
+/// shader needs more is skipped by itself, so this is only for choosing among shaders.
+bool has_features_for(const DeviceInfo& device, const Shader& shader);
 
 /// Along x, y and z.
 using Extent = std::array<std::uint64_t, 3>;
@@ -58,12 +69,12 @@ struct Dispatch {
   Shader shader;
   std::uint64_t groups = 1;
   std::uint32_t workgroup_size = 0;        ///< Specialisation constant 0; 0 if the shader fixes it
-  std::uint32_t shared_bytes = 0;          ///< Checked against the device's limit
+  std::uint32_t shared_bytes = 0;          ///< Only if it cannot be read from the shader
   std::vector<std::uint32_t> constants{};  ///< Specialisation constants 1, 2, ...
   std::vector<Buffer> buffers{};           ///< In the order of the shader's slots
   std::vector<std::uint32_t> push{};
   std::optional<Extent> grid{};   ///< The box that the groups fill, x first, if they are not a line
-  std::uint64_t first_group = 0;  ///< The harness sets it when it cuts a long dispatch up
+  std::uint64_t first_group = 0;  ///< The number of the first workgroup that runs
 };
 
 struct Copy {

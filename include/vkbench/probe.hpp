@@ -34,10 +34,10 @@ using Prepare = std::function<void(Bench&)>;
 /// One row of the table.
 struct Case {
   std::string variant;
-  std::string label{};  ///< The middle of its name, shared with the variants that do the same job
+  std::string label{};  ///< The middle of its name; by default, its axes' texts
   Params params{};
-  Processor on = Processor::gpu;
-  std::uint64_t bytes = 0;  ///< That the job must move
+  Processor on = Processor::gpu;  ///< Used only if `prepare` throws: otherwise the work tells
+  std::uint64_t bytes = 0;        ///< That the job must move
   std::uint64_t items = 0;
   std::string item{};
   bool items_checked = true;                ///< False if an Explanation cannot count the exact ones
@@ -47,6 +47,8 @@ struct Case {
   Prepare prepare;
   /// Work for the other processor, kept running while this case is verified and timed.
   Prepare beside{};
+  CaseRole role = CaseRole::kernel;  ///< A kernel that runs on the CPU counts as a baseline
+  CaseAxes axes{};                   ///< With none, the label is taken for a size
 };
 
 /// One of a probe's own command-line options.

@@ -29,6 +29,40 @@ enum class Cache : std::uint8_t { warm, cold };
 /// Why sampling ended: the interval closed, the budget ran out, --iters was reached, or Ctrl-C.
 enum class Stop : std::uint8_t { interval, budget, iterations, interrupted };
 
+/// What a case is there for. Analysis and reports go by this, and never by its name.
+enum class CaseRole : std::uint8_t {
+  kernel,                 ///< Work on the device, whose speed is the question
+  transfer,               ///< It moves data between the host and the device
+  launch_cost,            ///< It does no work, and so times one way of launching
+  baseline,               ///< A kernel's job, done on the CPU
+  scalar_baseline,        ///< The same in plain code on one core
+  threaded_baseline,      ///< The same on any number of threads
+  arithmetic_ceiling,     ///< The most operations of one kind
+  bandwidth_ceiling,      ///< The most bytes, at one working set
+  shared_memory_ceiling,  ///< The most bytes from shared memory
+  launch_ceiling,         ///< The shortest dispatch
+  latency,                ///< One dependent load, at one working set
+};
+
+/// One of the things that tell a variant's cases apart.
+struct CaseAxis {
+  enum class Kind : std::uint8_t {
+    size,        ///< How much work there is
+    input,       ///< Which data or which program
+    setting,     ///< How the work is done, such as a workgroup size
+    threads,     ///< How many CPU threads take part
+    contention,  ///< Other work runs meanwhile
+  };
+
+  std::string name;
+  Kind kind = Kind::size;
+  Value value;
+  std::string text{};  ///< How the label shows it, such as 1MiB; empty if it does not
+
+  bool operator==(const CaseAxis&) const = default;
+};
+using CaseAxes = std::vector<CaseAxis>;
+
 struct Summary {
   std::uint64_t count = 0;
   double median_ns = 0;
@@ -149,7 +183,10 @@ struct Result {
   std::optional<std::uint32_t> counter_passes;
   std::vector<ShaderStat> shader_stats;
   std::vector<std::string> warnings;
+  CaseRole role = CaseRole::kernel;
+  CaseAxes axes{};
 
+  bool passed() const { return status == Status::ok || status == Status::unverified; }
   bool failed() const { return status == Status::mismatch || status == Status::error; }
 };
 
@@ -157,8 +194,9 @@ struct Result {
 struct Verdict {
   std::string name;  ///< Unique, and the same from run to run
   std::string probe;
-  std::string text;  ///< For people
-  Params values;     ///< For scripts
+  std::string text;        ///< For people
+  Params values;           ///< For scripts
+  std::string baseline{};  ///< The name of the CPU result that it measures the GPU against, if any
 };
 
 struct Run {

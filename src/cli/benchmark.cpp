@@ -4,10 +4,13 @@
 
 #include <algorithm>
 
+#include "analysis/roofline.hpp"
 #include "cli/run_options.hpp"
 #include "cli/terminal.hpp"
 #include "core/files.hpp"
-#include "probes/roofline.hpp"
+#include "harness/system/host.hpp"
+#include "harness/verify/dump.hpp"
+#include "probes/probes.hpp"
 #include "report/file/writer.hpp"
 #include "report/formats.hpp"
 #include "report/terminal/result_table.hpp"
@@ -60,23 +63,28 @@ bool deliver(const std::function<void()>& write) {
 
 harness::RunReport run_with_progress(std::span<const harness::Request> requests,
                                      const harness::Settings& settings) {
+  if (settings.dump) harness::prepare_dump_folder(*settings.dump);
+  const std::atomic<bool>& interrupted = catch_interrupts();
+  const std::shared_ptr<gpu::Instance> vulkan = gpu::load_vulkan(settings.validate);
+  harness::SteadyStopwatch stopwatch;
   ProgressLine line;
-  return harness::run(requests, settings,
-                      {.interrupted = &catch_interrupts(),
-                       .progress = std::bind_front(&ProgressLine::show, &line)});
+  return harness::run(
+      {vulkan.get(), &stopwatch, harness::available_host_bytes}, requests, settings,
+      {.interrupted = &interrupted, .progress = std::bind_front(&ProgressLine::show, &line)});
 }
 
 std::vector<harness::Request> with_ceilings(std::span<const harness::Request> asked,
-                                            std::span<const probes::CeilingSource> sources,
-                                            std::uint64_t seed) {
+                                            std::span<const Probe> sources, std::uint64_t seed) {
   std::vector<harness::Request> requests(asked.begin(), asked.end());
-  for (const probes::CeilingSource& source : sources) {
-    const auto same = std::ranges::find(requests, source.probe.name,
+  const std::vector<CaseRole> roles(analysis::roofline_roles.begin(),
+                                    analysis::roofline_roles.end());
+  for (const Probe& source : sources) {
+    const auto same = std::ranges::find(requests, source.name,
                                         [](const auto& request) { return request.probe->name; });
     if (same != requests.end())
-      same->needed = source.variants;
+      same->needed = roles;
     else
-      requests.push_back({&source.probe, {source.probe.options, {}, seed}, source.variants, true});
+      requests.push_back({&source, {source.options, {}, seed}, roles, true});
   }
   return requests;
 }
@@ -100,12 +108,12 @@ Exit run_benchmarks(std::span<const harness::Request> requests, const harness::S
                     const Invocation& invocation) {
   const std::optional<std::string> json_path = invocation.value("json");
   if (json_path) require_writable(*json_path);
-  std::vector<probes::CeilingSource> ceilings;
-  if (invocation.has("roofline") && !settings.verify_only) ceilings = probes::ceiling_sources();
+  std::vector<Probe> ceilings;
+  if (invocation.has("roofline") && !settings.verify_only) ceilings = probes::ceilings();
   harness::RunReport measured =
       run_with_progress(with_ceilings(requests, ceilings, settings.seed), settings);
   Run& run = measured.run;
-  probes::place_on_roofline(run.results);
+  analysis::place_on_roofline(run.results);
   run.version = VKBENCH_VERSION;
   run.command = invocation.command_line;
 

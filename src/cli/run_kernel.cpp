@@ -32,7 +32,8 @@ Exit run_manifest(const std::filesystem::path& path, const Invocation& invocatio
                     path.string()));
   const harness::Settings settings = read_settings(invocation, std::chrono::milliseconds(500));
   const manifest::Manifest manifest = manifest::read_manifest(path);
-  harness::ReferenceRunner references(settings);
+  harness::ReferenceRunner references([&] { return gpu::load_vulkan(settings.validate); },
+                                      settings.timeout);
   const Probe probe = manifest::manifest_probe(
       manifest, settings.seed,
       {std::bind_front(&harness::ReferenceRunner::find_device, &references),

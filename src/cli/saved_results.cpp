@@ -34,8 +34,8 @@ Paths paths_in(const Invocation& invocation, const std::string& name) {
   return invocation.has(name) ? invocation.values.at(name) : Paths{};
 }
 
-std::vector<report::SavedRun> read_runs(const Paths& paths) {
-  std::vector<report::SavedRun> runs;
+std::vector<SavedRun> read_runs(const Paths& paths) {
+  std::vector<SavedRun> runs;
   std::ranges::transform(paths, std::back_inserter(runs), report::read_result_file);
   return runs;
 }
@@ -48,7 +48,7 @@ bool is_among(const std::string& path, std::span<const std::string> others) {
 }
 
 /// A run that counted twice would make the noise look smaller than it is.
-std::vector<report::SavedRun> read_side(const Paths& paths) {
+std::vector<SavedRun> read_side(const Paths& paths) {
   for (std::size_t index = 1; index < paths.size(); ++index)
     if (is_among(paths[index], std::span(paths).first(index)))
       throw UsageError(fmt::format("'{}' is given twice on one side; give it once", paths[index]));
@@ -81,14 +81,14 @@ std::pair<Paths, Paths> compared_paths(const Invocation& invocation) {
 }
 
 Exit compare_files(const Invocation& invocation) {
-  report::GateRules rules{.strict = invocation.has("strict"),
-                          .across_devices = invocation.has("across-devices")};
+  analysis::GateRules rules{.strict = invocation.has("strict"),
+                            .across_devices = invocation.has("across-devices")};
   if (const auto text = invocation.value("threshold")) rules.threshold = parse_threshold(*text);
   const auto [old_paths, new_paths] = compared_paths(invocation);
-  const std::vector<report::SavedRun> before = read_side(old_paths);
-  const std::vector<report::SavedRun> after = read_side(new_paths);
+  const std::vector<SavedRun> before = read_side(old_paths);
+  const std::vector<SavedRun> after = read_side(new_paths);
 
-  const report::Comparison comparison = report::compare(before, after, rules);
+  const analysis::Comparison comparison = analysis::compare(before, after, rules);
   const std::string format = invocation.value("format").value_or("table");
   print(report::render(comparison, format, palette_for(stdout)));
   if (comparison.passed()) return Exit::ok;
@@ -111,7 +111,7 @@ Exit report_files(const Invocation& invocation) {
   if (output && is_among(*output, paths))
     throw UsageError(fmt::format("'{}' is one of the result files; choose another -o", *output));
 
-  const std::vector<report::SavedRun> runs = read_runs(paths);
+  const std::vector<SavedRun> runs = read_runs(paths);
   const report::Palette palette = output ? report::Palette{} : palette_for(stdout);
   const std::string text = format == "html" ? report::report_page(runs)
                                             : report::render(runs.front().run, format, palette);

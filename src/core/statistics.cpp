@@ -2,26 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
+#include "core/distributions.hpp"
 
 namespace vkbench {
-namespace {
-
-/// The largest k such that the k-th smallest and k-th largest of n (from 0) hold the median with
-/// 95% confidence. The count of samples below the median is binomial.
-std::size_t interval_rank(std::size_t count) {
-  const auto n = static_cast<double>(count);
-  double log_term = -n * std::numbers::ln2;
-  double tail = std::exp(log_term);
-  for (std::size_t rank = 0;; ++rank) {
-    const auto k = static_cast<double>(rank);
-    log_term += std::log((n - k) / (k + 1));
-    tail += std::exp(log_term);
-    if (tail > 0.025) return rank;
-  }
-}
-
-}  // namespace
 
 double percentile(std::span<const double> sorted, double share) {
   const double position = share * static_cast<double>(sorted.size() - 1);
@@ -37,7 +20,7 @@ double median(std::vector<double> values) {
 
 Summary summarize(std::vector<double> samples_ns) {
   std::ranges::sort(samples_ns);
-  const std::size_t rank = interval_rank(samples_ns.size());
+  const std::size_t rank = median_interval_rank(samples_ns.size(), 0.05);
   return {.count = samples_ns.size(),
           .median_ns = percentile(samples_ns, 0.5),
           .interval_low_ns = samples_ns[rank],

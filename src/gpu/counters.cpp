@@ -1,6 +1,7 @@
 #include "gpu/counters.hpp"
 
 #include <fmt/core.h>
+#include "program/features.hpp"
 
 namespace vkbench::gpu {
 namespace {
@@ -59,8 +60,8 @@ auto enumerate_counters(const PhysicalDevice& physical) {
 
 std::vector<CounterInfo> list_counters(const PhysicalDevice& physical) {
   std::vector<CounterInfo> list;
-  if (!physical.info().has("performanceCounterQueryPools") ||
-      !physical.info().has("hostQueryReset"))
+  if (!has(physical.info(), program::Feature::performanceCounterQueryPools) ||
+      !has(physical.info(), program::Feature::hostQueryReset))
     return list;
   const auto [counters, descriptions] = enumerate_counters(physical);
   for (std::size_t index = 0; index < counters.size(); ++index) {
@@ -88,7 +89,7 @@ CounterQuery::ProfilingLock::ProfilingLock(const Context& context) : device_(&co
 
 CounterQuery::CounterQuery(Context& context, const std::shared_ptr<Pipelines>& pipelines,
                            std::span<const std::uint32_t> counters,
-                           std::span<const std::vector<Step>> submissions, const Bindings& bindings)
+                           std::span<const program::Steps> submissions, Resources resources)
     : context_(&context), lock_(context) {
   const PhysicalDevice& physical = context.physical();
   const auto offered = enumerate_counters(physical).first;
@@ -104,9 +105,9 @@ CounterQuery::CounterQuery(Context& context, const std::shared_ptr<Pipelines>& p
 
   // Begin is the first command and end the last, which suits every scope.
   for (std::uint32_t query = 0; query < queries; ++query) {
-    Encoder& encoder = encoders_.emplace_back(context, pipelines, submissions[query], bindings);
+    Encoder& encoder = encoders_.emplace_back(context, pipelines, submissions[query], resources);
     encoder.commands().beginQuery(*pool_, query, {});
-    for (const Step& step : submissions[query]) encoder.encode(step);
+    for (const program::Step& step : submissions[query]) encoder.encode(step);
     record_barrier(encoder.commands(), encoder.stages(), encoder.stages());
     encoder.commands().endQuery(*pool_, query);
     encoder.commands().end();

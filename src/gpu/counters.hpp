@@ -12,8 +12,8 @@ std::vector<CounterInfo> list_counters(const PhysicalDevice& physical);
 class CounterQuery {
  public:
   CounterQuery(Context& context, const std::shared_ptr<Pipelines>& pipelines,
-               std::span<const std::uint32_t> counters,
-               std::span<const std::vector<Step>> submissions, const Bindings& bindings);
+               std::span<const std::uint32_t> counters, std::span<const program::Steps> submissions,
+               Resources resources);
 
   CounterReadings collect(const std::function<void()>& before_pass);
 

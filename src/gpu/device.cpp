@@ -13,30 +13,31 @@ class VulkanDevice final : public Device {
 
   const DeviceInfo& info() const override { return context_->physical().info(); }
 
-  std::shared_ptr<Storage> allocate(std::uint64_t size, Memory memory) override {
-    return context_->guarded(
-        [&] { return context_->make<DeviceStorage>(transfers_, size, memory); });
+  std::shared_ptr<Storage> allocate(const program::BufferType& type) override {
+    return context_->guarded([&] {
+      return context_->make<DeviceStorage>(transfers_, type.bytes + 2 * program::guard_bytes,
+                                           type.memory);
+    });
   }
 
-  std::shared_ptr<Recording> record(std::span<const Step> steps, const Bindings& bindings,
+  std::shared_ptr<Recording> record(std::span<const program::Step> steps, Resources resources,
                                     Wait wait, bool timestamps) override {
     return context_->guarded([&] {
-      return context_->make<VulkanRecording>(pipelines_, steps, bindings, wait, timestamps);
+      return context_->make<VulkanRecording>(pipelines_, steps, resources, wait, timestamps);
     });
   }
 
   CounterReadings read_counters(std::span<const std::uint32_t> counters,
-                                std::span<const std::vector<Step>> submissions,
-                                const Bindings& bindings,
+                                std::span<const program::Steps> submissions, Resources resources,
                                 const std::function<void()>& before_pass) override {
     return context_->guarded([&] {
-      return context_->make<CounterQuery>(pipelines_, counters, submissions, bindings)
+      return context_->make<CounterQuery>(pipelines_, counters, submissions, resources)
           ->collect(before_pass);
     });
   }
 
-  std::vector<ShaderStat> shader_stats(const Dispatch& dispatch) override {
-    return context_->guarded([&] { return compile_for_statistics(context_->device(), dispatch); });
+  std::vector<ShaderStat> shader_stats(const program::Pipeline& pipeline) override {
+    return context_->guarded([&] { return compile_for_statistics(context_->device(), pipeline); });
   }
 
   bool failed() const override { return context_->failed(); }

@@ -7,77 +7,77 @@
 namespace vkbench::gpu {
 
 Encoder::Encoder(Context& context, std::shared_ptr<Pipelines> pipelines,
-                 std::span<const Step> steps, const Bindings& bindings)
+                 std::span<const program::Step> steps, Resources resources)
     : context_(&context),
       pipelines_(std::move(pipelines)),
-      buffers_(bindings.buffers.begin(), bindings.buffers.end()),
-      origin_(bindings.origin),
+      resources_(resources.begin(), resources.end()),
       commands_(context.begin_commands()) {
   std::uint32_t sets = 0;
-  std::uint32_t buffers = 0;
-  for (const Step& step : steps) {
-    const auto* dispatch = std::get_if<Dispatch>(&step.command);
+  std::map<program::DescriptorType, std::uint32_t> counts;
+  for (const program::Step& step : steps) {
+    const auto* dispatch = std::get_if<program::Dispatch>(&step.command);
     stages_ |= dispatch != nullptr ? vk::PipelineStageFlagBits::eComputeShader
                                    : vk::PipelineStageFlagBits::eTransfer;
     if (dispatch == nullptr) continue;
-    sets += static_cast<std::uint32_t>(pipelines_->get(*dispatch).set_layouts().size());
-    buffers += static_cast<std::uint32_t>(dispatch->buffers.size());
+    const program::Pipeline& pipeline = *dispatch->pipeline;
+    sets += static_cast<std::uint32_t>(pipelines_->get(pipeline).set_layouts().size());
+    for (const program::DescriptorSlot& slot : pipeline.key.slots) ++counts[slot.type];
   }
-  const std::array sizes{vk::DescriptorPoolSize(vk::DescriptorType::eStorageBuffer, buffers),
-                         vk::DescriptorPoolSize(vk::DescriptorType::eUniformBuffer, buffers)};
-  if (buffers > 0) descriptors_ = context.device().createDescriptorPool({{}, sets, sizes});
+  std::vector<vk::DescriptorPoolSize> sizes;
+  sizes.reserve(counts.size());
+  for (const auto& [type, count] : counts) sizes.emplace_back(descriptor_type(type), count);
+  if (sets > 0) descriptors_ = context.device().createDescriptorPool({{}, sets, sizes});
 }
 
-void Encoder::encode(const Step& step) {
+void Encoder::encode(const program::Step& step) {
   if (std::exchange(started_, true) && step.order == Order::after_barrier)
     record_barrier(commands_, stages_, stages_);
   std::visit([&](const auto& command) { encode_command(command); }, step.command);
 }
 
-void Encoder::encode_command(const Dispatch& dispatch) {
-  const Pipeline& pipeline = pipelines_->get(dispatch);
+void Encoder::encode_command(const program::Dispatch& dispatch) {
+  const CompiledPipeline& pipeline = pipelines_->get(*dispatch.pipeline);
   if (std::exchange(bound_, &pipeline) != &pipeline)
     commands_.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline.handle());
-  if (!dispatch.buffers.empty()) bind_buffers(pipeline, dispatch);
+  if (!dispatch.descriptors.empty()) bind_descriptors(pipeline, dispatch);
   if (!dispatch.push.empty())
     commands_.pushConstants<std::uint32_t>(pipeline.layout(), vk::ShaderStageFlagBits::eCompute, 0,
                                            dispatch.push);
   launch(dispatch);
 }
 
-void Encoder::encode_command(const Copy& copy) const {
+void Encoder::encode_command(const program::Copy& copy) const {
   const vk::DescriptorBufferInfo from = locate(copy.from);
   const vk::DescriptorBufferInfo to = locate(copy.to);
   commands_.copyBuffer(from.buffer, to.buffer, vk::BufferCopy(from.offset, to.offset, from.range));
 }
 
-void Encoder::encode_command(const Fill& fill) const {
-  const vk::DescriptorBufferInfo place = locate(fill.buffer);
+void Encoder::encode_command(const program::Fill& fill) const {
+  const vk::DescriptorBufferInfo place = locate(fill.range);
   commands_.fillBuffer(place.buffer, place.offset, place.range, fill.word);
 }
 
-void Encoder::bind_buffers(const Pipeline& pipeline, const Dispatch& dispatch) {
+void Encoder::bind_descriptors(const CompiledPipeline& pipeline,
+                               const program::Dispatch& dispatch) {
   std::vector<vk::DescriptorSet> sets;
   for (vk::raii::DescriptorSet& set :
        vk::raii::DescriptorSets(context_->device(), {*descriptors_, pipeline.set_layouts()}))
     sets.push_back(set.release());  // The pool frees them
-  for (std::uint32_t buffer = 0; buffer < dispatch.buffers.size(); ++buffer) {
-    const Slot slot = dispatch.shader.slot(buffer);
-    const vk::DescriptorBufferInfo place = locate(dispatch.buffers[buffer]);
+  for (std::size_t index = 0; index < dispatch.descriptors.size(); ++index) {
+    const program::DescriptorSlot& slot = dispatch.pipeline->key.slots[index];
+    const vk::DescriptorBufferInfo place = std::visit(
+        [&](const auto& buffer) { return locate(buffer.range); }, dispatch.descriptors[index]);
     context_->device().updateDescriptorSets(
-        vk::WriteDescriptorSet(sets[slot.set], slot.binding, 0, 1, descriptor_type(slot), nullptr,
-                               &place),
+        vk::WriteDescriptorSet(sets[slot.set], slot.binding, 0, 1, descriptor_type(slot.type),
+                               nullptr, &place),
         {});
   }
   commands_.bindDescriptorSets(vk::PipelineBindPoint::eCompute, pipeline.layout(), 0, sets, {});
 }
 
-void Encoder::launch(const Dispatch& dispatch) const {
+void Encoder::launch(const program::Dispatch& dispatch) const {
   const std::uint64_t end = dispatch.first_group + dispatch.groups;
-  // A line that passes the device's limit goes in rows, as group.glsl expects.
-  const std::uint64_t line =
-      end <= context_->physical().info().limits.workgroup_count[0] ? end : 65535;
-  const Extent grid = dispatch.grid.value_or(Extent{line, ceil_div(end, line), 1});
+  const Extent& grid = dispatch.grid;
   const std::uint64_t row = grid[0];
   const std::uint64_t plane = row * grid[1];
 
@@ -99,9 +99,9 @@ void Encoder::launch(const Dispatch& dispatch) const {
   }
 }
 
-vk::DescriptorBufferInfo Encoder::locate(const Buffer& buffer) const {
-  return {dynamic_cast<const DeviceStorage&>(*buffers_.at(buffer.index)).buffer(),
-          origin_ + buffer.offset, buffer.size};
+vk::DescriptorBufferInfo Encoder::locate(const program::BufferRange& range) const {
+  return {dynamic_cast<const DeviceStorage&>(*resources_.at(range.resource)).buffer(),
+          program::guard_bytes + range.offset, range.bytes};
 }
 
 }  // namespace vkbench::gpu

@@ -11,31 +11,30 @@ namespace vkbench::gpu {
 class Encoder {
  public:
   /// `steps` are all that will be encoded.
-  Encoder(Context& context, std::shared_ptr<Pipelines> pipelines, std::span<const Step> steps,
-          const Bindings& bindings);
+  Encoder(Context& context, std::shared_ptr<Pipelines> pipelines,
+          std::span<const program::Step> steps, Resources resources);
 
   const vk::raii::CommandBuffer& commands() const { return commands_; }
   /// The stages that the steps use.
   vk::PipelineStageFlags stages() const { return stages_; }
   /// With the barrier that it asks for, unless it is the first.
-  void encode(const Step& step);
+  void encode(const program::Step& step);
 
  private:
-  void encode_command(const Dispatch& dispatch);
-  void encode_command(const Copy& copy) const;
-  void encode_command(const Fill& fill) const;
-  void bind_buffers(const Pipeline& pipeline, const Dispatch& dispatch);
-  void launch(const Dispatch& dispatch) const;
-  vk::DescriptorBufferInfo locate(const Buffer& buffer) const;
+  void encode_command(const program::Dispatch& dispatch);
+  void encode_command(const program::Copy& copy) const;
+  void encode_command(const program::Fill& fill) const;
+  void bind_descriptors(const CompiledPipeline& pipeline, const program::Dispatch& dispatch);
+  void launch(const program::Dispatch& dispatch) const;
+  vk::DescriptorBufferInfo locate(const program::BufferRange& range) const;
 
   Context* context_;
   std::shared_ptr<Pipelines> pipelines_;
-  std::vector<std::shared_ptr<Storage>> buffers_;
-  std::uint64_t origin_;
+  std::vector<std::shared_ptr<Storage>> resources_;
   vk::PipelineStageFlags stages_;
   vk::raii::DescriptorPool descriptors_{nullptr};
   vk::raii::CommandBuffer commands_;
-  const Pipeline* bound_ = nullptr;
+  const CompiledPipeline* bound_ = nullptr;
   bool started_ = false;
 };
 

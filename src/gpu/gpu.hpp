@@ -9,16 +9,14 @@
 #include <vector>
 
 #include "core/storage.hpp"
+#include "program/program.hpp"
 #include "vkbench/probe.hpp"
 
 // All that the rest of vkbench knows of Vulkan. Any call may throw DeviceError.
 namespace vkbench::gpu {
 
-/// What the Buffer indices in commands stand for.
-struct Bindings {
-  std::span<const std::shared_ptr<Storage>> buffers;  ///< From Device::allocate
-  std::uint64_t origin = 0;                           ///< Where offset 0 lies in each
-};
+/// What the resource indices in steps stand for, each from Device::allocate.
+using Resources = std::span<const std::shared_ptr<Storage>>;
 
 struct Completion {
   std::chrono::steady_clock::time_point submitted;
@@ -45,18 +43,19 @@ class Device {
  public:
   virtual ~Device() = default;
   virtual const DeviceInfo& info() const = 0;
-  virtual std::shared_ptr<Storage> allocate(std::uint64_t size, Memory memory) = 0;
-  virtual std::shared_ptr<Recording> record(std::span<const Step> steps, const Bindings& bindings,
-                                            Wait wait, bool timestamps) = 0;
+  /// With guard bytes at both ends, which the offsets in steps do not count.
+  virtual std::shared_ptr<Storage> allocate(const program::BufferType& type) = 0;
+  virtual std::shared_ptr<Recording> record(std::span<const program::Step> steps,
+                                            Resources resources, Wait wait, bool timestamps) = 0;
 
   /// Runs `submissions` once for each pass that the counters need, calling `before_pass` first.
   /// Throws Unsupported if the profiling lock cannot be had.
   virtual CounterReadings read_counters(std::span<const std::uint32_t> counters,
-                                        std::span<const std::vector<Step>> submissions,
-                                        const Bindings& bindings,
+                                        std::span<const program::Steps> submissions,
+                                        Resources resources,
                                         const std::function<void()>& before_pass) = 0;
   /// Needs the feature pipelineExecutableInfo.
-  virtual std::vector<ShaderStat> shader_stats(const Dispatch& dispatch) = 0;
+  virtual std::vector<ShaderStat> shader_stats(const program::Pipeline& pipeline) = 0;
 
   /// True once it is lost or has timed out.
   virtual bool failed() const = 0;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include "program/feature_table.hpp"
 
 namespace vkbench::gpu {
 namespace {
@@ -51,6 +52,11 @@ bool is_usual_matrix_product(const VkCooperativeMatrixPropertiesNV& product) {
 template <class Struct>
 Struct properties_of(const vk::raii::PhysicalDevice& device) {
   return device.getProperties2<vk::PhysicalDeviceProperties2, Struct>().template get<Struct>();
+}
+
+template <class Struct>
+Struct features_of(const vk::raii::PhysicalDevice& device) {
+  return device.getFeatures2<vk::PhysicalDeviceFeatures2, Struct>().template get<Struct>();
 }
 
 }  // namespace
@@ -135,117 +141,52 @@ void PhysicalDevice::choose_queue() {
   if (info_.timestamp_period_ns > 0) info_.timestamp_bits = best->timestampValidBits;
 }
 
-bool PhysicalDevice::enable_extension(const char* name) {
-  if (!offered_extensions_.contains(name)) return false;
-  extensions_.push_back(name);
-  return true;
+bool PhysicalDevice::enable_extension(const std::string& name) {
+  if (offered_extensions_.contains(name)) extensions_.insert(name);
+  return extensions_.contains(name);
 }
 
+/// Adds a structure to those that the device is created with, unless it is there.
 template <class Struct>
-Struct PhysicalDevice::keep_offered(const Struct& offered, Members<Struct> members) {
-  Struct wanted;
-  for (const auto& [name, member] : members) {
-    wanted.*member = offered.*member;
-    if (offered.*member) info_.features.emplace_back(name);
+Struct& PhysicalDevice::requested() {
+  std::shared_ptr<void>& held = feature_chain_[Struct::structureType];
+  if (!held) {
+    auto added = std::make_shared<Struct>();
+    added->pNext = std::exchange(features_.pNext, added.get());
+    held = std::move(added);
   }
-  return wanted;
+  return *static_cast<Struct*>(held.get());
 }
 
 template <class Struct>
-void PhysicalDevice::enable_features(const char* extension, Members<Struct> members) {
-  if (extension != nullptr && !enable_extension(extension)) return;
-  const auto offered = handle_.getFeatures2<vk::PhysicalDeviceFeatures2, Struct>();
-  auto wanted = std::make_shared<Struct>(keep_offered(offered.template get<Struct>(), members));
-  wanted->pNext = std::exchange(features_.pNext, wanted.get());
-  feature_chain_.push_back(std::move(wanted));
+bool PhysicalDevice::enable_feature(vk::Bool32 Struct::* member, const std::string& extension) {
+  if (!extension.empty() && !enable_extension(extension)) return false;
+  if constexpr (std::is_same_v<Struct, vk::PhysicalDeviceFeatures>)
+    return (features_.features.*member = handle_.getFeatures().*member);
+  else if constexpr (vk::StructExtends<Struct, vk::PhysicalDeviceProperties2>::value)
+    return properties_of<Struct>(handle_).*member;  // Its extension is all that it takes
+  else
+    return (requested<Struct>().*member = features_of<Struct>(handle_).*member);
 }
-
-#define FEATURE(name) {#name, &F::name}
 
 void PhysicalDevice::choose_features() {
-  {
-    using F = vk::PhysicalDeviceFeatures;
-    features_.features =
-        keep_offered<F>(handle_.getFeatures(),
-                        {FEATURE(shaderInt16), FEATURE(shaderInt64), FEATURE(shaderFloat64)});
-  }
-  {
-    using F = vk::PhysicalDevice16BitStorageFeatures;
-    enable_features<F>(nullptr, {FEATURE(storageBuffer16BitAccess), FEATURE(storagePushConstant16),
-                                 FEATURE(uniformAndStorageBuffer16BitAccess)});
-  }
-  {
-    using F = vk::PhysicalDeviceVariablePointersFeatures;
-    enable_features<F>(nullptr,
-                       {FEATURE(variablePointersStorageBuffer), FEATURE(variablePointers)});
-  }
-  {
-    using F = vk::PhysicalDevice8BitStorageFeatures;
-    enable_features<F>(VK_KHR_8BIT_STORAGE_EXTENSION_NAME,
-                       {FEATURE(storageBuffer8BitAccess), FEATURE(storagePushConstant8),
-                        FEATURE(uniformAndStorageBuffer8BitAccess)});
-  }
-  {
-    using F = vk::PhysicalDeviceShaderFloat16Int8Features;
-    enable_features<F>(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME,
-                       {FEATURE(shaderFloat16), FEATURE(shaderInt8)});
-  }
-  {
-    using F = vk::PhysicalDeviceShaderAtomicInt64Features;
-    enable_features<F>(VK_KHR_SHADER_ATOMIC_INT64_EXTENSION_NAME,
-                       {FEATURE(shaderBufferInt64Atomics), FEATURE(shaderSharedInt64Atomics)});
-  }
-  {
-    using F = vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures;
-    enable_features<F>(VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME,
-                       {FEATURE(shaderSubgroupExtendedTypes)});
-  }
-  {
-    using F = vk::PhysicalDeviceShaderIntegerDotProductFeatures;
-    enable_features<F>(VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME,
-                       {FEATURE(shaderIntegerDotProduct)});
-  }
-  {
-    using F = vk::PhysicalDeviceScalarBlockLayoutFeatures;
-    enable_features<F>(VK_EXT_SCALAR_BLOCK_LAYOUT_EXTENSION_NAME, {FEATURE(scalarBlockLayout)});
-  }
-  {
-    using F = vk::PhysicalDeviceVulkanMemoryModelFeatures;
-    enable_features<F>(VK_KHR_VULKAN_MEMORY_MODEL_EXTENSION_NAME,
-                       {FEATURE(vulkanMemoryModel), FEATURE(vulkanMemoryModelDeviceScope)});
-  }
-  {
-    using F = vk::PhysicalDeviceMaintenance4Features;
-    enable_features<F>(VK_KHR_MAINTENANCE_4_EXTENSION_NAME, {FEATURE(maintenance4)});
-  }
-  {
-    using F = vk::PhysicalDeviceHostQueryResetFeatures;
-    enable_features<F>(VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME, {FEATURE(hostQueryReset)});
-  }
-  {
-    using F = vk::PhysicalDevicePerformanceQueryFeaturesKHR;
-    enable_features<F>(VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME,
-                       {FEATURE(performanceCounterQueryPools)});
-  }
-  {
-    using F = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR;
-    enable_features<F>(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME,
-                       {FEATURE(pipelineExecutableInfo)});
-  }
-  if (offered_extensions_.contains(VK_NV_COOPERATIVE_MATRIX_EXTENSION_NAME) &&
-      std::ranges::any_of(handle_.getCooperativeMatrixPropertiesNV(), is_usual_matrix_product)) {
-    using F = vk::PhysicalDeviceCooperativeMatrixFeaturesNV;
-    enable_features<F>(VK_NV_COOPERATIVE_MATRIX_EXTENSION_NAME, {FEATURE(cooperativeMatrix)});
-  }
-  if (enable_extension(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME)) {
-    using F = vk::PhysicalDeviceFloatControlsProperties;
-    keep_offered<F>(properties_of<F>(handle_), {FEATURE(shaderRoundingModeRTEFloat32)});
-  }
+  constexpr const char* matrices = VK_NV_COOPERATIVE_MATRIX_EXTENSION_NAME;
+  if (offered_extensions_.contains(matrices) &&
+      std::ranges::none_of(handle_.getCooperativeMatrixPropertiesNV(), is_usual_matrix_product))
+    offered_extensions_.erase(matrices);
+
+  const auto enable = [this](const char* name, auto member, const char* extension) {
+    if (enable_feature(member, extension)) info_.features.emplace_back(name);
+  };
+#define VKBENCH_ENABLE(name, structure, ...) \
+  enable(#name, &vk::PhysicalDevice##structure::name, VKBENCH_FIRST(__VA_ARGS__, unused));
+#define VKBENCH_FIRST(first, ...) first
+  VKBENCH_FEATURES(VKBENCH_ENABLE)
+#undef VKBENCH_FIRST
+#undef VKBENCH_ENABLE
   enable_extension(VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME);
   enable_extension(portability_subset);  // Obligatory where it is offered
 }
-
-#undef FEATURE
 
 bool PhysicalDevice::has_cheap_events() const {
   // On V3D setting one is a kernel job, and a portability driver need not have them at all.
@@ -255,7 +196,10 @@ bool PhysicalDevice::has_cheap_events() const {
 vk::raii::Device PhysicalDevice::create_device() const {
   const float priority = 1;
   const vk::DeviceQueueCreateInfo queue({}, queue_family_, 1, &priority);
-  return {handle_, vk::DeviceCreateInfo({}, queue, {}, extensions_, nullptr, &features_)};
+  std::vector<const char*> extensions;
+  std::ranges::transform(extensions_, std::back_inserter(extensions),
+                         [](const std::string& name) { return name.c_str(); });
+  return {handle_, vk::DeviceCreateInfo({}, queue, {}, extensions, nullptr, &features_)};
 }
 
 }  // namespace vkbench::gpu

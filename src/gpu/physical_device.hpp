@@ -2,12 +2,10 @@
 
 #include <vulkan/vulkan_raii.hpp>
 
-#include <initializer_list>
+#include <map>
 #include <memory>
 #include <set>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "vkbench/device.hpp"
 
@@ -26,27 +24,24 @@ class PhysicalDevice {
   vk::raii::Device create_device() const;
 
  private:
-  template <class Struct>
-  using Members = std::initializer_list<std::pair<const char*, vk::Bool32 Struct::*>>;
-
   void describe_basics();
   void describe_details();
   void choose_queue();
   void choose_features();
-  bool enable_extension(const char* name);
+  // These give false if the device does not offer it.
+  bool enable_extension(const std::string& name);
   template <class Struct>
-  Struct keep_offered(const Struct& offered, Members<Struct> members);
-  /// `extension` is null for a structure of Vulkan 1.1.
+  bool enable_feature(vk::Bool32 Struct::* member, const std::string& extension);
   template <class Struct>
-  void enable_features(const char* extension, Members<Struct> members);
+  Struct& requested();
 
   vk::raii::PhysicalDevice handle_;
   DeviceInfo info_;
   std::uint32_t queue_family_ = 0;
   std::set<std::string> offered_extensions_;
-  std::vector<const char*> extensions_;
+  std::set<std::string> extensions_;
   vk::PhysicalDeviceFeatures2 features_;
-  std::vector<std::shared_ptr<void>> feature_chain_;
+  std::map<vk::StructureType, std::shared_ptr<void>> feature_chain_;
 };
 
 }  // namespace vkbench::gpu

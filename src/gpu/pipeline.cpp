@@ -15,17 +15,21 @@ Value statistic_value(const vk::PipelineExecutableStatisticKHR& statistic) {
 
 }  // namespace
 
-Pipeline::Pipeline(const vk::raii::Device& device, const Dispatch& dispatch,
-                   vk::PipelineCreateFlags flags)
-    : shader_(dispatch.shader) {
+vk::DescriptorType descriptor_type(program::DescriptorType type) {
+  constexpr std::array types{vk::DescriptorType::eStorageBuffer,
+                             vk::DescriptorType::eUniformBuffer};
+  return types.at(static_cast<std::size_t>(type));
+}
+
+CompiledPipeline::CompiledPipeline(const vk::raii::Device& device, const program::PipelineKey& key,
+                                   vk::PipelineCreateFlags flags) {
   constexpr auto compute = vk::ShaderStageFlagBits::eCompute;
   constexpr std::uint32_t word = sizeof(std::uint32_t);
 
   std::vector<std::vector<vk::DescriptorSetLayoutBinding>> sets;
-  for (std::uint32_t buffer = 0; buffer < dispatch.buffers.size(); ++buffer) {
-    const Slot slot = shader_.slot(buffer);
+  for (const program::DescriptorSlot& slot : key.slots) {
     if (slot.set >= sets.size()) sets.resize(slot.set + 1);
-    sets[slot.set].emplace_back(slot.binding, descriptor_type(slot), 1, compute);
+    sets[slot.set].emplace_back(slot.binding, descriptor_type(slot.type), 1, compute);
   }
   for (const auto& bindings : sets) {
     owned_set_layouts_.push_back(device.createDescriptorSetLayout({{}, bindings}));
@@ -33,36 +37,38 @@ Pipeline::Pipeline(const vk::raii::Device& device, const Dispatch& dispatch,
   }
 
   vk::PipelineLayoutCreateInfo layout;
-  const vk::PushConstantRange push(compute, 0,
-                                   static_cast<std::uint32_t>(dispatch.push.size()) * word);
+  const vk::PushConstantRange push(compute, 0, key.push_bytes);
   layout.setSetLayouts(set_layouts_);
   if (push.size > 0) layout.setPushConstantRanges(push);
   layout_ = device.createPipelineLayout(layout);
 
-  std::vector<std::uint32_t> values{dispatch.workgroup_size};
-  values.insert(values.end(), dispatch.constants.begin(), dispatch.constants.end());
+  std::vector<std::uint32_t> values;
   std::vector<vk::SpecializationMapEntry> entries;
-  for (std::uint32_t id = dispatch.workgroup_size == 0 ? 1 : 0; id < values.size(); ++id)
-    entries.emplace_back(id, id * word, word);
+  for (const auto& [id, value] : key.constants) {
+    entries.emplace_back(id, static_cast<std::uint32_t>(values.size()) * word, word);
+    values.push_back(value);
+  }
   const vk::SpecializationInfo constants(static_cast<std::uint32_t>(entries.size()), entries.data(),
                                          values.size() * word, values.data());
 
   const vk::raii::ShaderModule module(
-      device, vk::ShaderModuleCreateInfo({}, shader_.spirv.size_bytes(), shader_.spirv.data()));
-  const vk::PipelineShaderStageCreateInfo stage({}, compute, *module, shader_.entry, &constants);
+      device, vk::ShaderModuleCreateInfo({}, key.code_words * word, key.code));
+  const vk::PipelineShaderStageCreateInfo stage({}, compute, *module, key.entry.c_str(),
+                                                &constants);
   flags |= vk::PipelineCreateFlagBits::eDispatchBase;
   pipeline_ = device.createComputePipeline(nullptr, {flags, stage, *layout_});
 }
 
-const Pipeline& Pipelines::get(const Dispatch& dispatch) {
-  const Key key(dispatch.shader.spirv.data(), dispatch.workgroup_size, dispatch.constants,
-                dispatch.buffers.size(), dispatch.push.size());
-  return pipelines_.try_emplace(key, *device_, dispatch).first->second;
+const CompiledPipeline& Pipelines::get(const program::Pipeline& pipeline) {
+  const auto [place, added] = compiled_.try_emplace(pipeline.key, *device_, pipeline.key);
+  if (added) code_owners_.push_back(pipeline.owner);
+  return place->second;
 }
 
 std::vector<ShaderStat> compile_for_statistics(const vk::raii::Device& device,
-                                               const Dispatch& dispatch) {
-  const Pipeline pipeline(device, dispatch, vk::PipelineCreateFlagBits::eCaptureStatisticsKHR);
+                                               const program::Pipeline& source) {
+  const CompiledPipeline pipeline(device, source.key,
+                                  vk::PipelineCreateFlagBits::eCaptureStatisticsKHR);
   const std::size_t executables =
       device.getPipelineExecutablePropertiesKHR({pipeline.handle()}).size();
   std::vector<ShaderStat> stats;
@@ -71,7 +77,7 @@ std::vector<ShaderStat> compile_for_statistics(const vk::raii::Device& device,
          device.getPipelineExecutableStatisticsKHR({pipeline.handle(), index}))
       stats.push_back({.name = statistic.name.data(),
                        .value = statistic_value(statistic),
-                       .shader = std::string(dispatch.shader.name)});
+                       .shader = source.name});
   return stats;
 }
 

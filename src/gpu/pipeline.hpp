@@ -1,22 +1,18 @@
 #pragma once
 
 #include <map>
-#include <tuple>
 #include <vector>
 
 #include "gpu/context.hpp"
 
 namespace vkbench::gpu {
 
-inline vk::DescriptorType descriptor_type(const Slot& slot) {
-  return slot.uniform ? vk::DescriptorType::eUniformBuffer : vk::DescriptorType::eStorageBuffer;
-}
+vk::DescriptorType descriptor_type(program::DescriptorType type);
 
-/// A shader compiled with one dispatch's constants and layout.
-class Pipeline {
+class CompiledPipeline {
  public:
-  Pipeline(const vk::raii::Device& device, const Dispatch& dispatch,
-           vk::PipelineCreateFlags flags = {});
+  CompiledPipeline(const vk::raii::Device& device, const program::PipelineKey& key,
+                   vk::PipelineCreateFlags flags = {});
 
   /// From set 0 to the last in use.
   const std::vector<vk::DescriptorSetLayout>& set_layouts() const { return set_layouts_; }
@@ -24,7 +20,6 @@ class Pipeline {
   vk::Pipeline handle() const { return *pipeline_; }
 
  private:
-  Shader shader_;
   std::vector<vk::raii::DescriptorSetLayout> owned_set_layouts_;
   std::vector<vk::DescriptorSetLayout> set_layouts_;
   vk::raii::PipelineLayout layout_{nullptr};
@@ -35,16 +30,16 @@ class Pipeline {
 class Pipelines {
  public:
   explicit Pipelines(Context& context) : device_(&context.device()) {}
-  const Pipeline& get(const Dispatch& dispatch);
+  const CompiledPipeline& get(const program::Pipeline& pipeline);
 
  private:
-  using Key = std::tuple<const std::uint32_t*, std::uint32_t, std::vector<std::uint32_t>,
-                         std::size_t, std::size_t>;
   const vk::raii::Device* device_;
-  std::map<Key, Pipeline> pipelines_;
+  std::map<program::PipelineKey, CompiledPipeline> compiled_;
+  /// A key holds the address of its code, which no other code may come to have.
+  std::vector<std::shared_ptr<const void>> code_owners_;
 };
 
 std::vector<ShaderStat> compile_for_statistics(const vk::raii::Device& device,
-                                               const Dispatch& dispatch);
+                                               const program::Pipeline& source);
 
 }  // namespace vkbench::gpu

@@ -5,13 +5,13 @@
 namespace vkbench::gpu {
 
 VulkanRecording::VulkanRecording(Context& context, std::shared_ptr<Pipelines> pipelines,
-                                 std::span<const Step> steps, const Bindings& bindings, Wait wait,
-                                 bool timestamps)
-    : context_(&context), wait_(wait), encoder_(context, std::move(pipelines), steps, bindings) {
+                                 std::span<const program::Step> steps, Resources resources,
+                                 Wait wait, bool timestamps)
+    : context_(&context), wait_(wait), encoder_(context, std::move(pipelines), steps, resources) {
   if (timestamps)
     encode_with_timestamps(steps);
   else
-    for (const Step& step : steps) encoder_.encode(step);
+    for (const program::Step& step : steps) encoder_.encode(step);
   if (wait == Wait::poll && context.physical().has_cheap_events()) {
     finished_ = context.device().createEvent({});
     encoder_.commands().setEvent(*finished_, encoder_.stages());
@@ -19,9 +19,9 @@ VulkanRecording::VulkanRecording(Context& context, std::shared_ptr<Pipelines> pi
   encoder_.commands().end();
 }
 
-void VulkanRecording::encode_with_timestamps(std::span<const Step> steps) {
+void VulkanRecording::encode_with_timestamps(std::span<const program::Step> steps) {
   using Stage = vk::PipelineStageFlagBits;
-  const auto starts_pass = [&](const Step& step) {
+  const auto starts_pass = [&](const program::Step& step) {
     return &step != steps.data() && !step.pass.empty();
   };
   stamp_count_ = 2 + static_cast<std::uint32_t>(std::ranges::count_if(steps, starts_pass));
@@ -31,7 +31,7 @@ void VulkanRecording::encode_with_timestamps(std::span<const Step> steps) {
   std::uint32_t stamp = 0;
   commands.resetQueryPool(*stamps_, 0, stamp_count_);
   commands.writeTimestamp(Stage::eBottomOfPipe, *stamps_, stamp++);
-  for (const Step& step : steps) {
+  for (const program::Step& step : steps) {
     if (starts_pass(step)) commands.writeTimestamp(Stage::eBottomOfPipe, *stamps_, stamp++);
     encoder_.encode(step);
   }

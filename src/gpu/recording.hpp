@@ -7,14 +7,14 @@ namespace vkbench::gpu {
 class VulkanRecording final : public Recording {
  public:
   VulkanRecording(Context& context, std::shared_ptr<Pipelines> pipelines,
-                  std::span<const Step> steps, const Bindings& bindings, Wait wait,
+                  std::span<const program::Step> steps, Resources resources, Wait wait,
                   bool timestamps);
 
   Completion run() override;
   std::string wait_name() const override;
 
  private:
-  void encode_with_timestamps(std::span<const Step> steps);
+  void encode_with_timestamps(std::span<const program::Step> steps);
   Completion submit();
 
   Context* context_;

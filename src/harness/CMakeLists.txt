@@ -1,12 +1,14 @@
 find_package(ZLIB REQUIRED)
 
+# It sees gpu/gpu.hpp, an interface, and is handed the device: so it does not link to Vulkan.
 vkbench_library(harness
   SOURCES
-    buffers.cpp harness.cpp limits.cpp rig.cpp slicing.cpp trial.cpp
-    execute/device_job.cpp execute/host_job.cpp
-    profile/counters.cpp
+    case_choice.cpp case_run.cpp harness.cpp schedule.cpp
+    execute/device_job.cpp execute/held_resource.cpp execute/host_job.cpp execute/job.cpp
+    profile/counters.cpp profile/profile.cpp
     system/board.cpp system/device_choice.cpp system/host.cpp
-    timing/device_clock.cpp timing/governor.cpp timing/sampler.cpp
-    verify/reference_runner.cpp
-  USES core gpu shaders
+    timing/cache_evictor.cpp timing/case_timer.cpp timing/clock_kernels.cpp timing/device_clock.cpp
+    timing/governor.cpp timing/sampler.cpp
+    verify/dump.cpp verify/inspection.cpp verify/poison.cpp verify/reference_runner.cpp
+  USES core program shaders
   PACKAGES ZLIB::ZLIB Threads::Threads)

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "gpu/gpu.hpp"
+#include "harness/timing/stopwatch.hpp"
 #include "vkbench/probe.hpp"
 
 namespace vkbench::harness {
@@ -29,13 +31,13 @@ struct Settings {
   Cache cache = Cache::warm;
   std::vector<std::string> variants;                 ///< Empty for all
   std::optional<std::vector<std::string>> counters;  ///< Patterns; none for the driver's preset
-  std::optional<std::filesystem::path> dump;
+  std::optional<std::filesystem::path> dump;         ///< A folder that exists
 };
 
 struct Request {
   const Probe* probe;
   Arguments arguments;
-  std::vector<std::string> needed{};  ///< Variants that run whatever the settings choose
+  std::vector<CaseRole> needed{};  ///< Cases with these roles run whatever the settings choose
   bool only_needed = false;
 };
 
@@ -43,6 +45,13 @@ struct Observer {
   const std::atomic<bool>* interrupted;
   /// Called between timed spans, with the number of cases that are finished.
   std::function<void(std::size_t done, std::size_t total, const std::string& activity)> progress;
+};
+
+/// What a run is made on. Tests hand the harness a fake.
+struct Machine {
+  gpu::Instance* vulkan;
+  Stopwatch* stopwatch;
+  std::function<std::uint64_t()> free_host_bytes;
 };
 
 struct RunReport {
@@ -53,7 +62,7 @@ struct RunReport {
 
 /// Verifies and times the requested probes' cases. A case's failure goes into its result; before
 /// any case has run, UsageError and DeviceError are thrown.
-RunReport run(std::span<const Request> requests, const Settings& settings,
+RunReport run(const Machine& machine, std::span<const Request> requests, const Settings& settings,
               const Observer& observer);
 
 }  // namespace vkbench::harness

@@ -4,10 +4,10 @@ vkbench_library(manifest
   SOURCES
     probe.cpp starter.cpp
     plan/combinations.cpp plan/contents.cpp plan/declare.cpp plan/name_check.cpp plan/plan.cpp
-      plan/scope.cpp
+    plan/scope.cpp
     read/manifest.cpp
     verify/answer.cpp verify/reference.cpp verify/unwritten.cpp
-  USES core spirv
+  USES analysis core spirv
   PACKAGES tomlplusplus::tomlplusplus)
 # One translation unit, since these small files spend their time on the same headers.
 set_target_properties(vkbench_manifest PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

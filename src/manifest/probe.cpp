@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/ranking.hpp"
 #include "manifest/plan/declare.hpp"
 #include "manifest/verify/unwritten.hpp"
 
@@ -47,6 +48,7 @@ class Suite {
 
   std::vector<Case> cases(const DeviceInfo& device) {
     const Reference& reference = manifest_.reference;
+    device_ = device;
     reference_device_ = reference.device.empty() ? device : devices_.find_device(reference.device);
     if (std::ranges::all_of(plans_, [&](const Plan& plan) { return judges_itself(plan, device); }))
       reference.place.refuse(fmt::format(
@@ -60,7 +62,7 @@ class Suite {
   }
 
   std::vector<Verdict> conclude(std::span<const Result> results) const {
-    std::vector<Verdict> verdicts = name_the_fastest(results);
+    std::vector<Verdict> verdicts = analysis::name_the_fastest(results, device_);
     for (const auto& [label, run] : references_)
       for (const PlannedBuffer& buffer : run->passes().buffers)
         if (is_output(buffer)) tell_of_unwritten(label, buffer, run->answer(buffer.name), verdicts);
@@ -97,9 +99,9 @@ class Suite {
             .items_checked = false,
             .arithmetic_operations = plan.operations,
             .arithmetic = manifest_.throughput.arithmetic,
-            .prepare = [this, &plan, run = reference_for(plan)](Bench& bench) {
-              prepare(bench, plan, run);
-            }};
+            .prepare = [this, &plan,
+                        run = reference_for(plan)](Bench& bench) { prepare(bench, plan, run); },
+            .axes = plan.axes};
   }
 
   std::string reference_text(const Plan& plan) const {
@@ -134,6 +136,7 @@ class Suite {
   Manifest manifest_;
   std::vector<Plan> plans_;
   ReferenceDevices devices_;
+  DeviceInfo device_;
   DeviceInfo reference_device_;
   std::vector<std::pair<std::string, std::unique_ptr<ReferenceRun>>> references_;  ///< With labels
 };

@@ -2,10 +2,10 @@ include(CpuCode.cmake)
 
 vkbench_library(probes
   SOURCES
-    idct_verdicts.cpp launch.cpp memcpy.cpp offload.cpp peak.cpp roofline.cpp
+    launch.cpp memcpy.cpp peak.cpp
     common/cpu_rows.cpp
     geometry/heightfield.cpp geometry/instances.cpp geometry/rows.cpp
     idct/cpu_rows.cpp idct/frame.cpp idct/gpu_rows.cpp idct/probe.cpp idct/user_shader.cpp
     memory/probe.cpp memory/streams.cpp
     reduce/cpu_rows.cpp reduce/probe.cpp
-  USES core cpu shaders spirv)
+  USES analysis core cpu program shaders spirv)

@@ -6,14 +6,16 @@ namespace {
 
 Case launch_case(std::string variant, Wait wait, std::uint32_t dispatches = 1,
                  Order order = Order::after_barrier) {
-  return {.variant = std::move(variant),
-          .params = {{"dispatches", std::uint64_t{dispatches}}},
-          .timing = {.clock = Clock::host,
-                     .wait = wait,
-                     .operations = dispatches,
-                     .min_warmups = 8,
-                     .min_samples = 100},
-          .prepare = [=](Bench& bench) {
+  return {
+      .variant = std::move(variant),
+      .params = {{"dispatches", std::uint64_t{dispatches}}},
+      .timing = {.clock = Clock::host,
+                 .wait = wait,
+                 .operations = dispatches,
+                 .min_warmups = 8,
+                 .min_samples = 100},
+      .prepare =
+          [=](Bench& bench) {
             const Buffer count = bench.output(
                 {.expected = Data::value(dispatches), .in_place = Data::value<std::uint32_t>(0)});
             for (std::uint32_t index = 0; index < dispatches; ++index) {
@@ -21,7 +23,8 @@ Case launch_case(std::string variant, Wait wait, std::uint32_t dispatches = 1,
               bench.twin().dispatch({.shader = shaders::launch_count, .buffers = {count}}, order);
             }
             if (dispatches > 1) bench.note("each of " + std::to_string(dispatches) + " in a row");
-          }};
+          },
+      .role = CaseRole::launch_cost};
 }
 
 std::vector<Case> launch_cases(const Arguments& /*arguments*/, const DeviceInfo& device) {

@@ -27,18 +27,20 @@ Case copy_case(std::string variant, const Data& data, Memory from, Memory to, Co
   const std::uint64_t size = data.size();
   const bool within_device = from == to;
   return {.variant = std::move(variant),
-          .label = size_label(size),
           .params = {{"size", size}},
           .bytes = within_device ? 2 * size : size,  // One memory serves the read and the write
           .timing = {.wait = Wait::poll, .also_wait_idle = true},
-          .prepare = [=](Bench& bench) {
-            const Buffer source = bench.input(data, from);
-            copy(bench, source, bench.output({.expected = data, .memory = to}));
-            if (within_device)
-              bench.note("read + written");
-            else if (bench.device().unified_memory)
-              bench.note("unified memory");
-          }};
+          .prepare =
+              [=](Bench& bench) {
+                const Buffer source = bench.input(data, from);
+                copy(bench, source, bench.output({.expected = data, .memory = to}));
+                if (within_device)
+                  bench.note("read + written");
+                else if (bench.device().unified_memory)
+                  bench.note("unified memory");
+              },
+          .role = within_device ? CaseRole::kernel : CaseRole::transfer,
+          .axes = {{"size", CaseAxis::Kind::size, size, size_label(size)}}};
 }
 
 std::vector<Case> memcpy_cases(const Arguments& arguments, const DeviceInfo& /*device*/) {

@@ -1,16 +1,14 @@
-#include <fmt/core.h>
-
 #include <array>
 #include <cstring>
 
+#include "core/arithmetic.hpp"
+#include "core/names.hpp"
 #include "probes/common/ceilings.hpp"
 #include "probes/probes.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {
 namespace {
-
-using Features = std::vector<const char*>;
 
 constexpr Scaled usual_invocations{1 << 12, 1 << 17, 1 << 22};
 constexpr std::uint32_t steps_in_chain = 2048;  // Each shader has four chains
@@ -26,23 +24,18 @@ struct Launch {
   std::uint64_t steps() const { return groups * workgroup_size * 4 * steps_in_chain; }
 };
 
-Case peak_case(const char* variant, std::uint64_t operations, Features needs, Prepare prepare) {
-  return {.variant = variant,
+Case peak_case(Arithmetic kind, std::uint64_t operations, Prepare prepare) {
+  return {.variant = name_of(kind),
           .params = {{"operations", operations}},
           .arithmetic_operations = operations,
-          .arithmetic = variant,
-          .prepare = [needs = std::move(needs), prepare = std::move(prepare)](Bench& bench) {
-            for (const char* feature : needs)
-              if (!bench.device().has(feature))
-                throw Unsupported(fmt::format("this device lacks {}", feature));
-            prepare(bench);
-          }};
+          .arithmetic = name_of(kind),
+          .prepare = std::move(prepare),
+          .role = CaseRole::arithmetic_ceiling};
 }
 
 /// `Given` is the type of the shader's push constants, and `width` is 2 where it works on pairs.
 template <class Given>
-Case float_peak(const char* variant, const Shader& shader, Features needs, Launch launch,
-                std::uint32_t width = 1) {
+Case float_peak(Arithmetic kind, const Shader& shader, Launch launch, std::uint32_t width = 1) {
   constexpr int factor = -1;
   constexpr int first = 3;
   constexpr int second = 4;
@@ -57,7 +50,7 @@ Case float_peak(const char* variant, const Shader& shader, Features needs, Launc
         }
         return static_cast<std::uint32_t>(sum);
       });
-  return peak_case(variant, launch.steps() * 2 * width, std::move(needs), [=](Bench& bench) {
+  return peak_case(kind, launch.steps() * 2 * width, [=](Bench& bench) {
     const std::array<Given, 3> given{factor, first, second};
     std::vector<std::uint32_t> push(sizeof given / sizeof(std::uint32_t));
     std::memcpy(push.data(), given.data(), sizeof given);
@@ -79,8 +72,8 @@ std::uint32_t dot_of_bytes(std::uint32_t a, std::uint32_t b) {
 }
 
 /// `terms` is the number of multiply-adds in one `product`.
-Case integer_peak(const char* variant, const Shader& shader, Features needs, Launch launch,
-                  std::uint64_t seed, std::uint32_t terms, auto product) {
+Case integer_peak(Arithmetic kind, const Shader& shader, Launch launch, std::uint64_t seed,
+                  std::uint32_t terms, auto product) {
   using Quad = std::array<std::uint32_t, 4>;
   const Data starts = Data::random(launch.workgroup_size * sizeof(Quad), seed);
   const Data results =
@@ -90,7 +83,7 @@ Case integer_peak(const char* variant, const Shader& shader, Features needs, Lau
           v[step % 4] += product(v[(step + 1) % 4], v[(step + 2) % 4]);
         return v[0] + v[1] + v[2] + v[3];
       });
-  return peak_case(variant, launch.steps() * 2 * terms, std::move(needs), [=](Bench& bench) {
+  return peak_case(kind, launch.steps() * 2 * terms, [=](Bench& bench) {
     bench.commands().dispatch(
         {.shader = shader,
          .groups = launch.groups,
@@ -126,30 +119,31 @@ Case matrix_peak(std::uint64_t groups, std::uint64_t seed) {
     }
     for (std::size_t at = cells; at < sums.size(); ++at) sums[at] = sums[at - cells];
   });
-  return peak_case(
-      "fp16-matrix", groups * 4 * repeats * 2 * cells * side,
-      {"cooperativeMatrix", "shaderFloat16", "storageBuffer16BitAccess", "vulkanMemoryModel"},
-      [=](Bench& bench) {
-        bench.commands().dispatch(
-            {.shader = shaders::peak_matrix,
-             .groups = groups,
-             .workgroup_size = bench.device().subgroup_size,
-             .buffers = {bench.output({.expected = results}), bench.input(factors)},
-             .push = {rounds}});
-        bench.note("16x16x16, fp32 sums");
-      });
+  return peak_case(Arithmetic::fp16_matrix, groups * 4 * repeats * 2 * cells * side,
+                   [=](Bench& bench) {
+                     bench.commands().dispatch(
+                         {.shader = shaders::peak_matrix,
+                          .groups = groups,
+                          .workgroup_size = bench.device().subgroup_size,
+                          .buffers = {bench.output({.expected = results}), bench.input(factors)},
+                          .push = {rounds}});
+                     bench.note("16x16x16, fp32 sums");
+                   });
 }
 
 /// What no kernel can beat.
 Case smallest_dispatch(std::uint64_t seed) {
-  return {
-      .variant = "dispatch", .prepare = [word = Data::random(16, seed)](Bench& bench) {
-        bench.commands().dispatch({.shader = shaders::memcpy,
-                                   .workgroup_size = 1,
-                                   .buffers = {bench.input(word), bench.output({.expected = word})},
-                                   .push = {16}});
-        bench.note("one invocation copies 16 bytes");
-      }};
+  return {.variant = "dispatch",
+          .prepare =
+              [word = Data::random(16, seed)](Bench& bench) {
+                bench.commands().dispatch(
+                    {.shader = shaders::memcpy,
+                     .workgroup_size = 1,
+                     .buffers = {bench.input(word), bench.output({.expected = word})},
+                     .push = {16}});
+                bench.note("one invocation copies 16 bytes");
+              },
+          .role = CaseRole::launch_ceiling};
 }
 
 std::vector<Case> peak_cases(const Arguments& arguments, const DeviceInfo& device) {
@@ -163,16 +157,16 @@ std::vector<Case> peak_cases(const Arguments& arguments, const DeviceInfo& devic
   const Launch half{full.groups, workgroup_size / 2, full.steps_in_round};
   const std::uint64_t seed = arguments.seed();
   std::vector<Case> cases{
-      float_peak<float>("fp32", shaders::peak_fp32, {}, full),
-      float_peak<float>("fp16", shaders::peak_fp16, {"shaderFloat16"}, full, 2),
-      float_peak<double>("fp64", shaders::peak_fp64, {"shaderFloat64"}, half),
-      integer_peak("int32", shaders::peak_int32, {}, full, seed, 1, std::multiplies()),
-      integer_peak("int8-dot", shaders::peak_dot, {"shaderIntegerDotProduct"}, full, seed, 4,
-                   dot_of_bytes),
+      float_peak<float>(Arithmetic::fp32, shaders::peak_fp32, full),
+      float_peak<float>(Arithmetic::fp16, shaders::peak_fp16, full, 2),
+      float_peak<double>(Arithmetic::fp64, shaders::peak_fp64, half),
+      integer_peak(Arithmetic::int32, shaders::peak_int32, full, seed, 1, std::multiplies()),
+      integer_peak(Arithmetic::int8_dot, shaders::peak_dot, full, seed, 4, dot_of_bytes),
       matrix_peak(full.groups, seed),
       smallest_dispatch(seed)};
   if (arguments.given("invocations"))
-    for (Case& row : cases) row.label = count_label(invocations);
+    for (Case& row : cases)
+      row.axes = {{"invocations", CaseAxis::Kind::size, invocations, count_label(invocations)}};
   return cases;
 }
 

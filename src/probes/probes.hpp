@@ -22,4 +22,7 @@ inline std::vector<Probe> table() {
   };
 }
 
+/// Those that --roofline takes its ceilings from.
+inline std::vector<Probe> ceilings() { return {peak(), memory()}; }
+
 }  // namespace vkbench::probes

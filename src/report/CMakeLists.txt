@@ -3,14 +3,13 @@ find_package(pugixml REQUIRED)
 
 vkbench_library(report
   SOURCES
-    changes.cpp comparison.cpp comparison_formats.cpp formats.cpp markup.cpp ratio.cpp summary.cpp
-      text.cpp
+    comparison_formats.cpp formats.cpp markup.cpp summary.cpp text.cpp
     exports/json.cpp exports/junit.cpp exports/text.cpp
-    file/reader.cpp file/writer.cpp
+    file/old_files.cpp file/reader.cpp file/writer.cpp
     html/cases.cpp html/ceilings.cpp html/chart.cpp html/figures.cpp html/page.cpp html/verdicts.cpp
     terminal/curve_table.cpp terminal/device_list.cpp terminal/profile_table.cpp
-      terminal/result_table.cpp terminal/sweep_bars.cpp
-  USES core
+    terminal/result_table.cpp terminal/sweep_bars.cpp
+  USES analysis core
   PACKAGES nlohmann_json::nlohmann_json pugixml::pugixml)
 
 file(READ html/page.css page_style)

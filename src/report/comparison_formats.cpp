@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
+#include "core/device_text.hpp"
+#include "core/names.hpp"
 #include "report/exports/junit.hpp"
 #include "report/file/writer.hpp"
 #include "report/markup.hpp"
-#include "report/names.hpp"
 #include "report/summary.hpp"
-#include "report/terminal/device_list.hpp"
+#include "vkbench/units.hpp"
 
 namespace vkbench::report {
 namespace {
@@ -19,7 +22,7 @@ std::string devices_compared(const Comparison& comparison) {
 }
 
 std::string files_compared(const Comparison& comparison) {
-  const auto files = [](Side side) {
+  const auto files = [](analysis::Side side) {
     return side.front().path +
            (side.size() > 1 ? fmt::format(" and {} more", side.size() - 1) : "");
   };
@@ -39,7 +42,7 @@ std::string verdict_word(const ComparedCase& compared) {
 
 std::string time_cell(std::optional<double> ns) { return ns ? format_duration(*ns) : ""; }
 
-Style outcome_style(Outcome outcome, const GateRules& rules) {
+Style outcome_style(Outcome outcome, const analysis::GateRules& rules) {
   if (rules.fails(outcome)) return Style::bad;
   if (outcome == Outcome::inconclusive) return Style::caution;
   return outcome == Outcome::faster ? Style::good : Style::plain;
@@ -131,7 +134,7 @@ std::string comparison_summary(const Comparison& comparison) {
 }
 
 std::string ratio_and_interval(const ComparedCase& compared) {
-  const std::optional<Ratio>& ratio = compared.ratio;
+  const std::optional<analysis::Ratio>& ratio = compared.ratio;
   if (!ratio) return "";
   const auto figure = [](double value) {
     return value >= 0.1 && value < 10 ? fmt::format("{:.2f}", value) : format_figure(value);
@@ -143,7 +146,7 @@ std::string ratio_and_interval(const ComparedCase& compared) {
 std::vector<std::string> change_lines(const Comparison& comparison) {
   std::vector<std::string> lines;
   lines.reserve(comparison.changes.size());
-  for (const Change& change : comparison.changes)
+  for (const analysis::Change& change : comparison.changes)
     lines.push_back(fmt::format("{}: {} → {}", change.name, change.before, change.after));
   return lines;
 }

@@ -3,10 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "report/comparison.hpp"
+#include "analysis/comparison.hpp"
 #include "report/text.hpp"
 
 namespace vkbench::report {
+
+using analysis::ComparedCase;
+using analysis::Comparison;
+using analysis::Outcome;
 
 /// Such as "Failed: 1 slower, 13 same, at a threshold of 5%".
 std::string comparison_summary(const Comparison& comparison);

@@ -4,8 +4,8 @@
 
 #include <span>
 
-#include "core/statistics.hpp"
-#include "report/names.hpp"
+#include "core/group_by.hpp"
+#include "core/names.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
@@ -39,23 +39,6 @@ std::vector<std::string> merged_warnings(const Run& run) {
                                    more > 0 ? fmt::format(" and {} more", more) : ""));
   }
   return warnings;
-}
-
-std::vector<Round> kept_rounds(const Time& time) {
-  std::vector<Round> rounds;
-  std::ranges::copy_if(time.rounds, std::back_inserter(rounds), &Round::kept);
-  if (!rounds.empty()) return rounds;
-  if (time.samples_ns.empty()) return {{.median_ns = time.summary.median_ns, .count = 1}};
-
-  const std::ptrdiff_t samples = std::ssize(time.samples_ns);
-  const std::ptrdiff_t count = std::min<std::ptrdiff_t>(samples, 10);
-  const auto edge = [&](std::ptrdiff_t at) {
-    return time.samples_ns.begin() + at * samples / count;
-  };
-  for (std::ptrdiff_t index = 0; index < count; ++index)
-    rounds.push_back({.median_ns = median({edge(index), edge(index + 1)}),
-                      .count = static_cast<std::uint64_t>(edge(index + 1) - edge(index))});
-  return rounds;
 }
 
 std::optional<Rate> rate_of(const Result& result) {

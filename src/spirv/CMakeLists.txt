@@ -2,12 +2,14 @@
 find_package(SPIRV-Tools-opt REQUIRED)
 find_package(glslang CONFIG REQUIRED)
 find_package(spirv_cross_c_shared REQUIRED)
+find_path(FP16_INCLUDE_DIR fp16.h REQUIRED)
 
 vkbench_library(spirv
   SOURCES
-    glsl.cpp interface.cpp module.cpp needs.cpp scalar.cpp
+    constants.cpp glsl.cpp interface.cpp module.cpp needs.cpp scalar.cpp
   USES core
   PACKAGES glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits
            SPIRV-Tools-opt spirv-cross-c-shared)
+target_include_directories(vkbench_spirv SYSTEM PRIVATE ${FP16_INCLUDE_DIR})
 # That check needs type information, which glslang is built without.
 target_compile_options(vkbench_spirv PRIVATE $<$<BOOL:${VKBENCH_SANITIZE}>:-fno-sanitize=vptr>)

@@ -70,6 +70,14 @@ Words read_words(const std::filesystem::path& path, const GlslOptions& options) 
   return words;
 }
 
+void require_sizes(const Needs& needs) {
+  if (!needs.unsized.empty())
+    throw UsageError(fmt::format("the size of {} cannot be worked out; use a simpler expression",
+                                 needs.unsized));
+  if (std::ranges::count(needs.workgroup, 0) > 0)
+    throw UsageError("a side of its workgroup is 0; each must be 1 or more");
+}
+
 template <class Body>
 auto naming_file(const std::filesystem::path& path, Body body) {
   try {
@@ -112,24 +120,24 @@ std::shared_ptr<const Kernel> Module::specialise(const Values& values) const {
     kernel->interface = reflect_interface(settled, entry_);
     kernel->needs =
         find_needs(transformed(settled, spvtools::CreateDeadVariableEliminationPass()), entry_);
+    require_sizes(kernel->needs);
     if (!validation_error(settled, false).empty())
-      kernel->needs.features.emplace_back("scalarBlockLayout");
+      kernel->needs.usages.push_back(Usage::scalar_block_layout);
   });
   for (const Block& block : kernel->interface.blocks)
     if (block.used) kernel->slots.push_back(block.slot);
   return kernel;
 }
 
-Shader shader_for(const std::shared_ptr<const Kernel>& kernel, const DeviceInfo& device) {
-  if (const std::string need = unmet_need(kernel->needs, device); !need.empty())
-    throw Unsupported(fmt::format("{} {}", kernel->name, need));
+Shader shader_of(const std::shared_ptr<const Kernel>& kernel) {
   return {.name = kernel->name,
           .spirv = kernel->words,
           .addressing =
               kernel->interface.reads_grid_size ? Addressing::whole_grid : Addressing::workgroup_id,
           .entry = kernel->entry.c_str(),
           .slots = kernel->slots,
-          .owner = kernel};
+          .owner = kernel,
+          .needs = &kernel->needs};
 }
 
 }  // namespace vkbench::spirv

@@ -43,7 +43,7 @@ class Module {
   std::vector<Constant> constants_;
 };
 
-/// Throws Unsupported if `device` lacks anything that the kernel needs.
-Shader shader_for(const std::shared_ptr<const Kernel>& kernel, const DeviceInfo& device);
+/// It keeps the kernel alive.
+Shader shader_of(const std::shared_ptr<const Kernel>& kernel);
 
 }  // namespace vkbench::spirv

@@ -1,29 +1,43 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "spirv/interface.hpp"
-#include "vkbench/device.hpp"
+#include "spirv/constants.hpp"
+#include "vkbench/commands.hpp"
 
 namespace vkbench::spirv {
+
+/// Something that takes a feature of the device, though no capability declares it.
+enum class Usage : std::uint8_t {
+  extended_subgroup_types,
+  workgroup_size_by_id,
+  scalar_block_layout,
+  initialised_shared_memory,
+};
 
 /// What a shader asks of a device.
 struct Needs {
   std::uint32_t spirv_minor_version = 0;
   std::vector<std::uint32_t> capabilities;
   std::vector<std::string> extensions;  ///< SPIR-V's
-  std::vector<std::string> features;    ///< Those that no capability declares
+  std::vector<Usage> usages;
   Extent workgroup{1, 1, 1};
   std::uint64_t shared_bytes = 0;
+  /// Such as "a shared array", if its size could not be worked out and so is not counted above.
+  std::string_view unsized;
   bool loops = false;
+  bool declares_grid_size = false;  ///< gl_NumWorkGroups
 };
 
-/// `words` must be valid, with no specialisation constants left. Throws UsageError.
-Needs find_needs(const Words& words, const std::string& entry);
+/// One pass over `words`, which must be valid. It takes microseconds, so it can run at start-up.
+Needs find_needs(std::span<const std::uint32_t> words, std::string_view entry,
+                 const Specialisation& specialisation = {});
 
-/// The first thing that `device` lacks, as words that follow the shader's name; empty if none.
-std::string unmet_need(const Needs& needs, const DeviceInfo& device);
+/// As the SPIR-V specification spells it.
+std::string capability_name(std::uint32_t capability);
 
 }  // namespace vkbench::spirv

@@ -1,6 +1,7 @@
 #include "spirv/scalar.hpp"
 
 #include <fmt/core.h>
+#include <fp16.h>
 
 #include <algorithm>
 #include <bit>
@@ -13,27 +14,15 @@ namespace {
 
 using Kind = Scalar::Kind;
 
-constexpr std::uint64_t half_sign = 0x8000;
-constexpr std::uint64_t half_infinity = 0x7c00;
 constexpr double largest_half = 65504;
 
+/// Rounding to the nearest float and then to the nearest half could round twice. An inexact float
+/// whose last bit is set is never a tie between two halves, so that one is chosen.
 std::uint64_t half_bits(double value) {
-  if (std::isnan(value)) return half_infinity | 0x200;
-  const std::uint64_t sign = std::signbit(value) ? half_sign : 0;
-  if (std::isinf(value)) return sign | half_infinity;
-  const int exponent = std::max(std::ilogb(value), -14);
-  // A significand that rounds up to 2^11 carries into the exponent, as it should.
-  const double significand = std::nearbyint(std::ldexp(std::abs(value), 10 - exponent));
-  return sign | static_cast<std::uint64_t>((exponent + 14) * 1024 + static_cast<int>(significand));
-}
-
-double half_value(std::uint64_t bits) {
-  const auto exponent = static_cast<int>(bits >> 10 & 31);
-  const auto fraction = static_cast<double>(bits & 1023);
-  double size =
-      exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
-  if (exponent == 31) size = fraction == 0 ? HUGE_VAL : std::nan("");
-  return (bits & half_sign) != 0 ? -size : size;
+  float single = static_cast<float>(value);
+  if (single != value && std::bit_cast<std::uint32_t>(single) % 2 == 0)
+    single = std::nextafter(single, single < value ? HUGE_VALF : -HUGE_VALF);
+  return fp16_ieee_from_fp32_value(std::isnan(value) ? NAN : single);
 }
 
 }  // namespace
@@ -78,7 +67,7 @@ Number Scalar::decode(std::uint64_t bits) const {
     const std::uint32_t spare = kind == Kind::signed_integer ? 64 - 8 * bytes : 0;
     return static_cast<std::int64_t>(bits << spare) >> spare;
   }
-  if (bytes == 2) return half_value(bits);
+  if (bytes == 2) return double{fp16_ieee_to_fp32_value(static_cast<std::uint16_t>(bits))};
   if (bytes == 4) return double{std::bit_cast<float>(static_cast<std::uint32_t>(bits))};
   return std::bit_cast<double>(bits);
 }

@@ -1,11 +1,10 @@
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
 #include <numeric>
 
+#include "core/distributions.hpp"
 #include "core/statistics.hpp"
 #include "harness/profile/counters.hpp"
-#include "harness/slicing.hpp"
 #include "harness/system/device_choice.hpp"
 #include "harness/timing/device_clock.hpp"
 
@@ -25,6 +24,11 @@ TEST(Statistics, TheIntervalHasTheTabulatedRanks) {
     EXPECT_EQ(summary.interval_high_ns, high) << count;
     EXPECT_DOUBLE_EQ(summary.p95_ns, 1 + 0.95 * (count - 1));
   }
+}
+
+TEST(Statistics, StudentsTHasTheTabulatedValues) {
+  EXPECT_NEAR(student_t(1, 0.05), 12.706, 0.001);
+  EXPECT_NEAR(student_t(10, 0.01), 3.169, 0.001);
 }
 
 gpu::Completion completion(std::chrono::microseconds from, std::chrono::microseconds to,
@@ -60,57 +64,6 @@ TEST(DeviceClock, LearnsItsStepAndSurvivesAnEmptyPair) {
   EXPECT_TRUE(clock.intervals(completion(100us, 200us, {4096, 4096})).empty());
   EXPECT_TRUE(clock.trusted());
   EXPECT_EQ(clock.resolution_ns(), 1024);
-}
-
-std::uint64_t groups_of(const Step& step) { return std::get<Dispatch>(step.command).groups; }
-
-TEST(Slicing, CalibrationStartsTinyAndIsNotFooledByAnEmptyDevice) {
-  Commands commands;
-  commands.dispatch({.shader = {}, .groups = 1 << 16});
-  std::vector<std::uint64_t> tried;
-  // 1024 workgroups run at once, and each takes 30 ms.
-  const Nanoseconds predicted = predict_duration(commands.steps(), [&](std::span<const Step> part) {
-    tried.push_back(groups_of(part[0]));
-    return 30ms * static_cast<double>(ceil_div(tried.back(), 1024));
-  });
-  EXPECT_EQ(tried.front(), 1U);
-  EXPECT_EQ(tried.back(), 4096U);
-  EXPECT_EQ(predicted, 64 * 30ms);
-}
-
-TEST(Slicing, ATinySampleThatIsHeldUpPredictsNothing) {
-  Commands commands;
-  commands.dispatch({.shader = {}, .groups = 1 << 16});
-  const auto time = [](std::span<const Step> part) {
-    return Nanoseconds(groups_of(part[0]) == 4 ? 40ms : 1ms);
-  };
-  EXPECT_LE(predict_duration(commands.steps(), time, 10s), longest_submission);
-}
-
-TEST(Slicing, SubmissionsHoldEveryWorkgroupOnceAndInOrder) {
-  EXPECT_TRUE(rc::check([] {
-    const auto sizes = *rc::gen::container<std::vector<int>>(3, rc::gen::inRange(1, 100'000));
-    const int pieces = *rc::gen::inRange(1, 40);
-    Commands commands;
-    for (const int size : sizes) {
-      commands.pass(std::to_string(commands.steps().size()));
-      commands.dispatch({.shader = {}, .groups = static_cast<std::uint64_t>(size)});
-    }
-    const auto submissions = cut_into_submissions(commands.steps(), pieces * longest_submission);
-    RC_ASSERT(std::ssize(submissions) <= pieces);
-    std::vector<int> done(3);
-    for (const std::vector<Step>& submission : submissions) {
-      std::uint64_t groups = 0;
-      for (const Step& step : submission) {
-        int& next = done.at(std::stoul(step.pass));
-        RC_ASSERT(std::get<Dispatch>(step.command).first_group == static_cast<std::uint64_t>(next));
-        next += static_cast<int>(groups_of(step));
-        groups += groups_of(step);
-      }
-      RC_ASSERT(groups <= ceil_div(std::reduce(sizes.begin(), sizes.end()), pieces));
-    }
-    RC_ASSERT(done == sizes);
-  }));
 }
 
 TEST(Selection, PrefersARealGpuAndMatchesPartOfAName) {

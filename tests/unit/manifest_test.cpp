@@ -7,9 +7,9 @@
 #include <cmath>
 
 #include "core/files.hpp"
-#include "harness/slicing.hpp"
 #include "manifest/plan/combinations.hpp"
 #include "vkbench/error.hpp"
+#include "vkbench/units.hpp"
 
 namespace vkbench::manifest {
 namespace {
@@ -108,32 +108,14 @@ TEST(Scalar, EveryHalfSurvivesARoundTrip) {
   }
 }
 
-TEST(Rehearsal, RunsAUsersWorkgroupsOnceEachAndEarlierDispatchesWhole) {
-  EXPECT_TRUE(rc::check([] {
-    const auto sizes = *rc::gen::container<std::vector<std::uint64_t>>(
-        3, rc::gen::inRange<std::uint64_t>(1, 9000));
-    const Nanoseconds each = std::chrono::microseconds(*rc::gen::inRange(1, 2000));
-    Commands commands;
-    for (std::uint32_t index = 0; index < sizes.size(); ++index)
-      commands.dispatch(
-          {.shader = {.name = "", .spirv = {}, .addressing = Addressing::workgroup_id},
-           .groups = sizes[index],
-           .push = {index}});
-    std::vector<std::uint64_t> done(sizes.size());
-    const Nanoseconds predicted =
-        harness::predict_duration(commands.steps(), [&](std::span<const Step> part) {
-          const auto& piece = std::get<Dispatch>(part[0].command);
-          const std::uint32_t index = piece.push[0];
-          RC_ASSERT(std::equal(done.begin(), done.begin() + index, sizes.begin()));
-          RC_ASSERT(piece.first_group == done[index]);
-          done[index] += piece.groups;
-          const Nanoseconds took = each * static_cast<double>(piece.groups);
-          RC_ASSERT(took <= harness::longest_submission);
-          return took;
-        });
-    const auto groups = static_cast<double>(sizes[0] + sizes[1] + sizes[2]);
-    RC_ASSERT(std::abs(predicted / each - groups) < 3.01);
-  }));
+TEST(Scalar, ADoubleIsRoundedToAHalfOnce) {
+  const spirv::Scalar half{spirv::Scalar::Kind::real, 2};
+  // A float cannot hold these, and the nearest one is a tie between two halves.
+  EXPECT_EQ(half.encode(1 + 0x1p-11 + 0x1p-40), 0x3c01U);
+  EXPECT_EQ(half.encode(1 + 0x3p-11 - 0x1p-40), 0x3c01U);
+  EXPECT_EQ(half.encode(-1 - 0x1p-11 - 0x1p-40), 0xbc01U);
+  EXPECT_EQ(half.encode(1 + 0x1p-11), 0x3c00U);
+  EXPECT_EQ(half.encode(1e-300), 0U);
 }
 
 }  // namespace

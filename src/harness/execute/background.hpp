@@ -8,14 +8,14 @@
 
 namespace vkbench::harness {
 
-/// Runs `body` while `path`, if there is one, runs over and over on another thread.
+/// Runs `body` while `background`, if there is one, runs over and over on another thread.
 template <class Body>
-void with_background(const RecordedRun* path, const Body& body) {
-  if (path == nullptr) return body();
+void with_background(const RecordedRun* background, const Body& body) {
+  if (background == nullptr) return body();
   std::atomic<bool> under_way = false;
   std::packaged_task<void(std::stop_token)> task([&](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
-      path->run();
+      background->run();
       under_way = true;
     }
   });

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "harness/slicing.hpp"
+#include "program/slicing.hpp"
 
 namespace vkbench::harness {
 namespace {
@@ -18,39 +18,46 @@ void add_to_pass(std::vector<Pass>& passes, const std::string& name, double ns) 
 
 }  // namespace
 
-DeviceJob::DeviceJob(const Workload& workload, const OpenDevice& target)
-    : workload_(&workload),
-      target_(target),
-      buffers_(workload, [&](std::uint64_t size,
-                             Memory memory) { return target.device->allocate(size, memory); }),
-      storage_(buffers_.storage().begin(), buffers_.storage().end()) {
+DeviceJob::DeviceJob(const program::Program& program, const OpenDevice& target)
+    : Job(program, [&](const auto& type) { return target.device->allocate(type); }),
+      work_(program.device_work()),
+      target_(target) {
+  for (const HeldResource& resource : resources()) storage_.push_back(resource.storage());
   prepare_restoring();
   restore();
-  const auto time = [&](std::span<const Step> steps) {
-    const auto done = target.device->record(steps, bindings(), Wait::fence, false)->run();
+  rehearse();
+}
+
+void DeviceJob::prepare_restoring() {
+  program::Steps copies;
+  for (std::uint32_t index = 0; index < resources().size(); ++index) {
+    const program::Resource& resource = resources()[index].declared();
+    if (!resource.in_place()) continue;
+    const auto spare = static_cast<std::uint32_t>(storage_.size());
+    const HeldResource pristine(
+        resource, spare,
+        std::visit([&](const auto& type) { return target_.device->allocate(type); },
+                   resource.type));
+    storage_.push_back(pristine.storage());
+    copies.push_back({program::Copy{{spare, 0, resource.bytes()}, {index, 0, resource.bytes()}}});
+  }
+  if (!copies.empty()) restore_ = target_.device->record(copies, storage_, Wait::fence, false);
+}
+
+void DeviceJob::rehearse() {
+  const auto time = [&](std::span<const program::Step> steps) {
+    const auto done = target_.device->record(steps, storage_, Wait::fence, false)->run();
     return Nanoseconds(done.completed - done.submitted);
   };
-  const Nanoseconds limit = std::max(target.timeout, longest_submission);
-  predicted_ = predict_duration(workload.commands.steps(), time, limit);
-  buffers_.reset_state();
+  const Nanoseconds limit = std::max(target_.timeout, program::longest_submission);
+  predicted_ = program::predict_duration(work_->steps, time, limit);
   if (predicted_ > limit)
     throw Unsupported(
         fmt::format("one run would take about {}; raise --timeout past that, or use a smaller size",
                     format_duration(predicted_.count())));
-}
-
-void DeviceJob::prepare_restoring() {
-  Commands copies;
-  for (std::uint32_t index = 0; index < workload_->buffers.size(); ++index) {
-    const Workload::Declaration& buffer = workload_->buffers[index];
-    if (!is_in_place(buffer)) continue;
-    copies.copy({.index = static_cast<std::uint32_t>(storage_.size()), .size = buffer.size},
-                {.index = index, .size = buffer.size});
-    storage_.push_back(target_.device->allocate(guard_bytes + buffer.size, buffer.memory));
-    write_payload(*storage_.back(), *buffer.initial->load());
-  }
-  if (!copies.steps().empty())
-    restore_ = target_.device->record(copies.steps(), bindings(), Wait::fence, false);
+  // Only a whole run leaves state fit for the next.
+  for (const HeldResource& resource : resources())
+    if (resource.declared().role == program::Resource::Role::state) resource.write_initial();
 }
 
 void DeviceJob::restore() {
@@ -60,29 +67,28 @@ void DeviceJob::restore() {
 RecordedRun DeviceJob::record(const RunMode& mode) {
   const auto runner = [&](const std::vector<Submission>& submissions) {
     return [this, submissions, mode] {
-      return workload_->host_copies ? run_with_copies(submissions)
-                                    : run(submissions, mode.timestamps);
+      return work_->host_copies ? run_with_copies(submissions) : run(submissions, mode.timestamps);
     };
   };
-  const std::vector<Submission> timed = record_submissions(workload_->commands, mode);
-  const bool has_twin = !workload_->twin.steps().empty();
+  const std::vector<Submission> timed = record_submissions(work_->steps, mode);
+  const bool has_twin = !work_->twin.empty();
   return {.run = runner(timed),
-          .run_for_checking = runner(has_twin ? record_submissions(workload_->twin, mode) : timed),
+          .run_for_checking = runner(has_twin ? record_submissions(work_->twin, mode) : timed),
           .wait_name = timed.front().recording->wait_name(),
           .submissions = static_cast<std::uint32_t>(timed.size())};
 }
 
-std::vector<DeviceJob::Submission> DeviceJob::record_submissions(const Commands& commands,
+std::vector<DeviceJob::Submission> DeviceJob::record_submissions(const program::Steps& once,
                                                                  const RunMode& mode) {
-  std::vector<Step> steps;
+  program::Steps steps;
   for (std::uint32_t repeat = 0; repeat < mode.batch; ++repeat)
-    steps.insert(steps.end(), commands.steps().begin(), commands.steps().end());
+    steps.insert(steps.end(), once.begin(), once.end());
 
   std::vector<Submission> submissions;
-  for (const std::vector<Step>& part : cut_into_submissions(steps, predicted_)) {
+  for (const program::Steps& part : cut_into_submissions(steps, predicted_)) {
     Submission& submission = submissions.emplace_back();
-    submission.recording = target_.device->record(part, bindings(), mode.wait, mode.timestamps);
-    for (const Step& step : part)
+    submission.recording = target_.device->record(part, storage_, mode.wait, mode.timestamps);
+    for (const program::Step& step : part)
       if (submission.passes.empty() || !step.pass.empty()) submission.passes.push_back(step.pass);
   }
   return submissions;
@@ -110,18 +116,24 @@ Sample DeviceJob::run(std::span<const Submission> submissions, bool timestamps) 
   return sample;
 }
 
+/// As a program would that has its data in ordinary memory.
 Sample DeviceJob::run_with_copies(std::span<const Submission> submissions) {
   const auto start = std::chrono::steady_clock::now();
-  buffers_.copy_in();
+  for (const HeldResource& resource : resources()) resource.write_initial();
   run(submissions, false);
-  buffers_.copy_out();
+  downloads_.resize(resources().size());
+  for (std::size_t index = 0; index < resources().size(); ++index) {
+    const HeldResource& resource = resources()[index];
+    if (!resource.declared().answer) continue;
+    downloads_[index].resize(resource.declared().bytes());
+    resource.read_into(downloads_[index]);
+  }
   return {.host_ns = Nanoseconds(std::chrono::steady_clock::now() - start).count()};
 }
 
 gpu::CounterReadings DeviceJob::read_counters(std::span<const std::uint32_t> counters) {
-  return target_.device->read_counters(
-      counters, cut_into_submissions(workload_->commands.steps(), predicted_), bindings(),
-      [this] { restore(); });
+  return target_.device->read_counters(counters, cut_into_submissions(work_->steps, predicted_),
+                                       storage_, [this] { restore(); });
 }
 
 }  // namespace vkbench::harness

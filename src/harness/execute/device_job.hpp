@@ -15,11 +15,9 @@ struct OpenDevice {
 
 class DeviceJob final : public Job {
  public:
-  /// Tries the work small first, and throws Unsupported if one run would outlast the time-out.
-  /// `workload` must outlive the job.
-  DeviceJob(const Workload& workload, const OpenDevice& target);
+  /// Rehearses the work, and throws Unsupported if one run would outlast the time-out.
+  DeviceJob(const program::Program& program, const OpenDevice& target);
 
-  Buffers& buffers() override { return buffers_; }
   RecordedRun record(const RunMode& mode) override;
   void restore() override;
 
@@ -31,18 +29,19 @@ class DeviceJob final : public Job {
     std::vector<std::string> passes;  ///< One for each interval between its timestamps
   };
 
-  gpu::Bindings bindings() const { return {storage_, guard_bytes}; }
   void prepare_restoring();
-  std::vector<Submission> record_submissions(const Commands& commands, const RunMode& mode);
+  void rehearse();
+  std::vector<Submission> record_submissions(const program::Steps& once, const RunMode& mode);
   Sample run(std::span<const Submission> submissions, bool timestamps) const;
   Sample run_with_copies(std::span<const Submission> submissions);
 
-  const Workload* workload_;
+  const program::DeviceWork* work_;
   OpenDevice target_;
-  Buffers buffers_;
-  std::vector<std::shared_ptr<Storage>> storage_;  ///< The buffers, then the in-place ones' copies
+  std::vector<std::shared_ptr<Storage>>
+      storage_;  ///< The resources, then the in-place ones' copies
   std::shared_ptr<gpu::Recording> restore_;
   Nanoseconds predicted_{};
+  std::vector<Bytes> downloads_;  ///< Where run_with_copies puts the outputs
 };
 
 }  // namespace vkbench::harness

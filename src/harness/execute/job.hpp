@@ -3,8 +3,9 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
-#include "harness/buffers.hpp"
+#include "harness/execute/held_resource.hpp"
 #include "harness/timing/sample.hpp"
 #include "vkbench/probe.hpp"
 
@@ -20,22 +21,32 @@ struct RunMode {
 /// A job, recorded in one mode. It must not outlive its job.
 struct RecordedRun {
   std::function<Sample()> run;
-  std::function<void()> run_for_checking;  ///< The very same, or the workload's twin
+  std::function<void()> run_for_checking;  ///< The very same, or the program's twin
   std::string wait_name{};
   std::uint32_t submissions = 1;
 };
 
-/// A workload made real, on the device or on the host.
+/// A program made real, on the device or on the host.
 class Job {
  public:
   virtual ~Job() = default;
-  virtual Buffers& buffers() = 0;
+
+  HeldResources resources() const { return resources_; }
   virtual RecordedRun record(const RunMode& mode) = 0;
-  /// Gives in-place buffers their starting content.
+  /// Gives in-place resources their starting content.
   virtual void restore() = 0;
+
+ protected:
+  using Allocate = std::function<std::shared_ptr<Storage>(const program::BufferType&)>;
+
+  /// Writes every byte of every resource. `program` must outlive the job.
+  Job(const program::Program& program, const Allocate& allocate);
+
+ private:
+  std::vector<HeldResource> resources_;
+  std::vector<Data::Content> answers_;  ///< Held, so that no check has to work them out again
 };
 
-/// `workload` must outlive the job.
-std::unique_ptr<Job> make_host_job(const Workload& workload);
+std::unique_ptr<Job> make_host_job(const program::Program& program);
 
 }  // namespace vkbench::harness

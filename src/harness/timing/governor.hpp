@@ -2,18 +2,10 @@
 
 #include <optional>
 
+#include "harness/timing/stopwatch.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::harness {
-
-/// The passing of time, which tests replace.
-class Stopwatch {
- public:
-  virtual ~Stopwatch() = default;
-  /// Since the run began.
-  virtual Nanoseconds now() = 0;
-  virtual void sleep(Nanoseconds duration) = 0;
-};
 
 /// The two levers on a device's shader clock.
 class ClockControls {

@@ -2,15 +2,16 @@
 
 #include <fmt/core.h>
 
-#include "harness/execute/device_job.hpp"
-#include "harness/limits.hpp"
+#include "harness/execute/standalone_run.hpp"
 #include "harness/system/device_choice.hpp"
 #include "harness/system/host.hpp"
+#include "harness/verify/inspection.hpp"
+#include "program/limits.hpp"
 
 namespace vkbench::harness {
 
 gpu::Instance& ReferenceRunner::instance() {
-  if (!instance_) instance_ = gpu::load_vulkan(settings_->validate);
+  if (!instance_) instance_ = load_();
   return *instance_;
 }
 
@@ -30,12 +31,11 @@ std::vector<Bytes> ReferenceRunner::run_once(const DeviceInfo& device, const Pre
     return fmt::format("the reference, on {}: {}", device.name, error.what());
   };
   try {
-    Bench bench(device);
-    prepare(bench);
-    require_fit(bench.workload(), device, available_host_bytes());
+    program::Program program = program::lower(prepare, device);
+    require_fit(program, device, available_host_bytes());
     if (!device_ || device_->info().index != device.index)
-      device_ = instance().open(device.index, settings_->timeout);
-    return run(bench.workload());
+      device_ = instance().open(device.index, timeout_);
+    return run(std::move(program));
   } catch (const Unsupported& error) {
     throw Unsupported(blame(error));
   } catch (const DeviceError& error) {
@@ -45,21 +45,18 @@ std::vector<Bytes> ReferenceRunner::run_once(const DeviceInfo& device, const Pre
   }
 }
 
-std::vector<Bytes> ReferenceRunner::run(const Workload& workload) {
+std::vector<Bytes> ReferenceRunner::run(program::Program program) {
   DeviceClock clock(device_->info());
-  DeviceJob job(workload, {device_.get(), &clock, settings_->timeout});
-  Buffers& buffers = job.buffers();
-  buffers.poison();
-  job.restore();
-  job.record({}).run();
-  if (const std::string fault = buffers.inspect(0).fault; !fault.empty()) throw UsageError(fault);
+  StandaloneRun reference(std::move(program), {device_.get(), &clock, timeout_});
+  const Inspection inspection = run_and_inspect(reference.job(), reference.recorded());
+  if (!inspection.fault.empty()) throw UsageError(inspection.fault);
   if (const gpu::ValidationLog log = instance().validation(); log.errors > 0)
     throw DeviceError("validation: " + log.first_messages.front());
 
   std::vector<Bytes> outputs;
-  for (std::size_t index = 0; index < workload.buffers.size(); ++index)
-    if (workload.buffers[index].role == Workload::Role::output)
-      outputs.push_back(buffers.read_payload(index));
+  for (const HeldResource& resource : reference.job().resources())
+    if (resource.declared().role == program::Resource::Role::output)
+      outputs.push_back(resource.read());
   return outputs;
 }
 

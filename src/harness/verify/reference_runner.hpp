@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "gpu/gpu.hpp"
-#include "harness/harness.hpp"
 
 namespace vkbench::harness {
 
@@ -13,8 +12,10 @@ namespace vkbench::harness {
 /// run's, even if it is the same one, and only when it is first needed.
 class ReferenceRunner {
  public:
-  /// `settings` must outlive it.
-  explicit ReferenceRunner(const Settings& settings) : settings_(&settings) {}
+  using LoadInstance = std::function<std::shared_ptr<gpu::Instance>()>;
+
+  ReferenceRunner(LoadInstance load, Nanoseconds timeout)
+      : load_(std::move(load)), timeout_(timeout) {}
 
   /// By index or part of a name. Throws DeviceError.
   DeviceInfo find_device(const std::string& wanted);
@@ -25,9 +26,10 @@ class ReferenceRunner {
 
  private:
   gpu::Instance& instance();
-  std::vector<Bytes> run(const Workload& workload);
+  std::vector<Bytes> run(program::Program program);
 
-  const Settings* settings_;
+  LoadInstance load_;
+  Nanoseconds timeout_;
   std::shared_ptr<gpu::Instance> instance_;
   std::unique_ptr<gpu::Device> device_;
 };

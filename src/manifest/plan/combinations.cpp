@@ -37,9 +37,10 @@ void add_sizes(const Settings& sizes, Combination& combination) {
     const std::uint64_t value = combination.scope.count(size);
     combination.scope.define(size.name, static_cast<std::int64_t>(value));
     combination.params.emplace_back(size.name, value);
-    if (!is_derived(size))
-      parts.push_back(fmt::format("{}={}", size.name,
-                                  value > 65536 ? count_label(value) : std::to_string(value)));
+    if (is_derived(size)) continue;
+    parts.push_back(fmt::format("{}={}", size.name,
+                                value > 65536 ? count_label(value) : std::to_string(value)));
+    combination.axes.push_back({size.name, CaseAxis::Kind::size, value, parts.back()});
   }
   if (!parts.empty()) combination.label += fmt::format("/{}", fmt::join(parts, "+"));
 }
@@ -51,7 +52,9 @@ void add_choices(Combination& combination) {
     const Literal& value = setting.values.front();
     if (const auto* whole = std::get_if<std::int64_t>(&value)) scope.define(setting.name, *whole);
     combination.params.emplace_back(setting.name, as_value(value));
-    if (setting.listed) parts.push_back(setting.name + '=' + literal_text(value));
+    if (!setting.listed) return;
+    parts.push_back(setting.name + '=' + literal_text(value));
+    combination.axes.push_back({setting.name, CaseAxis::Kind::setting, as_value(value)});
   };
   std::ranges::for_each(combination.defines, add);
   for (Setting constant : combination.constants) {
@@ -79,9 +82,11 @@ std::vector<Combination> combinations(const Manifest& manifest) {
       return settings;
     };
     const Settings sizes = pick(manifest.sizes);
-    Combination combination{.defines = pick(manifest.defines),
-                            .constants = pick(manifest.constants),
-                            .label = manifest.name};
+    Combination combination{
+        .defines = pick(manifest.defines),
+        .constants = pick(manifest.constants),
+        .label = manifest.name,
+        .axes = {{"manifest", CaseAxis::Kind::input, manifest.name, manifest.name}}};
     add_sizes(sizes, combination);
     add_choices(combination);
     // A value listed twice would give two cases one name.

@@ -16,6 +16,7 @@ struct Combination {
   std::string label{};
   std::string variant{};
   Params params{};
+  CaseAxes axes{};
 };
 
 /// With the sizes changing slowest. Throws UsageError.

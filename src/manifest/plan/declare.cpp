@@ -19,7 +19,7 @@ void declare_passes(Bench& bench, const Passes& passes, const DeclareOutput& dec
     bench.name(buffer, planned.name);
   }
   for (const Launch& launch : passes.launches) {
-    Dispatch dispatch{.shader = spirv::shader_for(launch.kernel, bench.device()),
+    Dispatch dispatch{.shader = spirv::shader_of(launch.kernel),
                       .groups = launch.grid[0] * launch.grid[1] * launch.grid[2],
                       .push = launch.push,
                       .grid = launch.grid};

@@ -43,7 +43,7 @@ class Planner {
   Planner(const Manifest& manifest, std::uint64_t seed) : manifest_(&manifest), seed_(seed) {}
 
   Plan plan(const Combination& combination) {
-    Plan plan{combination.label, combination.variant, combination.params};
+    Plan plan{combination.label, combination.variant, combination.params, combination.axes};
     Uses uses;
     for (const Stage& stage : manifest_->stages)
       plan.kernel.launches.push_back(launch(stage, combination, false, uses));

@@ -49,6 +49,7 @@ struct Plan {
   std::string label;    ///< The manifest's name and sizes
   std::string variant;  ///< The swept defines and constants
   Params params{};
+  CaseAxes axes{};
   Passes kernel{};
   Passes reference{};  ///< With no launches if nothing is to be run
   std::uint64_t items = 0;

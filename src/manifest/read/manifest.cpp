@@ -4,6 +4,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "core/arithmetic.hpp"
 #include "core/files.hpp"
 #include "manifest/read/section.hpp"
 #include "vkbench/error.hpp"
@@ -173,7 +174,7 @@ Amounts read_amounts(const Section& section) {
                   section.setting("operations")};
   amounts.item = section.text("item").value_or(amounts.item);
   amounts.arithmetic = section.text("arithmetic").value_or(amounts.arithmetic);
-  constexpr std::array kinds{"fp32", "fp16", "fp64", "int32", "int8-dot", "fp16-matrix"};
+  constexpr auto kinds = names_of(Arithmetic{});
   if (std::ranges::count(kinds, amounts.arithmetic) == 0)
     section.place_of("arithmetic")
         .refuse(fmt::format("'{}' is not one of {}", amounts.arithmetic, fmt::join(kinds, ", ")));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
@@ -9,9 +8,6 @@
 namespace vkbench::manifest {
 
 inline constexpr const char* probe_name = "run";
-
-/// One for each label that has several timed variants.
-std::vector<Verdict> name_the_fastest(std::span<const Result> results);
 
 /// Adds one if the reference left values of `buffer` unwritten, which often means too small a grid.
 void tell_of_unwritten(const std::string& label, const PlannedBuffer& buffer, const Answer& answer,

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/offload.hpp"
 #include "probes/common/cpu/instruction_set.hpp"
 #include "probes/common/cpu/threads.hpp"
 
@@ -19,33 +20,39 @@ std::vector<std::uint32_t> thread_counts(const Arguments& arguments) {
   return {given.begin(), given.end()};
 }
 
+CaseAxis threads_axis(std::uint32_t threads, bool swept) {
+  return {"threads", CaseAxis::Kind::threads, std::uint64_t{threads},
+          swept ? fmt::format("t{}", threads) : ""};
+}
+
 void add_cpu_rows(std::vector<Case>& cases, const Case& job, const Arguments& arguments,
                   const CpuKernels& kernels) {
-  const auto add = [&](const char* variant, std::uint32_t threads, Prepare prepare) -> Case& {
+  const auto add = [&](const char* variant, CaseRole role, std::uint32_t threads,
+                       Prepare prepare) -> Case& {
     Case& row = cases.emplace_back(job);
     row.variant = variant;
     row.on = Processor::cpu;
+    row.role = role;
     row.params.emplace_back("threads", std::uint64_t{threads});
     row.timing = {.clock = Clock::host};
     row.prepare = std::move(prepare);
     return row;
   };
-  const auto add_vector = [&](const char* variant, std::uint32_t threads) -> Case& {
+  const auto add_vector = [&](const char* variant, CaseRole role, std::uint32_t threads) -> Case& {
     const std::string set = cpu::instruction_set();
-    Case& row = add(variant, threads, [=, vector = kernels.vector](Bench& bench) {
+    Case& row = add(variant, role, threads, [=, vector = kernels.vector](Bench& bench) {
       bench.note(threads == 1 ? set : fmt::format("{} x {}", threads, set));
       vector(bench, threads);
     });
-    row.params.emplace_back("instruction_set", set);
+    row.params.emplace_back(analysis::instruction_set_param, set);
     return row;
   };
-  add("scalar", 1, kernels.scalar);
-  add_vector("vector", 1);
+  add("scalar", CaseRole::scalar_baseline, 1, kernels.scalar);
+  add_vector("vector", CaseRole::baseline, 1);
   const std::vector<std::uint32_t> counts = thread_counts(arguments);
-  for (const std::uint32_t threads : counts) {
-    Case& row = add_vector("threads", threads);
-    if (counts.size() > 1) row.label += fmt::format("/t{}", threads);
-  }
+  for (const std::uint32_t threads : counts)
+    add_vector("threads", CaseRole::threaded_baseline, threads)
+        .axes.push_back(threads_axis(threads, counts.size() > 1));
 }
 
 }  // namespace vkbench::probes

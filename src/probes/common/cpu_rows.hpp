@@ -14,13 +14,16 @@ Option threads_option();
 /// What --threads asks for, or else the number of cores.
 std::vector<std::uint32_t> thread_counts(const Arguments& arguments);
 
+/// The label shows it, as t2 or t4, only if it is `swept`.
+CaseAxis threads_axis(std::uint32_t threads, bool swept);
+
 struct CpuKernels {
   Prepare scalar;
   std::function<void(Bench&, std::uint32_t threads)> vector;
 };
 
-/// Appends `scalar`, `vector` and `threads`, each with the label, params and amounts of `job` and a
-/// note of its instruction set. A sweep of --threads adds /t2, /t4, ... to the label of `threads`.
+/// Appends `scalar`, `vector` and `threads`, each with the axes, params and amounts of `job` and a
+/// note of its instruction set.
 void add_cpu_rows(std::vector<Case>& cases, const Case& job, const Arguments& arguments,
                   const CpuKernels& kernels);
 

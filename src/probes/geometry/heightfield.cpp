@@ -105,14 +105,16 @@ std::vector<Case> heightfield_cases(const Arguments& arguments, const DeviceInfo
     const Field field = make_field(static_cast<std::uint32_t>(side), static_cast<float>(amplitude));
     const std::uint64_t vertices = side * side;
     Case job{.variant = "",
-             .label = fmt::format("{0}x{0}", side),
              .params = {{"side", side}, {"amplitude", amplitude}},
              .bytes = vertices * bytes_per_vertex,
              .items = vertices,
              .item = "vertex",
              .arithmetic_operations = vertices * operations_per_vertex,
-             .prepare = {}};
-    if (amplitude != usual_amplitude) job.label += fmt::format("/a{}", amplitude);
+             .prepare = {},
+             .axes = {{"vertices", CaseAxis::Kind::size, vertices, fmt::format("{0}x{0}", side)}}};
+    if (amplitude != usual_amplitude)
+      job.axes.push_back(
+          {"amplitude", CaseAxis::Kind::input, amplitude, fmt::format("a{}", amplitude)});
     for (const bool two_passes : {false, true}) {
       Case& row = cases.emplace_back(job);
       row.variant = two_passes ? "two-pass" : "one-pass";

@@ -70,14 +70,15 @@ std::vector<Case> instances_cases(const Arguments& arguments, const DeviceInfo& 
   for (const std::uint64_t count : arguments.numbers("count")) {
     const Crowd crowd = make_crowd(count, static_cast<float>(time));
     Case job{.variant = "",
-             .label = count_label(count),
              .params = {{"count", count}, {"time", time}},
              .bytes = count * (source_bytes + record_bytes),
              .items = count,
              .item = "instance",
              .arithmetic_operations = count * operations_per_instance,
-             .prepare = {}};
-    if (time != usual_time) job.label += fmt::format("/at{}", time);
+             .prepare = {},
+             .axes = {{"count", CaseAxis::Kind::size, count, count_label(count)}}};
+    if (time != usual_time)
+      job.axes.push_back({"time", CaseAxis::Kind::input, time, fmt::format("at{}", time)});
     for (const bool staged : {false, true}) {
       Case& row = cases.emplace_back(job);
       row.variant = staged ? "staged" : "direct";

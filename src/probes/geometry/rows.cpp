@@ -24,7 +24,8 @@ std::vector<Case> rows_of_width(const Case& job, const Arguments& arguments,
   std::vector<Case> rows;
   add_cpu_rows(rows, job, arguments, {[=](Bench& bench) { prepare(bench, {}); }, vector});
   for (Case& row : rows)
-    row.params.emplace_back("lanes", std::uint64_t{row.variant == "scalar" ? 1 : lanes});
+    row.params.emplace_back("lanes",
+                            std::uint64_t{row.role == CaseRole::scalar_baseline ? 1 : lanes});
   return rows;
 }
 
@@ -41,11 +42,13 @@ void add_lane_rows(std::vector<Case>& cases, const Case& job, const Arguments& a
                    const LaneKernel& prepare) {
   const std::vector<std::string>& chosen = arguments.words("lanes");
   for (const std::string& lanes : chosen) {
-    Case labelled = job;
-    if (chosen.size() > 1) labelled.label += "/lanes" + lanes;
-    std::ranges::move(
-        rows_of_width(labelled, arguments, prepare, static_cast<std::uint32_t>(std::stoul(lanes))),
-        std::back_inserter(cases));
+    const auto width = static_cast<std::uint32_t>(std::stoul(lanes));
+    Case of_width = job;
+    if (chosen.size() > 1)
+      of_width.axes.push_back(
+          {"lanes", CaseAxis::Kind::setting, std::uint64_t{width}, "lanes" + lanes});
+    std::ranges::move(rows_of_width(of_width, arguments, prepare, width),
+                      std::back_inserter(cases));
   }
   if (!chosen.empty()) return;
 
@@ -58,7 +61,7 @@ void add_lane_rows(std::vector<Case>& cases, const Case& job, const Arguments& a
 }
 
 const Shader& exact_build(const DeviceInfo& device, const Shader& plain, const Shader& to_even) {
-  return device.has("shaderRoundingModeRTEFloat32") ? to_even : plain;
+  return has_features_for(device, to_even) ? to_even : plain;
 }
 
 }  // namespace vkbench::probes

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/offload.hpp"
 #include "probes/common/cpu/instruction_set.hpp"
 #include "probes/common/cpu_rows.hpp"
 #include "probes/idct/cpu/idct.hpp"
@@ -53,7 +54,7 @@ Case libvpx_row(const Frame& frame, const cpu::Libvpx& libvpx) {
                               std::bind_front(&cpu::Libvpx::add, libvpx));
   });
   row.params.emplace_back("threads", std::uint64_t{1});
-  row.params.emplace_back("instruction_set", std::string(libvpx.instruction_set));
+  row.params.emplace_back(analysis::instruction_set_param, std::string(libvpx.instruction_set));
   return row;
 }
 
@@ -78,7 +79,9 @@ void add_idct_concurrent_rows(std::vector<Case>& cases, const Frame& frame,
   for (const std::uint32_t threads : counts) {
     const auto add = [&](const char* variant, Processor on, Prepare own, Prepare other) {
       Case& row = cases.emplace_back(frame.make_case(variant, on, std::move(own)));
-      row.label += counts.size() > 1 ? fmt::format("/concurrent/t{}", threads) : "/concurrent";
+      row.role = on == Processor::cpu ? CaseRole::threaded_baseline : CaseRole::kernel;
+      row.axes.push_back({"concurrent", CaseAxis::Kind::contention, true, "concurrent"});
+      row.axes.push_back(threads_axis(threads, counts.size() > 1));
       row.params.emplace_back("concurrent", true);
       row.params.emplace_back("threads", std::uint64_t{threads});
       // Polling would take a core from the CPU's side.

@@ -98,7 +98,6 @@ Output Frame::pixels() const {
 Case Frame::make_case(std::string variant, Processor on, Prepare prepare) const {
   constexpr std::uint64_t block_bytes = 128 + 64 + 64;  // Coefficients, pixels in, pixels out
   return {.variant = std::move(variant),
-          .label = fmt::format("{}x{}/{}", width, height, source),
           .params = {{"width", std::uint64_t{width}},
                      {"height", std::uint64_t{height}},
                      {"pattern", source}},
@@ -106,7 +105,10 @@ Case Frame::make_case(std::string variant, Processor on, Prepare prepare) const 
           .bytes = block_bytes * blocks(),
           .items = blocks(),
           .item = "block",
-          .prepare = std::move(prepare)};
+          .prepare = std::move(prepare),
+          .axes = {{"blocks", CaseAxis::Kind::size, std::uint64_t{blocks()},
+                    fmt::format("{}x{}", width, height)},
+                   {"pattern", CaseAxis::Kind::input, source, source}}};
 }
 
 Frame generate_frame(std::uint32_t width, std::uint32_t height, const std::string& pattern,

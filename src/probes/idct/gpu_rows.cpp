@@ -1,6 +1,5 @@
 #include "probes/idct/gpu_rows.hpp"
 
-#include "probes/offload.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {
@@ -11,18 +10,13 @@ struct Shape {
   const char* name;
   const Shader* shader;
   std::uint32_t invocations_per_block;
-  std::uint32_t shared_bytes;
-  const char* feature = nullptr;
-
-  bool runs_on(const DeviceInfo& device) const { return feature == nullptr || device.has(feature); }
 };
 
-constexpr Shape pairs_shape{"pairs", &shaders::idct_pairs, 2, 16 * KiB};
-constexpr Shape stepwise_shape{"stepwise", &shaders::idct_stepwise, 2, 16 * KiB};
-constexpr Shape block_shape{"block", &shaders::idct_block, 1, 0};
-constexpr Shape staged_shape{"staged", &shaders::idct_staged, 1, 128 * 9 * 4};
-constexpr Shape columns_shape{"columns", &shaders::idct_columns, 8, 128 * 9 * 4,
-                              "storageBuffer8BitAccess"};
+constexpr Shape pairs_shape{"pairs", &shaders::idct_pairs, 2};
+constexpr Shape stepwise_shape{"stepwise", &shaders::idct_stepwise, 2};
+constexpr Shape block_shape{"block", &shaders::idct_block, 1};
+constexpr Shape staged_shape{"staged", &shaders::idct_staged, 1};
+constexpr Shape columns_shape{"columns", &shaders::idct_columns, 8};
 
 const Shape& tuned_shape(const DeviceInfo& device, const Frame& frame) {
   // Vulkan does not tell the size of the register file. V3D's cannot hold a block.
@@ -32,19 +26,17 @@ const Shape& tuned_shape(const DeviceInfo& device, const Frame& frame) {
   // Whole blocks take fewer instructions, which pays once they fill a large GPU a few times over.
   constexpr std::uint32_t blocks_to_fill = 400'000;
   const bool underfilled = device.type == DeviceType::discrete && frame.blocks() < blocks_to_fill;
-  return underfilled && columns_shape.runs_on(device) ? columns_shape : staged_shape;
+  return underfilled && has_features_for(device, *columns_shape.shader) ? columns_shape
+                                                                        : staged_shape;
 }
 
 void dispatch_shape(Bench& bench, const Frame& frame, const Shape& shape, Buffer coefficients,
                     Buffer pixels) {
-  if (!shape.runs_on(bench.device()))
-    throw Unsupported(std::string("this device lacks ") + shape.feature);
   constexpr std::uint32_t workgroup_size = 128;  // Every device allows it
   bench.commands().dispatch(
       {.shader = *shape.shader,
        .groups = ceil_div(frame.blocks() * shape.invocations_per_block, workgroup_size),
        .workgroup_size = workgroup_size,
-       .shared_bytes = shape.shared_bytes,
        .constants = {frame.blocks_per_row(), frame.blocks()},
        .buffers = {coefficients, pixels},
        .push = {frame.blocks(), 4}});
@@ -57,10 +49,7 @@ void idct_shaped(Bench& bench, const Frame& frame, const Shape& shape) {
 
 void idct_lanes(Bench& bench, const Frame& frame) {
   constexpr std::uint32_t blocks_per_group = 32;
-  idct_by_position(bench, frame, frame.coefficients,
-                   {.shader = shaders::idct_lanes,
-                    .workgroup_size = 8 * blocks_per_group,
-                    .shared_bytes = blocks_per_group * 8 * 9 * 4},
+  idct_by_position(bench, frame, frame.coefficients, {.shader = shaders::idct_lanes},
                    blocks_per_group);
 }
 
@@ -116,7 +105,9 @@ void add_idct_gpu_rows(std::vector<Case>& cases, const Frame& frame) {
   for (const Shape& shape : {columns_shape, pairs_shape, stepwise_shape, block_shape, staged_shape})
     add(shape.name, idct_shaped, shape);
   add("tuned", idct_tuned);
-  add(transfer_variant, idct_transfer).timing.clock = Clock::host;
+  Case& transfer = add("transfer", idct_transfer);
+  transfer.role = CaseRole::transfer;
+  transfer.timing.clock = Clock::host;
 }
 
 }  // namespace vkbench::probes

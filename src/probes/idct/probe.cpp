@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
+#include "analysis/offload.hpp"
 #include "probes/common/cpu_rows.hpp"
 #include "probes/idct/cpu_rows.hpp"
 #include "probes/idct/gpu_rows.hpp"
 #include "probes/idct/user_shader.hpp"
-#include "probes/idct_verdicts.hpp"
 #include "probes/probes.hpp"
 
 namespace vkbench::probes {
@@ -47,6 +47,14 @@ std::vector<Case> idct_cases(const Arguments& arguments, const DeviceInfo& devic
     if (arguments.given("concurrent")) add_idct_concurrent_rows(cases, frame, arguments);
   }
   return cases;
+}
+
+std::vector<Verdict> idct_verdicts(std::span<const Result> results) {
+  std::vector<Verdict> verdicts;
+  for (const auto conclude :
+       {analysis::offload_verdicts, analysis::concurrent_verdicts, analysis::crossover_verdicts})
+    std::ranges::move(conclude(results), std::back_inserter(verdicts));
+  return verdicts;
 }
 
 Option side_option(std::string name, char letter, std::string fallback) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "probes/idct/gpu_rows.hpp"
+#include "program/limits.hpp"
 #include "spirv/module.hpp"
 
 namespace vkbench::probes {
@@ -39,14 +40,14 @@ Shader load_idct_shader(const std::string& path, const DeviceInfo& device) {
         "positions at bindings 0, 1 and 2, and the push constants are four uints; for any other "
         "interface, use `vkbench run`",
         path, fault));
-  try {
-    Shader shader = spirv::shader_for(kernel, device);
-    shader.slots = {};  // All three are bound, whichever it uses
-    return shader;
-  } catch (const Unsupported& need) {
-    // As a skipped row among the built-in variants, it would leave the exit code at 0.
-    throw DeviceError(fmt::format("cannot run --spv on {}: {}", device.name, need.what()));
-  }
+  // As a skipped row among the built-in variants, it would leave the exit code at 0.
+  if (const std::optional<program::Shortfall> shortfall =
+          program::find_shortfall(kernel->needs, device))
+    throw DeviceError(fmt::format("cannot run --spv on {}: {} {}", device.name, kernel->name,
+                                  shortfall->after_name));
+  Shader shader = spirv::shader_of(kernel);
+  shader.slots = {};  // All three are bound, whichever it uses
+  return shader;
 }
 
 Data transposed_blocks(const Data& coefficients) {

@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <bit>
 
+#include "analysis/memory_curve.hpp"
 #include "probes/common/ceilings.hpp"
 #include "probes/memory/streams.hpp"
 #include "probes/probes.hpp"
@@ -57,23 +56,27 @@ Case latency_case(std::uint64_t size, std::uint64_t seed, const DeviceInfo& devi
       for (std::size_t step = 0; step <= steps; ++step)
         words[chaser] += visits[(chaser * lines / chasers + step) % lines];
   });
-  return {.variant = "latency", .timing = {.operations = steps}, .prepare = [=](Bench& bench) {
-            Shader shader = shaders::memory_chase;
-            shader.addressing = Addressing::whole_grid;  // The chasers must run side by side
-            bench.commands().dispatch({.shader = shader,
-                                       .groups = chasers,
-                                       .buffers = {bench.output({.expected = sums}),
-                                                   bench.input(links), bench.input(starts)},
-                                       .push = {steps / unrolled}});
-            bench.note("one dependent load");
-          }};
+  return {.variant = "latency",
+          .timing = {.operations = steps},
+          .prepare =
+              [=](Bench& bench) {
+                Shader shader = shaders::memory_chase;
+                shader.addressing = Addressing::whole_grid;  // The chasers must run side by side
+                bench.commands().dispatch({.shader = shader,
+                                           .groups = chasers,
+                                           .buffers = {bench.output({.expected = sums}),
+                                                       bench.input(links), bench.input(starts)},
+                                           .push = {steps / unrolled}});
+                bench.note("one dependent load");
+              },
+          .role = CaseRole::latency};
 }
 
 std::vector<Case> memory_cases(const Arguments& arguments, const DeviceInfo& device) {
   const std::uint64_t seed = arguments.seed();
   std::vector<Case> cases;
   const auto add = [&](std::uint64_t size, Case row) {
-    row.label = size_label(size);
+    row.axes = {{"size", CaseAxis::Kind::size, size, size_label(size)}};
     row.params = {{"size", size}};
     cases.push_back(std::move(row));
   };
@@ -96,37 +99,6 @@ std::vector<Case> memory_cases(const Arguments& arguments, const DeviceInfo& dev
   return cases;
 }
 
-/// The flat stretches of the latency curve, which are the cache levels.
-std::vector<Verdict> latency_levels(std::span<const Result> results) {
-  constexpr double flat = 1.25;
-  std::vector<std::pair<std::uint64_t, double>> curve;
-  for (const Result& result : results)
-    if (result.variant == "latency" && result.time)
-      curve.emplace_back(parse_size(result.label), result.time->summary.median_ns);
-  std::ranges::sort(curve);
-
-  std::vector<std::string> levels;
-  Params values;
-  for (auto first = curve.begin(); first != curve.end();) {
-    const auto end = std::find_if(
-        first, curve.end(), [&](const auto& point) { return point.second > flat * first->second; });
-    if (end - first > 1) {
-      const std::uint64_t size = end[-1].first;
-      const double ns = first[(end - first - 1) / 2].second;
-      levels.push_back(fmt::format("{} from {} to {}", format_duration(ns),
-                                   format_size(first->first), format_size(size)));
-      values.emplace_back(fmt::format("level{}_bytes", levels.size()), size);
-      values.emplace_back(fmt::format("level{}_ns", levels.size()), ns);
-    }
-    first = end;
-  }
-  if (levels.empty()) return {};
-  return {{.name = "memory/levels",
-           .probe = "memory",
-           .text = fmt::format("Latency is level at {}.", fmt::join(levels, "; ")),
-           .values = std::move(values)}};
-}
-
 }  // namespace
 
 Probe memory() {
@@ -139,7 +111,7 @@ Probe memory() {
                        .max = 2 * GiB,
                        .multiple_of = smallest_set}},
           .cases = memory_cases,
-          .conclude = latency_levels};
+          .conclude = analysis::latency_levels};
 }
 
 }  // namespace vkbench::probes

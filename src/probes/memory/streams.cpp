@@ -51,17 +51,19 @@ Case stream_case(const char* variant, const Shader& shader, const Sweep& sweep,
                  const std::vector<Data>& inputs) {
   return {.variant = variant,
           .bytes = sweep.groups * sweep.rows_of_group() * sweep.row_bytes() * sweep.arrays,
-          .prepare = [=](Bench& bench) {
-            std::vector<Buffer> buffers{bench.output({.expected = receipts})};
-            if (written) buffers.push_back(bench.output({.expected = *written}));
-            for (const Data& input : inputs) buffers.push_back(bench.input(input));
-            bench.commands().dispatch({.shader = shader,
-                                       .groups = sweep.groups,
-                                       .workgroup_size = sweep.workgroup_size,
-                                       .constants = {sweep.rows_in_flight},
-                                       .buffers = std::move(buffers),
-                                       .push = {sweep.rows, sweep.rounds, stream_factor}});
-          }};
+          .prepare =
+              [=](Bench& bench) {
+                std::vector<Buffer> buffers{bench.output({.expected = receipts})};
+                if (written) buffers.push_back(bench.output({.expected = *written}));
+                for (const Data& input : inputs) buffers.push_back(bench.input(input));
+                bench.commands().dispatch({.shader = shader,
+                                           .groups = sweep.groups,
+                                           .workgroup_size = sweep.workgroup_size,
+                                           .constants = {sweep.rows_in_flight},
+                                           .buffers = std::move(buffers),
+                                           .push = {sweep.rows, sweep.rounds, stream_factor}});
+              },
+          .role = CaseRole::bandwidth_ceiling};
 }
 
 /// The row that each workgroup would have gone on to.
@@ -146,15 +148,17 @@ Case shared_memory_case(std::uint64_t seed, const DeviceInfo& device) {
   });
   return {.variant = "shared",
           .bytes = groups * workgroup_size * rounds * loads * quad_bytes,
-          .prepare = [=](Bench& bench) {
-            bench.commands().dispatch(
-                {.shader = shaders::memory_shared,
-                 .groups = groups,
-                 .workgroup_size = workgroup_size,
-                 .buffers = {bench.output({.expected = results}), bench.input(tile)},
-                 .push = {rounds, stride}});
-            bench.note("reads of shared memory");
-          }};
+          .prepare =
+              [=](Bench& bench) {
+                bench.commands().dispatch(
+                    {.shader = shaders::memory_shared,
+                     .groups = groups,
+                     .workgroup_size = workgroup_size,
+                     .buffers = {bench.output({.expected = results}), bench.input(tile)},
+                     .push = {rounds, stride}});
+                bench.note("reads of shared memory");
+              },
+          .role = CaseRole::shared_memory_ceiling};
 }
 
 }  // namespace vkbench::probes

@@ -1,12 +1,11 @@
 #include "probes/reduce/cpu_rows.hpp"
 
 #include "probes/common/cpu_rows.hpp"
-#include "probes/offload.hpp"
 #include "probes/reduce/cpu/sum.hpp"
 
 namespace vkbench::probes {
 
-void add_reduce_cpu_rows(std::vector<Case>& cases, const std::string& label, const Data& values,
+void add_reduce_cpu_rows(std::vector<Case>& cases, const CaseAxes& axes, const Data& values,
                          const Data& total, const Arguments& arguments) {
   const auto sum_by = [=](Bench& bench, auto sum, auto... threads) {
     const Buffer from = bench.input(values);
@@ -18,23 +17,16 @@ void add_reduce_cpu_rows(std::vector<Case>& cases, const std::string& label, con
   const std::uint64_t count = values.size() / sizeof(std::uint32_t);
   add_cpu_rows(cases,
                {.variant = {},
-                .label = label,
                 .params = {{"count", count}},
                 .bytes = values.size(),
                 .items = count,
                 .item = "value",
-                .prepare = {}},
+                .prepare = {},
+                .axes = axes},
                arguments,
                {.scalar = [=](Bench& bench) { sum_by(bench, cpu::sum_scalar); },
                 .vector = [=](Bench& bench,
                               std::uint32_t threads) { sum_by(bench, cpu::sum_vector, threads); }});
-}
-
-std::vector<Verdict> reduce_verdicts(std::span<const Result> results) {
-  return crossover_verdicts(find_races(results, [](const Result& result) {
-    const std::uint64_t count = *find_param<std::uint64_t>(result, "count");
-    return OffloadJob{count_label(count), {}, count};
-  }));
 }
 
 }  // namespace vkbench::probes

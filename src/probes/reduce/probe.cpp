@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/offload.hpp"
 #include "probes/common/cpu_rows.hpp"
 #include "probes/common/windows.hpp"
 #include "probes/probes.hpp"
@@ -30,7 +31,6 @@ void add_tree_pass(Bench& bench, Buffer from, Buffer to, std::uint32_t workgroup
         {.shader = shaders::reduce_tree,
          .groups = groups,
          .workgroup_size = workgroup_size,
-         .shared_bytes = static_cast<std::uint32_t>(workgroup_size * word),
          .buffers = {from.slice(start, size), to.slice(start / tile * word, groups * word)},
          .push = {static_cast<std::uint32_t>(size / word)}});
   }
@@ -68,8 +68,6 @@ void add_wide_pass(Bench& bench, const Sum& sum, const Shader& shader, std::uint
 }
 
 void sum_subgroup(Bench& bench, const Sum& sum) {
-  if (!bench.device().has_subgroup("arithmetic"))
-    throw Unsupported("this device has no subgroup arithmetic");
   bench.commands().fill(sum.total, 0);
   add_wide_pass(bench, sum, shaders::reduce_subgroup, 4, std::nullopt);
 }
@@ -79,9 +77,8 @@ void sum_tuned(Bench& bench, const Sum& sum) {
   // Each workgroup ends with an atomic on one address, so it takes 64 KiB where it can.
   const std::uint32_t loads = std::clamp(4096 / sum.workgroup_size, 4U, 16U);
 
-  const bool subgroups = device.has_subgroup("arithmetic");
-  const bool wide_ticket =
-      subgroups && device.has("shaderInt64") && device.has("shaderBufferInt64Atomics");
+  const bool wide_ticket = has_features_for(device, shaders::reduce_ticket64_subgroup);
+  const bool subgroups = has_features_for(device, shaders::reduce_ticket_subgroup);
   const Shader& shader = wide_ticket ? shaders::reduce_ticket64_subgroup
                          : subgroups ? shaders::reduce_ticket_subgroup
                                      : shaders::reduce_ticket;
@@ -131,24 +128,30 @@ std::vector<Case> reduce_cases(const Arguments& arguments, const DeviceInfo& dev
     const Data total = Data::of<std::uint32_t>(1, [values](std::span<std::uint32_t> sum) {
       sum[0] = cpu::sum_scalar(view_as<std::uint32_t>(*values.load()));
     });
-    const std::string label = count_label(count) + (arguments.given("input") ? "/file" : "");
+    CaseAxes axes{{"count", CaseAxis::Kind::size, count, count_label(count)}};
+    if (arguments.given("input"))
+      axes.push_back({"input", CaseAxis::Kind::input, std::string("file"), "file"});
     for (const std::uint64_t asked : workgroup_sizes) {
       for (const Variant& variant : variants) {
         const std::uint32_t size = asked == usual ? device.fit_workgroup(variant.usual_workgroup)
                                                   : static_cast<std::uint32_t>(asked);
         cases.push_back({.variant = variant.name,
-                         .label = asked == usual ? label : fmt::format("{}/wg{}", label, size),
                          .params = {{"count", count}, {"workgroup_size", std::uint64_t{size}}},
                          .bytes = values.size(),
                          .items = count,
                          .item = "value",
-                         .prepare = [=](Bench& bench) {
-                           variant.add_up(bench, {bench.input(values),
-                                                  bench.output({.expected = total}), size});
-                         }});
+                         .prepare =
+                             [=](Bench& bench) {
+                               variant.add_up(bench, {bench.input(values),
+                                                      bench.output({.expected = total}), size});
+                             },
+                         .axes = axes});
+        if (asked != usual)
+          cases.back().axes.push_back(
+              {"workgroup_size", CaseAxis::Kind::setting, asked, fmt::format("wg{}", asked)});
       }
     }
-    add_reduce_cpu_rows(cases, label, values, total, arguments);
+    add_reduce_cpu_rows(cases, axes, values, total, arguments);
   }
   return cases;
 }
@@ -169,7 +172,7 @@ Probe reduce() {
                        .help = "Add up this file of raw little-endian uint32"},
                       threads_option()},
           .cases = reduce_cases,
-          .conclude = reduce_verdicts};
+          .conclude = analysis::crossover_verdicts};
 }
 
 }  // namespace vkbench::probes

@@ -1,8 +1,9 @@
+#include "analysis/ratio.hpp"
+#include "core/device_text.hpp"
 #include "report/comparison_formats.hpp"
 #include "report/exports/exports.hpp"
 #include "report/file/json_writer.hpp"
 #include "report/summary.hpp"
-#include "report/terminal/device_list.hpp"
 
 namespace vkbench::report {
 namespace {
@@ -14,7 +15,7 @@ std::string row_context(const Run& run, const Result& result) {
          device_line(run.device);
 }
 
-Json side_json(const Side& side) {
+Json side_json(const analysis::Side& side) {
   const DeviceInfo& device = side.front().run.device;
   Json files = Json::array();
   for (const SavedRun& saved : side) files.push_back(saved.path);
@@ -25,7 +26,7 @@ Json case_json(const ComparedCase& compared) {
   Json json{{"name", compared.name}, {"verdict", name_of(compared.outcome)}};
   if (compared.old_ns) json["old_ns"] = *compared.old_ns;
   if (compared.new_ns) json["new_ns"] = *compared.new_ns;
-  if (const std::optional<Ratio>& ratio = compared.ratio)
+  if (const std::optional<analysis::Ratio>& ratio = compared.ratio)
     json.update({{"ratio", ratio->value}, {"ratio_low", ratio->low}, {"ratio_high", ratio->high}});
   if (!compared.reason.empty()) json["reason"] = compared.reason;
   json["unverified"] = compared.unverified;
@@ -38,7 +39,7 @@ std::string result_gbench(const Run& run) {
   Json rows = Json::array();
   for (const Result& result : run.results) {
     if (!result.time) continue;
-    const std::vector<Round> rounds = kept_rounds(*result.time);
+    const std::vector<Round> rounds = analysis::kept_rounds(*result.time);
     for (std::size_t index = 0; index < rounds.size(); ++index)
       rows.push_back({{"name", result.name},
                       {"run_name", result.name},
@@ -73,7 +74,7 @@ std::string result_gha(const Run& run) {
 
 std::string comparison_json(const Comparison& comparison) {
   Json changes = Json::array();
-  for (const Change& change : comparison.changes)
+  for (const analysis::Change& change : comparison.changes)
     changes.push_back({{"name", change.name}, {"old", change.before}, {"new", change.after}});
   Json cases = Json::array();
   for (const ComparedCase& compared : comparison.cases) cases.push_back(case_json(compared));

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
+#include "core/device_text.hpp"
+#include "core/names.hpp"
 #include "report/exports/exports.hpp"
 #include "report/exports/junit.hpp"
 #include "report/markup.hpp"
-#include "report/names.hpp"
 #include "report/summary.hpp"
-#include "report/terminal/device_list.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {

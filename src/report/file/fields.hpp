@@ -128,6 +128,13 @@ void fields(auto& field, ShaderStat& stat) {
   field("shader", stat.shader);
 }
 
+void fields(auto& field, CaseAxis& axis) {
+  field("name", axis.name);
+  field("kind", axis.kind);
+  field("value", axis.value);
+  field("text", axis.text);
+}
+
 void fields(auto& field, Result& result) {
   Hex32 crc{&result.output_crc32};
   field("name", result.name);
@@ -135,6 +142,8 @@ void fields(auto& field, Result& result) {
   field("label", result.label);
   field("variant", result.variant);
   field("on", result.on);
+  field("role", result.role);
+  field("axes", result.axes);
   field("params", result.params);
   field("note", result.note);
   field("status", result.status);
@@ -156,6 +165,7 @@ void fields(auto& field, Verdict& verdict) {
   field("probe", verdict.probe);
   field("text", verdict.text);
   field("values", verdict.values);
+  field("baseline", verdict.baseline);
 }
 
 void fields(auto& field, Run& run) {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "core/names.hpp"
 #include "report/file/fields.hpp"
-#include "report/names.hpp"
 
 namespace vkbench::report {
 

@@ -9,11 +9,11 @@
 #include <fstream>
 #include <set>
 
+#include "core/names.hpp"
 #include "core/statistics.hpp"
 #include "report/file/fields.hpp"
+#include "report/file/old_files.hpp"
 #include "report/file/writer.hpp"
-#include "report/names.hpp"
-#include "report/summary.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::report {
@@ -180,7 +180,7 @@ void complete(Result& result) {
   if (result.label.empty() && result.name.size() > ends)
     result.label = result.name.substr(result.probe.size() + 1, result.name.size() - ends);
 
-  if (!has_passed(result)) {  // No number for a wrong answer, whoever wrote the file
+  if (!result.passed()) {  // No number for a wrong answer, whoever wrote the file
     result.time.reset();
     result.throughput.reset();
     result.roofline.reset();
@@ -219,12 +219,20 @@ Run parse_result(std::string_view text) {
   Run run;
   FieldReader(json, "").read(run);
   std::set<std::string_view> names;
-  for (Result& result : run.results) {
+  for (std::size_t index = 0; index < run.results.size(); ++index) {
+    Result& result = run.results[index];
+    const auto saved = [&](const char* key) {
+      return !json.at("results")[index].value(key, Parsed()).is_null();
+    };
     complete(result);
+    if (!saved("role")) result.role = role_from_name(result);
+    if (!saved("axes")) result.axes = axes_from_label(result);
     if (!names.insert(result.name).second)
       throw UsageError(
           fmt::format("two results are named '{}'; keep each run in its own file", result.name));
   }
+  for (Verdict& verdict : run.verdicts)
+    if (verdict.baseline.empty()) verdict.baseline = baseline_from_values(verdict);
   return run;
 }
 

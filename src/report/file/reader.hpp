@@ -3,19 +3,13 @@
 #include <string>
 #include <string_view>
 
-#include "vkbench/result.hpp"
+#include "core/saved_run.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
 
 inline constexpr std::uint64_t largest_result_file = 256 * MiB;
 inline constexpr int deepest_nesting = 64;
-
-/// A run, and the file that it was read from.
-struct SavedRun {
-  std::string path;
-  Run run;
-};
 
 // Both throw UsageError.
 Run parse_result(std::string_view text);

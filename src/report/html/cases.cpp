@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 
+#include "core/group_by.hpp"
+#include "core/names.hpp"
 #include "report/html/chart.hpp"
 #include "report/html/parts.hpp"
 #include "report/markup.hpp"
-#include "report/names.hpp"
 #include "report/summary.hpp"
 #include "report/text.hpp"
+#include "vkbench/units.hpp"
 
 namespace vkbench::report {
 namespace {

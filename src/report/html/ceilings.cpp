@@ -3,22 +3,19 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/memory_curve.hpp"
+#include "analysis/roofline.hpp"
+#include "core/group_by.hpp"
+#include "core/names.hpp"
 #include "report/html/chart.hpp"
 #include "report/html/parts.hpp"
-#include "report/names.hpp"
 #include "report/summary.hpp"
-#include "report/terminal/curve_table.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
 namespace {
 
-/// The curve's own figure. The working set in its time also counts the shader's receipts.
-double curve_size(const Result& result) {
-  for (const auto& [name, value] : result.params)
-    if (name == "size") return as_number(value).value_or(0);
-  return 0;
-}
+using analysis::curve_size;
 
 double giga(const Result& result, std::optional<double> Throughput::* rate) {
   return result.throughput ? (*result.throughput.*rate).value_or(0) / 1e9 : 0;
@@ -31,13 +28,9 @@ std::string titled(std::string_view title, std::size_t run, std::size_t runs) {
 }
 
 /// The best GB/s at each size.
-std::map<double, double> bandwidth_roof(const Run& run) {
-  std::map<double, double> roof;
-  for (const Result& result : run.results) {
-    if (!is_on_cache_curve(result) || gigabytes_per_s(result) <= 0) continue;
-    double& best = roof[curve_size(result)];
-    best = std::max(best, gigabytes_per_s(result));
-  }
+std::map<double, double> roof_in_gigabytes(const Run& run) {
+  std::map<double, double> roof = analysis::bandwidth_roof(run.results);
+  for (auto& [size, rate] : roof) rate /= 1e9;
   return roof;
 }
 
@@ -91,9 +84,9 @@ Chart intensity_chart(std::string title, const Run& run, const std::map<double, 
   for (const Result& peak : run.results) {
     const double top = gigaops_per_s(peak);
     const auto uses_it = [&](const Result* kernel) {
-      return kernel->throughput->arithmetic == peak.variant;
+      return analysis::limits_arithmetic_of(peak, *kernel);
     };
-    if (peak.probe != "peak" || top <= 0 || std::ranges::none_of(kernels, uses_it)) continue;
+    if (top <= 0 || std::ranges::none_of(kernels, uses_it)) continue;
     const auto corners = [&](double slope) {
       const double ridge = top / slope;
       const double start = std::min(left, ridge);
@@ -115,7 +108,7 @@ std::vector<Point> curve_points(const std::vector<Shown>& steps) {
   std::vector<Point> points;
   for (const Shown& shown : steps) {
     const Result& step = *shown.result;
-    if (!step.time || !is_on_cache_curve(step)) continue;
+    if (!step.time || !analysis::is_on_memory_curve(step)) continue;
     const double rate = gigabytes_per_s(step);
     const double ns = step.time->summary.median_ns;
     const std::string figure = rate > 0 ? format_figure(rate) + " GB/s" : format_duration(ns);
@@ -139,11 +132,12 @@ std::string cache_figures(const std::vector<Shown>& cases, std::size_t runs) {
                     number_axis("GB/s", Axis::Scale::log10)};
     for (const std::vector<Shown>& steps : group_by(of_run, variant_of)) {
       constexpr auto joined = Series::Mark::line_and_points;
-      if (const std::string variant = variant_of(steps.front()); variant == "latency")
+      if (steps.front().result->role == CaseRole::latency)
         latency.series.push_back(
             {runs > 1 ? run_letter(run) : "", run, joined, curve_points(steps)});
       else
-        bandwidth.series.push_back({variant, bandwidth.series.size(), joined, curve_points(steps)});
+        bandwidth.series.push_back(
+            {variant_of(steps.front()), bandwidth.series.size(), joined, curve_points(steps)});
     }
     html += chart_figure(bandwidth);
   }
@@ -154,7 +148,7 @@ std::string roofline_figures(std::span<const SavedRun> runs) {
   std::string html;
   for (std::size_t index = 0; index < runs.size(); ++index) {
     const Run& run = runs[index].run;
-    const std::map<double, double> roof = bandwidth_roof(run);
+    const std::map<double, double> roof = roof_in_gigabytes(run);
     std::vector<const Result*> kernels;
     for (const Result& result : run.results)
       if (result.roofline && result.time && result.throughput) kernels.push_back(&result);

@@ -1,15 +1,17 @@
 #include <fmt/core.h>
 
+#include "analysis/sweeps.hpp"
+#include "core/group_by.hpp"
 #include "report/html/chart.hpp"
 #include "report/html/parts.hpp"
 #include "report/summary.hpp"
-#include "report/terminal/sweep_bars.hpp"
+#include "vkbench/units.hpp"
 
 namespace vkbench::report {
 namespace {
 
 struct Curve {
-  SizeSweep sweep;
+  analysis::Sweep sweep;
   std::size_t run;
 };
 
@@ -18,7 +20,7 @@ std::vector<Curve> curves_of(const std::vector<Shown>& cases) {
   for (const std::vector<Shown>& of_run : group_by(cases, &Shown::run)) {
     std::vector<const Result*> results;
     std::ranges::transform(of_run, std::back_inserter(results), &Shown::result);
-    for (SizeSweep& sweep : size_sweeps(results))
+    for (analysis::Sweep& sweep : analysis::size_sweeps(results))
       curves.push_back({std::move(sweep), of_run.front().run});
   }
   return curves;

@@ -2,13 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "analysis/memory_curve.hpp"
+#include "core/device_text.hpp"
+#include "core/group_by.hpp"
 #include "report/file/writer.hpp"
 #include "report/html/chart.hpp"
 #include "report/html/page_style.hpp"
 #include "report/html/parts.hpp"
 #include "report/markup.hpp"
 #include "report/summary.hpp"
-#include "report/terminal/device_list.hpp"
+#include "report/text.hpp"
 
 namespace vkbench::report {
 namespace {
@@ -35,7 +38,10 @@ std::vector<Section> probe_sections(std::span<const SavedRun> runs) {
     for (const Result& result : runs[run].run.results) all.push_back({&result, run});
   std::vector<Section> sections;
   for (const auto& cases : group_by(all, [](const Shown& shown) { return shown.result->probe; })) {
-    const auto draw = cases.front().result->probe == "memory" ? cache_figures : sweep_figures;
+    const auto on_curve = [](const Shown& shown) {
+      return analysis::is_on_memory_curve(*shown.result);
+    };
+    const auto draw = std::ranges::any_of(cases, on_curve) ? cache_figures : sweep_figures;
     const std::string figures = draw(cases, runs.size());
     std::string tables = cases_html(cases, runs.size());
     if (!figures.empty())

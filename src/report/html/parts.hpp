@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/file/reader.hpp"
+#include "core/saved_run.hpp"
 
 // The pieces of the report page. Each gives HTML, and nothing if it has nothing to show.
 namespace vkbench::report {
@@ -29,7 +29,7 @@ std::string cases_html(const std::vector<Shown>& cases, std::size_t runs);
 /// One probe's figures against size.
 std::string sweep_figures(const std::vector<Shown>& cases, std::size_t runs);
 
-/// The `memory` probe's bandwidth and latency against working set.
+/// Bandwidth and latency against working set.
 std::string cache_figures(const std::vector<Shown>& cases, std::size_t runs);
 
 /// Each run's kernels under the ceilings that it measured.

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
+#include "core/device_text.hpp"
+#include "core/names.hpp"
 #include "report/comparison_formats.hpp"
 #include "report/html/parts.hpp"
 #include "report/markup.hpp"
-#include "report/names.hpp"
 #include "report/summary.hpp"
-#include "report/terminal/device_list.hpp"
 
 namespace vkbench::report {
 namespace {
@@ -29,8 +29,9 @@ std::string run_findings(const Run& run) {
 
 /// Between devices, slower and faster are no verdicts; the tables give the ratios.
 std::string findings_against_first(std::span<const SavedRun> runs, std::size_t index) {
-  if (index == 0 || !same_device(runs.front().run.device, runs[index].run.device)) return "";
-  const Comparison comparison = compare(runs.first(1), runs.subspan(index, 1), {});
+  if (index == 0 || !analysis::same_device(runs.front().run.device, runs[index].run.device))
+    return "";
+  const Comparison comparison = analysis::compare(runs.first(1), runs.subspan(index, 1), {});
   if (!comparison.any_timed()) return "";
   std::string items = fmt::format("<li><b>Against A</b> {}</li>", comparison_summary(comparison));
   for (const ComparedCase& compared : comparison.cases)

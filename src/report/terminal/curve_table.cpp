@@ -43,7 +43,7 @@ std::optional<std::string> curve_table(std::span<const Result> sweep, const Pale
   }
   Grid grid(std::move(columns));
   for (Grid::Row& row : rows) grid.add(std::move(row));
-  return palette.paint("memory", Style::bold) +
+  return palette.paint(printable(sweep.front().probe), Style::bold) +
          palette.paint("  medians, each verified", Style::dim) + '\n' + grid.render(palette);
 }
 

@@ -8,11 +8,7 @@
 
 namespace vkbench::report {
 
-inline bool is_on_cache_curve(const Result& result) {
-  return result.probe == "memory" && !result.label.empty();
-}
-
-/// The `memory` probe's sweep with a line for each size and a column for each variant. It gives
+/// The memory curve, with a line for each size and a column for each variant. It gives
 /// nothing for a single size, or if any result has more to tell than one figure.
 std::optional<std::string> curve_table(std::span<const Result> sweep, const Palette& palette);
 

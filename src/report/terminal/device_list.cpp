@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "report/names.hpp"
+#include "core/device_text.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
@@ -38,19 +38,6 @@ std::string device_details(const DeviceInfo& device) {
 }
 
 }  // namespace
-
-std::string kind_of(const DeviceInfo& device) {
-  return device.is_software() ? "software, not a GPU" : fmt::format("{} GPU", name_of(device.type));
-}
-
-std::string driver_of(const DeviceInfo& device) {
-  if (device.driver.empty() && device.api_version.empty()) return device.driver_version;
-  return fmt::format("{} {}, Vulkan {}", device.driver, device.driver_version, device.api_version);
-}
-
-std::string device_line(const DeviceInfo& device) {
-  return fmt::format("{} ({})", device.name, kind_of(device));
-}
 
 std::string device_heading(const DeviceInfo& device, const Palette& palette) {
   return palette.paint(printable(device.name), Style::bold) + ": " +

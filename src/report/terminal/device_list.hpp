@@ -8,10 +8,6 @@
 
 namespace vkbench::report {
 
-std::string kind_of(const DeviceInfo& device);  ///< Such as "software, not a GPU"
-std::string driver_of(const DeviceInfo& device);
-std::string device_line(const DeviceInfo& device);  ///< Its name and kind
-
 /// The device's name, kind and driver, as one or two lines.
 std::string device_heading(const DeviceInfo& device, const Palette& palette);
 

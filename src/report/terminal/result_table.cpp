@@ -6,7 +6,9 @@
 #include <span>
 #include <sstream>
 
-#include "report/names.hpp"
+#include "analysis/baseline.hpp"
+#include "analysis/memory_curve.hpp"
+#include "core/names.hpp"
 #include "report/summary.hpp"
 #include "report/terminal/curve_table.hpp"
 #include "report/terminal/device_list.hpp"
@@ -22,23 +24,18 @@ using Align = Grid::Align;
 /// The results that share a probe and a label, and what their columns have in common.
 struct Group {
   std::span<const Result> results;
+  std::span<const Verdict> verdicts;
   std::string item{};
   double item_scale = 1e6;
   std::string item_prefix = "M";
   bool timed = false;
-  std::optional<double> scalar_ns{};
 };
 
 Group describe_group(std::span<const Result> results, std::span<const Verdict> verdicts) {
-  Group group{.results = results};
-  // A verdict compares the rows with a better baseline than `scalar`.
-  const bool judged = std::ranges::count(verdicts, results.front().probe, &Verdict::probe) > 0;
+  Group group{results, verdicts};
   double fastest = 0;
   for (const Result& result : results) {
     group.timed = group.timed || result.time;
-
-    if (result.time && result.variant == "scalar" && !judged)
-      group.scalar_ns = result.time->summary.median_ns;
     if (!result.throughput || !result.throughput->items_per_s) continue;
     group.item = result.throughput->item;
     fastest = std::max(fastest, *result.throughput->items_per_s);
@@ -88,8 +85,8 @@ std::string row_note(const Result& result, const Group& group) {
   if (!result.note.empty() && result.status != Status::skipped) notes.push_back(result.note);
   if (const std::optional<Time>& time = result.time) {
     if (!time->wait.empty() && time->clock == Clock::host) notes.push_back(time->wait);
-    if (group.scalar_ns && result.variant != "scalar" && time->summary.median_ns > 0)
-      notes.push_back(format_figure(*group.scalar_ns / time->summary.median_ns) + "x scalar");
+    if (const auto speedup = analysis::speedup_over_scalar(result, group.results, group.verdicts))
+      notes.push_back(format_figure(*speedup) + "x scalar");
     for (const Pass& pass : time->passes)
       notes.push_back(pass.name + ' ' + format_duration(pass.median_ns));
     if (const std::optional<Roofline>& roofline = result.roofline)
@@ -162,7 +159,7 @@ std::string result_table(const Run& run, const Palette& palette) {
   std::string text = device_heading(run.device, palette);
   auto probe_start = run.results.begin();
   for (auto first = run.results.begin(); first != run.results.end();) {
-    auto last = std::find_if_not(first, run.results.end(), is_on_cache_curve);
+    auto last = std::find_if_not(first, run.results.end(), analysis::is_on_memory_curve);
     const auto curves = first == probe_start ? curve_table({first, last}, palette) : std::nullopt;
     if (curves)
       probe_start = last;

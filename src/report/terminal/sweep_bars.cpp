@@ -5,18 +5,12 @@
 #include <array>
 #include <cmath>
 
+#include "analysis/sweeps.hpp"
 #include "report/summary.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
 namespace {
-
-std::string sweep_name(const Result* result) {
-  const std::size_t size_end = result->label.find('/');
-  return result->variant + (size_end == std::string::npos ? "" : result->label.substr(size_end));
-}
-
-std::uint64_t working_set(const Result* result) { return result->time->working_set_bytes; }
 
 /// `share` is from 0 to 1.
 std::string block_bar(double share) {
@@ -30,37 +24,21 @@ std::string block_bar(double share) {
 
 }  // namespace
 
-std::vector<SizeSweep> size_sweeps(std::span<const Result* const> results) {
-  std::vector<const Result*> sized;
-  std::ranges::copy_if(results, std::back_inserter(sized), [](const Result* result) {
-    return result->time && working_set(result) > 0;
-  });
-  std::vector<SizeSweep> sweeps;
-  for (std::vector<const Result*>& steps : group_by(sized, sweep_name)) {
-    std::ranges::sort(steps, {}, working_set);
-    if (working_set(steps.front()) < working_set(steps.back()))
-      sweeps.push_back({sweep_name(steps.front()), std::move(steps)});
-  }
-  return sweeps;
-}
-
 std::string sweep_bars(std::span<const Result> results, const Palette& palette) {
-  std::vector<const Result*> timed;
-  for (const Result& result : results)
-    if (result.time && result.time->summary.median_ns > 0) timed.push_back(&result);
+  std::vector<const Result*> all;
+  for (const Result& result : results) all.push_back(&result);
 
   constexpr auto left = Grid::Align::left;
   Grid grid({{"sweep", left}, {"", left}, {""}, {"", left}});
-  for (const std::vector<const Result*>& steps : group_by(timed, &Result::variant)) {
-    // A label that only adds to another, as 64x64/sparse/concurrent does, is no step of a sweep.
-    if (steps.size() < 2 || steps[1]->label.starts_with(steps[0]->label + '/')) continue;
+  for (const analysis::Sweep& sweep : analysis::variant_sweeps(all)) {
+    const std::vector<const Result*>& steps = sweep.steps;
     const bool rated = std::ranges::all_of(steps, [](auto* step) { return has_rate(*step); });
     const auto figure = [&](const Result* step) {
       return rated ? rate_of(*step)->per_second : step->time->summary.median_ns;
     };
     const double longest = figure(std::ranges::max(steps, {}, figure));
     for (const Result* step : steps)
-      grid.add({{{step == steps.front() ? step->variant : ""},
+      grid.add({{{step == steps.front() ? sweep.name : ""},
                  {step->label},
                  {rated ? format_rate(*rate_of(*step)) : format_duration(figure(step))},
                  {block_bar(figure(step) / longest), Style::dim}}});

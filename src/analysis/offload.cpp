@@ -1,0 +1,251 @@
+#include "analysis/offload.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <numeric>
+
+#include "core/axes.hpp"
+#include "vkbench/units.hpp"
+
+namespace vkbench::analysis {
+namespace {
+
+using Kind = CaseAxis::Kind;
+
+struct OffloadJob {
+  std::string size;    ///< Such as 1920x1088
+  std::string series;  ///< What the jobs of a sweep share, such as a pattern; it may be empty
+  std::uint64_t items = 0;
+
+  std::string label() const { return series.empty() ? size : size + '/' + series; }
+  bool operator==(const OffloadJob&) const = default;
+};
+
+OffloadJob job_of(const Result& result) {
+  return {axes_text(axes_of_kind(result.axes, Kind::size)),
+          axes_text(axes_of_kind(result.axes, Kind::input)),
+          static_cast<std::uint64_t>(axis_number(result.axes, Kind::size))};
+}
+
+/// The fastest timed results for one job.
+struct Race {
+  OffloadJob job;
+  const Result* gpu = nullptr;
+  const Result* one_core = nullptr;   ///< Null if none was timed, as are the next two
+  const Result* all_cores = nullptr;  ///< On any number of threads
+  const Result* transfer = nullptr;
+};
+
+struct Band {
+  double from;
+  const char* name;
+  const char* meaning;
+};
+
+constexpr std::array bands{
+    Band{1.0, "GREEN", "the GPU wins alone"}, Band{0.5, "YELLOW", "worth running beside the CPU"},
+    Band{0.1, "ORANGE", "a material loss"}, Band{0.0, "RED", "a mismatch of structure"}};
+
+const Band& band_of(double r) {
+  return *std::ranges::find_if(bands, [r](const Band& band) { return r >= band.from; });
+}
+
+/// Both do the same job, so this is also the ratio of their throughputs.
+double speed_ratio(const Result& gpu, const Result& cpu) {
+  return cpu.time->end_to_end_ns() / gpu.time->end_to_end_ns();
+}
+
+std::uint64_t threads_of(const Result& result) {
+  return static_cast<std::uint64_t>(std::max(axis_number(result.axes, Kind::threads), 1.0));
+}
+
+void keep_faster(const Result*& best, const Result& result) {
+  if (best == nullptr || result.time->end_to_end_ns() < best->time->end_to_end_ns()) best = &result;
+}
+
+std::string name_baseline(const Result& cpu) {
+  std::string set;
+  for (const auto& [name, value] : cpu.params)
+    if (const auto* text = std::get_if<std::string>(&value);
+        text != nullptr && name == instruction_set_param)
+      set = *text + ", ";
+  const std::uint64_t threads = threads_of(cpu);
+  return fmt::format("{} ({}{})", cpu.variant, set,
+                     threads == 1 ? "one core" : fmt::format("{} threads", threads));
+}
+
+Verdict offload_verdict(const Race& race) {
+  const Result& gpu = *race.gpu;
+  const Result& cpu = *race.one_core;
+  const double r = speed_ratio(gpu, cpu);
+  const Band& band = band_of(r);
+  Verdict verdict{
+      .name = fmt::format("{}/{}/offload", gpu.probe, race.job.label()),
+      .probe = gpu.probe,
+      .text = fmt::format("{}: R = {}, {}: {}. From submit to completion {} takes {}, where {} "
+                          "takes {}.",
+                          race.job.label(), format_figure(r), band.name, band.meaning, gpu.variant,
+                          format_duration(gpu.time->end_to_end_ns()), name_baseline(cpu),
+                          format_duration(cpu.time->end_to_end_ns())),
+      .values = {{"r", r},
+                 {"band", std::string(band.name)},
+                 {"gpu", gpu.name},
+                 {"baseline", cpu.name}},
+      .baseline = cpu.name};
+  if (race.all_cores != nullptr) {
+    const double all = speed_ratio(gpu, *race.all_cores);
+    verdict.text += fmt::format(" Against all cores R = {}, by {}.", format_figure(all),
+                                name_baseline(*race.all_cores));
+    verdict.values.emplace_back("r_all_cores", all);
+    verdict.values.emplace_back("baseline_all_cores", race.all_cores->name);
+  }
+  if (race.transfer != nullptr) {
+    const double moved = speed_ratio(*race.transfer, cpu);
+    verdict.text += fmt::format(" With upload and download R = {}, {}.", format_figure(moved),
+                                band_of(moved).name);
+    verdict.values.emplace_back("r_with_transfers", moved);
+    verdict.values.emplace_back("band_with_transfers", std::string(band_of(moved).name));
+  }
+  return verdict;
+}
+
+/// One way of pairing a race's rows.
+struct Pairing {
+  const char* key;
+  const char* phrase;
+  const Result* Race::* gpu;
+  const Result* Race::* cpu;
+};
+
+constexpr std::array pairings{
+    Pairing{"one_core", "against one core", &Race::gpu, &Race::one_core},
+    Pairing{"all_cores", "against all cores", &Race::gpu, &Race::all_cores},
+    Pairing{"with_transfers", "with upload and download, against one core", &Race::transfer,
+            &Race::one_core}};
+
+/// `sweep` is in order of size. A win counts only if the GPU also wins at every larger size.
+void add_crossover(Verdict& verdict, std::vector<Race> sweep, const Pairing& pairing) {
+  std::erase_if(sweep, [&](const Race& race) {
+    return race.*pairing.gpu == nullptr || race.*pairing.cpu == nullptr;
+  });
+  if (sweep.size() < 2) return;
+  const auto wins = [&](const Race& race) {
+    return speed_ratio(*(race.*pairing.gpu), *(race.*pairing.cpu)) >= 1;
+  };
+  const auto first = std::find_if_not(sweep.rbegin(), sweep.rend(), wins).base();
+  verdict.text += fmt::format("{} {}, ", verdict.values.empty() ? "" : ";", pairing.phrase);
+  verdict.values.emplace_back(fmt::format("{}_wins", pairing.key), first != sweep.end());
+  if (first == sweep.end()) {
+    verdict.text += fmt::format("not even at {}", sweep.back().job.size);
+    return;
+  }
+  verdict.text += fmt::format("from {}{}", first->job.size,
+                              first == sweep.begin() ? ", the smallest tried" : " up");
+  verdict.values.emplace_back(fmt::format("{}_from", pairing.key), first->job.size);
+  verdict.values.emplace_back(fmt::format("{}_from_items", pairing.key), first->job.items);
+}
+
+/// One for each job with a timed GPU result.
+std::vector<Race> find_races(std::span<const Result> results) {
+  std::vector<Race> races;
+  for (const Result& result : results) {
+    if (is_contended(result) || !result.time || result.time->end_to_end_ns() <= 0) continue;
+    const OffloadJob job = job_of(result);
+    auto race = std::ranges::find(races, job, &Race::job);
+    if (race == races.end()) race = races.insert(race, {job});
+    if (result.on == Processor::gpu)
+      keep_faster(result.role == CaseRole::transfer ? race->transfer : race->gpu, result);
+    else if (threads_of(result) == 1)
+      keep_faster(race->one_core, result);
+    if (result.role == CaseRole::threaded_baseline) keep_faster(race->all_cores, result);
+  }
+  std::erase_if(races, [](const Race& race) { return race.gpu == nullptr; });
+  // With every core to choose from, a program would still use one if that were faster.
+  for (Race& race : races)
+    if (race.all_cores != nullptr && race.one_core != nullptr)
+      keep_faster(race.all_cores, *race.one_core);
+  return races;
+}
+
+/// From the mean. A median would leave out the runs that the other side held up.
+double sustained_items_per_s(const Result& result) {
+  const std::vector<double>& samples = result.time->samples_ns;
+  return 1e9 * static_cast<double>(job_of(result).items * samples.size()) /
+         std::reduce(samples.begin(), samples.end());
+}
+
+Verdict concurrent_verdict(const Result& gpu, const Result& cpu, const Result& alone) {
+  const double gpu_rate = sustained_items_per_s(gpu);
+  const double cpu_rate = sustained_items_per_s(cpu);
+  const double alone_rate = sustained_items_per_s(alone);
+  const double total = gpu_rate + cpu_rate;
+  return {.name = fmt::format("{}/{}", gpu.probe, gpu.label),
+          .probe = gpu.probe,
+          .text = fmt::format(
+              "{}: together, the GPU does {} and the CPU {}, in all {} M{}/s. That is {}x the "
+              "{} of the CPU alone.",
+              gpu.label, format_figure(gpu_rate / 1e6), format_figure(cpu_rate / 1e6),
+              format_figure(total / 1e6), gpu.throughput ? gpu.throughput->item : "item",
+              format_figure(total / alone_rate), format_figure(alone_rate / 1e6)),
+          .values = {{"gpu_items_per_s", gpu_rate},
+                     {"cpu_items_per_s", cpu_rate},
+                     {"total_items_per_s", total},
+                     {"cpu_alone_items_per_s", alone_rate},
+                     {"gain", total / alone_rate},
+                     {"baseline", alone.name}},
+          .baseline = alone.name};
+}
+
+}  // namespace
+
+std::vector<Verdict> offload_verdicts(std::span<const Result> results) {
+  std::vector<Verdict> verdicts;
+  for (const Race& race : find_races(results))
+    if (race.one_core != nullptr) verdicts.push_back(offload_verdict(race));
+  return verdicts;
+}
+
+std::vector<Verdict> crossover_verdicts(std::span<const Result> results) {
+  std::vector<Race> races = find_races(results);
+  std::ranges::sort(races, {}, [](const Race& race) { return race.job.items; });
+  std::map<std::string, std::vector<Race>> sweeps;
+  for (const Race& race : races) sweeps[race.job.series].push_back(race);
+
+  std::vector<Verdict> verdicts;
+  for (const auto& [series, sweep] : sweeps) {
+    const std::string& probe = sweep.front().gpu->probe;
+    Verdict verdict{
+        .name = fmt::format("{}/{}crossover", probe, series.empty() ? "" : series + '/'),
+        .probe = probe,
+        .text = fmt::format("Where the GPU wins{}:", series.empty() ? "" : " on " + series),
+        .values = {}};
+    for (const Pairing& pairing : pairings) add_crossover(verdict, sweep, pairing);
+    verdict.text += '.';
+    if (!verdict.values.empty()) verdicts.push_back(std::move(verdict));
+  }
+  return verdicts;
+}
+
+std::vector<Verdict> concurrent_verdicts(std::span<const Result> results) {
+  std::vector<Verdict> verdicts;
+  for (const Result& gpu : results) {
+    if (!is_contended(gpu) || gpu.on != Processor::gpu || !gpu.time) continue;
+    const auto threaded = [&](bool contended) {
+      return std::ranges::find_if(results, [&](const Result& cpu) {
+        return cpu.role == CaseRole::threaded_baseline && cpu.time &&
+               is_contended(cpu) == contended && job_of(cpu) == job_of(gpu) &&
+               threads_of(cpu) == threads_of(gpu);
+      });
+    };
+    const auto beside = threaded(true);
+    const auto alone = threaded(false);
+    if (beside != results.end() && alone != results.end())
+      verdicts.push_back(concurrent_verdict(gpu, *beside, *alone));
+  }
+  return verdicts;
+}
+
+}  // namespace vkbench::analysis

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "vkbench/result.hpp"
+
+namespace vkbench::analysis {
+
+// Whether a job is worth giving to the GPU, from the GPU and CPU results of one probe. A job is a
+// size and an input, whichever processor and settings do it. Each side is timed from submission to
+// completion, and stands for the fastest of its kind.
+
+/// A CPU result's parameter that verdicts quote.
+inline constexpr const char* instruction_set_param = "instruction_set";
+
+/// For each job: R, the GPU's speed over one core's, and its band.
+std::vector<Verdict> offload_verdicts(std::span<const Result> results);
+
+/// For each input with more than one size: the size from which the GPU wins.
+std::vector<Verdict> crossover_verdicts(std::span<const Result> results);
+
+/// For each job that ran on the GPU and the CPU at once: what that gained over the CPU alone.
+std::vector<Verdict> concurrent_verdicts(std::span<const Result> results);
+
+}  // namespace vkbench::analysis

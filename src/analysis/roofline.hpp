@@ -1,0 +1,21 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "vkbench/result.hpp"
+
+namespace vkbench::analysis {
+
+/// The cases that the roofline is drawn from.
+inline constexpr std::array roofline_roles{CaseRole::arithmetic_ceiling,
+                                           CaseRole::bandwidth_ceiling, CaseRole::launch_ceiling};
+
+/// True if `ceiling` is the most operations of the kind that `kernel` does.
+bool limits_arithmetic_of(const Result& ceiling, const Result& kernel);
+
+/// Gives each timed kernel its share of the ceilings among `results`, and a warning if it passes
+/// them. A kernel gets no share unless every ceiling that applies to it was measured.
+void place_on_roofline(std::span<Result> results);
+
+}  // namespace vkbench::analysis

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "vkbench/result.hpp"
+
+namespace vkbench::analysis {
+
+/// The timed results of one variant, which differ along some axes and agree along the rest.
+struct Sweep {
+  std::string name;                  ///< The variant, and the axes that stay the same
+  std::vector<const Result*> steps;  ///< Two or more
+};
+
+// Both take the results of one probe in one run.
+
+/// Those in which only the size changes, each in order of working set.
+std::vector<Sweep> size_sweeps(std::span<const Result* const> results);
+/// Those in which anything changes, each in the order that it ran.
+std::vector<Sweep> variant_sweeps(std::span<const Result* const> results);
+
+}  // namespace vkbench::analysis

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "vkbench/result.hpp"
+
+namespace vkbench {
+
+/// The first of that kind; null if there is none.
+const CaseAxis* find_axis(const CaseAxes& axes, CaseAxis::Kind kind);
+/// Its value; 0 if there is none, or if it is not a number.
+double axis_number(const CaseAxes& axes, CaseAxis::Kind kind);
+
+CaseAxes axes_of_kind(CaseAxes axes, CaseAxis::Kind kind);
+/// Their texts, with slashes between.
+std::string axes_text(const CaseAxes& axes);
+
+/// True if other work ran meanwhile, on purpose.
+inline bool is_contended(const Result& result) {
+  return find_axis(result.axes, CaseAxis::Kind::contention) != nullptr;
+}
+
+}  // namespace vkbench

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "vkbench/device.hpp"
+
+namespace vkbench {
+
+std::string kind_of(const DeviceInfo& device);  ///< Such as "software, not a GPU"
+std::string driver_of(const DeviceInfo& device);
+std::string device_line(const DeviceInfo& device);  ///< Its name and kind
+
+}  // namespace vkbench

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "vkbench/result.hpp"
+
+// The words that stand for each enumeration's values, in the enumeration's order.
+namespace vkbench {
+
+constexpr auto names_of(DeviceType /*tag*/) {
+  return std::array{"discrete", "integrated", "virtual", "other", "cpu"};
+}
+constexpr auto names_of(Status /*tag*/) {
+  return std::array{"ok", "mismatch", "skipped", "error", "unverified"};
+}
+constexpr auto names_of(Processor /*tag*/) { return std::array{"gpu", "cpu"}; }
+constexpr auto names_of(Clock /*tag*/) { return std::array{"device", "host"}; }
+constexpr auto names_of(Cache /*tag*/) { return std::array{"warm", "cold"}; }
+constexpr auto names_of(Bound /*tag*/) { return std::array{"memory", "arithmetic", "launch"}; }
+constexpr auto names_of(Stop /*tag*/) {
+  return std::array{"interval", "budget", "iterations", "interrupted"};
+}
+constexpr auto names_of(CaseRole /*tag*/) {
+  return std::array{"kernel",
+                    "transfer",
+                    "launch-cost",
+                    "baseline",
+                    "scalar-baseline",
+                    "threaded-baseline",
+                    "arithmetic-ceiling",
+                    "bandwidth-ceiling",
+                    "shared-memory-ceiling",
+                    "launch-ceiling",
+                    "latency"};
+}
+constexpr auto names_of(CaseAxis::Kind /*tag*/) {
+  return std::array{"size", "input", "setting", "threads", "contention"};
+}
+
+template <class Enum>
+constexpr const char* name_of(Enum value) {
+  return names_of(value).at(static_cast<std::size_t>(value));
+}
+
+}  // namespace vkbench

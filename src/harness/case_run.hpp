@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "harness/case_choice.hpp"
+#include "harness/profile/profile.hpp"
+#include "harness/timing/case_timer.hpp"
+
+namespace vkbench::harness {
+
+/// One case on its way to a result: plan, verify, sample, verify again. No step throws; a failure
+/// ends up in the result, and makes the later steps do nothing.
+class CaseRun {
+ public:
+  /// Plans the case, and allocates nothing. Both arguments must outlive it.
+  CaseRun(RunContext& context, const ChosenCase& chosen);
+  CaseRun(const CaseRun&) = delete;
+  CaseRun& operator=(const CaseRun&) = delete;
+  ~CaseRun() = default;
+
+  const Result& result() const { return result_; }
+  std::uint64_t footprint() const;
+  /// Those of its inputs and references that are in memory now.
+  std::vector<Data::Content> loaded_data() const;
+
+  void verify();
+  bool wants_round() const { return running_ && running_->timer && running_->timer->wants_round(); }
+  void take_round();
+  /// Publishes the time if the output is still right, and frees the memory.
+  void finish(double host_load);
+
+ private:
+  /// All that holds memory or a device's objects.
+  struct Running {
+    std::unique_ptr<Job> job;
+    std::unique_ptr<Job> beside_job;
+    std::optional<RecordedRun> beside;
+    CaseTimer::Recordings recordings;
+    std::optional<CaseTimer> timer;
+
+    const RecordedRun* background() const { return beside ? &*beside : nullptr; }
+  };
+
+  template <class Body>
+  void attempt(Body body);
+  void fail(Status status, std::string reason);
+
+  void plan();
+  void start(const program::Program& program);
+  bool check(const RecordedRun& recorded, std::string_view when);
+  void profile(const program::DeviceWork& work);
+  void publish(const CaseTimer& timer, Measurement measurement);
+
+  RunContext* context_;
+  const Case* definition_;
+  std::optional<program::Program> program_;  ///< Empty if it cannot run
+  std::optional<program::Program> beside_;
+  bool unverified_ = false;
+  std::unique_ptr<Running> running_;
+  CaseCounters counters_;
+  Result result_;
+};
+
+}  // namespace vkbench::harness

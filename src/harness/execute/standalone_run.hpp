@@ -1,0 +1,28 @@
+#pragma once
+
+#include "harness/execute/device_job.hpp"
+#include "program/lower.hpp"
+
+namespace vkbench::harness {
+
+/// Device work that is no case, ready to run: one of the harness's own kernels, or a reference.
+class StandaloneRun {
+ public:
+  StandaloneRun(program::Program program, const OpenDevice& target, const RunMode& mode = {})
+      : program_(std::move(program)), job_(program_, target), recorded_(job_.record(mode)) {}
+  StandaloneRun(const Prepare& prepare, const OpenDevice& target, const RunMode& mode = {})
+      : StandaloneRun(program::lower(prepare, target.device->info()), target, mode) {}
+  StandaloneRun(const StandaloneRun&) = delete;
+  StandaloneRun& operator=(const StandaloneRun&) = delete;
+  ~StandaloneRun() = default;
+
+  Job& job() { return job_; }
+  const RecordedRun& recorded() const { return recorded_; }
+
+ private:
+  program::Program program_;
+  DeviceJob job_;
+  RecordedRun recorded_;
+};
+
+}  // namespace vkbench::harness

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/execute/device_job.hpp"
+#include "harness/profile/counters.hpp"
+
+namespace vkbench::harness {
+
+/// What the driver's compiler says of each of the shaders. Empty if it will not say.
+std::vector<ShaderStat> shader_stats(const program::DeviceWork& work, gpu::Device& device);
+
+/// One case's hardware counters, which are read before it is timed and told of after.
+class CaseCounters {
+ public:
+  /// Both must outlive it.
+  CaseCounters(const CounterSet& set, const Case& definition)
+      : set_(&set), definition_(&definition) {}
+
+  /// Puts them in `result`, or else a warning.
+  void read(DeviceJob& job, Result& result);
+  /// With rates and ratios, once the result has a time.
+  void present(Result& result) const;
+
+ private:
+  const CounterSet* set_;
+  const Case* definition_;
+  std::vector<Value> values_;
+};
+
+}  // namespace vkbench::harness

@@ -1,0 +1,141 @@
+#include "harness/timing/case_timer.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cmath>
+
+namespace vkbench::harness {
+namespace {
+
+constexpr double least_steps_in_span = 50;  // Of the clock that times it
+constexpr std::uint32_t largest_batch = 64;
+constexpr double host_resolution_ns = 40;
+// Past this, timestamps are lost in the round trip, and it needs no command buffer of its own.
+constexpr double long_work_ns = 1e6;
+
+}  // namespace
+
+RunMode main_mode(const Timing& timing, const program::Program& program,
+                  const RunContext& context) {
+  // On a software device, a spinning host would take a core from the work.
+  const Wait usual = context.device->info().is_software() ? Wait::fence : Wait::poll;
+  return {.wait = timing.wait.value_or(usual),
+          .timestamps = program.device_work() != nullptr && timing.clock == Clock::device &&
+                        context.clock.trusted()};
+}
+
+CaseTimer::CaseTimer(RunContext& context, const Timing& timing, const program::Program& program,
+                     Job& job, Recordings& recordings)
+    : context_(&context),
+      timing_(&timing),
+      program_(&program),
+      job_(&job),
+      recordings_(&recordings) {
+  const Settings& settings = context.settings;
+  const RunMode mode = main_mode(timing, program, context);
+  const double span_ns = shortest_span_ns();
+  const double shortfall = least_steps_in_span * resolution_ns() / std::max(span_ns, 1.0);
+  if (shortfall > 1 && settings.cache == Cache::warm && !program.has_twin() &&
+      !restores_between_runs()) {
+    batch_ = std::bit_ceil(
+        static_cast<std::uint32_t>(std::min<double>(std::ceil(shortfall), largest_batch)));
+    recordings.main = job.record({mode.wait, mode.timestamps, batch_});
+  }
+  if (mode.timestamps && span_ns < long_work_ns)
+    recordings.round_trip = job.record({.wait = mode.wait});
+
+  Sampler::Sources sources{.main = source(recordings.main, batch_)};
+  if (recordings.round_trip) sources.round_trip = source(*recordings.round_trip, 1);
+  if (recordings.wait_idle) sources.wait_idle = source(*recordings.wait_idle, 1);
+  sampler_.emplace(SamplingRules{.budget = settings.budget,
+                                 .iterations = settings.iterations,
+                                 .warmups = settings.warmups,
+                                 .min_warmups = timing.min_warmups,
+                                 .min_samples = timing.min_samples,
+                                 .interrupted = context.observer.interrupted},
+                   std::move(sources), *context.machine.stopwatch,
+                   on_device() ? &context.governor : nullptr);
+}
+
+bool CaseTimer::restores_between_runs() const {
+  return !program_->has_twin() &&
+         std::ranges::any_of(program_->resources, &program::Resource::in_place);
+}
+
+double CaseTimer::resolution_ns() const {
+  return main_mode(*timing_, *program_, *context_).timestamps ? context_->clock.resolution_ns()
+                                                              : host_resolution_ns;
+}
+
+/// The fastest of a few runs, since any may be held up. They also show the clock's step.
+double CaseTimer::shortest_span_ns() const {
+  double span_ns = std::numeric_limits<double>::max();
+  const auto worth_another = [&](int runs) {
+    return runs == 0 || (runs < 8 && span_ns < long_work_ns) ||
+           (runs < 3 && span_ns < 20 * long_work_ns);
+  };
+  for (int runs = 0; worth_another(runs); ++runs) {
+    if (restores_between_runs()) job_->restore();
+    const Sample sample = recordings_->main.run();
+    const bool stamped = main_mode(*timing_, *program_, *context_).timestamps;
+    span_ns = std::min(span_ns, stamped ? sample.device_ns.value_or(0) : sample.host_ns);
+  }
+  return span_ns;
+}
+
+Sampler::Take CaseTimer::source(const RecordedRun& recorded, std::uint32_t batch) const {
+  const double operations = static_cast<double>(batch) * timing_->operations;
+  return [this, &recorded, operations, restores = restores_between_runs()] {
+    if (restores) job_->restore();
+    if (context_->settings.cache == Cache::cold)
+      context_->evictor.evict(on_device() ? Processor::gpu : Processor::cpu);
+    Sample sample = recorded.run();
+    sample.host_ns /= operations;
+    if (sample.device_ns) *sample.device_ns /= operations;
+    for (Pass& pass : sample.passes) pass.median_ns /= operations;
+    return sample;
+  };
+}
+
+std::optional<Measurement> CaseTimer::finish(double host_load) {
+  std::optional<Measurement> measurement = sampler_->finish();
+  if (!measurement) return measurement;
+  Time& time = measurement->time;
+  time.host_load = host_load;
+  time.wait = recordings_->main.wait_name;
+  time.batch = batch_;
+  time.submissions = recordings_->main.submissions;
+  time.cache = context_->settings.cache;
+  if (!program_->has_twin())
+    for (const program::Resource& resource : program_->resources)
+      time.working_set_bytes += resource.bytes();
+  return measurement;
+}
+
+std::vector<std::string> CaseTimer::warnings(const Measurement& measurement) const {
+  const Time& time = measurement.time;
+  std::vector<std::string> warnings;
+  if (on_device() && timing_->clock == Clock::device && time.clock == Clock::host)
+    warnings.push_back(fmt::format(
+        "timed by the host's clock, with the cost of submitting, because {}; a larger size makes "
+        "that matter less",
+        context_->clock.complaint()));
+  if (measurement.clock_sagged)
+    warnings.emplace_back(
+        "the GPU's clock sagged and did not recover, so the figure may be slow; check its cooling "
+        "and power, stop other GPU work, or raise --max-time");
+  if (time.host_was_busy())
+    warnings.emplace_back(
+        "the host is busy: other processes took over a quarter of its cores; stop them and run "
+        "again");
+  if (time.stop == Stop::budget)
+    warnings.emplace_back(
+        "the budget ended before the interval closed to ±0.5%; raise --max-time for a tighter one");
+  const double span_ns = time.summary.median_ns * time.batch * timing_->operations;
+  if (span_ns < least_steps_in_span / 2 * resolution_ns())
+    warnings.emplace_back("too short for this clock, so the figure is coarse; use a larger size");
+  return warnings;
+}
+
+}  // namespace vkbench::harness

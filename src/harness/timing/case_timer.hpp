@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "harness/run_context.hpp"
+#include "harness/timing/sampler.hpp"
+
+namespace vkbench::harness {
+
+/// How a case is run for its verification and for its headline figure.
+RunMode main_mode(const Timing& timing, const program::Program& program, const RunContext& context);
+
+/// Takes the samples of a case that has been verified.
+class CaseTimer {
+ public:
+  /// The ways in which the job is run, for the time itself and for the figures beside it.
+  struct Recordings {
+    RecordedRun main;
+    std::optional<RecordedRun> round_trip{};
+    std::optional<RecordedRun> wait_idle{};
+  };
+
+  /// Runs the job a few times, to see how it must be timed. It adds to `recordings`, and replaces
+  /// the main one with a batch if it is too short for the clock. All the arguments must outlive it.
+  CaseTimer(RunContext& context, const Timing& timing, const program::Program& program, Job& job,
+            Recordings& recordings);
+  CaseTimer(const CaseTimer&) = delete;
+  CaseTimer& operator=(const CaseTimer&) = delete;
+  ~CaseTimer() = default;
+
+  bool wants_round() const { return sampler_->wants_round(); }
+  void take_round() { sampler_->take_round(); }
+  /// Empty if there is no sample.
+  std::optional<Measurement> finish(double host_load);
+  /// What may be wrong with the figure, and the remedy.
+  std::vector<std::string> warnings(const Measurement& measurement) const;
+
+ private:
+  bool on_device() const { return program_->device_work() != nullptr; }
+  bool restores_between_runs() const;
+  double resolution_ns() const;
+  double shortest_span_ns() const;
+  Sampler::Take source(const RecordedRun& recorded, std::uint32_t batch) const;
+
+  RunContext* context_;
+  const Timing* timing_;
+  const program::Program* program_;
+  Job* job_;
+  const Recordings* recordings_;
+  std::uint32_t batch_ = 1;
+  std::optional<Sampler> sampler_;
+};
+
+}  // namespace vkbench::harness

@@ -1,0 +1,31 @@
+#include "harness/verify/dump.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/files.hpp"
+
+namespace vkbench::harness {
+
+void prepare_dump_folder(const std::filesystem::path& folder) {
+  std::error_code reported_below;
+  std::filesystem::create_directories(folder, reported_below);
+  require_writable(folder / "output.bin");
+}
+
+void dump(HeldResources resources, const std::filesystem::path& folder, std::string case_name) {
+  std::ranges::replace(case_name, '/', '_');
+  for (std::size_t index = 0; index < resources.size(); ++index) {
+    const auto save = [&](std::string_view kind, std::span<const std::byte> bytes) {
+      save_file(folder / fmt::format("{}.{}.{}.bin", case_name, index, kind),
+                {view_as<char>(bytes).data(), bytes.size()});
+    };
+    const program::Resource& resource = resources[index].declared();
+    if (resource.initial) save("input", *resource.initial->load());
+    if (resource.role == program::Resource::Role::output) save("output", resources[index].read());
+    if (resource.answer) save("expected", *resource.answer->expected.load());
+  }
+}
+
+}  // namespace vkbench::harness

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "program/feature_table.hpp"
+#include "spirv/needs.hpp"
+#include "vkbench/device.hpp"
+
+namespace vkbench::program {
+
+enum class Feature : std::uint8_t {
+#define VKBENCH_NAME(name, ...) name,
+  VKBENCH_FEATURES(VKBENCH_NAME)
+#undef VKBENCH_NAME
+};
+
+bool has(const DeviceInfo& device, Feature feature);
+
+/// Something that a shader needs and cannot have here, said in two ways.
+struct Shortfall {
+  std::string after_name;          ///< To follow the name of a user's shader
+  std::string alone = after_name;  ///< For a built-in one, whose name would tell a user nothing
+};
+
+/// Among SPIR-V versions, capabilities, extensions and usages.
+std::optional<Shortfall> find_missing_feature(const spirv::Needs& needs, const DeviceInfo& device);
+
+}  // namespace vkbench::program

@@ -1,0 +1,118 @@
+#include "program/limits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/overloaded.hpp"
+#include "vkbench/error.hpp"
+#include "vkbench/units.hpp"
+
+namespace vkbench::program {
+namespace {
+
+std::string over_limit(std::uint64_t needed, std::uint64_t limit, std::string_view what) {
+  return fmt::format("needs {} {}, and this device allows {}", needed, what, limit);
+}
+
+void require_count(std::uint64_t needed, std::uint64_t limit, std::string_view what) {
+  if (needed > limit) throw Unsupported(over_limit(needed, limit, what));
+}
+
+void require_bytes(std::uint64_t needed, std::uint64_t limit, std::string_view what) {
+  if (needed > limit)
+    throw Unsupported(fmt::format("needs {} {}, where there is {}; use a smaller size",
+                                  format_size(needed), what, format_size(limit)));
+}
+
+void require_pipeline(const Pipeline& pipeline, const DeviceInfo& device) {
+  if (const std::optional<Shortfall> shortfall = find_shortfall(pipeline.needs, device))
+    throw Unsupported(pipeline.users_own ? pipeline.name + ' ' + shortfall->after_name
+                                         : shortfall->alone);
+
+  const Limits& limits = device.limits;
+  const std::vector<DescriptorSlot>& slots = pipeline.key.slots;
+  const auto count = [&](DescriptorType type) {
+    return std::ranges::count(slots, type, &DescriptorSlot::type);
+  };
+  for (const DescriptorSlot& slot : slots)
+    require_count(std::uint64_t{slot.set} + 1, limits.descriptor_sets, "descriptor sets");
+  require_count(count(DescriptorType::uniform_buffer), limits.uniform_buffers, "uniform buffers");
+  require_count(count(DescriptorType::storage_buffer), limits.storage_buffers, "storage buffers");
+  require_count(pipeline.key.push_bytes, limits.push_constant_bytes, "bytes of push constants");
+}
+
+void require_dispatch(const Dispatch& dispatch, const Limits& limits) {
+  const Overloaded require_descriptor{
+      [&](const StorageBuffer& buffer) {
+        require_bytes(buffer.range.bytes, limits.storage_buffer_bytes, "in one buffer binding");
+      },
+      [&](const UniformBuffer& buffer) {
+        require_bytes(buffer.range.bytes, limits.uniform_buffer_bytes, "in one uniform buffer");
+      }};
+  for (const Descriptor& descriptor : dispatch.descriptors)
+    std::visit(require_descriptor, descriptor);
+  constexpr std::array along{"workgroups along x", "workgroups along y", "workgroups along z"};
+  for (std::size_t axis = 0; axis < along.size(); ++axis)
+    require_count(dispatch.grid[axis], limits.workgroup_count[axis], along[axis]);
+}
+
+void require_steps(const Steps& steps, const DeviceInfo& device) {
+  std::set<const Pipeline*> seen;
+  for (const Step& step : steps) {
+    const auto* dispatch = std::get_if<Dispatch>(&step.command);
+    if (dispatch == nullptr) continue;
+    if (seen.insert(dispatch->pipeline.get()).second) require_pipeline(*dispatch->pipeline, device);
+    require_dispatch(*dispatch, device.limits);
+  }
+}
+
+void require_type(const BufferType& buffer, const Limits& limits) {
+  require_bytes(buffer.bytes, limits.allocation_bytes - 2 * guard_bytes, "in one allocation");
+}
+
+}  // namespace
+
+std::uint64_t footprint(const Program& program) {
+  std::uint64_t bytes = 0;
+  for (const Resource& resource : program.resources)
+    bytes += (resource.bytes() + 2 * guard_bytes) * (resource.in_place() ? 2 : 1);
+  return bytes;
+}
+
+std::optional<Shortfall> find_shortfall(const spirv::Needs& needs, const DeviceInfo& device) {
+  if (std::optional<Shortfall> missing = find_missing_feature(needs, device)) return missing;
+  const Limits& limits = device.limits;
+  std::uint64_t invocations = 1;
+  for (const std::uint64_t side : needs.workgroup)  // Capped, so that the product cannot wrap
+    invocations = std::min<std::uint64_t>(invocations * side, UINT32_MAX);
+  if (invocations > limits.workgroup_invocations)
+    return Shortfall{
+        over_limit(invocations, limits.workgroup_invocations, "invocations in a workgroup")};
+  for (std::size_t axis = 0; axis < needs.workgroup.size(); ++axis)
+    if (needs.workgroup[axis] > limits.workgroup_size[axis])
+      return Shortfall{over_limit(needs.workgroup[axis], limits.workgroup_size[axis],
+                                  fmt::format("invocations along {}", "xyz"[axis]))};
+  if (needs.shared_bytes > limits.shared_memory_bytes)
+    return Shortfall{
+        over_limit(needs.shared_bytes, limits.shared_memory_bytes, "bytes of shared memory")};
+  return std::nullopt;
+}
+
+void require_fit(const Program& program, const DeviceInfo& device, std::uint64_t free_host_bytes) {
+  const DeviceWork* work = program.device_work();
+  if (work != nullptr) {
+    require_steps(work->steps, device);
+    require_steps(work->twin, device);
+    for (const Resource& resource : program.resources)
+      std::visit([&](const auto& type) { require_type(type, device.limits); }, resource.type);
+    if (!device.unified_memory)
+      require_bytes(footprint(program), device.memory_bytes, "of device memory");
+  }
+  // The host also holds the inputs and the expected outputs.
+  const std::uint64_t copies = work != nullptr && !device.unified_memory ? 1 : 2;
+  require_bytes(footprint(program) * copies, free_host_bytes, "of free host memory");
+}
+
+}  // namespace vkbench::program

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "program/program.hpp"
+#include "vkbench/probe.hpp"
+
+namespace vkbench::program {
+
+/// A probe declared something that cannot be run anywhere.
+struct MalformedCase : std::logic_error {
+  using std::logic_error::logic_error;
+};
+
+/// What `prepare` declares for `device`. It allocates nothing and checks no limit. Throws
+/// MalformedCase, and whatever `prepare` throws.
+Program lower(const Prepare& prepare, const DeviceInfo& device);
+
+}  // namespace vkbench::program

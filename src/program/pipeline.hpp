@@ -1,0 +1,45 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "spirv/needs.hpp"
+
+namespace vkbench::program {
+
+enum class DescriptorType : std::uint8_t { storage_buffer, uniform_buffer };
+
+/// Where a shader looks for a descriptor.
+struct DescriptorSlot {
+  std::uint32_t set = 0;
+  std::uint32_t binding = 0;
+  DescriptorType type = DescriptorType::storage_buffer;
+
+  auto operator<=>(const DescriptorSlot&) const = default;
+};
+
+/// All that a driver is told when it compiles a shader. It is compiled from this alone, so nothing
+/// that matters can be left out of the comparison.
+struct PipelineKey {
+  const std::uint32_t* code = nullptr;
+  std::size_t code_words = 0;
+  std::string entry{};
+  spirv::Specialisation constants{};
+  std::vector<DescriptorSlot> slots{};
+  std::uint32_t push_bytes = 0;
+
+  auto operator<=>(const PipelineKey&) const = default;
+};
+
+struct Pipeline {
+  PipelineKey key;
+  std::string name{};
+  spirv::Needs needs{};
+  bool users_own = false;               ///< Its name is that of a user's file
+  std::shared_ptr<const void> owner{};  ///< Keeps the code alive if it is not embedded
+};
+
+}  // namespace vkbench::program

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "program/pipeline.hpp"
+#include "program/resource.hpp"
+
+// A case's work in the form that the harness runs and src/gpu encodes. The public Workload is
+// released and only grows; this form is private, and changes as devices are asked to do more.
+namespace vkbench::program {
+
+struct Dispatch {
+  std::shared_ptr<const Pipeline> pipeline;
+  std::vector<Descriptor> descriptors{};  ///< One for each slot of the pipeline
+  std::vector<std::uint32_t> push{};
+  Extent grid{1, 1, 1};  ///< The box that workgroups are numbered in, x first
+  std::uint64_t first_group = 0;
+  std::uint64_t groups = 1;
+  bool divisible = true;  ///< Its workgroups may run in several pieces
+};
+
+struct Copy {
+  BufferRange from;
+  BufferRange to;
+};
+
+struct Fill {
+  BufferRange range;
+  std::uint32_t word = 0;
+};
+
+struct Step {
+  std::variant<Dispatch, Copy, Fill> command;
+  Order order = Order::after_barrier;
+  std::string pass{};  ///< Not empty on the first step of a pass that is reported by itself
+};
+using Steps = std::vector<Step>;
+
+struct DeviceWork {
+  Steps steps;               ///< Never empty
+  Steps twin{};              ///< If there are any, they are checked in place of `steps`
+  bool host_copies = false;  ///< See Bench::time_host_copies
+};
+
+struct Program {
+  std::vector<Resource> resources;
+  std::variant<DeviceWork, HostKernel> work;
+  std::string note{};
+  std::vector<std::string> warnings{};
+
+  /// Null if it runs on the CPU.
+  const DeviceWork* device_work() const { return std::get_if<DeviceWork>(&work); }
+  /// True if the timed work leaves the resources alone, and only its twin uses them.
+  bool has_twin() const { return device_work() != nullptr && !device_work()->twin.empty(); }
+};
+
+}  // namespace vkbench::program

@@ -1,0 +1,112 @@
+#include <gtest/gtest.h>
+
+#include <array>
+
+#include "fake_device.hpp"
+#include "program/limits.hpp"
+#include "program/lower.hpp"
+#include "shaders.hpp"
+
+namespace vkbench::program {
+namespace {
+
+std::shared_ptr<const Pipeline> lowered_pipeline(vkbench::Dispatch dispatch,
+                                                 std::size_t buffers = 0) {
+  const Program program = lower(
+      [&](Bench& bench) {
+        dispatch.buffers.assign(buffers, bench.scratch(4));
+        bench.commands().dispatch(dispatch);
+      },
+      fake::modest_gpu());
+  return std::get<Dispatch>(program.device_work()->steps.front().command).pipeline;
+}
+
+/// Empty if it fits.
+std::string refusal(const vkbench::Dispatch& dispatch,
+                    const DeviceInfo& device = fake::modest_gpu()) {
+  try {
+    require_fit(lower([&](Bench& bench) { bench.commands().dispatch(dispatch); }, device), device,
+                GiB);
+  } catch (const Unsupported& reason) {
+    return reason.what();
+  }
+  return {};
+}
+
+TEST(PipelineKey, DiffersWithTheEntryPointAndWithTheSlots) {
+  const auto key_of = [](const char* entry, Slot slot) {
+    Shader shader = shaders::launch_count;
+    shader.entry = entry;
+    shader.slots = {&slot, 1};
+    return lowered_pipeline({.shader = shader}, 1)->key;
+  };
+  const PipelineKey usual = key_of("main", {});
+  EXPECT_EQ(usual, key_of("main", {}));
+  EXPECT_NE(usual, key_of("other", {}));
+  EXPECT_NE(usual, key_of("main", {.set = 1}));
+  EXPECT_NE(usual, key_of("main", {.binding = 1}));
+  EXPECT_NE(usual, key_of("main", {.uniform = true}));
+}
+
+TEST(Reflection, SizesFollowTheSpecialisationConstants) {
+  const auto shared_bytes = [](const Shader& shader, std::uint32_t size,
+                               std::vector<std::uint32_t> constants = {}) {
+    const spirv::Needs needs =
+        lowered_pipeline(
+            {.shader = shader, .workgroup_size = size, .constants = std::move(constants)})
+            ->needs;
+    EXPECT_EQ(needs.workgroup, (Extent{size, 1, 1})) << shader.name;
+    EXPECT_EQ(needs.unsized, "") << shader.name;
+    return needs.shared_bytes;
+  };
+  EXPECT_EQ(shared_bytes(shaders::reduce_tree, 96), 96U * 4);
+  EXPECT_EQ(shared_bytes(shaders::idct_block, 128), 0U);
+  EXPECT_EQ(shared_bytes(shaders::idct_staged, 128), 128U * 9 * 4);
+  EXPECT_EQ(shared_bytes(shaders::idct_columns, 128), 128U * 9 * 4);
+  EXPECT_EQ(shared_bytes(shaders::idct_pairs, 128), 16 * KiB);
+  EXPECT_EQ(shared_bytes(shaders::idct_lanes, 256), 32U * 8 * 9 * 4);
+  EXPECT_EQ(shared_bytes(shaders::heightfield_mesh, 64), 64U * 24);
+  EXPECT_EQ(shared_bytes(shaders::memory_shared, 64), 512U * 16);
+  EXPECT_EQ(shared_bytes(shaders::instances, 128, {0}), 16U);
+  EXPECT_EQ(shared_bytes(shaders::instances, 128, {1}), 128U * 96);
+}
+
+TEST(Limits, ABuiltInShaderIsRefusedForWhatItsCodeNeeds) {
+  EXPECT_EQ(refusal({.shader = shaders::peak_fp32}), "");
+  EXPECT_EQ(refusal({.shader = shaders::peak_fp64}), "this device lacks shaderFloat64");
+  EXPECT_EQ(refusal({.shader = shaders::peak_matrix}), "this device lacks cooperativeMatrix");
+  EXPECT_EQ(refusal({.shader = shaders::reduce_subgroup}),
+            "this device has no subgroup arithmetic");
+  EXPECT_EQ(refusal({.shader = shaders::idct_lanes}),
+            "needs 256 invocations in a workgroup, and this device allows 128");
+
+  DeviceInfo device = fake::modest_gpu();
+  device.features = {"shaderFloat64"};
+  device.limits.shared_memory_bytes = KiB;
+  EXPECT_EQ(refusal({.shader = shaders::peak_fp64}, device), "");
+  EXPECT_EQ(refusal({.shader = shaders::idct_pairs, .workgroup_size = 128}, device),
+            "needs 16384 bytes of shared memory, and this device allows 1024");
+  EXPECT_EQ(refusal({.shader = shaders::launch_empty, .shared_bytes = 2000}, device),
+            "needs 2000 bytes of shared memory, and this device allows 1024");
+}
+
+TEST(Limits, OnlyAShaderThatExpectsItHasALongLineFoldedIntoRows) {
+  vkbench::Dispatch dispatch{.shader = shaders::launch_empty, .groups = 100'000};
+  EXPECT_EQ(refusal(dispatch), "");
+  dispatch.shader.addressing = Addressing::workgroup_id;
+  EXPECT_EQ(refusal(dispatch), "needs 100000 workgroups along x, and this device allows 65535");
+}
+
+TEST(Lowering, RefusesWhatCouldRunNowhere) {
+  const auto both_kinds = [](Bench& bench) {
+    bench.commands().fill(bench.scratch(4), 0);
+    bench.on_cpu([](const HostBuffers&) {});
+  };
+  const auto undeclared = [](Bench& bench) { bench.commands().fill({.index = 3, .size = 4}, 0); };
+  const auto no_shader = [](Bench& bench) { bench.commands().dispatch({.shader = {}}); };
+  for (const Prepare& prepare : std::array<Prepare, 3>{both_kinds, undeclared, no_shader})
+    EXPECT_THROW(lower(prepare, fake::modest_gpu()), MalformedCase);
+}
+
+}  // namespace
+}  // namespace vkbench::program

@@ -1,0 +1,179 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "fake_device.hpp"
+#include "harness/harness.hpp"
+#include "shaders.hpp"
+
+namespace vkbench::harness {
+namespace {
+
+/// Runs cases on a fake device.
+class Schedule : public testing::Test {
+ protected:
+  std::vector<Result> run_cases(const std::vector<Case>& cases) {
+    const Probe probe{.name = "p",
+                      .summary = "",
+                      .cases = [&](const Arguments&, const DeviceInfo&) { return cases; }};
+    const std::vector<Request> requests{{&probe, {probe.options, {}, 1}}};
+    const Machine machine{&vulkan, &vulkan, [this] { return free_host_bytes; }};
+    const Observer observer{&interrupted,
+                            [this](std::size_t, std::size_t, const std::string& activity) {
+                              // Such as "timing p/a", kept as "ta"
+                              activities += {activity.front(), activity.back(), ' '};
+                              if (activities.ends_with(interrupt_after)) interrupted = true;
+                            }};
+    return run(machine, requests, settings, observer).run.results;
+  }
+
+  static Settings two_rounds() {
+    Settings chosen;
+    chosen.heat = false;
+    chosen.iterations = 2;
+    return chosen;
+  }
+
+  fake::Vulkan vulkan;
+  Settings settings = two_rounds();
+  std::uint64_t free_host_bytes = 64 * GiB;
+  std::atomic<bool> interrupted = false;
+  std::string interrupt_after = "never";
+  std::string activities;
+};
+
+/// It takes twice `size` of memory, and a little more.
+Case copy_on_device(std::string variant, std::uint64_t size = 64) {
+  return {.variant = std::move(variant), .prepare = [data = Data::random(size, 1)](Bench& bench) {
+            const Buffer from = bench.input(data);
+            bench.commands().copy(from, bench.output({.expected = data}));
+          }};
+}
+
+/// It leaves Case::on at its default, which is the GPU.
+Case answer_on_cpu(std::string variant) {
+  return {
+      .variant = std::move(variant), .prepare = [](Bench& bench) {
+        const Buffer answer = bench.output({.expected = Data::value(42)});
+        bench.on_cpu([answer](const HostBuffers& buffers) { buffers.write<int>(answer)[0] = 42; });
+      }};
+}
+
+TEST_F(Schedule, CasesThatFitTogetherTakeTheirRoundsInTurn) {
+  const std::vector<Result> results = run_cases({copy_on_device("a"), copy_on_device("b")});
+  EXPECT_EQ(activities, "va vb ta tb ta tb ca cb ");
+  for (const Result& result : results) EXPECT_EQ(result.time.value().summary.median_ns, 10e6);
+  EXPECT_EQ(vulkan.allocated_bytes(), 0U);
+}
+
+TEST_F(Schedule, CpuCasesStayApartFromGpuOnes) {
+  run_cases({copy_on_device("a"), answer_on_cpu("b"), answer_on_cpu("c")});
+  EXPECT_EQ(activities, "va ta ta ca vb vc tb tc tb tc cb cc ");
+}
+
+TEST_F(Schedule, ABatchTakesAtMostAQuarterOfTheDevicesMemory) {
+  vulkan.info().memory_bytes = 4 * MiB;
+  settings.verify_only = true;
+  run_cases({copy_on_device("a", 200 * KiB), copy_on_device("b", 200 * KiB),
+             copy_on_device("c", 200 * KiB)});
+  EXPECT_EQ(activities, "va vb ca cb vc cc ");
+}
+
+TEST_F(Schedule, ABatchTakesAtMostAQuarterOfTheHostsMemory) {
+  free_host_bytes = 2 * MiB;
+  run_cases({copy_on_device("a", 200 * KiB), copy_on_device("b", 200 * KiB)});
+  EXPECT_EQ(activities, "va ta ta ca vb tb tb cb ");
+  EXPECT_GT(vulkan.most_allocated_bytes(), 400 * KiB);
+  EXPECT_LT(vulkan.most_allocated_bytes(), free_host_bytes / 4);
+}
+
+TEST_F(Schedule, ACaseThatCannotFitIsSkippedWithNothingAllocated) {
+  vulkan.info().memory_bytes = MiB;
+  const Result result = run_cases({copy_on_device("a", MiB)}).front();
+  EXPECT_EQ(result.status, Status::skipped);
+  EXPECT_NE(result.reason.find("of device memory"), std::string::npos);
+  EXPECT_EQ(vulkan.most_allocated_bytes(), 0U);
+}
+
+TEST_F(Schedule, AWrongCaseTakesNoRoundAndHoldsUpNoOther) {
+  const Case wrong{.variant = "a", .prepare = [](Bench& bench) {
+                     const Buffer from = bench.input(Data::value(1));
+                     bench.commands().copy(from, bench.output({.expected = Data::value(2)}));
+                   }};
+  const std::vector<Result> results = run_cases({wrong, copy_on_device("b")});
+  EXPECT_EQ(activities, "va vb tb tb ca cb ");
+  EXPECT_EQ(results[0].status, Status::mismatch);
+  EXPECT_FALSE(results[0].time);
+  EXPECT_TRUE(results[1].time);
+}
+
+TEST_F(Schedule, AnInterruptKeepsTheRoundsTakenAndStartsNoOtherBatch) {
+  interrupt_after = "ta ta ";
+  const std::vector<Result> results = run_cases({copy_on_device("a"), answer_on_cpu("b")});
+  EXPECT_TRUE(results[0].time);
+  EXPECT_EQ(results[1].reason, "interrupted");
+}
+
+TEST_F(Schedule, TheWorkDecidesTheProcessorWhateverTheCaseSays) {
+  Case said_cpu = copy_on_device("a");
+  said_cpu.on = Processor::cpu;
+  const std::vector<Result> results = run_cases({said_cpu, answer_on_cpu("b")});
+  EXPECT_EQ(results[0].on, Processor::gpu);
+  EXPECT_EQ(results[0].role, CaseRole::kernel);
+  EXPECT_EQ(results[1].on, Processor::cpu);
+  EXPECT_EQ(results[1].role, CaseRole::baseline);
+  for (const Result& result : results) EXPECT_EQ(result.status, Status::ok) << result.reason;
+}
+
+TEST_F(Schedule, ACaseWithNoWorkIsAnErrorThatSaysSo) {
+  const auto output_only = [](Bench& bench) { bench.output({.expected = Data::value(1)}); };
+  const auto no_workgroups = [&](Bench& bench) {
+    output_only(bench);
+    bench.commands().dispatch({.shader = shaders::launch_empty, .groups = 0});
+  };
+  const std::vector<Result> results = run_cases({{.variant = "a", .prepare = output_only},
+                                                 {.variant = "b", .prepare = no_workgroups},
+                                                 {.variant = "c", .prepare = {}}});
+  ASSERT_EQ(results.size(), 3U);
+  for (const Result& result : results) {
+    EXPECT_EQ(result.status, Status::error);
+    EXPECT_EQ(result.reason, "the case has no work; give it a command or a CPU kernel");
+  }
+}
+
+TEST_F(Schedule, NoDispatchSeesScratchThatAnEarlierStepHasNotFilled) {
+  const Data places = Data::random(MiB, 1);
+  const Case scatter{.variant = "a", .prepare = [&](Bench& bench) {
+                       const Buffer scratch = bench.scratch(MiB);
+                       bench.commands().copy(bench.input(places), scratch);
+                       bench.commands().dispatch(
+                           {.shader = shaders::launch_count, .groups = 5000, .buffers = {scratch}});
+                       bench.commands().copy(scratch, bench.output({.expected = places}));
+                     }};
+  int scatters = 0;
+  vulkan.on_dispatch([&](const program::Dispatch& dispatch, gpu::Resources resources) {
+    ++scatters;
+    Bytes seen(MiB);
+    resources[std::get<program::StorageBuffer>(dispatch.descriptors[0]).range.resource]->read(
+        program::guard_bytes, seen);
+    EXPECT_TRUE(seen == *places.load());
+  });
+  settings.verify_only = true;
+  EXPECT_EQ(run_cases({scatter}).front().status, Status::ok);
+  EXPECT_GT(scatters, 2);
+}
+
+TEST_F(Schedule, AxesMakeTheLabelAndALabelAloneIsASize) {
+  Case with_axes = copy_on_device("a");
+  with_axes.axes = {{"size", CaseAxis::Kind::size, std::uint64_t{64}, "64B"},
+                    {"unshown", CaseAxis::Kind::setting, true},
+                    {"pattern", CaseAxis::Kind::input, std::string("dense"), "dense"}};
+  Case with_label = copy_on_device("b");
+  with_label.label = "1000";
+  const std::vector<Result> results = run_cases({with_axes, with_label});
+  EXPECT_EQ(results[0].name, "p/64B/dense/a");
+  EXPECT_EQ(results[1].axes.at(0).kind, CaseAxis::Kind::size);
+}
+
+}  // namespace
+}  // namespace vkbench::harness
