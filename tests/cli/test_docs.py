@@ -1,4 +1,4 @@
-"""The manual's commands run, and its links lead somewhere."""
+"""The manual's commands run, its links lead somewhere, and the files that it shows are real."""
 
 import re
 import shlex
@@ -13,9 +13,13 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BENCHMARKS = "launch memcpy idct reduce heightfield instances peak memory all run".split()
 
 
+def blocks_in(page: Path, language: str) -> list[str]:
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
 def commands_in(page: Path) -> list[list[str]]:
-    blocks = "".join(re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.M | re.S))
-    lines = (shlex.split(line, comments=True) for line in blocks.splitlines())
+    script = "".join(blocks_in(page, "sh")).replace("\\\n", "")
+    lines = (shlex.split(line, comments=True) for line in script.splitlines())
     programs = (["vkbench"], ["build/vkbench"], ["scripts/run"])
     return [words[1:] for words in lines if words[:1] in programs]
 
@@ -57,6 +61,14 @@ def test_the_links_lead_somewhere(page: Path) -> None:
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+@pytest.mark.parametrize(
+    "language, name", [("glsl", "saxpy.comp"), ("glsl", "plain.comp"), ("toml", "saxpy.toml")]
+)
+def test_the_kernel_page_shows_the_example_as_it_is(language: str, name: str) -> None:
+    shown = blocks_in(ROOT / "docs" / "your-kernel.md", language)
+    assert (ROOT / "examples" / "saxpy" / name).read_text() in shown
 
 
 def test_the_example_probe_stays_short() -> None:
