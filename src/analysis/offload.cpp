@@ -112,40 +112,40 @@ Verdict offload_verdict(const Race& race) {
   return verdict;
 }
 
-/// One way of pairing a race's rows.
-struct Pairing {
+/// One way of pairing a race's results.
+struct Contest {
   const char* key;
   const char* phrase;
   const Result* Race::* gpu;
   const Result* Race::* cpu;
 };
 
-constexpr std::array pairings{
-    Pairing{"one_core", "against one core", &Race::gpu, &Race::one_core},
-    Pairing{"all_cores", "against all cores", &Race::gpu, &Race::all_cores},
-    Pairing{"with_transfers", "with upload and download, against one core", &Race::transfer,
+constexpr std::array contests{
+    Contest{"one_core", "against one core", &Race::gpu, &Race::one_core},
+    Contest{"all_cores", "against all cores", &Race::gpu, &Race::all_cores},
+    Contest{"with_transfers", "with upload and download, against one core", &Race::transfer,
             &Race::one_core}};
 
 /// `sweep` is in order of size. A win counts only if the GPU also wins at every larger size.
-void add_crossover(Verdict& verdict, std::vector<Race> sweep, const Pairing& pairing) {
+void add_crossover(Verdict& verdict, std::vector<Race> sweep, const Contest& contest) {
   std::erase_if(sweep, [&](const Race& race) {
-    return race.*pairing.gpu == nullptr || race.*pairing.cpu == nullptr;
+    return race.*contest.gpu == nullptr || race.*contest.cpu == nullptr;
   });
   if (sweep.size() < 2) return;
   const auto wins = [&](const Race& race) {
-    return speed_ratio(*(race.*pairing.gpu), *(race.*pairing.cpu)) >= 1;
+    return speed_ratio(*(race.*contest.gpu), *(race.*contest.cpu)) >= 1;
   };
   const auto first = std::find_if_not(sweep.rbegin(), sweep.rend(), wins).base();
-  verdict.text += fmt::format("{} {}, ", verdict.values.empty() ? "" : ";", pairing.phrase);
-  verdict.values.emplace_back(fmt::format("{}_wins", pairing.key), first != sweep.end());
+  verdict.text += fmt::format("{} {}, ", verdict.values.empty() ? "" : ";", contest.phrase);
+  verdict.values.emplace_back(fmt::format("{}_wins", contest.key), first != sweep.end());
   if (first == sweep.end()) {
     verdict.text += fmt::format("not even at {}", sweep.back().job.size);
     return;
   }
   verdict.text += fmt::format("from {}{}", first->job.size,
                               first == sweep.begin() ? ", the smallest tried" : " up");
-  verdict.values.emplace_back(fmt::format("{}_from", pairing.key), first->job.size);
-  verdict.values.emplace_back(fmt::format("{}_from_items", pairing.key), first->job.items);
+  verdict.values.emplace_back(fmt::format("{}_from", contest.key), first->job.size);
+  verdict.values.emplace_back(fmt::format("{}_from_items", contest.key), first->job.items);
 }
 
 /// One for each job with a timed GPU result.
@@ -222,7 +222,7 @@ std::vector<Verdict> crossover_verdicts(std::span<const Result> results) {
         .probe = probe,
         .text = fmt::format("Where the GPU wins{}:", series.empty() ? "" : " on " + series),
         .values = {}};
-    for (const Pairing& pairing : pairings) add_crossover(verdict, sweep, pairing);
+    for (const Contest& contest : contests) add_crossover(verdict, sweep, contest);
     verdict.text += '.';
     if (!verdict.values.empty()) verdicts.push_back(std::move(verdict));
   }

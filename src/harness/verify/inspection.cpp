@@ -11,8 +11,6 @@
 namespace vkbench::harness {
 namespace {
 
-using Role = program::Resource::Role;
-
 struct Difference {
   std::uint64_t bytes = 0;
   std::uint64_t first = 0;
@@ -79,7 +77,7 @@ std::string inspect_guards(const HeldResource& resource) {
 
 std::string inspect_input(const HeldResource& resource) {
   const program::Resource& declared = resource.declared();
-  if (declared.role != Role::input || !declared.initial) return {};
+  if (declared.role != program::Resource::Role::input || !declared.initial) return {};
   const Difference changed = compare(resource, *declared.initial->load());
   if (changed.bytes == 0) return {};
   return fmt::format("{} was changed in {} bytes, first at byte {}", declared.description,
@@ -114,7 +112,7 @@ Inspection run_and_inspect(Job& job, const RecordedRun& recorded, std::uint64_t 
 std::uint32_t output_crc32(HeldResources resources) {
   uLong crc = 0;
   for (const HeldResource& resource : resources) {
-    if (resource.declared().role != Role::output) continue;
+    if (resource.declared().role != program::Resource::Role::output) continue;
     resource.read_in_chunks([&](std::uint64_t /*offset*/, std::span<const std::byte> chunk) {
       crc = crc32_z(crc, view_as<Bytef>(chunk).data(), chunk.size());
     });
