@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
-// A matrix and a colour for each instance. It follows src/cpu/geometry-inl.hpp operation for
+// A matrix and a colour for each instance. It follows geometry-inl.hpp operation for
 // operation.
 
 #include "exact_float.glsl"

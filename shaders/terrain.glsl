@@ -1,4 +1,4 @@
-// The height of the terrain. It follows src/cpu/geometry-inl.hpp operation for operation.
+// The height of the terrain. It follows geometry-inl.hpp operation for operation.
 
 layout(local_size_x_id = 0) in;
 layout(constant_id = 1) const uint SIDE = 1024u;

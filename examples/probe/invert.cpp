@@ -12,20 +12,21 @@ Case invert_case(std::uint64_t count, std::uint64_t seed) {
     std::ranges::transform(*words.load(), right.begin(), std::bit_not<>());
   });
   return {.variant = "plain",
-          .label = count_label(count),
           .params = {{"count", count}},
           .bytes = 2 * words.size(),
           .items = count,
           .item = "word",
-          .prepare = [=](Bench& bench) {
-            const std::uint32_t size = bench.device().fit_workgroup(256);
-            bench.commands().dispatch(
-                {.shader = shaders::invert,
-                 .groups = ceil_div(count, size),
-                 .workgroup_size = size,
-                 .buffers = {bench.input(words), bench.output({.expected = inverted})},
-                 .push = {static_cast<std::uint32_t>(count)}});
-          }};
+          .prepare =
+              [=](Bench& bench) {
+                const std::uint32_t size = bench.device().fit_workgroup(256);
+                bench.commands().dispatch(
+                    {.shader = shaders::invert,
+                     .groups = ceil_div(count, size),
+                     .workgroup_size = size,
+                     .buffers = {bench.input(words), bench.output({.expected = inverted})},
+                     .push = {static_cast<std::uint32_t>(count)}});
+              },
+          .axes = {{"count", CaseAxis::Kind::size, count, count_label(count)}}};
 }
 
 std::vector<Case> invert_cases(const Arguments& arguments, const DeviceInfo& /*device*/) {

@@ -31,6 +31,7 @@ def shortened(command: list[str]) -> list[str]:
     return [*command, *few_cases, "--iters", "1", "--warmup", "0"]
 
 
+@pytest.mark.repeat
 @pytest.mark.parametrize("page", [p for p in PAGES if commands_in(p)], ids=attrgetter("name"))
 def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
     for folder in ("tests", "examples"):
@@ -55,7 +56,8 @@ def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
 
 @pytest.mark.parametrize("page", PAGES, ids=attrgetter("name"))
 def test_the_links_lead_somewhere(page: Path) -> None:
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+    prose = re.sub(r"(?ms)^```.*?^```", "", page.read_text())
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
@@ -64,11 +66,17 @@ def test_the_links_lead_somewhere(page: Path) -> None:
 
 
 @pytest.mark.parametrize(
-    "language, name", [("glsl", "saxpy.comp"), ("glsl", "plain.comp"), ("toml", "saxpy.toml")]
+    "page, language, example",
+    [
+        ("your-kernel.md", "glsl", "saxpy/saxpy.comp"),
+        ("your-kernel.md", "glsl", "saxpy/plain.comp"),
+        ("your-kernel.md", "toml", "saxpy/saxpy.toml"),
+        ("adding-a-probe.md", "glsl", "probe/invert.comp"),
+        ("adding-a-probe.md", "cpp", "probe/invert.cpp"),
+    ],
 )
-def test_the_kernel_page_shows_the_example_as_it_is(language: str, name: str) -> None:
-    shown = blocks_in(ROOT / "docs" / "your-kernel.md", language)
-    assert (ROOT / "examples" / "saxpy" / name).read_text() in shown
+def test_a_page_shows_its_example_as_it_is(page: str, language: str, example: str) -> None:
+    assert (ROOT / "examples" / example).read_text() in blocks_in(ROOT / "docs" / page, language)
 
 
 def test_the_example_probe_stays_short() -> None:
