@@ -54,6 +54,7 @@ def resaved(value: Any, chance: random.Random) -> Any:
     return value
 
 
+@pytest.mark.repeat
 def test_a_real_run_keeps_to_the_schema_and_reads_back_whole(vkbench: Vkbench) -> None:
     done = vkbench("all", "--iters", 1, "--warmup", 0, "--shader-stats", "--json", "run.json")
     assert done.code == 0, done.err
@@ -78,6 +79,13 @@ def test_the_sample_of_each_schema_opens(vkbench: Vkbench) -> None:
     assert run["device"]["name"] == "NVIDIA H200"
     assert case(run)["time"]["median_ns"] == 64416
     assert case(run)["time"]["rounds"] == case(sample())["time"]["rounds"]
+
+
+def test_a_sample_with_roles_and_axes_opens_whole(vkbench: Vkbench) -> None:
+    path = DATA / "results" / "schema-1-roles.json"
+    saved = json.loads(path.read_text())
+    assert {result["role"] for result in saved["results"]} > {"kernel", "scalar-baseline"}
+    assert vkbench.json("report", path).json == saved
 
 
 def test_names_are_split_where_the_parts_are_left_out(vkbench: Vkbench) -> None:
