@@ -9,6 +9,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_OPTIMIZE_DEPENDENCIES ON)  # A static library need not wait for those that it uses
+# Each target as one translation unit: most of a small file's time goes on library headers.
+option(CMAKE_UNITY_BUILD "Halves a whole build; turn it off for quicker rebuilds" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)

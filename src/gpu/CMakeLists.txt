@@ -8,5 +8,5 @@ vkbench_library(gpu
   USES core program
   PACKAGES Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(vkbench_gpu SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})
-# One translation unit, because each that includes vk::raii costs ten seconds.
-set_target_properties(vkbench_gpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# In every build, because each translation unit that includes vk::raii costs ten seconds.
+set_target_properties(vkbench_gpu PROPERTIES UNITY_BUILD ON)

@@ -9,5 +9,3 @@ vkbench_library(manifest
     verify/answer.cpp verify/reference.cpp verify/unwritten.cpp
   USES analysis core spirv
   PACKAGES tomlplusplus::tomlplusplus)
-# One translation unit, since these small files spend their time on the same headers.
-set_target_properties(vkbench_manifest PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

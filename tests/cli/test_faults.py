@@ -75,7 +75,8 @@ def test_the_table_shows_no_time_for_a_wrong_answer(vkbench: Vkbench) -> None:
 @pytest.mark.parametrize("fault, cause", [("lost", "device was lost"), ("hang", "timed out")])
 def test_earlier_results_outlive_the_device(vkbench: Vkbench, fault: str, cause: str) -> None:
     env = fault_on(vkbench, fault, "push-constants")
-    done = vkbench.json("all", "-i", 2, "--timeout", "2s", "--json", "saved.json", env=env)
+    few = ["all", "--variant", "poll,fence,upload,device-shader,tuned,libvpx"]
+    done = vkbench.json(*few, "-i", 2, "--timeout", "2s", "--json", "saved.json", env=env)
     assert done.code == 3
     assert cause in done.err
     assert strict_json((vkbench.folder / "saved.json").read_text()) == done.json

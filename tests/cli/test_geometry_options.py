@@ -15,6 +15,7 @@ def assert_every_row_is_exact(done: Finished, on_gpu: set[str]) -> None:
 
 
 @pytest.mark.parametrize("size", [4, 16])
+@pytest.mark.repeat
 def test_other_subgroup_sizes(vkbench: Vkbench, size: int) -> None:
     env = {"LP_NATIVE_VECTOR_WIDTH": str(32 * size)}
     field = vkbench.passing("heightfield", "-V", "--side", 67, env=env)

@@ -76,6 +76,7 @@ def test_every_case_is_right_or_says_why_not(vkbench: Vkbench, fault: str, probe
     }.get((fault, probe[0]), {})
 
 
+@pytest.mark.repeat
 def test_all_runs_within_the_least_limits(vkbench: Vkbench) -> None:
     done = vkbench.passing("all", "-V", env=vkbench.checked_fault("least-limits"))
     assert done.json["device"]["limits"]["workgroup_invocations"] == 128

@@ -100,6 +100,7 @@ def is_beyond_this_host(row: Json, device: Json, widest_lanes: int) -> bool:
     return bool(row["params"].get("lanes", 0) > widest_lanes)
 
 
+@pytest.mark.repeat
 @pytest.mark.parametrize("command", CASES)
 def test_cases_keep_their_names_and_outputs(
     in_data: Vkbench, widest_lanes: int, command: str

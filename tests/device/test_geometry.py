@@ -28,7 +28,7 @@ def checksums(done: Finished) -> list[str]:
         ("instances", {"direct", "staged"}, "c774cb01"),
     ],
 )
-@pytest.mark.heavy
+@pytest.mark.repeat
 def test_the_defaults(vkbench: Vkbench, probe: str, on_gpu: set[str], pinned: str) -> None:
     done = vkbench.passing(probe, "--verify-only")
     assert on_gpu | {"scalar", "vector", "threads"} <= done.variants.keys()

@@ -12,7 +12,12 @@ Passing = Callable[..., Finished]
 SUBGROUP_SIZES = (4, 8, 16)
 
 
-@pytest.fixture(params=SUBGROUP_SIZES)
+@pytest.fixture(
+    params=[
+        SUBGROUP_SIZES[0],
+        *(pytest.param(size, marks=pytest.mark.repeat) for size in SUBGROUP_SIZES[1:]),
+    ]
+)
 def at_each_subgroup_size(request: pytest.FixtureRequest, vkbench: Vkbench) -> Passing:
     """`vkbench.passing` at each of lavapipe's sizes. Any other device runs once, at its own."""
     size = request.param
@@ -99,7 +104,7 @@ def test_idct_at_awkward_sizes(at_each_subgroup_size: Passing) -> None:
     "stem, width, height, expected",
     [
         ("sparse-128x128", 128, 128, "bcbfd1c8"),
-        ("natural-512x256", 512, 256, "82e615ac"),
+        pytest.param("natural-512x256", 512, 256, "82e615ac", marks=pytest.mark.repeat),
         ("edges-256x160", 256, 160, "5b1e0583"),
     ],
 )

@@ -6,7 +6,6 @@ file(CONFIGURE OUTPUT shaders.hpp CONTENT "#include \"release_shaders.hpp\"\n")
 add_executable(release_0_1 main.cpp invert.cpp tour.cpp probe_names.cpp result_names.cpp)
 target_link_libraries(release_0_1 PRIVATE vkbench_release_shaders vkbench_cli)
 target_compile_options(release_0_1 PRIVATE -O0)
-set_target_properties(release_0_1 PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 add_test(NAME release.headers COMMAND release_0_1)
 add_test(NAME release.example COMMAND release_0_1 invert --count 1,1000,2^20 --iters 2 --validate)
