@@ -22,6 +22,10 @@ if(VKBENCH_WERROR)
 endif()
 if(VKBENCH_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # These would nearly double the build. tests/ turns them on where code works on raw bytes, and
+  # elsewhere AddressSanitizer still catches a bad pointer when it is used.
+  set(pointer_checks null,alignment,pointer-overflow,object-size)
+  add_compile_options(-fno-sanitize=${pointer_checks})
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()

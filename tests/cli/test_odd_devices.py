@@ -36,6 +36,7 @@ def test_bad_timestamps_give_way_to_the_host_clock(
 
 
 @pytest.mark.parametrize("fault", ["wrap", "fractional"])
+@pytest.mark.repeat
 def test_odd_timestamps_are_still_used(vkbench: Vkbench, fault: str) -> None:
     done = vkbench.json(*COPY, "--size", "16MiB", env=vkbench.fault(f"timestamps-{fault}"))
     assert done.results[0]["time"]["clock"] == "device"
@@ -101,6 +102,7 @@ def test_a_gpu_is_heated_and_its_cache_can_be_emptied(vkbench: Vkbench) -> None:
     assert not done.json["device"]["unified_memory"]
 
 
+@pytest.mark.repeat
 def test_long_work_is_cut_up_or_refused(vkbench: Vkbench) -> None:
     env = vkbench.fault("slow")
     (cut,) = vkbench.json(*COPY, "--size", "1MiB", "--iters", 1, env=env).results

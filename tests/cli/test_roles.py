@@ -24,6 +24,7 @@ def curves_of(page: str) -> list[str]:
     return re.findall(r'<polyline[^>]* points="([^"]*)"', page)
 
 
+@pytest.mark.repeat
 def test_a_size_sweep_of_a_users_kernel_gets_a_chart(vkbench: Vkbench) -> None:
     manifest = shutil.copytree(ROOT / "examples" / "matmul", vkbench.folder / "m") / "matmul.toml"
     swept, edits = re.subn(r"(?m)^n = .*", "n = [32, 64, 96]", manifest.read_text())

@@ -70,6 +70,7 @@ def test_the_examples(vkbench: Vkbench, manifest: str, variants: list[str]) -> N
     assert named == ([fastest] if len(variants) > 1 else [])
 
 
+@pytest.mark.repeat
 def test_two_commands_and_one_edit_give_a_verified_figure(vkbench: Vkbench) -> None:
     shutil.copy(ROOT / "examples" / "saxpy" / "plain.comp", vkbench.folder / "saxpy.comp")
     manifest = vkbench.folder / "saxpy.toml"

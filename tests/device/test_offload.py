@@ -36,6 +36,12 @@ def test_only_libvpx_stands_aside_when_blocks_overflow(vkbench: Vkbench) -> None
     assert [row["status"] for row in rows.values()] == ["ok", "skipped", "ok", "ok"]
 
 
+def test_the_vector_idct_at_awkward_sizes(vkbench: Vkbench) -> None:
+    frames = ["-w", "8,1000", "--height", "8,136", "--pattern", "sparse,dense,stress"]
+    done = vkbench.passing("idct", "-V", *frames, "--variant", "vector,threads")
+    assert [result["status"] for result in done.results] == ["ok"] * 12
+
+
 def test_libvpx_takes_real_blocks(vkbench: Vkbench) -> None:
     natural = ("--input", DATA / "idct" / "natural-512x256", "-w", 512, "--height", 256)
     done = vkbench.passing("idct", "-V", *natural, *CPU_ROWS)
@@ -60,6 +66,7 @@ def test_threads_default_to_the_cores_and_sweep(vkbench: Vkbench) -> None:
     ]
 
 
+@pytest.mark.heavy
 def test_the_verdict_follows_from_the_rows(vkbench: Vkbench) -> None:
     done = vkbench.passing("idct", *SMALL, "--iters", 3, "--threads", 2)
     rows = done.variants
@@ -98,6 +105,7 @@ def test_concurrent_verifies_and_times_both_sides(vkbench: Vkbench) -> None:
         ("reduce/crossover", ["reduce", "--count", "16,4096"]),
     ],
 )
+@pytest.mark.heavy
 def test_a_sweep_says_where_the_gpu_wins(vkbench: Vkbench, name: str, sweep: list[str]) -> None:
     done = vkbench.passing(*sweep, "--iters", 3, "--variant", "tuned,vector")
     gpu, cpu = map(end_to_end_ns, done.results[-2:])

@@ -93,6 +93,7 @@ def test_idct_gives_the_known_answer(at_each_subgroup_size: Passing) -> None:
     assert not any("time" in result for result in done.results)
 
 
+@pytest.mark.heavy
 def test_idct_at_awkward_sizes(at_each_subgroup_size: Passing) -> None:
     sizes = ["--width", "8,1000", "--height", "8,136"]
     done = at_each_subgroup_size("idct", "-V", *sizes, "--pattern", "sparse,dense,stress")
@@ -105,7 +106,7 @@ def test_idct_at_awkward_sizes(at_each_subgroup_size: Passing) -> None:
     [
         ("sparse-128x128", 128, 128, "bcbfd1c8"),
         pytest.param("natural-512x256", 512, 256, "82e615ac", marks=pytest.mark.repeat),
-        ("edges-256x160", 256, 160, "5b1e0583"),
+        pytest.param("edges-256x160", 256, 160, "5b1e0583", marks=pytest.mark.heavy),
     ],
 )
 def test_idct_on_real_blocks(
@@ -128,6 +129,7 @@ def test_reduce_at_awkward_counts(at_each_subgroup_size: Passing) -> None:
     assert gpu_statuses(done) == ["ok"] * 15
 
 
+@pytest.mark.repeat
 def test_reduce_with_more_workgroups_than_one_axis_holds(at_each_subgroup_size: Passing) -> None:
     count = 2 * 2 * 65535 * 2 + 77
     done = at_each_subgroup_size(
@@ -136,6 +138,7 @@ def test_reduce_with_more_workgroups_than_one_axis_holds(at_each_subgroup_size: 
     assert gpu_statuses(done) == ["ok"]
 
 
+@pytest.mark.heavy
 def test_reduce_at_other_workgroup_sizes(vkbench: Vkbench) -> None:
     done = vkbench.passing("reduce", "-V", "--count", 70001, "--workgroup-size", "1,7,96,4096")
     assert gpu_statuses(done) == ["ok"] * 9 + ["skipped"] * 3

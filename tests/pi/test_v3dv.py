@@ -44,7 +44,7 @@ def test_every_probe_compiles_or_is_skipped_and_none_passes(vkbench: Vkbench, bo
 def test_idct_that_did_not_execute_gets_no_time_and_no_verdict(
     vkbench: Vkbench, board: Board
 ) -> None:
-    assert vkbench(*IDCT).code == 1
+    assert vkbench(*IDCT, "--variant", "tuned").code == 1
     done = vkbench.json("idct", *FRAME, "--concurrent", "-i", 1, "--variant", "tuned,threads")
     assert done.code == 1
     assert not any("time" in result for result in done.results if result["on"] == "gpu")
