@@ -8,7 +8,7 @@ build_packages=(
   g++ cmake ninja-build glslang-tools libvulkan-dev mesa-vulkan-drivers
   libcli11-dev libfmt-dev libpugixml-dev libhwy-dev libvpx-dev nlohmann-json3-dev zlib1g-dev
   glslang-dev spirv-tools libspirv-cross-c-shared-dev libtomlplusplus-dev
-  libboost-math-dev libfp16-dev
+  libboost-math-dev libcereal-dev libfp16-dev
 )
 # shellcheck disable=SC2034
 test_packages=(

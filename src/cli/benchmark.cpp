@@ -8,12 +8,12 @@
 #include "cli/run_options.hpp"
 #include "cli/terminal.hpp"
 #include "core/files.hpp"
-#include "harness/system/host.hpp"
 #include "harness/verify/dump.hpp"
 #include "probes/probes.hpp"
 #include "report/file/writer.hpp"
 #include "report/formats.hpp"
 #include "report/terminal/result_table.hpp"
+#include "worker/supervisor.hpp"
 
 namespace vkbench::cli {
 namespace {
@@ -29,10 +29,10 @@ bool nothing_ran(const Run& run) {
          std::ssize(run.results);
 }
 
-Exit exit_code(const Run& run, bool file_error) {
+Exit exit_code(const Run& run, bool usage_error) {
   if (any_with(run, Status::mismatch)) return Exit::mismatch;
   if (run.interrupted) return Exit::interrupted;
-  if (file_error) return Exit::usage;
+  if (usage_error) return Exit::usage;
   if (any_with(run, Status::error) || run.validation_errors > 0 || nothing_ran(run))
     return Exit::device;
   return Exit::ok;
@@ -61,30 +61,46 @@ bool deliver(const std::function<void()>& write) {
   }
 }
 
-harness::RunReport run_with_progress(std::span<const harness::Request> requests,
-                                     const harness::Settings& settings) {
-  if (settings.dump) harness::prepare_dump_folder(*settings.dump);
-  const std::atomic<bool>& interrupted = catch_interrupts();
-  const std::shared_ptr<gpu::Instance> vulkan = gpu::load_vulkan(settings.validate);
-  harness::SteadyStopwatch stopwatch;
-  ProgressLine line;
-  return harness::run(
-      {vulkan.get(), &stopwatch, harness::available_host_bytes}, requests, settings,
-      {.interrupted = &interrupted, .progress = std::bind_front(&ProgressLine::show, &line)});
+/// Saves and prints the run. False if either failed.
+bool deliver_run(const Run& run, const std::optional<std::string>& json_path,
+                 const std::string& format) {
+  const auto save = [&] { save_file(*json_path, report::result_json(run)); };
+  const bool to_stream = json_path && is_stream(*json_path);
+  bool delivered = !json_path || to_stream || deliver(save);
+  stop_catching_interrupts();  // What is left can block, and must then end on a signal
+
+  if (json_path && is_standard_output(*json_path))
+    print_aside(report::render(run, format, palette_for(stderr)));
+  else
+    delivered &= deliver([&] { print(report::render(run, format, palette_for(stdout))); });
+  print_aside(report::warning_lines(run, palette_for(stderr)));
+  print_failures(run);
+  return (!to_stream || deliver(save)) && delivered;
 }
 
-std::vector<harness::Request> with_ceilings(std::span<const harness::Request> asked,
-                                            std::span<const Probe> sources, std::uint64_t seed) {
-  std::vector<harness::Request> requests(asked.begin(), asked.end());
+void reserve_result_file(const std::filesystem::path& path) {
+  // As when a shell expands `--json *.toml`.
+  if (const auto end = path.extension();
+      end == ".toml" || end == ".comp" || end == ".glsl" || end == ".spv")
+    if (std::error_code absent; exists(path, absent))
+      throw UsageError(
+          fmt::format("--json would replace '{}', which is a manifest or a shader; give the result "
+                      "file a name of its own",
+                      path.string()));
+  reserve_output(path);
+}
+
+std::vector<harness::Request> with_ceilings(std::vector<harness::Request> requests,
+                                            std::uint64_t seed) {
   const std::vector<CaseRole> roles(analysis::roofline_roles.begin(),
                                     analysis::roofline_roles.end());
-  for (const Probe& source : sources) {
+  for (const Probe& source : probes::ceilings()) {
     const auto same = std::ranges::find(requests, source.name,
-                                        [](const auto& request) { return request.probe->name; });
+                                        [](const auto& request) { return request.probe.name; });
     if (same != requests.end())
       same->needed = roles;
     else
-      requests.push_back({&source, {source.options, {}, seed}, roles, true});
+      requests.push_back({source, {source.options, {}, seed}, roles, true});
   }
   return requests;
 }
@@ -96,38 +112,36 @@ Command benchmark_command(Command command, std::vector<Probe> probes, Nanosecond
     std::vector<harness::Request> requests;
     requests.reserve(probes.size());
     for (const Probe& probe : probes)
-      requests.push_back({&probe, read_arguments(invocation, probe, settings.seed)});
-    return run_benchmarks(requests, settings, invocation);
+      requests.push_back({probe, read_arguments(invocation, probe, settings.seed)});
+    return run_benchmarks([&] { return requests; }, settings, invocation);
   };
   return command;
 }
 
 }  // namespace
 
-Exit run_benchmarks(std::span<const harness::Request> requests, const harness::Settings& settings,
+Exit run_benchmarks(const worker::MakeRequests& make_requests, const harness::Settings& settings,
                     const Invocation& invocation) {
   const std::optional<std::string> json_path = invocation.value("json");
-  if (json_path) require_writable(*json_path);
-  std::vector<Probe> ceilings;
-  if (invocation.has("roofline") && !settings.verify_only) ceilings = probes::ceilings();
-  harness::RunReport measured =
-      run_with_progress(with_ceilings(requests, ceilings, settings.seed), settings);
-  Run& run = measured.run;
+  if (json_path) reserve_result_file(*json_path);
+  if (settings.dump) harness::prepare_dump_folder(*settings.dump);
+  const auto all_requests = [&] {
+    const bool roofline = invocation.has("roofline") && !settings.verify_only;
+    return roofline ? with_ceilings(make_requests(), settings.seed) : make_requests();
+  };
+  std::optional<worker::RunReport> measured = [&] {
+    ProgressLine line;
+    return worker::supervise(
+        {all_requests, settings, &catch_interrupts(), std::bind_front(&ProgressLine::show, &line)});
+  }();
+  if (!measured) return Exit::interrupted;
+
+  Run& run = measured->run;
   analysis::place_on_roofline(run.results);
   run.version = VKBENCH_VERSION;
   run.command = invocation.command_line;
-
-  const bool saved =
-      !json_path || deliver([&] { save_file(*json_path, report::result_json(run)); });
-  const bool printed = deliver([&] {
-    print(report::render(run, invocation.value("format").value_or("table"), palette_for(stdout)));
-  });
-  print_aside(report::warning_lines(run, palette_for(stderr)));
-  print_failures(run);
-
-  const Exit code = exit_code(run, measured.file_error || !saved || !printed);
-  if (measured.device_hung) std::_Exit(static_cast<int>(code));
-  return code;
+  const bool delivered = deliver_run(run, json_path, invocation.value("format").value_or("table"));
+  return exit_code(run, measured->usage_error || !delivered);
 }
 
 std::vector<Command> probe_commands(const std::vector<Probe>& probes) {

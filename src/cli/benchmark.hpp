@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "harness/harness.hpp"
+#include "worker/worker.hpp"
 
 namespace vkbench::cli {
 
 /// Runs the requests, then prints and saves the results as the options of every probe ask.
-Exit run_benchmarks(std::span<const harness::Request> requests, const harness::Settings& settings,
+Exit run_benchmarks(const worker::MakeRequests& make_requests, const harness::Settings& settings,
                     const Invocation& invocation);
 
 /// A command for each probe, and `all`.

@@ -10,50 +10,59 @@
 #include "manifest/probe.hpp"
 #include "manifest/starter.hpp"
 #include "report/text.hpp"
+#include "worker/supervisor.hpp"
 
 namespace vkbench::cli {
 namespace {
 
-Exit start_manifest(const std::filesystem::path& shader) {
+Exit start_manifest(const std::filesystem::path& shader, Nanoseconds timeout) {
   const auto path = std::filesystem::path(shader).replace_extension(".toml");
   if (std::error_code absent; exists(symlink_status(path, absent)))
     throw UsageError(fmt::format("'{}' exists already, and --init overwrites nothing; move it away",
                                  path.string()));
-  save_file(path, manifest::starter_manifest(shader));
+  save_file(path, worker::in_worker([&] { return manifest::starter_manifest(shader); }, timeout));
   print(fmt::format("Wrote {0}. Choose its [reference], then: vkbench run {0}\n",
                     report::printable(path.string())));
   return Exit::ok;
 }
 
-Exit run_manifest(const std::filesystem::path& path, const Invocation& invocation) {
+/// Compiles the manifest's shaders.
+harness::Request manifest_request(const manifest::Manifest& manifest,
+                                  const harness::Settings& settings, bool unverified) {
+  const auto references = std::make_shared<harness::ReferenceRunner>(
+      [validate = settings.validate] { return gpu::load_vulkan(validate); }, settings.timeout);
+  const Probe probe =
+      manifest::manifest_probe(manifest, settings.seed,
+                               {std::bind_front(&harness::ReferenceRunner::find_device, references),
+                                std::bind_front(&harness::ReferenceRunner::run_once, references)});
+  if (!manifest.has_reference() && !unverified)
+    manifest.reference.place.refuse(
+        "there is no reference, and a time for a wrong answer is worth nothing; give [reference] a "
+        "`shader` or a second `device`, give each output an `expected` file, or pass --unverified");
+  return {probe, {probe.options, {}, settings.seed}};
+}
+
+Exit run_manifest(const std::filesystem::path& path, const harness::Settings& settings,
+                  const Invocation& invocation) {
   if (const auto end = path.extension(); end == ".comp" || end == ".glsl" || end == ".spv")
     throw UsageError(
         fmt::format("'{0}' is a shader, not a manifest; `vkbench run --init {0}` writes one for it",
                     path.string()));
-  const harness::Settings settings = read_settings(invocation, std::chrono::milliseconds(500));
   const manifest::Manifest manifest = manifest::read_manifest(path);
-  harness::ReferenceRunner references([&] { return gpu::load_vulkan(settings.validate); },
-                                      settings.timeout);
-  const Probe probe = manifest::manifest_probe(
-      manifest, settings.seed,
-      {std::bind_front(&harness::ReferenceRunner::find_device, &references),
-       std::bind_front(&harness::ReferenceRunner::run_once, &references)});
-  if (!manifest.has_reference() && !invocation.has("unverified"))
-    manifest.reference.place.refuse(
-        "there is no reference, and a time for a wrong answer is worth nothing; give [reference] a "
-        "`shader` or a second `device`, give each output an `expected` file, or pass --unverified");
-
-  const std::vector<harness::Request> requests{{&probe, {probe.options, {}, settings.seed}}};
-  const Exit code = run_benchmarks(requests, settings, invocation);
-  if (references.hung()) std::_Exit(static_cast<int>(code));
-  return code;
+  return run_benchmarks(
+      [&] {
+        return std::vector{manifest_request(manifest, settings, invocation.has("unverified"))};
+      },
+      settings, invocation);
 }
 
 Exit run_or_start(const Invocation& invocation) {
   const std::optional<std::string> file = invocation.value("file");
   if (!file)
     throw UsageError("name a manifest to run, or a shader with --init; see `vkbench run --help`");
-  return invocation.has("init") ? start_manifest(*file) : run_manifest(*file, invocation);
+  const harness::Settings settings = read_settings(invocation, std::chrono::milliseconds(500));
+  return invocation.has("init") ? start_manifest(*file, settings.timeout)
+                                : run_manifest(*file, settings, invocation);
 }
 
 }  // namespace

@@ -29,12 +29,13 @@ auto run_count_from(std::uint64_t least) {
   };
 }
 
-/// A comma inside brackets belongs to a regular expression, as in x{1,2}.
+/// A comma inside brackets belongs to the item, as in x{1,2} or T=min(a, b).
 std::vector<std::string> split_at_commas(std::string_view text) {
   std::vector<std::string> parts(1);
   int depth = 0;
   for (const char c : text) {
-    depth += static_cast<int>(c == '{' || c == '[') - static_cast<int>(c == '}' || c == ']');
+    depth += static_cast<int>(c == '{' || c == '[' || c == '(') -
+             static_cast<int>(c == '}' || c == ']' || c == ')');
     if (c == ',' && depth <= 0)
       parts.emplace_back();
     else
@@ -49,6 +50,11 @@ std::vector<std::string> list_of(const Invocation& invocation, const std::string
     for (const std::string& text : invocation.values.at(name))
       std::ranges::move(split_at_commas(text), std::back_inserter(all));
   return all;
+}
+
+bool takes_list(const Option& option) {
+  using enum Option::Kind;
+  return option.sweeps && (option.kind == size || option.kind == count || option.kind == choice);
 }
 
 }  // namespace
@@ -80,13 +86,14 @@ std::vector<Parameter> run_parameters() {
       {"seed", 's', "Seed for the inputs, decimal or 0x hex", "N"},
       {"iters", 'i', "Take exactly this many samples", "N"},
       {"warmup", 0, "Do exactly this many warm-up runs", "N"},
-      {"max-time", 0, "Sampling budget for each case (0.5s; 0.2s under `all`)", "DURATION"},
-      {"timeout", 0, "Longest wait for one submission (10s)", "DURATION"},
+      {"max-time", 0, "Budget to check a case, and to time it (0.5s; 0.2s in `all`)",
+       "DURATION"},
+      {"timeout", 0, "Longest wait for one submission, or to compile a shader (10s)", "DURATION"},
       choice("cache", "The cache before each sample", {"warm", "cold"}),
       flag("no-heat", 0, "Take the GPU's clock as it comes"),
       flag("roofline", 0, "Also measure the device's ceilings, and show each kernel's share"),
       choice("format", "Output", report::format_names()),
-      {"json", 0, "Also save the result file", "FILE"},
+      {"json", 0, "Also save the result file; - is standard output", "FILE"},
       {"dump", 0, "Save each case's input, output and expected bytes", "DIR"},
       flag("validate", 0, "Run under the Khronos validation layer"),
       {"counters", 0, "Collect hardware counters: a preset, or those that match", "[PATTERN,...]",
@@ -134,18 +141,21 @@ Parameter probe_parameter(const Option& option) {
   std::string help = option.help;
   if (!option.choices.empty()) help += fmt::format(": {}", fmt::join(option.choices, ", "));
   if (!remarks.empty()) help += fmt::format(" ({})", fmt::join(remarks, "; "));
-  const bool list = option.sweeps && (numeric || option.kind == Option::Kind::choice);
+  const bool list = takes_list(option);
+  const Takes values = list ? Takes::one_each_time : Takes::one;
   return {option.name, option.letter, help,
           fmt::format("{}{}", value_names.at(static_cast<std::size_t>(option.kind)),
                       list ? ",..." : ""),
-          option.kind == Option::Kind::flag ? Takes::nothing : Takes::one};
+          option.kind == Option::Kind::flag ? Takes::nothing : values};
 }
 
 Arguments read_arguments(const Invocation& invocation, const Probe& probe, std::uint64_t seed) {
   Arguments::Given given;
   for (const Option& option : probe.options)
     if (const std::optional<std::string> text = invocation.value(option.name))
-      given[option.name] = *text;
+      given[option.name] = takes_list(option)
+                               ? fmt::to_string(fmt::join(invocation.values.at(option.name), ","))
+                               : *text;
   return {probe.options, std::move(given), seed};
 }
 

@@ -99,6 +99,16 @@ Exit compare_files(const Invocation& invocation) {
   return comparison.any_fails() ? Exit::regression : Exit::usage;
 }
 
+bool holds_results(const std::string& path) {
+  if (is_stream(path)) return false;
+  try {
+    report::read_result_file(path);
+    return true;
+  } catch (const UsageError&) {
+    return false;
+  }
+}
+
 Exit report_files(const Invocation& invocation) {
   const Paths paths = paths_in(invocation, "files");
   const std::optional<std::string> output = invocation.value("output");
@@ -110,6 +120,11 @@ Exit report_files(const Invocation& invocation) {
         format));
   if (output && is_among(*output, paths))
     throw UsageError(fmt::format("'{}' is one of the result files; choose another -o", *output));
+  // As when a shell expands `-o run*.json`.
+  if (output && format != "json" && holds_results(*output))
+    throw UsageError(fmt::format(
+        "-o would replace the result file '{}'; put the name of the output straight after -o",
+        *output));
 
   const std::vector<SavedRun> runs = read_runs(paths);
   const report::Palette palette = output ? report::Palette{} : palette_for(stdout);

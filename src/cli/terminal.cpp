@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "core/shared_memory.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::cli {
@@ -15,7 +16,9 @@ namespace {
 
 constexpr std::string_view wipe_line = "\r\x1b[K";
 
-std::atomic<bool> interrupted = false;
+struct Interruption {
+  std::atomic<bool> happened;
+};
 
 bool is_terminal(std::FILE* stream) {
   const char* kind = std::getenv("TERM");
@@ -57,6 +60,7 @@ void survive_failed_writes() {
 }
 
 const std::atomic<bool>& catch_interrupts() {
+  static std::atomic<bool>& interrupted = shared_with_children<Interruption>().happened;
   struct sigaction action{};
   action.sa_handler = [](int /*signal*/) { interrupted = true; };
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
@@ -64,10 +68,14 @@ const std::atomic<bool>& catch_interrupts() {
   return interrupted;
 }
 
+void stop_catching_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, SIG_DFL));
+}
+
 ProgressLine::ProgressLine() : enabled_(is_terminal(stderr)) {}
 
 ProgressLine::~ProgressLine() {
-  if (!shown_.empty()) print_aside(wipe_line);
+  if (enabled_) print_aside(wipe_line);
 }
 
 void ProgressLine::show(std::size_t done, std::size_t total, std::string_view activity) {

@@ -19,10 +19,13 @@ void print_error(std::string_view message);
 
 /// Makes a closed pipe and a file-size limit fail a write, and not end the process.
 void survive_failed_writes();
-/// From now on the first Ctrl-C or SIGTERM only sets the flag; a second ends the process.
+/// From now on the first Ctrl-C or SIGTERM only sets the flag, which child processes share; a
+/// second ends the process.
 const std::atomic<bool>& catch_interrupts();
+void stop_catching_interrupts();
 
-/// One line on standard error, if that is a terminal. It is wiped on destruction.
+/// One line on standard error, if that is a terminal. It is wiped on destruction, even if a child
+/// process drew it.
 class ProgressLine {
  public:
   ProgressLine();

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "core/files.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench {
@@ -50,6 +51,7 @@ Data Data::file(const std::filesystem::path& path) {
   if (error == std::errc::not_supported) refuse_file(path, "it is not a regular file");
   if (error) refuse_file(path, error.message());
   if (!std::ifstream(path)) refuse_file(path, std::strerror(errno));
+  note_input(path);
   return {size, [path](std::span<std::byte> bytes) {
             std::ifstream file(path, std::ios::binary);
             if (!file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))

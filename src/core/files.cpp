@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <memory>
+#include <vector>
 
 #include "vkbench/data.hpp"
 #include "vkbench/error.hpp"
@@ -27,10 +29,28 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
                                cause == ENOSPC ? "free some space" : "choose another path"));
 }
 
-/// A terminal, pipe or device is written to; renaming over it would destroy it.
-bool is_stream(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_other(path, ignored);
+std::vector<fs::path> inputs;
+std::vector<fs::path> outputs;
+
+void require_apart(const fs::path& path, const std::vector<fs::path>& others) {
+  std::error_code absent;
+  const auto is_same = [&](const fs::path& other) { return fs::equivalent(path, other, absent); };
+  if (fs::is_regular_file(path, absent) && std::ranges::any_of(others, is_same))
+    throw UsageError(fmt::format(
+        "'{}' is an input of this command, and an output would replace it; choose another name for "
+        "the output",
+        path.string()));
+}
+
+/// Where `path` leads, even if nothing is there yet. It stops at a link to an open descriptor.
+fs::path follow_links(fs::path path) {
+  constexpr int most_links = 40;
+  std::error_code error;
+  for (int links = 0; links < most_links && fs::is_symlink(path, error); ++links) {
+    if (fs::equivalent(path.parent_path(), "/proc/self/fd", error)) break;
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
+  return path;
 }
 
 bool write_all(std::FILE* file, std::string_view content) {
@@ -43,7 +63,7 @@ class Draft {
  public:
   explicit Draft(fs::path path) : shown_(std::move(path)) {
     std::error_code error;
-    target_ = fs::weakly_canonical(shown_, error);  // So that a symbolic link stays one
+    target_ = fs::weakly_canonical(follow_links(shown_), error);  // So that a link stays one
     if (error) refuse_path(shown_, error.value());
     if (shown_.empty()) refuse_path(shown_, ENOENT);
     if (fs::is_directory(target_, error)) refuse_path(shown_, EISDIR);
@@ -86,7 +106,15 @@ std::string read_file(const fs::path& path, std::uint64_t most_bytes) {
   return {text.begin(), text.end()};
 }
 
-void require_writable(const fs::path& path) {
+void note_input(const fs::path& path) {
+  require_apart(path, outputs);
+  if (std::ranges::count(inputs, path) == 0) inputs.push_back(path);
+}
+
+void reserve_output(const fs::path& path) {
+  if (path == "-") return;
+  require_apart(path, inputs);
+  outputs.push_back(path);
   if (!is_stream(path)) {
     const Draft trial(path);
   } else if (access(path.c_str(), W_OK) != 0) {
@@ -94,9 +122,27 @@ void require_writable(const fs::path& path) {
   }
 }
 
+bool is_standard_output(const fs::path& path) {
+  std::error_code absent;
+  const fs::path end = follow_links(path);
+  return path == "-" ||
+         (end.filename() == "1" && fs::equivalent(end.parent_path(), "/proc/self/fd", absent));
+}
+
+bool is_stream(const fs::path& path) {
+  std::error_code absent;
+  return path == "-" || fs::is_other(path, absent) ||
+         fs::equivalent(follow_links(path).parent_path(), "/proc/self/fd", absent);
+}
+
 void save_file(const fs::path& path, std::string_view content) {
+  if (is_standard_output(path)) {
+    if (!write_all(stdout, content) && errno != EPIPE) refuse_path(path, errno);
+    return;
+  }
+  require_apart(path, inputs);
   if (!is_stream(path)) return Draft(path).commit(content);
-  const File stream(std::fopen(path.c_str(), "wb"));
+  const File stream(std::fopen(path.c_str(), "ab"));
   if (!stream || !write_all(stream.get(), content)) refuse_path(path, errno);
 }
 

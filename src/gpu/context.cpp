@@ -42,6 +42,7 @@ vk::raii::CommandBuffer Context::begin_commands() const {
 
 Completion Context::run_and_wait(vk::CommandBuffer commands, const void* submit_chain) {
   const vk::SubmitInfo submit = submit_info(commands).setPNext(submit_chain);
+  ++activity().changes;  // One guarded call can hold many of these
   const auto limit = static_cast<std::uint64_t>(timeout_.count());
   device_.resetFences(*fence_);
   const auto submitted = HostClock::now();
@@ -102,7 +103,7 @@ void Context::time_out() {
       "timed out: the device did not finish a submission in {}; raise --timeout, or try a smaller "
       "size",
       format_duration(timeout_.count()));
-  throw DeviceError(failure_);
+  throw DeviceLost(failure_);
 }
 
 void record_barrier(const vk::raii::CommandBuffer& commands, vk::PipelineStageFlags from,

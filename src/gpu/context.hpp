@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "core/activity.hpp"
 #include "gpu/gpu.hpp"
 #include "gpu/physical_device.hpp"
 #include "gpu/watchdog.hpp"
@@ -21,18 +22,17 @@ class Context : public std::enable_shared_from_this<Context> {
   const PhysicalDevice& physical() const { return *physical_; }
   const vk::raii::Device& device() const { return device_; }
   Nanoseconds timeout() const { return timeout_; }
-  bool failed() const { return !failure_.empty(); }
-  bool hung() const { return immortal_ != nullptr; }
 
-  /// Runs `body`, and turns Vulkan's exceptions into DeviceError.
+  /// Runs `body`, and turns Vulkan's exceptions into DeviceError. `doing` is for Watched.
   template <class Body>
-  auto guarded(Body body) {
-    if (failed()) throw DeviceError(failure_);
+  auto guarded(std::string_view doing, Body body) {
+    if (!failure_.empty()) throw DeviceLost(failure_);
+    const Watched watched(Outsider::driver, doing);
     try {
       return body();
     } catch (const vk::DeviceLostError& error) {
       failure_ = describe_failure(error);
-      throw DeviceError(failure_);
+      throw DeviceLost(failure_);
     } catch (const vk::SystemError& error) {
       throw DeviceError(describe_failure(error));
     }
@@ -42,7 +42,8 @@ class Context : public std::enable_shared_from_this<Context> {
   template <class T, class... Args>
   std::shared_ptr<T> make(Args&&... args) {
     return {new T(*this, std::forward<Args>(args)...), [self = shared_from_this()](T* object) {
-              if (!self->hung()) delete object;
+              const Watched watched(Outsider::driver, "freeing what the case used");
+              if (!self->immortal_) delete object;
             }};
   }
 

@@ -14,7 +14,7 @@ class VulkanDevice final : public Device {
   const DeviceInfo& info() const override { return context_->physical().info(); }
 
   std::shared_ptr<Storage> allocate(const program::BufferType& type) override {
-    return context_->guarded([&] {
+    return context_->guarded("allocating memory", [&] {
       return context_->make<DeviceStorage>(transfers_, type.bytes + 2 * program::guard_bytes,
                                            type.memory);
     });
@@ -22,7 +22,7 @@ class VulkanDevice final : public Device {
 
   std::shared_ptr<Recording> record(std::span<const program::Step> steps, Resources resources,
                                     Wait wait, bool timestamps) override {
-    return context_->guarded([&] {
+    return context_->guarded("recording commands", [&] {
       return context_->make<VulkanRecording>(pipelines_, steps, resources, wait, timestamps);
     });
   }
@@ -30,18 +30,16 @@ class VulkanDevice final : public Device {
   CounterReadings read_counters(std::span<const std::uint32_t> counters,
                                 std::span<const program::Steps> submissions, Resources resources,
                                 const std::function<void()>& before_pass) override {
-    return context_->guarded([&] {
+    return context_->guarded("reading counters", [&] {
       return context_->make<CounterQuery>(pipelines_, counters, submissions, resources)
           ->collect(before_pass);
     });
   }
 
   std::vector<ShaderStat> shader_stats(const program::Pipeline& pipeline) override {
-    return context_->guarded([&] { return compile_for_statistics(context_->device(), pipeline); });
+    return context_->guarded("compiling a shader for its statistics",
+                             [&] { return compile_for_statistics(context_->device(), pipeline); });
   }
-
-  bool failed() const override { return context_->failed(); }
-  bool hung() const override { return context_->hung(); }
 
  private:
   std::shared_ptr<Context> context_;
@@ -53,8 +51,14 @@ class VulkanDevice final : public Device {
 
 std::unique_ptr<Device> open_device(std::shared_ptr<const PhysicalDevice> physical,
                                     Nanoseconds timeout) {
+  const Watched watched(Outsider::driver, "opening the device");
   try {
-    return std::make_unique<VulkanDevice>(std::make_shared<Context>(std::move(physical), timeout));
+    const auto close = [](Context* context) {
+      const Watched closing(Outsider::driver, "closing the device");
+      delete context;
+    };
+    return std::make_unique<VulkanDevice>(
+        std::shared_ptr<Context>(new Context(std::move(physical), timeout), close));
   } catch (const vk::SystemError& error) {
     throw DeviceError("cannot open the device: " + describe_failure(error));
   }

@@ -15,6 +15,12 @@
 // All that the rest of vkbench knows of Vulkan. Any call may throw DeviceError.
 namespace vkbench::gpu {
 
+/// The device is lost, or may still be running work that has timed out. In that case nothing that
+/// it holds is destroyed. The process must end, and without running the driver's exit handlers.
+struct DeviceLost : DeviceError {
+  using DeviceError::DeviceError;
+};
+
 /// What the resource indices in steps stand for, each from Device::allocate.
 using Resources = std::span<const std::shared_ptr<Storage>>;
 
@@ -56,12 +62,6 @@ class Device {
                                         const std::function<void()>& before_pass) = 0;
   /// Needs the feature pipelineExecutableInfo.
   virtual std::vector<ShaderStat> shader_stats(const program::Pipeline& pipeline) = 0;
-
-  /// True once it is lost or has timed out.
-  virtual bool failed() const = 0;
-  /// True if it may still be running work. Nothing that it holds is destroyed from then on, and the
-  /// process must end without running the driver's exit handlers.
-  virtual bool hung() const = 0;
 };
 
 struct ValidationLog {

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "core/activity.hpp"
 #include "gpu/counters.hpp"
 #include "gpu/device.hpp"
 #include "gpu/physical_device.hpp"
@@ -18,6 +19,14 @@ constexpr std::size_t validation_messages_kept = 5;
       "Pi and software rendering. For NVIDIA in a headless container, add graphics to "
       "NVIDIA_DRIVER_CAPABILITIES, install libegl1, and see that the EGL driver file "
       "10_nvidia.json is present");
+}
+
+[[noreturn]] void no_device() {
+  throw DeviceError(
+      "a Vulkan driver loaded, but it found no device. Check that it is the driver for your GPU, "
+      "and "
+      "that you may open /dev/dri or /dev/nvidia0. A container must be given the GPU: `--gpus all` "
+      "for NVIDIA, or `--device /dev/dri` for others");
 }
 
 vk::raii::Context open_loader() {
@@ -44,11 +53,11 @@ class VulkanInstance final : public Instance, public std::enable_shared_from_thi
     } catch (const vk::IncompatibleDriverError&) {
       no_driver();
     } catch (const vk::InitializationFailedError&) {
-      no_driver();
+      no_device();
     } catch (const vk::SystemError& error) {
       throw DeviceError(describe_failure(error));
     }
-    if (devices_.empty()) no_driver();
+    if (devices_.empty()) no_device();
   }
 
   const std::vector<DeviceInfo>& devices() const override { return devices_; }
@@ -126,6 +135,7 @@ class VulkanInstance final : public Instance, public std::enable_shared_from_thi
 }  // namespace
 
 std::shared_ptr<Instance> load_vulkan(bool validate) {
+  const Watched watched(Outsider::driver, "loading the Vulkan driver");
   return std::make_shared<VulkanInstance>(validate);
 }
 

@@ -50,10 +50,10 @@ class DeviceStorage final : public Storage {
       : context_(&context), transfers_(std::move(transfers)), allocation_(context, size, memory) {}
 
   void write(std::uint64_t offset, std::span<const std::byte> bytes) override {
-    context_->guarded([&] { transfers_->write(allocation_, offset, bytes); });
+    context_->guarded("writing a buffer", [&] { transfers_->write(allocation_, offset, bytes); });
   }
   void read(std::uint64_t offset, std::span<std::byte> bytes) override {
-    context_->guarded([&] { transfers_->read(allocation_, offset, bytes); });
+    context_->guarded("reading a buffer", [&] { transfers_->read(allocation_, offset, bytes); });
   }
   vk::Buffer buffer() const { return allocation_.buffer(); }
 

@@ -1,5 +1,7 @@
 #include "gpu/pipeline.hpp"
 
+#include "core/activity.hpp"
+
 namespace vkbench::gpu {
 namespace {
 
@@ -60,9 +62,11 @@ CompiledPipeline::CompiledPipeline(const vk::raii::Device& device, const program
 }
 
 const CompiledPipeline& Pipelines::get(const program::Pipeline& pipeline) {
-  const auto [place, added] = compiled_.try_emplace(pipeline.key, *device_, pipeline.key);
-  if (added) code_owners_.push_back(pipeline.owner);
-  return place->second;
+  if (const auto known = compiled_.find(pipeline.key); known != compiled_.end())
+    return known->second;
+  const Watched watched(Outsider::driver, "the driver compiled " + pipeline.name);
+  code_owners_.push_back(pipeline.owner);
+  return compiled_.try_emplace(pipeline.key, *device_, pipeline.key).first->second;
 }
 
 std::vector<ShaderStat> compile_for_statistics(const vk::raii::Device& device,

@@ -46,7 +46,7 @@ Completion VulkanRecording::submit() {
 }
 
 Completion VulkanRecording::run() {
-  return context_->guarded([&] {
+  return context_->guarded("running work on the device", [&] {
     Completion completion = submit();
     if (stamp_count_ == 0) return completion;
     constexpr std::size_t stride = sizeof(std::uint64_t);

@@ -31,13 +31,13 @@ std::vector<ChosenCase> choose_cases(std::span<const Request> requests, const De
   std::vector<std::string> known;
   std::set<std::string> names;
   for (const Request& request : requests) {
-    for (Case& definition : request.probe->cases(request.arguments, device)) {
+    for (Case& definition : request.probe.cases(request.arguments, device)) {
       const std::string& variant = definition.variant;
       if (!request.only_needed && !holds(known, variant)) known.push_back(variant);
       const bool wanted = holds(request.needed, definition.role) ||
                           (!request.only_needed && (variants.empty() || holds(variants, variant)));
       if (!wanted) continue;
-      ChosenCase one = named(*request.probe, std::move(definition));
+      ChosenCase one = named(request.probe, std::move(definition));
       // A value given twice in a sweep would give two cases one name.
       if (names.insert(one.name).second) chosen.push_back(std::move(one));
     }

@@ -52,23 +52,17 @@ CaseRun::CaseRun(RunContext& context, const ChosenCase& chosen)
 template <class Body>
 void CaseRun::attempt(Body body) {
   const std::uint64_t errors_before = context_->machine.vulkan->validation().errors;
-  const bool failed_before = context_->device->failed();
   try {
     body();
   } catch (const Unsupported& reason) {
     fail(Status::skipped, reason.what());
+  } catch (const gpu::DeviceLost& error) {
+    lost_device_ = true;
+    fail(Status::error, error.what());
   } catch (const DeviceError& error) {
-    if (!failed_before) {
-      fail(Status::error, error.what());
-    } else if (result_.status == Status::ok) {
-      result_.warnings.emplace_back(
-          "verified but not timed, since the device failed in another case");
-      running_.reset();
-    } else {
-      fail(Status::skipped, "not run, since the device failed in an earlier case");
-    }
+    fail(Status::error, error.what());
   } catch (const UsageError& error) {
-    context_->file_error = true;
+    usage_error_ = true;
     fail(Status::error, error.what());
   } catch (const program::MalformedCase& error) {
     fail(Status::error, error.what());

@@ -20,6 +20,8 @@ class CaseRun {
   ~CaseRun() = default;
 
   const Result& result() const { return result_; }
+  bool met_usage_error() const { return usage_error_; }
+  bool lost_device() const { return lost_device_; }
   std::uint64_t footprint() const;
   /// Those of its inputs and references that are in memory now.
   std::vector<Data::Content> loaded_data() const;
@@ -57,6 +59,8 @@ class CaseRun {
   std::optional<program::Program> program_;  ///< Empty if it cannot run
   std::optional<program::Program> beside_;
   bool unverified_ = false;
+  bool usage_error_ = false;
+  bool lost_device_ = false;
   std::unique_ptr<Running> running_;
   CaseCounters counters_;
   Result result_;

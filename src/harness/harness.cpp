@@ -53,11 +53,11 @@ std::vector<std::string> opening_warnings(const Settings& settings, const Device
 
 void draw_verdicts(std::span<const Request> requests, Run& run) {
   for (const Request& request : requests) {
-    if (!request.probe->conclude) continue;
-    const auto is_own = [&](const Result& result) { return result.probe == request.probe->name; };
+    if (!request.probe.conclude) continue;
+    const auto is_own = [&](const Result& result) { return result.probe == request.probe.name; };
     const auto first = std::ranges::find_if(run.results, is_own);
     const std::span own(first, std::find_if_not(first, run.results.end(), is_own));
-    for (Verdict& verdict : request.probe->conclude(own)) {
+    for (Verdict& verdict : request.probe.conclude(own)) {
       if (run.device.is_software()) verdict.text += " (This device is software, not a GPU.)";
       run.verdicts.push_back(std::move(verdict));
     }
@@ -66,8 +66,8 @@ void draw_verdicts(std::span<const Request> requests, Run& run) {
 
 }  // namespace
 
-RunReport run(const Machine& machine, std::span<const Request> requests, const Settings& settings,
-              const Observer& observer) {
+Run run(const Machine& machine, std::span<const Request> requests, const Settings& settings,
+        const Observer& observer, std::span<const FinishedCase> earlier) {
   gpu::Instance& vulkan = *machine.vulkan;
   const DeviceInfo& device = select_device(vulkan.devices(), settings.device);
   if (settings.require_gpu && device.is_software())
@@ -79,32 +79,26 @@ RunReport run(const Machine& machine, std::span<const Request> requests, const S
   CounterSet counters;
   if (settings.counters) counters = {vulkan.counters(device.index), *settings.counters, device};
 
-  RunReport report;
-  Run& run = report.run;
+  Run run;
   run.started = utc_now();
   run.options = describe_options(settings);
   run.device = device;
   run.warnings = opening_warnings(settings, device, counters);
-  {
-    RunContext context{machine, settings, observer, vulkan.open(device.index, settings.timeout),
-                       std::move(counters)};
-    run.results = measure(cases, context);
-    report.file_error = context.file_error;
-    report.device_hung = context.device->hung();
-  }
   run.host = describe_host();
+  RunContext context{machine, settings, observer, vulkan.open(device.index, settings.timeout),
+                     std::move(counters)};
+  Schedule schedule(cases, earlier, context);
+  run.results = schedule.results();
+  observer.planned(run);
+  schedule.carry_out();
+  run.results = schedule.results();
+
   const BoardState board = read_board("/sys");
   std::ranges::copy(board.facts, std::back_inserter(run.host));
   if (board.warning) run.warnings.push_back(*board.warning);
   run.interrupted = *observer.interrupted;
-  if (settings.validate) {  // Once the device is closed, so that errors in closing it count
-    const gpu::ValidationLog log = vulkan.validation();
-    run.validation_errors = log.errors;
-    for (const std::string& message : log.first_messages)
-      run.warnings.push_back("validation: " + message);
-  }
   draw_verdicts(requests, run);
-  return report;
+  return run;
 }
 
 }  // namespace vkbench::harness

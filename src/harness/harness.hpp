@@ -35,16 +35,29 @@ struct Settings {
 };
 
 struct Request {
-  const Probe* probe;
+  Probe probe;
   Arguments arguments;
   std::vector<CaseRole> needed{};  ///< Cases with these roles run whatever the settings choose
   bool only_needed = false;
 };
 
+enum class Stage : std::uint8_t { verifying, timing, checking };
+
+/// A case that has come to its end.
+struct FinishedCase {
+  std::size_t index = 0;  ///< In the run's results
+  Result result;
+  bool usage_error = false;  ///< It failed for a fault in what the user gave, not in the device
+};
+
+/// Each function is called between timed spans.
 struct Observer {
   const std::atomic<bool>* interrupted;
-  /// Called between timed spans, with the number of cases that are finished.
-  std::function<void(std::size_t done, std::size_t total, const std::string& activity)> progress;
+  /// Once, with a result for each case, before any of them runs.
+  std::function<void(const Run&)> planned;
+  /// Until the next call, the work is that case's.
+  std::function<void(Stage, std::size_t index)> working;
+  std::function<void(const FinishedCase&)> finished;
 };
 
 /// What a run is made on. Tests hand the harness a fake.
@@ -54,15 +67,10 @@ struct Machine {
   std::function<std::uint64_t()> free_host_bytes;
 };
 
-struct RunReport {
-  Run run;
-  bool file_error = false;   ///< A case failed for want of a file, not through the device
-  bool device_hung = false;  ///< If so, end the process without running exit handlers
-};
-
-/// Verifies and times the requested probes' cases. A case's failure goes into its result; before
-/// any case has run, UsageError and DeviceError are thrown.
-RunReport run(const Machine& machine, std::span<const Request> requests, const Settings& settings,
-              const Observer& observer);
+/// Verifies and times the requested probes' cases, less those that an `earlier` process finished.
+/// A case's failure goes into its result. Before any case has run, UsageError and DeviceError are
+/// thrown. gpu::DeviceLost is thrown once the observer has been given the case that met it.
+Run run(const Machine& machine, std::span<const Request> requests, const Settings& settings,
+        const Observer& observer, std::span<const FinishedCase> earlier = {});
 
 }  // namespace vkbench::harness

@@ -21,7 +21,6 @@ struct RunContext {
   CacheEvictor evictor{target};
   ClockGovernor governor{*machine.stopwatch, clock_kernels,
                          settings.heat && !device->info().is_software()};
-  bool file_error = false;
 };
 
 }  // namespace vkbench::harness

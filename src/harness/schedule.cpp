@@ -1,17 +1,11 @@
 #include "harness/schedule.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <deque>
 
-#include "harness/case_run.hpp"
 #include "harness/system/host.hpp"
 
 namespace vkbench::harness {
 namespace {
-
-using Batch = std::vector<CaseRun*>;
 
 /// The footprint that the cases of a batch may have between them.
 std::uint64_t memory_budget(const DeviceInfo& device, std::uint64_t free_host_bytes) {
@@ -19,73 +13,79 @@ std::uint64_t memory_budget(const DeviceInfo& device, std::uint64_t free_host_by
   return std::min({8 * GiB, device.memory_bytes / 4, free_host_bytes / 4});
 }
 
+}  // namespace
+
+Schedule::Schedule(std::span<const ChosenCase> cases, std::span<const FinishedCase> earlier,
+                   RunContext& context)
+    : context_(&context), earlier_(earlier) {
+  for (const ChosenCase& chosen : cases) runs_.emplace_back(context, chosen);
+}
+
+std::vector<Result> Schedule::results() const {
+  std::vector<Result> results;
+  std::ranges::transform(runs_, std::back_inserter(results), &CaseRun::result);
+  for (const FinishedCase& finished : earlier_) results.at(finished.index) = finished.result;
+  return results;
+}
+
 /// Neighbours that can be in memory together. CPU cases stay apart from GPU ones, because their
-/// threads go on spinning after a run.
-std::vector<Batch> form_batches(std::deque<CaseRun>& runs, std::uint64_t budget) {
+/// threads go on spinning after a run. A batch also ends where an earlier process died, so that the
+/// next crash does not undo the same cases again.
+std::vector<Schedule::Batch> Schedule::form_batches() const {
+  const std::uint64_t budget =
+      memory_budget(context_->device->info(), context_->machine.free_host_bytes());
   std::vector<Batch> batches;
   std::uint64_t resident = 0;
-  for (CaseRun& run : runs) {
-    const Result* first = batches.empty() ? nullptr : &batches.back().front()->result();
-    if (first == nullptr || first->probe != run.result().probe || first->on != run.result().on ||
-        resident + run.footprint() > budget) {
+  for (std::size_t index = 0; index < runs_.size(); ++index) {
+    if (std::ranges::count(earlier_, index, &FinishedCase::index) > 0) continue;
+    const CaseRun& run = runs_[index];
+    const bool follows = !batches.empty() && batches.back().back() + 1 == index;
+    if (!follows || runs_[index - 1].result().probe != run.result().probe ||
+        runs_[index - 1].result().on != run.result().on || resident + run.footprint() > budget) {
       batches.emplace_back();
       resident = 0;
     }
-    batches.back().push_back(&run);
+    batches.back().push_back(index);
     resident += run.footprint();
   }
   return batches;
 }
 
-std::vector<Data::Content> loaded_data(const Batch& batch) {
-  std::vector<Data::Content> contents;
-  for (const CaseRun* run : batch)
-    std::ranges::move(run->loaded_data(), std::back_inserter(contents));
-  return contents;
+void Schedule::carry_out() {
+  std::vector<Batch> batches = form_batches();
+  batches.emplace_back();
+  for (std::size_t next = 1; next < batches.size() && !*context_->observer.interrupted; ++next)
+    run_batch(batches[next - 1], batches[next]);
 }
 
-void run_batches(const std::vector<Batch>& batches, std::size_t total, const Observer& observer) {
-  std::size_t done = 0;
-  std::vector<Data::Content> carried;  // Inputs and references that the next batch needs too
-  const auto announce = [&](std::string_view verb, const CaseRun* run) {
-    observer.progress(done, total, fmt::format("{} {}", verb, run->result().name));
-  };
-  for (std::size_t index = 0; index < batches.size() && !*observer.interrupted; ++index) {
-    const Batch& batch = batches[index];
-    for (CaseRun* run : batch) {
-      announce("verifying", run);
-      if (!*observer.interrupted) run->verify();
-    }
-    const HostLoad load;
-    while (std::ranges::any_of(batch, &CaseRun::wants_round)) {
-      for (CaseRun* run : batch) {
-        if (!run->wants_round()) continue;
-        announce("timing", run);
-        run->take_round();
-      }
-    }
-    const double host_load = load.others_share();
-    if (index + 1 < batches.size()) carried = loaded_data(batches[index + 1]);
-    for (CaseRun* run : batch) {
-      announce("checking", run);
-      run->finish(host_load);
-      ++done;
-    }
-  }
+template <class Body>
+void Schedule::step(Stage stage, std::size_t index, Body body) {
+  CaseRun& run = runs_[index];
+  context_->observer.working(stage, index);
+  body(run);
+  if (stage == Stage::checking || run.lost_device())
+    context_->observer.finished({index, run.result(), run.met_usage_error()});
+  if (run.lost_device()) throw gpu::DeviceLost(run.result().reason);
 }
 
-}  // namespace
+void Schedule::run_batch(const Batch& batch, const Batch& next) {
+  for (const std::size_t index : batch)
+    if (!*context_->observer.interrupted)
+      step(Stage::verifying, index, std::mem_fn(&CaseRun::verify));
 
-std::vector<Result> measure(std::span<const ChosenCase> cases, RunContext& context) {
-  std::deque<CaseRun> runs;
-  for (const ChosenCase& chosen : cases) runs.emplace_back(context, chosen);
-  const std::uint64_t budget =
-      memory_budget(context.device->info(), context.machine.free_host_bytes());
-  run_batches(form_batches(runs, budget), runs.size(), context.observer);
+  const HostLoad load;
+  const auto wants_round = [this](std::size_t index) { return runs_[index].wants_round(); };
+  while (std::ranges::any_of(batch, wants_round))
+    for (const std::size_t index : batch)
+      if (wants_round(index)) step(Stage::timing, index, std::mem_fn(&CaseRun::take_round));
+  const double host_load = load.others_share();
 
-  std::vector<Result> results;
-  std::ranges::transform(runs, std::back_inserter(results), &CaseRun::result);
-  return results;
+  std::vector<Data::Content> needed;
+  for (const std::size_t index : next)
+    std::ranges::move(runs_[index].loaded_data(), std::back_inserter(needed));
+  carried_ = std::move(needed);
+  for (const std::size_t index : batch)
+    step(Stage::checking, index, [&](CaseRun& run) { run.finish(host_load); });
 }
 
 }  // namespace vkbench::harness

@@ -1,16 +1,37 @@
 #pragma once
 
+#include <deque>
 #include <span>
 #include <vector>
 
-#include "harness/case_choice.hpp"
-#include "harness/run_context.hpp"
+#include "harness/case_run.hpp"
 
 namespace vkbench::harness {
 
-/// One result for each case. Cases go in batches that fit in memory together. All of a batch are
-/// verified, and then take their rounds in turn, so that a drift in the machine falls on them
-/// alike.
-std::vector<Result> measure(std::span<const ChosenCase> cases, RunContext& context);
+/// Cases go in batches that fit in memory together. All of a batch are verified, and then take
+/// their rounds in turn, so that a drift in the machine falls on them alike.
+class Schedule {
+ public:
+  /// Plans the cases. All the arguments must outlive it.
+  Schedule(std::span<const ChosenCase> cases, std::span<const FinishedCase> earlier,
+           RunContext& context);
+
+  void carry_out();
+  /// One for each case, as it stands.
+  std::vector<Result> results() const;
+
+ private:
+  using Batch = std::vector<std::size_t>;
+
+  std::vector<Batch> form_batches() const;
+  void run_batch(const Batch& batch, const Batch& next);
+  template <class Body>
+  void step(Stage stage, std::size_t index, Body body);
+
+  RunContext* context_;
+  std::span<const FinishedCase> earlier_;
+  std::deque<CaseRun> runs_;
+  std::vector<Data::Content> carried_;  ///< Inputs and references that the next batch needs too
+};
 
 }  // namespace vkbench::harness

@@ -18,6 +18,10 @@ std::string printable(std::string_view text) {
     if (byte == 0xc2 && next >= 0x80 && next <= 0x9f) {  // The C1 controls, in UTF-8
       safe += fmt::format("\\u{:04x}", next);
       ++at;
+    } else if (const std::string_view three = text.substr(at, 3);
+               three == "\ufffe" || three == "\uffff") {  // XML cannot hold them
+      safe += three == "\ufffe" ? "\\ufffe" : "\\uffff";
+      at += 2;
     } else if (byte < 0x20 || byte == 0x7f) {
       safe += fmt::format("\\x{:02x}", byte);
     } else {

@@ -29,6 +29,10 @@ struct GlslangProcess {
 std::string read_source(const fs::path& path) {
   std::string text = read_file(path, largest_shader_bytes);
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  if (text.find('\0') != std::string::npos)
+    throw UsageError(fmt::format(
+        "'{}' has zero bytes in it, so it is UTF-16 or not text at all; save it as UTF-8",
+        path.string()));
   return text;
 }
 

@@ -6,6 +6,7 @@
 #include <spirv-tools/libspirv.hpp>
 #include <spirv-tools/optimizer.hpp>
 
+#include "core/activity.hpp"
 #include "core/files.hpp"
 #include "vkbench/error.hpp"
 
@@ -78,6 +79,10 @@ void require_sizes(const Needs& needs) {
     throw UsageError("a side of its workgroup is 0; each must be 1 or more");
 }
 
+Watched watch_compiling(const std::filesystem::path& path) {
+  return {Outsider::shader_compiler, fmt::format("compiling '{}'", path.string())};
+}
+
 template <class Body>
 auto naming_file(const std::filesystem::path& path, Body body) {
   try {
@@ -90,7 +95,9 @@ auto naming_file(const std::filesystem::path& path, Body body) {
 }  // namespace
 
 Module::Module(std::filesystem::path path, const std::string& entry, const GlslOptions& options)
-    : path_(std::move(path)), words_(read_words(path_, options)) {
+    : path_(std::move(path)) {
+  const Watched watched = watch_compiling(path_);
+  words_ = read_words(path_, options);
   naming_file(path_, [&] {
     require_valid(words_, "it is not valid SPIR-V for Vulkan");
     entry_ = choose_entry(words_, entry);
@@ -99,6 +106,7 @@ Module::Module(std::filesystem::path path, const std::string& entry, const GlslO
 }
 
 std::shared_ptr<const Kernel> Module::specialise(const Values& values) const {
+  const Watched watched = watch_compiling(path_);
   std::unordered_map<std::uint32_t, Words> patterns;
   for (const auto& [id, bits] : values) {
     patterns[id] = {static_cast<std::uint32_t>(bits)};

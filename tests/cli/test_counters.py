@@ -49,12 +49,14 @@ def test_patterns_choose_counters_and_verify_only_has_no_rates(vkbench: Vkbench)
 
 
 def test_a_mismatch_still_gets_counters(vkbench: Vkbench) -> None:
-    for name, size in (("coeffs", 128), ("pred", 64), ("expected", 64)):
-        (vkbench.folder / f"one.{name}").write_bytes(bytes([1]) * size)
-    done = vkbench.json(
-        *"idct --input one -w 8 --height 8 --variant tuned --counters=uint32".split(),
-        env=vkbench.fault("counters"),
+    (vkbench.folder / "one.comp").write_text(
+        "#version 450\nlayout(binding = 0) buffer Y { uint y; };\nvoid main() { y = 1; }"
     )
+    (vkbench.folder / "two").write_bytes(bytes([2, 0, 0, 0]))
+    (vkbench.folder / "one.toml").write_text(
+        'version = 1\nshader = "one.comp"\ngroups = 1\nbuffers.y.expected = "two"\nthroughput.items = 1'
+    )
+    done = vkbench.json("run", "one.toml", "--counters=uint32", env=vkbench.fault("counters"))
     assert done.code == 1
     assert done.results[0]["counters"] == [
         {"name": "uint32", "value": 4_000_000_000, "unit": "count", "per_item": 4e9}

@@ -71,22 +71,6 @@ def test_the_table_shows_no_time_for_a_wrong_answer(vkbench: Vkbench) -> None:
     assert "median" not in done.out and "GB/s" not in done.out
 
 
-# `launch` pushes no constants, so the first to do so is memcpy's shader.
-@pytest.mark.parametrize("fault, cause", [("lost", "device was lost"), ("hang", "timed out")])
-def test_earlier_results_outlive_the_device(vkbench: Vkbench, fault: str, cause: str) -> None:
-    env = fault_on(vkbench, fault, "push-constants")
-    few = ["all", "--variant", "poll,fence,upload,device-shader,tuned,libvpx"]
-    done = vkbench.json(*few, "-i", 2, "--timeout", "2s", "--json", "saved.json", env=env)
-    assert done.code == 3
-    assert cause in done.err
-    assert strict_json((vkbench.folder / "saved.json").read_text()) == done.json
-    assert {has_number(result) for result in done.results if result["probe"] == "launch"} == {True}
-    (failed,) = (result for result in done.results if result["status"] == "error")
-    assert failed["name"] == "memcpy/1MiB/device-shader" and cause in failed["reason"]
-    later = done.results[done.results.index(failed) :]
-    assert {has_number(result) for result in later if result["on"] == "gpu"} == {False}
-
-
 @pytest.mark.parametrize(
     "variant, signal", [("wait-idle", "no fence"), ("fence", "a fence"), ("poll", "an event")]
 )

@@ -93,9 +93,8 @@ def test_the_expected_file_binds_too_and_is_optional(vkbench: Vkbench, data_set:
     expected = vkbench.folder / "set.expected"
     expected.write_bytes(bytes(pixel ^ 1 for pixel in expected.read_bytes()))
     done = vkbench(*data_set, "--variant", "tuned")
-    assert done.code == 1
-    assert "differs from set.expected in 16384 of 16384 bytes" in done.err
-    assert done.out.count("expected   ") == 4
+    assert done.code == 2
+    assert "the reference itself disagrees with 'set.expected' in 256 of 256 blocks" in done.err
     expected.unlink()
     assert vkbench(*data_set).code == 0
 

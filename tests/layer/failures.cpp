@@ -55,12 +55,12 @@ Hooks run_out_of_memory() {
          RUNS_OUT(vkAllocateDescriptorSets) + RUNS_OUT(vkCreateEvent);
 }
 
-/// Not sooner, because the driver keeps its own memory in files.
+/// For the worker's parent, which saves the file. The driver keeps its own memory in files.
 Hooks fill_disk_after_the_run() {
   return HOOK(vkDestroyDevice, [](auto... all) {
     NEXT(vkDestroyDevice)(all...);
     const rlimit limit{100, 100};
-    setrlimit(RLIMIT_FSIZE, &limit);
+    prlimit(getppid(), RLIMIT_FSIZE, &limit, nullptr);
   });
 }
 

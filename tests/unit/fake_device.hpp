@@ -113,8 +113,6 @@ class Vulkan final : public gpu::Instance, public harness::Stopwatch {
     std::vector<ShaderStat> shader_stats(const program::Pipeline& /*pipeline*/) override {
       return {};
     }
-    bool failed() const override { return false; }
-    bool hung() const override { return false; }
 
    private:
     Vulkan* vulkan_;

@@ -10,21 +10,23 @@ namespace vkbench::harness {
 namespace {
 
 /// Runs cases on a fake device.
-class Schedule : public testing::Test {
+class Scheduling : public testing::Test {
  protected:
-  std::vector<Result> run_cases(const std::vector<Case>& cases) {
+  std::vector<Result> run_cases(const std::vector<Case>& cases,
+                                const std::vector<FinishedCase>& earlier = {}) {
     const Probe probe{.name = "p",
                       .summary = "",
                       .cases = [&](const Arguments&, const DeviceInfo&) { return cases; }};
-    const std::vector<Request> requests{{&probe, {probe.options, {}, 1}}};
+    const std::vector<Request> requests{{probe, {probe.options, {}, 1}}};
     const Machine machine{&vulkan, &vulkan, [this] { return free_host_bytes; }};
-    const Observer observer{&interrupted,
-                            [this](std::size_t, std::size_t, const std::string& activity) {
-                              // Such as "timing p/a", kept as "ta"
-                              activities += {activity.front(), activity.back(), ' '};
-                              if (activities.ends_with(interrupt_after)) interrupted = true;
-                            }};
-    return run(machine, requests, settings, observer).run.results;
+    const auto working = [&](Stage stage, std::size_t index) {
+      // Timing case a is kept as "ta"
+      activities += {"vtc"[static_cast<int>(stage)], cases[index].variant.back(), ' '};
+      if (activities.ends_with(interrupt_after)) interrupted = true;
+    };
+    const Observer observer{&interrupted, [](const vkbench::Run&) {}, working,
+                            [this](const FinishedCase& one) { finished.push_back(one); }};
+    return run(machine, requests, settings, observer, earlier).results;
   }
 
   static Settings two_rounds() {
@@ -40,6 +42,7 @@ class Schedule : public testing::Test {
   std::atomic<bool> interrupted = false;
   std::string interrupt_after = "never";
   std::string activities;
+  std::vector<FinishedCase> finished;
 };
 
 /// It takes twice `size` of memory, and a little more.
@@ -59,19 +62,19 @@ Case answer_on_cpu(std::string variant) {
       }};
 }
 
-TEST_F(Schedule, CasesThatFitTogetherTakeTheirRoundsInTurn) {
+TEST_F(Scheduling, CasesThatFitTogetherTakeTheirRoundsInTurn) {
   const std::vector<Result> results = run_cases({copy_on_device("a"), copy_on_device("b")});
   EXPECT_EQ(activities, "va vb ta tb ta tb ca cb ");
   for (const Result& result : results) EXPECT_EQ(result.time.value().summary.median_ns, 10e6);
   EXPECT_EQ(vulkan.allocated_bytes(), 0U);
 }
 
-TEST_F(Schedule, CpuCasesStayApartFromGpuOnes) {
+TEST_F(Scheduling, CpuCasesStayApartFromGpuOnes) {
   run_cases({copy_on_device("a"), answer_on_cpu("b"), answer_on_cpu("c")});
   EXPECT_EQ(activities, "va ta ta ca vb vc tb tc tb tc cb cc ");
 }
 
-TEST_F(Schedule, ABatchTakesAtMostAQuarterOfTheDevicesMemory) {
+TEST_F(Scheduling, ABatchTakesAtMostAQuarterOfTheDevicesMemory) {
   vulkan.info().memory_bytes = 4 * MiB;
   settings.verify_only = true;
   run_cases({copy_on_device("a", 200 * KiB), copy_on_device("b", 200 * KiB),
@@ -79,7 +82,7 @@ TEST_F(Schedule, ABatchTakesAtMostAQuarterOfTheDevicesMemory) {
   EXPECT_EQ(activities, "va vb ca cb vc cc ");
 }
 
-TEST_F(Schedule, ABatchTakesAtMostAQuarterOfTheHostsMemory) {
+TEST_F(Scheduling, ABatchTakesAtMostAQuarterOfTheHostsMemory) {
   free_host_bytes = 2 * MiB;
   run_cases({copy_on_device("a", 200 * KiB), copy_on_device("b", 200 * KiB)});
   EXPECT_EQ(activities, "va ta ta ca vb tb tb cb ");
@@ -87,7 +90,7 @@ TEST_F(Schedule, ABatchTakesAtMostAQuarterOfTheHostsMemory) {
   EXPECT_LT(vulkan.most_allocated_bytes(), free_host_bytes / 4);
 }
 
-TEST_F(Schedule, ACaseThatCannotFitIsSkippedWithNothingAllocated) {
+TEST_F(Scheduling, ACaseThatCannotFitIsSkippedWithNothingAllocated) {
   vulkan.info().memory_bytes = MiB;
   const Result result = run_cases({copy_on_device("a", MiB)}).front();
   EXPECT_EQ(result.status, Status::skipped);
@@ -95,7 +98,7 @@ TEST_F(Schedule, ACaseThatCannotFitIsSkippedWithNothingAllocated) {
   EXPECT_EQ(vulkan.most_allocated_bytes(), 0U);
 }
 
-TEST_F(Schedule, AWrongCaseTakesNoRoundAndHoldsUpNoOther) {
+TEST_F(Scheduling, AWrongCaseTakesNoRoundAndHoldsUpNoOther) {
   const Case wrong{.variant = "a", .prepare = [](Bench& bench) {
                      const Buffer from = bench.input(Data::value(1));
                      bench.commands().copy(from, bench.output({.expected = Data::value(2)}));
@@ -107,14 +110,35 @@ TEST_F(Schedule, AWrongCaseTakesNoRoundAndHoldsUpNoOther) {
   EXPECT_TRUE(results[1].time);
 }
 
-TEST_F(Schedule, AnInterruptKeepsTheRoundsTakenAndStartsNoOtherBatch) {
+TEST_F(Scheduling, AnInterruptKeepsTheRoundsTakenAndStartsNoOtherBatch) {
   interrupt_after = "ta ta ";
   const std::vector<Result> results = run_cases({copy_on_device("a"), answer_on_cpu("b")});
   EXPECT_TRUE(results[0].time);
   EXPECT_EQ(results[1].reason, "interrupted");
 }
 
-TEST_F(Schedule, TheWorkDecidesTheProcessorWhateverTheCaseSays) {
+TEST_F(Scheduling, ALostDeviceEndsTheRunOnceItsCaseIsReported) {
+  const Case fatal{
+      .variant = "b", .prepare = [](Bench& bench) {
+        bench.commands().dispatch({.shader = shaders::launch_count,
+                                   .buffers = {bench.output({.expected = Data::value(1)})}});
+      }};
+  vulkan.on_dispatch([](const program::Dispatch& dispatch, gpu::Resources) {
+    if (dispatch.pipeline->name == shaders::launch_count.name) throw gpu::DeviceLost("lost");
+  });
+  const std::vector cases{copy_on_device("a"), fatal, copy_on_device("c")};
+  EXPECT_THROW(run_cases(cases), gpu::DeviceLost);
+  ASSERT_EQ(finished.size(), 1U);
+  EXPECT_EQ(finished[0].index, 1U);
+
+  activities.clear();
+  const std::vector<Result> results = run_cases(cases, std::vector(finished));
+  EXPECT_EQ(activities, "va ta ta ca vc tc tc cc ");
+  EXPECT_EQ(results[1].reason, "lost");
+  EXPECT_TRUE(results[0].time && results[2].time);
+}
+
+TEST_F(Scheduling, TheWorkDecidesTheProcessorWhateverTheCaseSays) {
   Case said_cpu = copy_on_device("a");
   said_cpu.on = Processor::cpu;
   const std::vector<Result> results = run_cases({said_cpu, answer_on_cpu("b")});
@@ -125,7 +149,7 @@ TEST_F(Schedule, TheWorkDecidesTheProcessorWhateverTheCaseSays) {
   for (const Result& result : results) EXPECT_EQ(result.status, Status::ok) << result.reason;
 }
 
-TEST_F(Schedule, ACaseWithNoWorkIsAnErrorThatSaysSo) {
+TEST_F(Scheduling, ACaseWithNoWorkIsAnErrorThatSaysSo) {
   const auto output_only = [](Bench& bench) { bench.output({.expected = Data::value(1)}); };
   const auto no_workgroups = [&](Bench& bench) {
     output_only(bench);
@@ -141,7 +165,7 @@ TEST_F(Schedule, ACaseWithNoWorkIsAnErrorThatSaysSo) {
   }
 }
 
-TEST_F(Schedule, NoDispatchSeesScratchThatAnEarlierStepHasNotFilled) {
+TEST_F(Scheduling, NoDispatchSeesScratchThatAnEarlierStepHasNotFilled) {
   const Data places = Data::random(MiB, 1);
   const Case scatter{.variant = "a", .prepare = [&](Bench& bench) {
                        const Buffer scratch = bench.scratch(MiB);
@@ -163,7 +187,7 @@ TEST_F(Schedule, NoDispatchSeesScratchThatAnEarlierStepHasNotFilled) {
   EXPECT_GT(scatters, 2);
 }
 
-TEST_F(Schedule, AxesMakeTheLabelAndALabelAloneIsASize) {
+TEST_F(Scheduling, AxesMakeTheLabelAndALabelAloneIsASize) {
   Case with_axes = copy_on_device("a");
   with_axes.axes = {{"size", CaseAxis::Kind::size, std::uint64_t{64}, "64B"},
                     {"unshown", CaseAxis::Kind::setting, true},

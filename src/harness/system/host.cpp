@@ -8,8 +8,6 @@
 #include <fstream>
 #include <thread>
 
-#include "vkbench/units.hpp"
-
 namespace vkbench::harness {
 namespace {
 
@@ -42,14 +40,6 @@ Params describe_host() {
           {"os", system_value("/etc/os-release", "PRETTY_NAME")},
           {"kernel", std::string(system.release)},
           {"compiler", compiler}};
-}
-
-std::uint64_t available_host_bytes() {
-  const auto bytes = [](std::string_view key) {
-    return std::strtoull(system_value("/proc/meminfo", key).c_str(), nullptr, 10) * KiB;
-  };
-  const std::uint64_t available = bytes("MemAvailable");
-  return available > 0 ? available : std::numeric_limits<std::uint64_t>::max();
 }
 
 HostLoad::Seconds HostLoad::read() {

@@ -9,8 +9,6 @@ namespace vkbench::harness {
 /// The CPU, system and compiler. It holds no user or host name.
 Params describe_host();
 
-std::uint64_t available_host_bytes();
-
 /// Watches how much of the machine other processes use.
 class HostLoad {
  public:

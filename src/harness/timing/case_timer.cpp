@@ -121,6 +121,11 @@ std::vector<std::string> CaseTimer::warnings(const Measurement& measurement) con
         "timed by the host's clock, with the cost of submitting, because {}; a larger size makes "
         "that matter less",
         context_->clock.complaint()));
+  if (time.clock == Clock::device &&
+      time.summary.median_ns > 1.25 * time.round_trip_median_ns.value_or(HUGE_VAL))
+    warnings.emplace_back(
+        "the device's time is longer than a whole round trip, so the samples were disturbed; stop "
+        "other work, or take more samples");
   if (measurement.clock_sagged)
     warnings.emplace_back(
         "the GPU's clock sagged and did not recover, so the figure may be slow; check its cooling "

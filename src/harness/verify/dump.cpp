@@ -11,7 +11,7 @@ namespace vkbench::harness {
 void prepare_dump_folder(const std::filesystem::path& folder) {
   std::error_code reported_below;
   std::filesystem::create_directories(folder, reported_below);
-  require_writable(folder / "output.bin");
+  reserve_output(folder / "output.bin");
 }
 
 void dump(HeldResources resources, const std::filesystem::path& folder, std::string case_name) {

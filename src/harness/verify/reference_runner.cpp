@@ -4,7 +4,7 @@
 
 #include "harness/execute/standalone_run.hpp"
 #include "harness/system/device_choice.hpp"
-#include "harness/system/host.hpp"
+#include "harness/system/free_memory.hpp"
 #include "harness/verify/inspection.hpp"
 #include "program/limits.hpp"
 
@@ -38,6 +38,8 @@ std::vector<Bytes> ReferenceRunner::run_once(const DeviceInfo& device, const Pre
     return run(std::move(program));
   } catch (const Unsupported& error) {
     throw Unsupported(blame(error));
+  } catch (const gpu::DeviceLost& error) {
+    throw gpu::DeviceLost(blame(error));
   } catch (const DeviceError& error) {
     throw DeviceError(blame(error));
   } catch (const UsageError& error) {

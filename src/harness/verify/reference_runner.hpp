@@ -21,8 +21,6 @@ class ReferenceRunner {
   DeviceInfo find_device(const std::string& wanted);
   /// Its outputs, in order. Throws Unsupported, DeviceError, or UsageError if it writes elsewhere.
   std::vector<Bytes> run_once(const DeviceInfo& device, const Prepare& prepare);
-  /// If so, end the process without running exit handlers.
-  bool hung() const { return device_ && device_->hung(); }
 
  private:
   gpu::Instance& instance();

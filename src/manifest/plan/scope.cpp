@@ -57,13 +57,22 @@ class Evaluator {
     rest_.remove_prefix(word.size());
     word.erase(word.find_last_not_of(' ') + 1);
     if (word.empty()) throw UsageError("a number or a name is missing");
-    if (std::isdigit(static_cast<unsigned char>(word.front())) != 0)
-      return static_cast<std::int64_t>(parse_size(word));
+    if (std::isdigit(static_cast<unsigned char>(word.front())) != 0) return number(word);
     if (names_->contains(word)) return names_->at(word);
     std::string known;
     for (const std::string& name : std::views::keys(*names_)) known += ", " + name;
     throw UsageError(
         fmt::format("'{}' has no value here; use a number{}, or add it to [sizes]", word, known));
+  }
+
+  std::int64_t number(const std::string& word) const {
+    const std::size_t digits = std::min(word.find_first_not_of("0123456789._ "), word.size());
+    if (const std::string unit = word.substr(digits); names_->contains(unit))
+      throw UsageError(
+          fmt::format("'{0}' runs a number into the name '{2}'; write `{1} * {2}` to multiply, or "
+                      "spell a unit out, as in KiB or MiB",
+                      word, word.substr(0, std::min(digits, word.find(' '))), unit));
+    return static_cast<std::int64_t>(parse_size(word));
   }
 
   /// The next character if it is one of `signs`, and otherwise 0.

@@ -80,7 +80,8 @@ Stage with_settings(Stage stage, const Section& section) {
 }
 
 /// The section's dispatches, each starting from `common`; or `common` alone.
-std::vector<Stage> read_stages(const Section& section, const Stage& common) {
+std::vector<Stage> read_stages(const Section& section, const Stage& common,
+                               std::string_view sizeless_advice) {
   std::vector<Stage> stages;
   for (const Section& dispatch : section.sections("dispatch")) {
     dispatch.allow(stage_keys_and({"name"}));
@@ -91,9 +92,8 @@ std::vector<Stage> read_stages(const Section& section, const Stage& common) {
   for (const Stage& stage : stages) {
     if (stage.shader.empty()) stage.place.refuse("no shader is named; add shader = \"FILE.comp\"");
     if (!stage.grid)
-      stage.place.refuse(
-          "this dispatch has no size; add `invocations` or `groups`, above the first [table] if it "
-          "is the only dispatch");
+      stage.place.refuse(fmt::format("this dispatch has no size; add `invocations` or `groups`{}",
+                                     section.has("dispatch") ? " to it" : sizeless_advice));
   }
   return stages;
 }
@@ -157,7 +157,9 @@ Reference read_reference(const Section& section, const std::vector<Stage>& kerne
   if (section.has("shader") || section.has("dispatch")) {
     Stage common{.place = section.place()};
     if (kernel.size() == 1) common.grid = kernel.front().grid;
-    reference.stages = read_stages(section, with_settings(with_launch(common, section), section));
+    reference.stages = read_stages(section, with_settings(with_launch(common, section), section),
+                                   " under [reference]. The kernel has several dispatches, so "
+                                   "there is no one size to take from it");
     return reference;
   }
   for (const std::string_view key : stage_keys_and({}))
@@ -203,7 +205,8 @@ Manifest read_top_level(const Section& top) {
       manifest.buffers.push_back(read_buffer(*buffers->section(name)));
   if (const auto throughput = top.section("throughput"))
     manifest.throughput = read_amounts(*throughput);
-  manifest.stages = read_stages(top, with_launch({.place = top.place()}, top));
+  manifest.stages =
+      read_stages(top, with_launch({.place = top.place()}, top), ", above the first [table]");
   manifest.reference.place = top.place();
   if (const auto reference = top.section("reference"))
     manifest.reference = read_reference(*reference, manifest.stages);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "analysis/offload.hpp"
 #include "probes/common/cpu/instruction_set.hpp"
 #include "probes/common/cpu/threads.hpp"
@@ -16,8 +18,10 @@ Option threads_option() {
 
 std::vector<std::uint32_t> thread_counts(const Arguments& arguments) {
   const std::vector<std::uint64_t>& given = arguments.numbers("threads");
-  if (given.empty()) return {cpu::default_threads()};
-  return {given.begin(), given.end()};
+  if (given.empty()) return {cpu::granted_threads(cpu::default_threads())};
+  std::vector<std::uint32_t> counts(given.begin(), given.end());
+  std::ranges::transform(counts, counts.begin(), cpu::granted_threads);
+  return counts;
 }
 
 CaseAxis threads_axis(std::uint32_t threads, bool swept) {

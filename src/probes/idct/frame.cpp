@@ -84,12 +84,23 @@ Explanation explain_blocks(std::span<const std::byte> expected, std::span<const 
   return explanation;
 }
 
+/// No kernel is to blame if the reference cannot give the expected file.
+void require_agreement(const Frame& frame, const Data& expected, const std::string& path) {
+  const std::uint64_t exact =
+      explain_blocks(*expected.load(), *frame.expected.load(), frame.width).exact_items;
+  if (exact < frame.blocks())
+    throw UsageError(fmt::format(
+        "the reference itself disagrees with '{}' in {} of {} blocks, so no kernel could pass; "
+        "check "
+        "that --width {} and --height {} are not swapped, and that the files belong together",
+        path, frame.blocks() - exact, frame.blocks(), frame.width, frame.height));
+}
+
 }  // namespace
 
 Output Frame::pixels() const {
   return {.expected = expected,
           .in_place = prediction,
-          .witness = witness,
           .explain = [stride = width](auto right, auto actual) {
             return explain_blocks(right, actual, stride);
           }};
@@ -152,8 +163,8 @@ Frame read_frame(std::uint32_t width, std::uint32_t height, const std::string& s
   const Data coefficients = read(".coeffs", 2);
   const std::string name = base.filename().string();
   Frame frame = with_reference(width, height, name, coefficients, read(".pred", 1));
-  if (std::filesystem::exists(base.string() + ".expected"))
-    frame.witness = Witness{name + ".expected", read(".expected", 1)};
+  if (const std::string path = base.string() + ".expected"; std::filesystem::exists(path))
+    require_agreement(frame, read(".expected", 1), path);
   return frame;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 
 #include "vkbench/probe.hpp"
@@ -16,7 +15,6 @@ struct Frame {
   Data coefficients;
   Data prediction;
   Data expected;
-  std::optional<Witness> witness{};
 
   std::uint32_t blocks_per_row() const { return width / 8; }
   std::uint32_t blocks() const { return blocks_per_row() * (height / 8); }
@@ -30,7 +28,8 @@ struct Frame {
 Frame generate_frame(std::uint32_t width, std::uint32_t height, const std::string& pattern,
                      std::uint64_t seed);
 
-/// From STEM.coeffs, STEM.pred and, if it exists, STEM.expected. Throws UsageError.
+/// From STEM.coeffs and STEM.pred. The reference must give STEM.expected, if that exists. Throws
+/// UsageError.
 Frame read_frame(std::uint32_t width, std::uint32_t height, const std::string& stem);
 
 }  // namespace vkbench::probes

@@ -9,9 +9,9 @@
 #include <fstream>
 #include <set>
 
+#include "core/fields.hpp"
 #include "core/names.hpp"
 #include "core/statistics.hpp"
-#include "report/file/fields.hpp"
 #include "report/file/old_files.hpp"
 #include "report/file/writer.hpp"
 #include "vkbench/error.hpp"

@@ -1,5 +1,6 @@
 #include "probes/common/cpu/threads.hpp"
 
+#include <omp.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -12,10 +13,16 @@ std::uint32_t default_threads() {
   return std::max(CPU_COUNT(&allowed), 1);
 }
 
+std::uint32_t granted_threads(std::uint32_t wanted) {
+  if (omp_get_max_active_levels() == 0) return 1;
+  return std::min(wanted, static_cast<std::uint32_t>(omp_get_thread_limit()));
+}
+
 void parallel_for(std::size_t count, std::uint32_t threads,
                   const std::function<void(std::size_t begin, std::size_t end)>& body) {
   const std::size_t parts = std::min<std::size_t>(count, threads);
   if (parts <= 1) return body(0, count);
+  omp_set_dynamic(0);  // Or it may start fewer threads than the row says
 #pragma omp parallel for num_threads(parts) schedule(static)
   for (std::size_t part = 0; part < parts; ++part)
     body(count * part / parts, count * (part + 1) / parts);

@@ -2,8 +2,9 @@
 
 #include "vkbench/result.hpp"
 
-// The result file's layout, stated once: each function calls `field(key, member)` for every member.
-namespace vkbench::report {
+// A run's layout, stated once for the result file and for a worker's messages. Each function calls
+// `field(key, member)` for every member.
+namespace vkbench {
 
 /// A checksum, which the file holds as eight hex digits.
 struct Hex32 {
@@ -182,4 +183,4 @@ void fields(auto& field, Run& run) {
   field("verdicts", run.verdicts);
 }
 
-}  // namespace vkbench::report
+}  // namespace vkbench

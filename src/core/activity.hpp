@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace vkbench {
+
+/// Code that is not ours, and so may crash or never return.
+enum class Outsider : std::uint8_t { none, shader_compiler, driver };
+
+/// What a worker process is doing. Its parent sees the same memory, even once the worker is dead.
+struct Activity {
+  using Text = std::array<char, 512>;
+
+  std::atomic<std::uint64_t> changes = 0;
+  std::atomic<Outsider> outsider = Outsider::none;
+  Text text{};  ///< To follow "while", such as "compiling 'a.comp'"
+  std::optional<std::size_t> case_index{};
+};
+
+/// The first call must come before the worker is forked.
+Activity& activity();
+
+/// While it lives, the parent ends this process if it takes too long, and blames `outsider` if it
+/// dies. It makes no system call.
+class Watched {
+ public:
+  Watched(Outsider outsider, std::string_view text);
+  Watched(const Watched&) = delete;
+  Watched& operator=(const Watched&) = delete;
+  ~Watched();
+
+ private:
+  Outsider outer_;
+  Activity::Text outer_text_;
+};
+
+}  // namespace vkbench

@@ -1,0 +1,192 @@
+#include "worker/child.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <memory>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+namespace vkbench::worker {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Time is counted in these, so that a pause with Ctrl-Z does not look like a hang.
+constexpr std::chrono::milliseconds tick(100);
+
+using Length = std::uint64_t;  // It goes before each message
+
+class Pipe {
+ public:
+  Pipe() {
+    if (pipe2(ends_.data(), O_CLOEXEC) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot start a worker process");
+  }
+  Pipe(const Pipe&) = delete;
+  Pipe& operator=(const Pipe&) = delete;
+  ~Pipe() {
+    for (const int end : ends_) close(end);
+  }
+
+  void send(std::string_view message) const {
+    const Length length = message.size();
+    write_whole({reinterpret_cast<const char*>(&length), sizeof length});
+    write_whole(message);
+  }
+
+  void stop_sending() { close(std::exchange(ends_[1], -1)); }
+
+  enum class Heard : std::uint8_t { something, nothing, end };
+  /// Waits for a tick at most.
+  Heard listen(const Send& receive) {
+    pollfd readable{ends_[0], POLLIN, 0};
+    if (poll(&readable, 1, tick.count()) <= 0) return Heard::nothing;
+    std::array<char, 64 * KiB> chunk{};
+    const ssize_t count = read(ends_[0], chunk.data(), chunk.size());
+    if (count <= 0) return Heard::end;
+    unread_.append(chunk.data(), count);
+    for (Length length = 0; unread_.size() >= sizeof length;) {
+      std::memcpy(&length, unread_.data(), sizeof length);
+      if (unread_.size() - sizeof length < length) break;
+      receive(std::string_view(unread_).substr(sizeof length, length));
+      unread_.erase(0, sizeof length + length);
+    }
+    return Heard::something;
+  }
+
+ private:
+  void write_whole(std::string_view bytes) const {
+    while (!bytes.empty()) {
+      const ssize_t count = write(ends_[1], bytes.data(), bytes.size());
+      if (count < 0) std::_Exit(EXIT_FAILURE);  // Nobody is listening
+      bytes.remove_prefix(count);
+    }
+  }
+
+  std::array<int, 2> ends_{};
+  std::string unread_;
+};
+
+class Child {
+ public:
+  /// `body` must not throw.
+  explicit Child(const std::function<void()>& body) {
+    const pid_t parent = getpid();
+    static_cast<void>(std::signal(SIGCHLD, SIG_DFL));  // If ignored, its status would be lost
+    static_cast<void>(std::fflush(nullptr));
+    id_ = fork();
+    if (id_ < 0)
+      throw std::system_error(errno, std::generic_category(), "cannot start a worker process");
+    if (id_ > 0) return;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) std::_Exit(EXIT_FAILURE);
+    std::ofstream("/proc/self/oom_score_adj")
+        << 1000;  // Short of memory, the system takes it first
+    [&]() noexcept { body(); }();
+    const Watched watched(Outsider::driver, "unloading the Vulkan driver");
+    std::exit(EXIT_SUCCESS);
+  }
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  /// One that is stuck inside the kernel cannot die, so it is not waited for long.
+  ~Child() {
+    if (!status()) kill(id_, SIGKILL);
+    for (Nanoseconds waited{}; !status() && waited < 2s; waited += 1ms)
+      std::this_thread::sleep_for(1ms);
+  }
+
+  /// As waitpid gives it; empty while the child runs.
+  std::optional<int> status() {
+    if (int status = 0; !status_ && waitpid(id_, &status, WNOHANG) == id_) status_ = status;
+    return status_;
+  }
+
+ private:
+  pid_t id_;
+  std::optional<int> status_;
+};
+
+/// A driver gets longer than a submission does, since a wait for one ends with a better message.
+Nanoseconds patience(Outsider outsider, Nanoseconds timeout) {
+  if (outsider == Outsider::none) return Nanoseconds::max();
+  return outsider == Outsider::driver ? timeout + 5s : std::max<Nanoseconds>(timeout, 1s);
+}
+
+std::string crash_remedy(Outsider outsider, int status) {
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+    return fmt::format(
+        "it may have run out of memory, which `ulimit -v` holds to {}, so raise that, "
+        "or use a smaller size or fewer threads",
+        format_size(limit.rlim_cur));
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+    return "the system does that when it is out of memory, so try a smaller size";
+  if (outsider == Outsider::shader_compiler)
+    return "look for a very long expression or very deep nesting, and break it up";
+  if (outsider == Outsider::driver)
+    return "look for an index outside an array, or try --validate or another driver";
+  return "try a smaller size or fewer threads";
+}
+
+Death death(std::string_view what, std::string_view remedy) {
+  const Outsider outsider = activity().outsider;
+  activity().text.back() = '\0';
+  return {outsider,
+          fmt::format(
+              "{} {}{}{}; {}",
+              outsider == Outsider::shader_compiler ? "the shader compiler" : "the worker process",
+              what, outsider == Outsider::none ? "" : " while ", activity().text.data(), remedy)};
+}
+
+std::optional<Death> crash(int status) {
+  if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SUCCESS) return std::nullopt;
+  std::string what = fmt::format("crashed (exit code {})", WEXITSTATUS(status));
+  if (WIFSIGNALED(status))
+    what = WTERMSIG(status) == SIGKILL ? "was killed"
+                                       : fmt::format("crashed ({})", strsignal(WTERMSIG(status)));
+  return death(what, crash_remedy(activity().outsider, status));
+}
+
+Death hang(Nanoseconds waited) {
+  return death(fmt::format("timed out after {}", format_duration(waited.count())),
+               activity().outsider == Outsider::shader_compiler
+                   ? "look for macros that expand without end, or raise --timeout"
+                   : "the driver may have hung, so try another one, or raise --timeout");
+}
+
+}  // namespace
+
+std::optional<Death> run_child(const std::function<void(const Send&)>& body, const Send& receive,
+                               Nanoseconds timeout, const std::atomic<bool>& interrupted) {
+  std::construct_at(&activity());
+  Pipe pipe;
+  Child child([&] { body([&](std::string_view message) { pipe.send(message); }); });
+  pipe.stop_sending();
+
+  std::uint64_t changes = 0;
+  for (Nanoseconds unchanged{};;) {
+    const std::optional<int> status = child.status();  // First, so that no last message is missed
+    const Pipe::Heard heard = pipe.listen(receive);
+    if (heard == Pipe::Heard::something) continue;
+    if (status) return crash(*status);
+    if (heard == Pipe::Heard::end) std::this_thread::sleep_for(1ms);
+    unchanged += heard == Pipe::Heard::end ? 1ms : tick;
+    if (const std::uint64_t now = activity().changes; std::exchange(changes, now) != now)
+      unchanged = {};
+
+    const Outsider outsider = activity().outsider;
+    if (unchanged >= patience(outsider, timeout)) return hang(unchanged);
+    if (interrupted && outsider == Outsider::shader_compiler) return Death{outsider, "interrupted"};
+  }
+}
+
+}  // namespace vkbench::worker

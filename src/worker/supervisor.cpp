@@ -1,0 +1,129 @@
+#include "worker/supervisor.hpp"
+
+#include <algorithm>
+
+#include "core/overloaded.hpp"
+
+namespace vkbench::worker {
+namespace {
+
+/// All that one worker said, and how it ended.
+struct Shift {
+  std::optional<Run> planned;
+  std::vector<harness::FinishedCase> finished;
+  gpu::ValidationLog validation;
+  std::optional<Run> concluded;
+  std::optional<std::string> text;
+  std::optional<Thrown> failure;
+};
+
+Shift run_shift(const std::function<void(const Send&)>& body, Nanoseconds timeout,
+                const std::atomic<bool>& interrupted) {
+  Shift shift;
+  const Overloaded note{
+      [&](Planned& planned) { shift.planned = std::move(planned.run); },
+      [&](harness::FinishedCase& one) { shift.finished.push_back(std::move(one)); },
+      [&](gpu::ValidationLog& log) { shift.validation = std::move(log); },
+      [&](Concluded& concluded) { shift.concluded = std::move(concluded.run); },
+      [&](Thrown& thrown) { shift.failure = std::move(thrown); },
+      [&](Text& text) { shift.text = std::move(text.text); }};
+  const std::optional<Death> death =
+      run_child([&](const Send& send) { passing_on_errors([&] { body(send); }, send); },
+                [&](std::string_view bytes) {
+                  Message message = decode(bytes);
+                  std::visit(note, message);
+                },
+                timeout, interrupted);
+  if (death && !shift.failure)
+    shift.failure = {death->cause, death->outsider == Outsider::shader_compiler};
+  if (!shift.concluded && !shift.text && !shift.failure)
+    shift.failure = {"the driver ended the worker process; try --validate or another driver"};
+  return shift;
+}
+
+[[noreturn]] void rethrow(const Thrown& thrown) {
+  if (thrown.usage_error) throw UsageError(thrown.what);
+  throw DeviceError(thrown.what);
+}
+
+/// Puts a run together from its workers' shifts.
+class Tally {
+ public:
+  explicit Tally(Run planned) : run_(std::move(planned)) {}
+
+  std::span<const harness::FinishedCase> finished() const { return finished_; }
+
+  /// True if another worker is needed, and has a chance of getting further.
+  bool add(Shift shift) {
+    const std::size_t before = finished_.size();
+    std::ranges::move(shift.finished, std::back_inserter(finished_));
+    validation_.errors += shift.validation.errors;
+    std::ranges::move(shift.validation.first_messages,
+                      std::back_inserter(validation_.first_messages));
+    if (shift.concluded) {
+      shift.concluded->started = run_.started;
+      run_ = *std::move(shift.concluded);
+      return false;
+    }
+    if (const std::optional<std::size_t> index = activity().case_index)
+      fail(*index, *shift.failure);
+    if (finished_.size() > before) return true;
+
+    run_.warnings.push_back("the run has no verdicts, because " + shift.failure->what);
+    for (std::size_t index = 0; index < run_.results.size(); ++index)
+      fail(index, {"not run: " + shift.failure->what, shift.failure->usage_error});
+    return false;
+  }
+
+  RunReport report(const Assignment& assignment) && {
+    for (harness::FinishedCase& one : finished_) run_.results.at(one.index) = std::move(one.result);
+    run_.interrupted = *assignment.interrupted;
+    if (assignment.settings.validate) run_.validation_errors = validation_.errors;
+    for (const std::string& message : validation_.first_messages)
+      run_.warnings.push_back("validation: " + message);
+    return {std::move(run_), std::ranges::any_of(finished_, &harness::FinishedCase::usage_error)};
+  }
+
+ private:
+  /// Unless it is finished already.
+  void fail(std::size_t index, const Thrown& cause) {
+    if (std::ranges::count(finished_, index, &harness::FinishedCase::index) > 0) return;
+    Result result = run_.results.at(index);
+    result.status = Status::error;
+    result.reason = cause.what;
+    finished_.push_back({index, std::move(result), cause.usage_error});
+  }
+
+  Run run_;
+  std::vector<harness::FinishedCase> finished_;
+  gpu::ValidationLog validation_;
+};
+
+}  // namespace
+
+std::optional<RunReport> supervise(Assignment assignment) {
+  const auto shift_after = [&](std::span<const harness::FinishedCase> finished) {
+    return run_shift([&](const Send& send) { work_on(assignment, finished, send); },
+                     assignment.settings.timeout, *assignment.interrupted);
+  };
+  Shift first = shift_after({});
+  if (!first.planned && *assignment.interrupted) return std::nullopt;
+  if (!first.planned) rethrow(*first.failure);
+  Tally tally(*std::move(first.planned));
+  if (tally.add(std::move(first))) {
+    // A worker has survived compiling these, so it can be done here, once for all later workers.
+    std::vector<harness::Request> requests = assignment.make_requests();
+    assignment.make_requests = [&] { return std::move(requests); };
+    while (tally.add(shift_after(tally.finished()))) {
+    }
+  }
+  return std::move(tally).report(assignment);
+}
+
+std::string in_worker(const std::function<std::string()>& job, Nanoseconds timeout) {
+  Shift shift = run_shift([&](const Send& send) { send(encode(Text{job()})); }, timeout, false);
+  if (!shift.text) rethrow(*shift.failure);
+  return *std::move(shift.text);
+}
+
+}  // namespace vkbench::worker

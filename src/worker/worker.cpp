@@ -1,0 +1,60 @@
+#include "worker/worker.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/system/free_memory.hpp"
+
+namespace vkbench::worker {
+
+void work_on(const Assignment& assignment, std::span<const harness::FinishedCase> finished,
+             const Send& send) {
+  const std::vector<harness::Request> requests = assignment.make_requests();
+  const std::shared_ptr<gpu::Instance> vulkan = gpu::load_vulkan(assignment.settings.validate);
+  harness::SteadyStopwatch stopwatch;
+  std::vector<std::string> names;
+  std::size_t done = finished.size();
+
+  const auto on_planned = [&](const Run& run) {
+    std::ranges::transform(run.results, std::back_inserter(names), &Result::name);
+    send(encode(Planned{run}));
+  };
+  const auto on_working = [&](harness::Stage stage, std::size_t index) {
+    constexpr std::array verbs{"verifying", "timing", "checking"};
+    activity().case_index = index;
+    assignment.show_progress(
+        done, names.size(),
+        fmt::format("{} {}", verbs.at(static_cast<std::size_t>(stage)), names[index]));
+  };
+  const auto on_finished = [&](const harness::FinishedCase& one) {
+    ++done;
+    send(encode(vulkan->validation()));
+    send(encode(one));
+    activity().case_index.reset();
+  };
+  try {
+    Run run =
+        harness::run({vulkan.get(), &stopwatch, [] { return harness::available_host_bytes(); }},
+                     requests, assignment.settings,
+                     {assignment.interrupted, on_planned, on_working, on_finished}, finished);
+    send(encode(
+        vulkan->validation()));  // Now that the device is closed, so that errors in that count
+    send(encode(Concluded{std::move(run)}));
+  } catch (const gpu::DeviceLost& error) {
+    send(encode(Thrown{error.what()}));
+    std::_Exit(EXIT_SUCCESS);
+  }
+}
+
+void passing_on_errors(const std::function<void()>& body, const Send& send) {
+  try {
+    body();
+  } catch (const UsageError& error) {
+    send(encode(Thrown{error.what(), true}));
+  } catch (const std::bad_alloc&) {
+    send(encode(Thrown{"out of host memory; try a smaller size"}));
+  } catch (const std::exception& error) {
+    send(encode(Thrown{error.what()}));
+  }
+}
+
+}  // namespace vkbench::worker
