@@ -40,4 +40,7 @@ vkbench_shaders(shaders
 
   clock_chain
   cache_evict
+  check_start
+  check_compare
+  check_shared
 )

@@ -12,7 +12,7 @@ foreach(suite ${suites})
   string(REGEX REPLACE "/test_(.*)\\.py" ".\\1" name ${suite})
   add_test(NAME ${name} COMMAND ${PYTEST} ${suite} --build ${PROJECT_BINARY_DIR}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 5)  # Markers chose none
 endforeach()
 
 add_library(sanitizer_hooks OBJECT sanitizer_hooks.cpp)

@@ -52,7 +52,10 @@ class Vkbench:
     def command(self, *arguments: Argument) -> list[str]:
         """VKBENCH_TEST_LAUNCHER goes first: an emulator, for a cross build."""
         launcher = shlex.split(os.environ.get("VKBENCH_TEST_LAUNCHER", ""))
-        return [*launcher, str(self.build / "vkbench"), *map(str, arguments)]
+        words = [*launcher, str(self.build / "vkbench"), *map(str, arguments)]
+        # Where the budget only bounds the repeated checks, a small one keeps the tests quick.
+        untimed = {"-V", "--verify-only", "-i", "--iters"} & set(words)
+        return [*words, "--max-time", "10ms"] if untimed and "--max-time" not in words else words
 
     def environment(self, extra: Environment | None = None) -> dict[str, str]:
         """VKBENCH_TEST_DEVICE names another device to test on."""

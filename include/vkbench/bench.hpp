@@ -27,6 +27,30 @@ using Explain = std::function<Explanation(std::span<const std::byte> expected,
 using Forgive =
     std::function<void(std::span<const std::byte> expected, std::span<std::byte> actual)>;
 
+/// A real number passes if it is within either bound of the expected one. With any tolerance, a NaN
+/// matches every NaN and nothing else.
+struct Tolerance {
+  std::optional<std::uint64_t> ulp;
+  std::optional<double> absolute;
+
+  bool exact() const { return !ulp && !absolute; }
+};
+
+/// Where a buffer holds real numbers. For each pair of bytes, it gives the size of the one that
+/// starts there: 2, 4 or 8, or 0 for none. Each must start at a multiple of its size.
+struct RealMap {
+  std::vector<std::uint8_t> leading{};
+  std::vector<std::uint8_t> repeated{0};  ///< From the end of those to the end of the buffer
+};
+
+/// What a reader must know about the strength of a check.
+struct Caveats {
+  std::string note;
+  std::string warning;
+};
+/// Called once the expected bytes are known. It throws UsageError if the check would prove nothing.
+using Assess = std::function<Caveats()>;
+
 /// A second opinion on an output, such as a file that came with the input.
 struct Witness {
   std::string name;
@@ -39,8 +63,13 @@ struct Output {
   std::optional<Data> in_place{};  ///< Its content before each run, if the case updates it in place
   std::optional<Witness> witness{};
   Explain explain{};
-  Forgive forgive{};             ///< For a tolerance; without one, every byte must be exact
-  std::optional<Data> poison{};  ///< Its content before a check, in place of `expected` inverted
+  Forgive forgive{};  ///< For a rule that `tolerance` cannot state. Only the host can apply it
+  /// Its content before the first check, in place of `expected` inverted. Bytes that are the same
+  /// in both need not be written.
+  std::optional<Data> poison{};
+  Tolerance tolerance{};  ///< For the `reals`; every other byte must be exact
+  RealMap reals{};
+  Assess assess{};
 };
 
 /// A CPU case's buffers. Each starts on a 64-byte boundary.

@@ -50,6 +50,8 @@ class Data {
   Content load() const;
   /// The content if someone still holds it, and otherwise null.
   Content loaded() const;
+  /// True for copies of one Data.
+  bool shares_content_with(const Data& other) const { return source_ == other.source_; }
 
  private:
   struct Source;

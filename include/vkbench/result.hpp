@@ -145,6 +145,8 @@ struct Check {
   std::optional<std::uint64_t> exact_items;
   std::string item;
   std::string detail;
+  std::optional<std::uint64_t> runs{};  ///< Executions whose outputs were compared
+  std::optional<std::uint64_t> wrong_runs{};
 };
 
 /// A hardware counter, or a ratio of two.

@@ -1,7 +1,9 @@
 find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
+find_path(FP16_INCLUDE_DIR fp16.h REQUIRED)
 
 vkbench_library(core
   SOURCES
     activity.cpp arguments.cpp axes.cpp bench.cpp data.cpp device_text.cpp distributions.cpp files.cpp
-    statistics.cpp units.cpp)
-target_include_directories(vkbench_core SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR})
+    parallel.cpp reals.cpp statistics.cpp units.cpp
+  PACKAGES Threads::Threads)
+target_include_directories(vkbench_core SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR} ${FP16_INCLUDE_DIR})

@@ -8,13 +8,15 @@
 #include <fstream>
 
 #include "core/files.hpp"
+#include "core/parallel.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench {
 namespace {
 
-std::uint64_t splitmix64(std::uint64_t& state) {
-  std::uint64_t z = state += 0x9e3779b97f4a7c15;
+/// Word number `index` of SplitMix64, which needs none of the words before it.
+std::uint64_t splitmix64(std::uint64_t seed, std::uint64_t index) {
+  std::uint64_t z = seed + (index + 1) * 0x9e3779b97f4a7c15;
   z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
   z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
   return z ^ (z >> 31);
@@ -37,11 +39,15 @@ Data::Data(std::size_t size, std::function<void(std::span<std::byte>)> fill)
 
 Data Data::random(std::size_t size, std::uint64_t seed) {
   return {size, [seed](std::span<std::byte> bytes) {
-            std::uint64_t state = seed;
-            for (std::uint64_t& word : edit_as<std::uint64_t>(bytes)) word = splitmix64(state);
-            const std::span<std::byte> tail = bytes.last(bytes.size() % sizeof(state));
-            const std::uint64_t last = splitmix64(state);
-            std::copy_n(reinterpret_cast<const std::byte*>(&last), tail.size(), tail.data());
+            for_each_chunk(bytes.size(), [&](std::uint64_t start, std::uint64_t length) {
+              std::uint64_t index = start / sizeof(seed);
+              const std::span<std::byte> chunk = bytes.subspan(start, length);
+              for (std::uint64_t& word : edit_as<std::uint64_t>(chunk))
+                word = splitmix64(seed, index++);
+              const std::span<std::byte> tail = chunk.last(length % sizeof(seed));
+              const std::uint64_t last = splitmix64(seed, index);
+              std::copy_n(reinterpret_cast<const std::byte*>(&last), tail.size(), tail.data());
+            });
           }};
 }
 
@@ -65,7 +71,7 @@ Data::Content Data::loaded() const { return source_->content.lock(); }
 
 Data::Content Data::load() const {
   if (Content content = loaded()) return content;
-  auto bytes = std::make_shared<Bytes>(source_->size);
+  auto bytes = std::make_shared<Bytes>(zeroed_bytes(source_->size));
   source_->fill(*bytes);
   source_->content = bytes;
   return bytes;

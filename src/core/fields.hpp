@@ -107,6 +107,8 @@ void fields(auto& field, Roofline& roofline) {
 }
 
 void fields(auto& field, Check& check) {
+  field("runs", check.runs);
+  field("wrong_runs", check.wrong_runs);
   field("bytes", check.bytes);
   field("differing_bytes", check.differing_bytes);
   field("items", check.items);

@@ -6,7 +6,8 @@
 
 namespace vkbench {
 
-/// Bytes on the device or on the host, which the harness fills and reads back between runs.
+/// Bytes on the device or on the host, which the harness fills and reads back between runs. Several
+/// threads may do that at once, to different bytes.
 class Storage {
  public:
   /// The most that one call moves.

@@ -76,12 +76,13 @@ class Instance {
   virtual const std::vector<DeviceInfo>& devices() const = 0;
   /// Empty without VK_KHR_performance_query.
   virtual std::vector<CounterInfo> counters(std::uint32_t device) const = 0;
-  /// `timeout` bounds every wait for the device.
-  virtual std::unique_ptr<Device> open(std::uint32_t device, Nanoseconds timeout) = 0;
+  /// `timeout` bounds every wait for the device. Opening one that is open gives the same one.
+  virtual std::shared_ptr<Device> open(std::uint32_t device, Nanoseconds timeout) = 0;
   virtual ValidationLog validation() const = 0;
 };
 
-/// Opens the Vulkan loader, under the Khronos validation layer if asked.
+/// Opens the Vulkan loader, under the Khronos validation layer if asked. That is slow, so while the
+/// instance lives, every call gives the same one.
 std::shared_ptr<Instance> load_vulkan(bool validate);
 
 }  // namespace vkbench::gpu

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <map>
 #include <mutex>
 
 #include "core/activity.hpp"
@@ -66,9 +67,12 @@ class VulkanInstance final : public Instance, public std::enable_shared_from_thi
     return list_counters(physical_.at(device));
   }
 
-  std::unique_ptr<Device> open(std::uint32_t device, Nanoseconds timeout) override {
+  std::shared_ptr<Device> open(std::uint32_t index, Nanoseconds timeout) override {
+    std::shared_ptr<Device> device = opened_[index].lock();
     // The device shares ownership of the instance, which must outlive it.
-    return open_device({shared_from_this(), &physical_.at(device)}, timeout);
+    if (!device)
+      opened_[index] = device = open_device({shared_from_this(), &physical_.at(index)}, timeout);
+    return device;
   }
 
   ValidationLog validation() const override {
@@ -130,13 +134,17 @@ class VulkanInstance final : public Instance, public std::enable_shared_from_thi
   vk::raii::DebugUtilsMessengerEXT messenger_{nullptr};
   std::vector<PhysicalDevice> physical_;
   std::vector<DeviceInfo> devices_;
+  std::map<std::uint32_t, std::weak_ptr<Device>> opened_;
 };
 
 }  // namespace
 
 std::shared_ptr<Instance> load_vulkan(bool validate) {
   const Watched watched(Outsider::driver, "loading the Vulkan driver");
-  return std::make_shared<VulkanInstance>(validate);
+  static std::weak_ptr<Instance> loaded;
+  std::shared_ptr<Instance> instance = loaded.lock();
+  if (!instance) loaded = instance = std::make_shared<VulkanInstance>(validate);
+  return instance;
 }
 
 }  // namespace vkbench::gpu

@@ -60,33 +60,59 @@ void Allocation::invalidate() const {
   if (!coherent_) device_->invalidateMappedMemoryRanges({{*memory_, 0, VK_WHOLE_SIZE}});
 }
 
+template <class Body>
+auto HostTransfers::with_driver(Body body) {
+  const std::scoped_lock lock(driver_turn_);
+  return context_->guarded("copying a buffer", body);
+}
+
+template <class Body>
+void HostTransfers::with_staging(Body body) {
+  const Allocation* staging = with_driver([&]() -> const Allocation* {
+    if (idle_staging_.empty())
+      return &staging_.emplace_back(*context_, Storage::chunk_bytes, Memory::host);
+    const Allocation* idle = idle_staging_.back();
+    idle_staging_.pop_back();
+    return idle;
+  });
+  body(*staging);
+  with_driver([&] { idle_staging_.push_back(staging); });
+}
+
 void HostTransfers::write(const Allocation& to, std::uint64_t offset,
                           std::span<const std::byte> bytes) {
-  if (to.mapped() == nullptr) {
-    write(staging(), 0, bytes);
-    return transfer(staging().buffer(), to.buffer(), {0, offset, bytes.size()});
+  if (to.mapped() != nullptr) {
+    return with_driver([&] {
+      // A flush writes back whole cache lines, whose other bytes must be up to date.
+      to.invalidate();
+      std::memcpy(to.mapped() + offset, bytes.data(), bytes.size());
+      to.flush();
+    });
   }
-  // A flush writes back whole cache lines, whose other bytes must be up to date.
-  to.invalidate();
-  std::memcpy(to.mapped() + offset, bytes.data(), bytes.size());
-  to.flush();
+  with_staging([&](const Allocation& staging) {
+    std::memcpy(staging.mapped(), bytes.data(), bytes.size());
+    with_driver([&] {
+      staging.flush();
+      transfer(staging.buffer(), to.buffer(), {0, offset, bytes.size()});
+    });
+  });
 }
 
 void HostTransfers::read(const Allocation& from, std::uint64_t offset, std::span<std::byte> bytes) {
-  const bool direct = from.mapped() != nullptr;
-  if (direct)
-    transfer();
-  else
-    transfer(from.buffer(), staging().buffer(), {offset, 0, bytes.size()});
-  const Allocation& source = direct ? from : staging();
-  source.invalidate();
-  std::memcpy(bytes.data(), source.mapped() + (direct ? offset : 0), bytes.size());
-}
-
-const Allocation& HostTransfers::staging() {
-  if (!staging_)
-    staging_ = std::make_unique<Allocation>(*context_, Storage::chunk_bytes, Memory::host);
-  return *staging_;
+  if (from.mapped() != nullptr) {
+    return with_driver([&] {
+      transfer();
+      from.invalidate();
+      std::memcpy(bytes.data(), from.mapped() + offset, bytes.size());
+    });
+  }
+  with_staging([&](const Allocation& staging) {
+    with_driver([&] {
+      transfer(from.buffer(), staging.buffer(), {offset, 0, bytes.size()});
+      staging.invalidate();
+    });
+    std::memcpy(bytes.data(), staging.mapped(), bytes.size());
+  });
 }
 
 void HostTransfers::transfer(vk::Buffer from, vk::Buffer to, const vk::BufferCopy& region) {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <deque>
 #include <memory>
+#include <mutex>
+#include <vector>
 
 #include "gpu/context.hpp"
 
@@ -25,7 +28,9 @@ class Allocation {
   bool coherent_ = false;
 };
 
-/// Moves bytes between the host and a device's allocations, outside any timed span.
+/// Moves bytes between the host and a device's allocations, outside any timed span. Threads take
+/// turns with the driver, but copy to and from their staging buffers at once, since one core is far
+/// slower than the link to a GPU.
 class HostTransfers {
  public:
   explicit HostTransfers(Context& context) : context_(&context) {}
@@ -34,12 +39,17 @@ class HostTransfers {
   void read(const Allocation& from, std::uint64_t offset, std::span<std::byte> bytes);
 
  private:
-  const Allocation& staging();
+  template <class Body>
+  auto with_driver(Body body);
+  template <class Body>
+  void with_staging(Body body);
   /// Makes all earlier writes, and those of the copy if there is one, visible to the host.
   void transfer(vk::Buffer from = {}, vk::Buffer to = {}, const vk::BufferCopy& region = {});
 
   Context* context_;
-  std::unique_ptr<Allocation> staging_;
+  std::mutex driver_turn_;
+  std::deque<Allocation> staging_;
+  std::vector<const Allocation*> idle_staging_;
   vk::raii::CommandBuffer commands_{nullptr};
 };
 
@@ -47,18 +57,17 @@ class DeviceStorage final : public Storage {
  public:
   DeviceStorage(Context& context, std::shared_ptr<HostTransfers> transfers, std::uint64_t size,
                 Memory memory)
-      : context_(&context), transfers_(std::move(transfers)), allocation_(context, size, memory) {}
+      : transfers_(std::move(transfers)), allocation_(context, size, memory) {}
 
   void write(std::uint64_t offset, std::span<const std::byte> bytes) override {
-    context_->guarded("writing a buffer", [&] { transfers_->write(allocation_, offset, bytes); });
+    transfers_->write(allocation_, offset, bytes);
   }
   void read(std::uint64_t offset, std::span<std::byte> bytes) override {
-    context_->guarded("reading a buffer", [&] { transfers_->read(allocation_, offset, bytes); });
+    transfers_->read(allocation_, offset, bytes);
   }
   vk::Buffer buffer() const { return allocation_.buffer(); }
 
  private:
-  Context* context_;
   std::shared_ptr<HostTransfers> transfers_;
   Allocation allocation_;
 };

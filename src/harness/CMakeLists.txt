@@ -5,10 +5,12 @@ vkbench_library(harness
   SOURCES
     case_choice.cpp case_run.cpp harness.cpp schedule.cpp
     execute/device_job.cpp execute/held_resource.cpp execute/host_job.cpp execute/job.cpp
+    execute/shared_contents.cpp
     profile/counters.cpp profile/profile.cpp
     system/board.cpp system/device_choice.cpp system/free_memory.cpp system/host.cpp
     timing/cache_evictor.cpp timing/case_timer.cpp timing/clock_kernels.cpp timing/device_clock.cpp
     timing/governor.cpp timing/sampler.cpp
-    verify/dump.cpp verify/inspection.cpp verify/poison.cpp verify/reference_runner.cpp
+    verify/device_checker.cpp verify/diagnosis.cpp verify/dump.cpp verify/inspection.cpp
+    verify/reference_runner.cpp verify/start.cpp verify/verifier.cpp
   USES core program shaders
   PACKAGES ZLIB::ZLIB Threads::Threads)

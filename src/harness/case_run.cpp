@@ -3,18 +3,18 @@
 #include <fmt/core.h>
 
 #include "harness/execute/background.hpp"
-#include "harness/verify/dump.hpp"
 #include "harness/verify/inspection.hpp"
-#include "harness/verify/poison.hpp"
 #include "program/limits.hpp"
 #include "program/lower.hpp"
 
 namespace vkbench::harness {
 namespace {
 
-std::unique_ptr<Job> make_job(const program::Program& program, const OpenDevice& target) {
+std::unique_ptr<Job> make_job(const program::Program& program, const OpenDevice& target,
+                              Checking checking) {
   if (program.device_work() == nullptr) return make_host_job(program);
-  return std::make_unique<DeviceJob>(program, target);
+  return std::make_unique<DeviceJob>(
+      program, target, checking == Checking::on_device ? Inputs::shared : Inputs::own);
 }
 
 std::optional<Throughput> throughput_of(const Case& definition, double median_ns) {
@@ -53,6 +53,7 @@ template <class Body>
 void CaseRun::attempt(Body body) {
   const std::uint64_t errors_before = context_->machine.vulkan->validation().errors;
   try {
+    context_->shared.mend_inputs();
     body();
   } catch (const Unsupported& reason) {
     fail(Status::skipped, reason.what());
@@ -71,10 +72,11 @@ void CaseRun::attempt(Body body) {
   }
   if (context_->machine.vulkan->validation().errors > errors_before)
     fail(Status::error, "the validation layer reported an error; see the warnings");
+  if (!result_.passed()) running_.reset();
+  if (!result_.passed() && checking_ == Checking::on_device) context_->shared.distrust_inputs();
 }
 
 void CaseRun::fail(Status status, std::string reason) {
-  running_.reset();
   result_.time.reset();
   result_.throughput.reset();
   for (Counter& counter : result_.counters) counter.per_second.reset();
@@ -96,13 +98,31 @@ void CaseRun::plan() {
   }
   result_.note = program.note;
   result_.warnings = program.warnings;
-  unverified_ = std::ranges::any_of(program.resources, &program::Resource::unverified);
+  checking_ = choose_checking(program, device, context_->machine.free_host_bytes());
   program_ = std::move(program);
 }
 
-std::uint64_t CaseRun::footprint() const {
-  return (program_ ? program::footprint(*program_) : 0) +
-         (beside_ ? program::footprint(*beside_) : 0);
+/// An input is there twice: for the case to read, and to compare that with.
+std::vector<Data> CaseRun::shared_data() const {
+  if (!program_ || checking_ == Checking::on_host) return {};
+  std::vector<Data> shared = master_copies(*program_);
+  for (const program::Resource& resource : program_->resources)
+    if (resource.role == program::Resource::Role::input || resource.in_place())
+      shared.push_back(*resource.initial);
+  return shared;
+}
+
+std::uint64_t CaseRun::footprint(const CaseRun* other) const {
+  if (!program_) return 0;
+  std::uint64_t bytes =
+      program::footprint(*program_) + (beside_ ? program::footprint(*beside_) : 0);
+  if (checking_ == Checking::on_device)
+    for (const Data& copy : master_copies(*program_)) bytes += copy.size();
+  const std::vector<Data> others = other != nullptr ? other->shared_data() : std::vector<Data>{};
+  for (const Data& data : shared_data())
+    if (std::ranges::any_of(others, std::bind_front(&Data::shares_content_with, data)))
+      bytes -= data.size();
+  return bytes;
 }
 
 std::vector<Data::Content> CaseRun::loaded_data() const {
@@ -119,54 +139,69 @@ void CaseRun::verify() {
   if (!program_) return;
   attempt([&] {
     start(*program_);
-    CaseTimer::Recordings& recordings = running_->recordings;
-    const bool right = check(recordings.main, "");
+    const bool right = passes_verification();
     // Even so: people want counters and statistics most when the output is wrong.
     if (const program::DeviceWork* work = program_->device_work()) profile(*work);
-    if (!right) return running_.reset();
-    result_.status = unverified_ ? Status::unverified : Status::ok;
-    result_.reason = unverified_ ? "no reference: the output may be wrong" : "";
-    if (definition_->timing.also_wait_idle) {
-      recordings.wait_idle = running_->job->record({.wait = Wait::queue_idle});
-      if (!check(*recordings.wait_idle, "through queue idle, ")) return running_.reset();
-    }
+    if (!right) return;
+    const bool unverified =
+        std::ranges::any_of(program_->resources, &program::Resource::unverified);
+    result_.status = unverified ? Status::unverified : Status::ok;
+    result_.reason = unverified ? "no reference: the output may be wrong" : "";
     if (context_->settings.verify_only) return running_.reset();
-    running_->timer.emplace(*context_, definition_->timing, *program_, *running_->job, recordings);
+    running_->timer.emplace(*context_, definition_->timing, *program_, *running_->job,
+                            running_->recordings);
   });
 }
 
 void CaseRun::start(const program::Program& program) {
   running_ = std::make_unique<Running>();
-  running_->job = make_job(program, context_->target);
-  if (passes_when_idle(running_->job->resources()))
+  running_->job = make_job(program, context_->target, checking_);
+  if (passes_when_idle(program.resources))
     throw Unsupported(
         "this input leaves the output as it was, so a device that did nothing would pass; use "
         "another input");
+  note_caveats(program);
   running_->recordings.main =
       running_->job->record(main_mode(definition_->timing, program, *context_));
-  if (!beside_) return;
-  running_->beside_job = make_job(*beside_, context_->target);
-  running_->beside_job->restore();
-  running_->beside = running_->beside_job->record({});
+  if (definition_->timing.also_wait_idle)
+    running_->recordings.wait_idle = running_->job->record({.wait = Wait::queue_idle});
+  if (beside_) {
+    running_->beside_job = make_job(*beside_, context_->target, Checking::on_host);
+    running_->beside = running_->beside_job->record({});
+  }
+  running_->verifier.emplace(
+      *context_,
+      Verifier::Subject{&program, running_->job.get(), running_->background(),
+                        definition_->items_checked ? definition_->items : 0, definition_->item},
+      checking_, result_);
 }
 
-/// The first check goes into the result, and so does a mismatch.
-bool CaseRun::check(const RecordedRun& recorded, std::string_view when) {
-  Job& job = *running_->job;
-  Inspection inspection = run_and_inspect(
-      job, recorded, definition_->items_checked ? definition_->items : 0, running_->background());
-  const bool right = inspection.fault.empty();
-  if (right && result_.output_crc32) return true;
-
-  if (inspection.check.items) inspection.check.item = definition_->item;
-  if (!unverified_) result_.check = std::move(inspection.check);
-  result_.output_crc32 = output_crc32(job.resources());
-  if (!right) {
-    result_.status = Status::mismatch;
-    result_.reason = fmt::format("{}{}", when, inspection.fault);
+void CaseRun::note_caveats(const program::Program& program) {
+  for (const program::Resource& resource : program.resources) {
+    if (!resource.answer || !resource.answer->assess) continue;
+    Caveats caveats = resource.answer->assess();
+    if (!caveats.note.empty()) result_.note += (result_.note.empty() ? "" : ", ") + caveats.note;
+    if (!caveats.warning.empty()) result_.warnings.push_back(std::move(caveats.warning));
   }
-  if (const auto& folder = context_->settings.dump) dump(job.resources(), *folder, result_.name);
-  return right;
+}
+
+bool CaseRun::passes_verification() {
+  Verifier& verifier = *running_->verifier;
+  const CaseTimer::Recordings& recordings = running_->recordings;
+  if (!verifier.check_many(recordings.main)) return false;
+  if (recordings.wait_idle && !verifier.check_again(*recordings.wait_idle, "through queue idle, "))
+    return false;
+  // Otherwise the last check comes after timing, or was the host's already.
+  return !context_->settings.verify_only || checking_ == Checking::on_host ||
+         verifier.check_last(recordings.main, "");
+}
+
+bool CaseRun::passes_after_timing() {
+  Verifier& verifier = *running_->verifier;
+  const CaseTimer::Recordings& recordings = running_->recordings;
+  for (const std::optional<RecordedRun>* aside : {&recordings.round_trip, &recordings.wait_idle})
+    if (*aside && !verifier.check_again(**aside, "after timing, ")) return false;
+  return verifier.check_last(recordings.main, "after timing, ");
 }
 
 void CaseRun::profile(const program::DeviceWork& work) {
@@ -177,9 +212,12 @@ void CaseRun::profile(const program::DeviceWork& work) {
 void CaseRun::take_round() {
   attempt([&] {
     if (result_.on == Processor::gpu) context_->governor.heat();
-    with_background(running_->background(), [&] {
-      if (running_->timer) running_->timer->take_round();
-    });
+    CaseTimer& timer = *running_->timer;
+    with_background(running_->background(), [&] { timer.take_round(); });
+    Verifier& verifier = *running_->verifier;
+    if (verifier.wants_leftovers(!timer.wants_round()) && verifier.check_leftovers() &&
+        timer.wants_round())
+      timer.warm_again();
   });
 }
 
@@ -187,12 +225,7 @@ void CaseRun::finish(double host_load) {
   if (running_ && running_->timer) {
     attempt([&] {
       std::optional<Measurement> measurement = running_->timer->finish(host_load);
-      const CaseTimer::Recordings& recordings = running_->recordings;
-      if (!measurement || !check(recordings.main, "after timing, ")) return;
-      for (const std::optional<RecordedRun>* aside :
-           {&recordings.round_trip, &recordings.wait_idle})
-        if (*aside && !check(**aside, "after timing, ")) return;
-      publish(*running_->timer, *std::move(measurement));
+      if (measurement && passes_after_timing()) publish(*running_->timer, *std::move(measurement));
     });
   }
   running_.reset();

@@ -6,6 +6,7 @@
 #include "harness/case_choice.hpp"
 #include "harness/profile/profile.hpp"
 #include "harness/timing/case_timer.hpp"
+#include "harness/verify/verifier.hpp"
 
 namespace vkbench::harness {
 
@@ -22,7 +23,8 @@ class CaseRun {
   const Result& result() const { return result_; }
   bool met_usage_error() const { return usage_error_; }
   bool lost_device() const { return lost_device_; }
-  std::uint64_t footprint() const;
+  /// The memory that it takes, less what it shares with `other`, if that is not null.
+  std::uint64_t footprint(const CaseRun* other) const;
   /// Those of its inputs and references that are in memory now.
   std::vector<Data::Content> loaded_data() const;
 
@@ -39,6 +41,7 @@ class CaseRun {
     std::unique_ptr<Job> beside_job;
     std::optional<RecordedRun> beside;
     CaseTimer::Recordings recordings;
+    std::optional<Verifier> verifier;
     std::optional<CaseTimer> timer;
 
     const RecordedRun* background() const { return beside ? &*beside : nullptr; }
@@ -50,7 +53,10 @@ class CaseRun {
 
   void plan();
   void start(const program::Program& program);
-  bool check(const RecordedRun& recorded, std::string_view when);
+  void note_caveats(const program::Program& program);
+  bool passes_verification();
+  bool passes_after_timing();
+  std::vector<Data> shared_data() const;
   void profile(const program::DeviceWork& work);
   void publish(const CaseTimer& timer, Measurement measurement);
 
@@ -58,7 +64,7 @@ class CaseRun {
   const Case* definition_;
   std::optional<program::Program> program_;  ///< Empty if it cannot run
   std::optional<program::Program> beside_;
-  bool unverified_ = false;
+  Checking checking_ = Checking::on_host;
   bool usage_error_ = false;
   bool lost_device_ = false;
   std::unique_ptr<Running> running_;

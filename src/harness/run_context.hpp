@@ -12,11 +12,12 @@ struct RunContext {
   const Machine& machine;
   const Settings& settings;
   const Observer& observer;
-  std::unique_ptr<gpu::Device> device;
+  std::shared_ptr<gpu::Device> device;
   CounterSet counters;
 
   DeviceClock clock{device->info()};
-  OpenDevice target{device.get(), &clock, settings.timeout};
+  SharedContents shared{*device};
+  OpenDevice target{device.get(), &clock, &shared, settings.timeout};
   ClockKernels clock_kernels{target};
   CacheEvictor evictor{target};
   ClockGovernor governor{*machine.stopwatch, clock_kernels,

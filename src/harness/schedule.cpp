@@ -39,14 +39,16 @@ std::vector<Schedule::Batch> Schedule::form_batches() const {
   for (std::size_t index = 0; index < runs_.size(); ++index) {
     if (std::ranges::count(earlier_, index, &FinishedCase::index) > 0) continue;
     const CaseRun& run = runs_[index];
-    const bool follows = !batches.empty() && batches.back().back() + 1 == index;
-    if (!follows || runs_[index - 1].result().probe != run.result().probe ||
-        runs_[index - 1].result().on != run.result().on || resident + run.footprint() > budget) {
+    const CaseRun* before =
+        !batches.empty() && batches.back().back() + 1 == index ? &runs_[index - 1] : nullptr;
+    if (before == nullptr || before->result().probe != run.result().probe ||
+        before->result().on != run.result().on || resident + run.footprint(before) > budget) {
       batches.emplace_back();
       resident = 0;
+      before = nullptr;
     }
     batches.back().push_back(index);
-    resident += run.footprint();
+    resident += run.footprint(before);
   }
   return batches;
 }

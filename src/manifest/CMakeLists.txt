@@ -6,6 +6,6 @@ vkbench_library(manifest
     plan/combinations.cpp plan/contents.cpp plan/declare.cpp plan/name_check.cpp plan/plan.cpp
     plan/scope.cpp
     read/manifest.cpp
-    verify/answer.cpp verify/reference.cpp verify/unwritten.cpp
+    verify/answer.cpp verify/reference.cpp verify/strength.cpp verify/unwritten.cpp
   USES analysis core spirv
   PACKAGES tomlplusplus::tomlplusplus)

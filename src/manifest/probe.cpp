@@ -18,6 +18,12 @@ bool has_real_output(const Plan& plan) {
   return false;
 }
 
+bool may_cut_loops(const Passes& passes, const DeviceInfo& device) {
+  return device.name.starts_with("llvmpipe") &&
+         std::ranges::any_of(passes.launches,
+                             [](const Launch& launch) { return launch.kernel->needs.loops; });
+}
+
 void require_checkable(const Manifest& manifest, const Plan& plan) {
   if (std::ranges::none_of(plan.kernel.buffers, is_output))
     manifest.place.refuse("the kernel has no output; give it a buffer that it writes");
@@ -110,13 +116,19 @@ class Suite {
     return manifest_.reference.device.empty() ? shader : shader + " on " + reference_device_.name;
   }
 
-  void prepare(Bench& bench, const Plan& plan, const ReferenceRun* run) const {
+  /// Combinations with one answer get one Output, and so share its bytes.
+  const Output& output_for(const PlannedBuffer& buffer, const ReferenceRun* run) {
+    const auto key = std::pair(buffer.recipe, buffer.expected ? nullptr : run);
+    if (const auto known = outputs_.find(key); known != outputs_.end()) return known->second;
+    const Answer answer = buffer.expected ? Answer{*buffer.expected} : run->answer(buffer.name);
+    return outputs_.emplace(key, expected_output(buffer, answer, manifest_.reference.tolerance))
+        .first->second;
+  }
+
+  void prepare(Bench& bench, const Plan& plan, const ReferenceRun* run) {
     const Tolerance& tolerance = manifest_.reference.tolerance;
     declare_passes(bench, plan.kernel, [&](const PlannedBuffer& buffer) {
-      if (buffer.expected)
-        return bench.output(expected_output(buffer, {*buffer.expected}, tolerance));
-      if (run != nullptr)
-        return bench.output(expected_output(buffer, run->answer(buffer.name), tolerance));
+      if (buffer.expected || run != nullptr) return bench.output(output_for(buffer, run));
       return bench.unverified_output(buffer.size, buffer.content);
     });
     if (manifest_.has_reference())
@@ -125,9 +137,11 @@ class Suite {
       bench.warn("unverified: nothing checked this output; add a [reference] to the manifest");
     if (judges_itself(plan, bench.device()))
       bench.warn("this combination is the reference, so only the others' agreement vouches for it");
-    const auto loops = [](const Launch& launch) { return launch.kernel->needs.loops; };
-    if (reference_device_.name.starts_with("llvmpipe") &&
-        std::ranges::any_of(plan.reference.launches, loops))
+    if (may_cut_loops(plan.kernel, bench.device()))
+      bench.warn(
+          "lavapipe may have cut a loop short, as it silently does after 65,535 iterations of an "
+          "invocation in all; if this kernel's could run longer, or for ever, try it on a GPU");
+    if (may_cut_loops(plan.reference, reference_device_))
       bench.warn(
           "the reference ran on lavapipe, which silently ends an invocation's loops after 65,535 "
           "iterations in all; if yours run longer, use expected files or another device");
@@ -139,6 +153,7 @@ class Suite {
   DeviceInfo device_;
   DeviceInfo reference_device_;
   std::vector<std::pair<std::string, std::unique_ptr<ReferenceRun>>> references_;  ///< With labels
+  std::map<std::pair<std::string, const ReferenceRun*>, Output> outputs_;
 };
 
 }  // namespace

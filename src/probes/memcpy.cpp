@@ -1,5 +1,5 @@
-#include "probes/common/windows.hpp"
 #include "probes/probes.hpp"
+#include "program/windows.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {
@@ -12,7 +12,7 @@ void copy_by_command(Bench& bench, Buffer from, Buffer to) { bench.commands().co
 void copy_by_shader(Bench& bench, Buffer from, Buffer to) {
   constexpr std::uint64_t quad = 16;
   const std::uint32_t workgroup_size = bench.device().fit_workgroup(256);
-  for (const auto [start, size] : binding_windows(from.size, MiB, bench.device())) {
+  for (const auto [start, size] : program::binding_windows(from.size, MiB, bench.device())) {
     const std::uint64_t padded = round_up(size, quad);
     bench.commands().dispatch({.shader = shaders::memcpy,
                                .groups = ceil_div(padded / quad, workgroup_size),

@@ -114,7 +114,7 @@ class Lowering {
     if (buffer.index >= workload_->buffers.size())
       throw MalformedCase(
           "a command uses a buffer that the case did not declare; get it from the Bench");
-    return {buffer.index, buffer.offset, buffer.size};
+    return {buffer.index, static_cast<std::int64_t>(buffer.offset), buffer.size};
   }
 
   const Workload* workload_;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -40,6 +42,14 @@ struct Step {
 };
 using Steps = std::vector<Step>;
 
+/// True if a user wrote one of the shaders. Nothing is taken for granted about those.
+inline bool has_users_shader(std::span<const Step> steps) {
+  return std::ranges::any_of(steps, [](const Step& step) {
+    const auto* dispatch = std::get_if<Dispatch>(&step.command);
+    return dispatch != nullptr && dispatch->pipeline->users_own;
+  });
+}
+
 struct DeviceWork {
   Steps steps;               ///< Never empty
   Steps twin{};              ///< If there are any, they are checked in place of `steps`
@@ -54,6 +64,9 @@ struct Program {
 
   /// Null if it runs on the CPU.
   const DeviceWork* device_work() const { return std::get_if<DeviceWork>(&work); }
+  bool has_users_shader() const {
+    return device_work() != nullptr && program::has_users_shader(device_work()->steps);
+  }
   /// True if the timed work leaves the resources alone, and only its twin uses them.
   bool has_twin() const { return device_work() != nullptr && !device_work()->twin.empty(); }
 };

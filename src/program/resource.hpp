@@ -36,16 +36,20 @@ struct Resource {
   }
   /// True if it must be given its initial content before each run.
   bool in_place() const { return initial && (role == Role::output || role == Role::scratch); }
+  /// True if the work must be right whatever it holds before a run.
+  bool starts_undefined() const {
+    return !initial && (role == Role::output || role == Role::scratch);
+  }
   bool unverified() const { return role == Role::output && !answer; }
 };
 
 struct BufferRange {
   std::uint32_t resource = 0;  ///< Its index in the program
-  std::uint64_t offset = 0;
+  std::int64_t offset = 0;     ///< From its content, so the front guard is below 0
   std::uint64_t bytes = 0;
 
   BufferRange slice(std::uint64_t start, std::uint64_t length) const {
-    return {resource, offset + start, length};
+    return {resource, offset + static_cast<std::int64_t>(start), length};
   }
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <functional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "program/program.hpp"
@@ -14,18 +14,36 @@ inline constexpr Nanoseconds longest_submission = std::chrono::milliseconds(100)
 
 /// What work is cut into: a dispatch's workgroups, 16 KiB of a copy, or a whole fill.
 std::uint64_t work_units(const Step& step);
+std::uint64_t work_units(std::span<const Step> steps);
 
-/// Runs the steps as one submission, and gives the time that it took.
-using TimeSteps = std::function<Nanoseconds(std::span<const Step>)>;
+/// Neighbouring units, which are taken to cost the same.
+struct Stretch {
+  std::uint64_t units = 0;
+  Nanoseconds time{};
+};
+/// Where the time of some work goes, from its first unit to its last.
+using Costs = std::vector<Stretch>;
 
-/// Predicts how long `steps` take by rehearsing them: one true run, in pieces that start tiny and
-/// grow. So no workgroup runs twice, or before the steps ahead of it are done. The rehearsal stops
-/// once the rest can be predicted, or is seen to outlast `limit`.
-Nanoseconds predict_duration(std::span<const Step> steps, const TimeSteps& time,
-                             Nanoseconds limit = Nanoseconds::max());
+Nanoseconds total(const Costs& costs);
 
-/// The same work as submissions that each take at most about longest_submission. Each one's first
-/// step names the pass that it belongs to.
-std::vector<Steps> cut_into_submissions(std::span<const Step> steps, Nanoseconds predicted);
+/// Hands out work in order, a piece at a time.
+class Cutter {
+ public:
+  explicit Cutter(std::span<const Step> steps) : steps_(steps), left_(work_units(steps)) {}
+
+  std::uint64_t units_left() const { return left_; }
+  /// Fewer at the end, and more if a step cannot be divided.
+  Steps take(std::uint64_t units);
+
+ private:
+  std::span<const Step> steps_;
+  std::uint64_t done_ = 0;  ///< Of the first of those
+  std::uint64_t left_;
+  std::string pass_;
+};
+
+/// The same work as submissions of equal cost, which each take at most about longest_submission.
+/// Each one's first step names the pass that it belongs to.
+std::vector<Steps> cut_into_submissions(std::span<const Step> steps, const Costs& costs);
 
 }  // namespace vkbench::program

@@ -2,7 +2,6 @@
 find_package(SPIRV-Tools-opt REQUIRED)
 find_package(glslang CONFIG REQUIRED)
 find_package(spirv_cross_c_shared REQUIRED)
-find_path(FP16_INCLUDE_DIR fp16.h REQUIRED)
 
 vkbench_library(spirv
   SOURCES

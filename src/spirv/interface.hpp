@@ -9,6 +9,7 @@
 
 #include "spirv/scalar.hpp"
 #include "vkbench/commands.hpp"
+#include "vkbench/units.hpp"
 
 // What a shader expects of the program that runs it. Each function here takes valid SPIR-V, and
 // throws UsageError for a shader that vkbench has no way to feed.
@@ -36,6 +37,16 @@ struct Field {
   std::uint64_t offset = 0;
   std::vector<Axis> axes{};  ///< Outermost first
 
+  // These two are for a buffer of `size` bytes, which holds whole elements.
+  std::uint64_t length(const Axis& axis, std::uint64_t size) const {
+    return axis.count != 0 ? axis.count : ceil_div(size - std::min(size, offset), axis.stride);
+  }
+  std::uint64_t count(std::uint64_t size) const {
+    std::uint64_t values = 1;
+    for (const Axis& axis : axes) values *= length(axis, size);
+    return values;
+  }
+
   /// Calls `visit` with the offset of each of its values that lies within `size` bytes.
   template <class Visit>
   void for_each(std::uint64_t size, const Visit& visit) const {
@@ -46,13 +57,14 @@ struct Field {
   template <class Visit>
   void walk(std::uint64_t at, std::span<const Axis> inner, std::uint64_t size,
             const Visit& visit) const {
-    if (inner.empty()) {
-      if (at + type.bytes <= size) visit(at);
-      return;
+    const auto [count, stride] = inner.empty() ? Axis{1, 0} : inner.front();
+    for (std::uint64_t index = 0; at + type.bytes <= size && (count == 0 || index < count);
+         ++index, at += stride) {
+      if (inner.size() <= 1)
+        visit(at);
+      else
+        walk(at, inner.subspan(1), size, visit);
     }
-    const auto [count, stride] = inner.front();
-    for (std::uint64_t index = 0; at < size && (count == 0 || index < count); ++index, at += stride)
-      walk(at, inner.subspan(1), size, visit);
   }
 };
 

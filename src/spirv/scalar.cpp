@@ -9,6 +9,8 @@
 #include <cstring>
 #include <limits>
 
+#include "core/reals.hpp"
+
 namespace vkbench::spirv {
 namespace {
 
@@ -67,9 +69,7 @@ Number Scalar::decode(std::uint64_t bits) const {
     const std::uint32_t spare = kind == Kind::signed_integer ? 64 - 8 * bytes : 0;
     return static_cast<std::int64_t>(bits << spare) >> spare;
   }
-  if (bytes == 2) return double{fp16_ieee_to_fp32_value(static_cast<std::uint16_t>(bits))};
-  if (bytes == 4) return double{std::bit_cast<float>(static_cast<std::uint32_t>(bits))};
-  return std::bit_cast<double>(bits);
+  return Real{bits, bytes}.value();
 }
 
 std::string Scalar::text(std::uint64_t bits) const {

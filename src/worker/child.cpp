@@ -132,8 +132,10 @@ std::string crash_remedy(Outsider outsider, int status) {
     return "the system does that when it is out of memory, so try a smaller size";
   if (outsider == Outsider::shader_compiler)
     return "look for a very long expression or very deep nesting, and break it up";
+  if (outsider == Outsider::driver && !activity().case_index)
+    return "update the driver, or try another device";
   if (outsider == Outsider::driver)
-    return "look for an index outside an array, or try --validate or another driver";
+    return "look in the shader for an index outside an array, or try --validate or another driver";
   return "try a smaller size or fewer threads";
 }
 

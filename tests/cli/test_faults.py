@@ -37,11 +37,12 @@ def test_work_skipped_from_the_start(vkbench: Vkbench, probe: list[str]) -> None
 
 
 @pytest.mark.parametrize("probe", [["launch"], IDCT, REDUCE], ids=itemgetter(0))
-def test_work_skipped_only_after_verification(vkbench: Vkbench, probe: list[str]) -> None:
+def test_work_skipped_after_the_first_run(vkbench: Vkbench, probe: list[str]) -> None:
     env = vkbench.fault("skip-later")
-    verified = vkbench.json(*probe, "--verify-only", env=env)
-    assert verified.code == 0 and {result["status"] for result in verified.results} == {"ok"}
-    assert_all_mismatch(vkbench.json(*probe, "--iters", 2, env=env), "after timing")
+    assert_all_mismatch(vkbench.json(*probe, "-V", "--max-time", "1s", env=env), "Wrong in")
+    # With no time for more than the first check before the samples.
+    done = vkbench.json(*probe, "--iters", 2, "--max-time", "0.001ms", env=env)
+    assert_all_mismatch(done, "after timing")
 
 
 @pytest.mark.parametrize("probe", [IDCT, REDUCE, SHADER_COPY], ids=itemgetter(0))

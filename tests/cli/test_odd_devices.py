@@ -43,6 +43,14 @@ def test_odd_timestamps_are_still_used(vkbench: Vkbench, fault: str) -> None:
     assert_agrees_with_the_host(done.results[0]["time"])
 
 
+def test_a_device_time_past_its_own_round_trip_draws_a_warning(vkbench: Vkbench) -> None:
+    done = vkbench.json(*COPY, "--size", 16, "--iters", 50, env=vkbench.fault("timestamps-held-up"))
+    time, warnings = done.results[0]["time"], done.results[0]["warnings"]
+    # A host that is truly busy can make the round trip longer still.
+    longer = time["median_ns"] > 1.25 * time["round_trip_median_ns"]
+    assert any("longer than a whole round trip" in warning for warning in warnings) == longer
+
+
 def test_short_work_is_batched_unless_it_is_in_place(vkbench: Vkbench) -> None:
     env = vkbench.fault("timestamps-coarse")
     (copy,) = vkbench.json(*COPY, "--size", 16, env=env).results

@@ -5,42 +5,15 @@ import shutil
 import struct
 import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
+from kernels import COPY, MANIFEST, PLAIN, N, project, write_shader
 from support import DATA, ROOT, Environment, Finished, Vkbench
 
 SAMPLE = DATA / "manifests" / "version-1"
-N = 100
-BUFFERS = """layout(local_size_x = 10) in;
-layout(binding = 0) readonly buffer X { float x[]; };
-layout(binding = 1) buffer Y { float y[]; };"""
-MANIFEST = f"""version = 1
-shader = "kernel.comp"
-invocations = {N}
-[buffers.x]
-count = {N}
-random = [1, 2]
-[buffers.y]
-count = {N}
-"""
-PLAIN = '[reference]\nshader = "plain.comp"\n'
-COPY = "y[i] = x[i];"
 NEXT_FLOAT = "y[i] = uintBitsToFloat(floatBitsToUint(x[i]) + 3);"
-NAN = "y[i] = uintBitsToFloat(0x7fc00000 + {});"
-
-
-def write_shader(path: Path, body: str, declarations: str = "") -> None:
-    main = f"void main() {{ uint i = gl_GlobalInvocationID.x; {body} }}"
-    path.write_text(f"#version 450\n{BUFFERS}\n{declarations}\n{main}\n")
-
-
-def project(
-    vkbench: Vkbench, body: str, manifest: str, plain: str = COPY, declarations: str = ""
-) -> str:
-    write_shader(vkbench.folder / "kernel.comp", body, declarations)
-    write_shader(vkbench.folder / "plain.comp", plain)
-    (vkbench.folder / "kernel.toml").write_text(manifest)
-    return "kernel.toml"
+NAN = "y[i] = i < 9 ? uintBitsToFloat(0x7fc00000 + {}) : x[i];"
 
 
 def statuses(done: Finished) -> list[str]:
@@ -118,11 +91,11 @@ def test_every_output_of_an_unverified_run_says_so(vkbench: Vkbench) -> None:
         (NEXT_FLOAT, COPY, "ulp = 3", None),
         (NEXT_FLOAT, COPY, "absolute = 4e-7", None),
         (NAN.format(1), NAN.format(2), "ulp = 0", None),
-        (NAN.format(1), COPY, "absolute = 1e300", "is nan"),
+        (NAN.format(1), COPY, "absolute = 0.1", "is nan"),
         ("y[i] = 3.4028235e38;", "y[i] = uintBitsToFloat(0x7f800000);", "ulp = 9", "not inf"),
         ("", COPY, "", "left as it was"),
-        ("", COPY, "absolute = 1e300\nulp = 9_000_000_000", "left as it was"),
-        ("", NAN.format(0), "absolute = 1e300", "left as it was"),
+        ("", "y[i] = 0;", "absolute = 1e300\nulp = 9_000_000_000", "left as it was"),
+        ("if (i > 0) " + NAN.format(0), NAN.format(0), "ulp = 1", "y[0] was left as it was"),
         ("if (i != 77) y[i] = 0;", "y[i] = 0;", "absolute = 1e300", "y[77] was left as it was"),
         (COPY, "if (i < 60) y[i] = x[i];", "", "the reference does not write it"),
         ("if (i < 59) y[i] = x[i];", "if (i < 60) y[i] = x[i];", "ulp = 1", "y[59] was left"),
@@ -283,3 +256,34 @@ def test_a_long_3d_grid_is_cut_and_runs_each_workgroup_once(vkbench: Vkbench) ->
     env = vkbench.checked_fault("slow")
     (result,) = vkbench.passing("run", "slow.toml", "-i", 1, "--warmup", 0, env=env).results
     assert result["status"] == "ok" and result["time"]["submissions"] > 1
+
+
+def test_a_number_run_into_a_name_is_no_unit(vkbench: Vkbench) -> None:
+    done = vkbench("run", DATA / "wrong-kernels" / "2m" / "k.toml")
+    assert done.code == 2 and "`2 * m`" in done.err
+
+
+def test_a_variant_with_a_comma_in_it_can_be_chosen(vkbench: Vkbench) -> None:
+    sweep = '[defines]\nT = ["min(x[i], 9)", "max(x[i], 0)"]\n'
+    manifest = project(vkbench, "y[i] = T;", MANIFEST + sweep + PLAIN)
+    done = vkbench.json("run", manifest, "-V", "--variant", "T=min(x[i], 9)")
+    assert statuses(done) == ["ok"]
+
+
+def test_a_utf_16_shader_is_named_as_one(vkbench: Vkbench) -> None:
+    manifest = project(vkbench, COPY, MANIFEST + PLAIN)
+    shader = vkbench.folder / "kernel.comp"
+    shader.write_text(shader.read_text(), encoding="utf-16")
+    done = vkbench("run", manifest)
+    assert done.code == 2 and "UTF-16" in done.err and "save it as UTF-8" in done.err
+
+
+def test_a_reference_among_several_dispatches_needs_its_own_size(vkbench: Vkbench) -> None:
+    done = vkbench("run", project(vkbench, COPY, MANIFEST + "[[dispatch]]\n" * 2 + PLAIN))
+    assert done.code == 2 and "or `groups` under [reference]" in done.err
+
+
+def test_a_name_that_xml_cannot_hold(vkbench: Vkbench) -> None:
+    manifest = project(vkbench, "y[i] = x[i] + 0;", 'name = "a\\uFFFF\\uFFFE"\n' + MANIFEST + PLAIN)
+    case = ElementTree.fromstring(vkbench("run", manifest, "-V", "--format", "junit").out).find(".//testcase")
+    assert case is not None and "a\\uffff\\ufffe" in case.attrib["name"]

@@ -56,6 +56,22 @@ def test_bad_usage_names_the_remedy(vkbench: Vkbench, command: str, cause: str) 
     assert cause in done.err
 
 
+def test_a_list_option_given_twice_adds_up(vkbench: Vkbench) -> None:
+    done = vkbench.json("memcpy", "-V", "--variant", "upload", "--size", "4K", "--size", "8K,16K")
+    assert [result["label"] for result in done.results] == ["4KiB", "8KiB", "16KiB"]
+
+
+def test_a_row_gives_the_threads_that_openmp_allows(vkbench: Vkbench) -> None:
+    command = ["reduce", "-V", "--count", "99", "--variant", "threads", "--threads", "8"]
+    (result,) = vkbench.json(*command, env={"OMP_THREAD_LIMIT": "3"}).results
+    assert result["params"]["threads"] == 3 and result["note"].startswith("3 x")
+
+
+def test_a_swapped_frame_blames_no_kernel(vkbench: Vkbench) -> None:
+    done = vkbench("idct", "--input", DATA / "idct" / "natural-512x256", "-w", 256, "--height", 512)
+    assert (done.code, done.out) == (2, "") and "are not swapped" in done.err
+
+
 def test_variants_add_up(vkbench: Vkbench) -> None:
     done = vkbench.json("launch", "-V", "--variant", "poll", "--variant", "fence,batched")
     assert list(done.variants) == ["fence", "poll", "batched"]

@@ -1,4 +1,7 @@
 // Faults in timestamps. lavapipe's own are nanoseconds.
+#include <unistd.h>
+
+#include <set>
 #include <span>
 
 #include "describe.hpp"
@@ -45,6 +48,28 @@ void wrap_in_first_pair(Ticks ticks) {
   for (std::uint64_t& tick : ticks) tick = (tick - origin) % (std::uint64_t{1} << 36);
 }
 
+void add_half_a_millisecond(Ticks ticks) { ticks.back() += 500'000; }
+
+/// As on a busy host: only the submissions with timestamps are late, and truly so.
+Hooks hold_up_timed_work() {
+  static std::set<VkCommandBuffer> timed;
+  return edit_ticks<add_half_a_millisecond>() +
+         HOOK(vkBeginCommandBuffer,
+              [](auto commands, auto info) {
+                timed.erase(commands);
+                return NEXT(vkBeginCommandBuffer)(commands, info);
+              }) +
+         HOOK(vkCmdWriteTimestamp,
+              [](auto commands, auto... rest) {
+                timed.insert(commands);
+                NEXT(vkCmdWriteTimestamp)(commands, rest...);
+              }) +
+         HOOK(vkQueueSubmit, [](auto queue, auto count, auto submit, auto fence) {
+           if (timed.contains(*submit->pCommandBuffers)) usleep(1000);
+           return NEXT(vkQueueSubmit)(queue, count, submit, fence);
+         });
+}
+
 /// A tick lasts `thousandths` / 1000 ns.
 template <std::uint64_t thousandths>
 struct Period {
@@ -67,6 +92,7 @@ Faults clock_faults() {
           {"timestamps-backward", edit_ticks<swap_ticks>()},
           {"timestamps-stale", edit_ticks<repeat_first_pair>()},
           {"timestamps-wrap", edit_queue<set_valid_bits<36>>() + edit_ticks<wrap_in_first_pair>()},
+          {"timestamps-held-up", hold_up_timed_work()},
           {"timestamps-fractional", Period<400>::hooks()},
           {"timestamps-coarse", Period<52'083'300>::hooks()}};
 }

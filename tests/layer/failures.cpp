@@ -64,10 +64,21 @@ Hooks fill_disk_after_the_run() {
   });
 }
 
-Hooks press_ctrl_c() {
+template <int signal>
+Hooks raise_in_submission() {
   return watch_recordings() +
          HOOK(vkQueueSubmit, [](auto queue, auto count, auto submit, auto fence) {
-           if (is_target(*submit, fence)) static_cast<void>(std::raise(SIGINT));
+           if (is_target(*submit, fence)) static_cast<void>(std::raise(signal));
+           return NEXT(vkQueueSubmit)(queue, count, submit, fence);
+         });
+}
+
+/// The call itself never returns, so no time-out that it was given can help.
+Hooks block_in_submission() {
+  return watch_recordings() +
+         HOOK(vkQueueSubmit, [](auto queue, auto count, auto submit, auto fence) {
+           struck = is_target(*submit, fence);
+           block_if_struck();
            return NEXT(vkQueueSubmit)(queue, count, submit, fence);
          });
 }
@@ -79,7 +90,12 @@ Faults failure_faults() {
           {"hang", hang()},
           {"out-of-memory", run_out_of_memory()},
           {"disk-full", fill_disk_after_the_run()},
-          {"ctrl-c", press_ctrl_c()}};
+          {"ctrl-c", raise_in_submission<SIGINT>()},
+          {"crash", raise_in_submission<SIGSEGV>()},
+          {"killed", raise_in_submission<SIGKILL>()},
+          {"block", block_in_submission()},
+          {"crash-on-closing",
+           HOOK(vkDestroyDevice, [](auto... /*all*/) { static_cast<void>(std::raise(SIGSEGV)); })}};
 }
 
 }  // namespace fault

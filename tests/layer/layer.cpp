@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <sstream>
 
 namespace fault {
 namespace {
@@ -29,7 +30,11 @@ const Hooks& active_hooks() {
     for (const auto family :
          {work_faults, failure_faults, clock_faults, shape_faults, counter_faults})
       all.merge(family());
-    return all.at(active());
+    Hooks chosen;
+    std::istringstream names(active());
+    for (std::string name; std::getline(names, name, '+');)
+      chosen = std::move(chosen) + all.at(name);
+    return chosen;
   }();
   return hooks;
 }

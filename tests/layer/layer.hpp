@@ -6,8 +6,9 @@
 #include <map>
 #include <string>
 
-// A Vulkan layer that makes a driver misbehave in the one way that VKBENCH_FAULT names. A fault is
-// a table of the entry points that it takes over. It serves one instance and one device.
+// A Vulkan layer that makes a driver misbehave as VKBENCH_FAULT says. A fault is a table of the
+// entry points that it takes over, and `+` joins two that have none in common.
+// It serves one instance and one device.
 namespace fault {
 
 using Hooks = std::map<std::string, PFN_vkVoidFunction>;

@@ -54,8 +54,10 @@ Hooks no_extensions() {
               });
 }
 
-/// Each workgroup takes 2 ms, on any host.
+/// Each workgroup takes 2 ms, on any host, but for as many along x as VKBENCH_FAULT_AT says.
 Hooks slow_workgroups() {
+  static const auto idle =
+      static_cast<std::uint32_t>(std::stoul("0" + variable("VKBENCH_FAULT_AT")));
   static std::map<VkCommandBuffer, std::uint32_t> groups;
   return HOOK(vkBeginCommandBuffer,
               [](auto commands, auto info) {
@@ -64,12 +66,12 @@ Hooks slow_workgroups() {
               }) +
          HOOK(vkCmdDispatch,
               [](auto commands, auto x, auto y, auto z) {
-                groups[commands] += x * y * z;
+                groups[commands] += (std::max(x, idle) - idle) * y * z;
                 NEXT(vkCmdDispatch)(commands, x, y, z);
               }) +
          HOOK(vkCmdDispatchBase,
               [](auto commands, auto base_x, auto base_y, auto base_z, auto x, auto y, auto z) {
-                groups[commands] += x * y * z;
+                groups[commands] += (std::max(base_x + x, idle) - std::max(base_x, idle)) * y * z;
                 NEXT(vkCmdDispatchBase)(commands, base_x, base_y, base_z, x, y, z);
               }) +
          HOOK(vkQueueSubmit, [](auto queue, auto count, auto submit, auto fence) {
@@ -161,6 +163,8 @@ Faults shape_faults() {
           {"no-subgroup-arithmetic", edit_properties<basic_subgroups>()},
           {"vulkan-1.0", edit_properties<vulkan_1_0>()},
           {"hostile-name", edit_properties<hostile_name>()},
+          {"no-device", HOOK(vkEnumeratePhysicalDevices,
+                             [](auto... /*all*/) { return VK_ERROR_INITIALIZATION_FAILED; })},
           {"slow", slow_workgroups()},
           {"compute-only", edit_queue<compute_only>()},
           {"non-coherent", non_coherent::hooks()},

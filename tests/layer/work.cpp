@@ -88,6 +88,15 @@ VkResult submit_and_damage(VkQueue queue, std::uint32_t count, const VkSubmitInf
   return result;
 }
 
+/// Of each command buffer with timestamps, which those of the checks have not.
+VkResult submit_and_drop_every_13th(VkQueue queue, std::uint32_t count, const VkSubmitInfo* submit,
+                                    VkFence fence) {
+  Dispatched* work = dispatched_by(count, submit);
+  const bool dropped =
+      work != nullptr && timestamped.contains(*submit->pCommandBuffers) && ++work->runs % 13 == 0;
+  return NEXT(vkQueueSubmit)(queue, dropped ? 0 : count, submit, fence);
+}
+
 }  // namespace
 
 Faults work_faults() {
@@ -97,6 +106,7 @@ Faults work_faults() {
       {"skip", HOOK(vkCmdDispatch, nothing) + HOOK(vkCmdDispatchBase, nothing) +
                    HOOK(vkCmdCopyBuffer, nothing)},
       {"skip-later", watch_dispatches() + HOOK(vkQueueSubmit, submit_only_once)},
+      {"skip-sometimes", watch_dispatches() + HOOK(vkQueueSubmit, submit_and_drop_every_13th)},
       {"one-short",
        HOOK(vkCmdDispatch, [](auto commands, auto x, auto y,
                               auto z) { NEXT(vkCmdDispatch)(commands, x - 1, y, z); })},

@@ -49,7 +49,7 @@ class Vulkan final : public gpu::Instance, public harness::Stopwatch {
   const std::vector<DeviceInfo>& devices() const override { return devices_; }
   std::vector<CounterInfo> counters(std::uint32_t /*device*/) const override { return {}; }
   gpu::ValidationLog validation() const override { return {}; }
-  std::unique_ptr<gpu::Device> open(std::uint32_t /*device*/, Nanoseconds /*timeout*/) override {
+  std::shared_ptr<gpu::Device> open(std::uint32_t /*device*/, Nanoseconds /*timeout*/) override {
     return std::make_unique<Device>(*this);
   }
 

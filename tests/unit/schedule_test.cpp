@@ -45,7 +45,7 @@ class Scheduling : public testing::Test {
   std::vector<FinishedCase> finished;
 };
 
-/// It takes twice `size` of memory, and a little more.
+/// It takes twice `size` of memory, and a little more. Checks on the device take `size` again.
 Case copy_on_device(std::string variant, std::uint64_t size = 64) {
   return {.variant = std::move(variant), .prepare = [data = Data::random(size, 1)](Bench& bench) {
             const Buffer from = bench.input(data);
@@ -77,17 +77,33 @@ TEST_F(Scheduling, CpuCasesStayApartFromGpuOnes) {
 TEST_F(Scheduling, ABatchTakesAtMostAQuarterOfTheDevicesMemory) {
   vulkan.info().memory_bytes = 4 * MiB;
   settings.verify_only = true;
-  run_cases({copy_on_device("a", 200 * KiB), copy_on_device("b", 200 * KiB),
-             copy_on_device("c", 200 * KiB)});
+  run_cases({copy_on_device("a", 100 * KiB), copy_on_device("b", 100 * KiB),
+             copy_on_device("c", 100 * KiB)});
   EXPECT_EQ(activities, "va vb ca cb vc cc ");
 }
 
 TEST_F(Scheduling, ABatchTakesAtMostAQuarterOfTheHostsMemory) {
   free_host_bytes = 2 * MiB;
-  run_cases({copy_on_device("a", 200 * KiB), copy_on_device("b", 200 * KiB)});
+  run_cases({copy_on_device("a", 100 * KiB), copy_on_device("b", 100 * KiB)});
   EXPECT_EQ(activities, "va ta ta ca vb tb tb cb ");
-  EXPECT_GT(vulkan.most_allocated_bytes(), 400 * KiB);
+  EXPECT_GT(vulkan.most_allocated_bytes(), 300 * KiB);
   EXPECT_LT(vulkan.most_allocated_bytes(), free_host_bytes / 4);
+}
+
+TEST_F(Scheduling, VariantsShareTheirInputsAndExpectedBytes) {
+  Case first = copy_on_device("a", 4 * MiB);
+  Case second = first;
+  second.variant = "b";
+  settings.budget = std::chrono::milliseconds(1);
+  run_cases({first, second});
+  // One input, one copy to compare with, and two outputs.
+  EXPECT_EQ(vulkan.most_allocated_bytes() / (4 * MiB), 4U);
+}
+
+TEST_F(Scheduling, ACaseWithNoRoomForCopiesIsCheckedOnTheHost) {
+  vulkan.info().memory_bytes = 3 * MiB;
+  EXPECT_TRUE(run_cases({copy_on_device("a", MiB)}).front().time);
+  EXPECT_EQ(vulkan.most_allocated_bytes() / MiB, 2U);
 }
 
 TEST_F(Scheduling, ACaseThatCannotFitIsSkippedWithNothingAllocated) {
@@ -176,6 +192,7 @@ TEST_F(Scheduling, NoDispatchSeesScratchThatAnEarlierStepHasNotFilled) {
                      }};
   int scatters = 0;
   vulkan.on_dispatch([&](const program::Dispatch& dispatch, gpu::Resources resources) {
+    if (dispatch.pipeline->name != shaders::launch_count.name) return;
     ++scatters;
     Bytes seen(MiB);
     resources[std::get<program::StorageBuffer>(dispatch.descriptors[0]).range.resource]->read(

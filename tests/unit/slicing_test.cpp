@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "program/slicing.hpp"
+#include "program/rehearsal.hpp"
 
 namespace vkbench::program {
 namespace {
@@ -17,6 +17,12 @@ Steps dispatches_of(const std::vector<std::uint64_t>& sizes) {
     steps.push_back({Dispatch{.pipeline = std::make_shared<Pipeline>(), .groups = groups},
                      Order::after_barrier, std::to_string(steps.size())});
   return steps;
+}
+
+Nanoseconds predict_duration(const Steps& steps,
+                             std::function<Nanoseconds(std::span<const Step>)> time,
+                             Nanoseconds limit = Nanoseconds::max()) {
+  return total(rehearse(steps, {std::move(time)}, limit));
 }
 
 std::vector<std::uint64_t> any_sizes(std::uint64_t end) {
@@ -94,12 +100,51 @@ TEST(Rehearsal, IsGivenUpOnceItIsSeenToOutlastTheLimit) {
   EXPECT_LT(spent, 1s);
 }
 
+Steps users_dispatch(std::uint64_t groups) {
+  return {{Dispatch{.pipeline = std::make_shared<Pipeline>(Pipeline{.key = {}, .users_own = true}),
+                    .groups = groups}}};
+}
+
+TEST(Rehearsal, UnevenWorkIsCutByItsCost) {
+  EXPECT_TRUE(rc::check([] {
+    // A second of work lies in one band of the workgroups, and the others cost next to nothing.
+    constexpr std::uint64_t groups = 8192;
+    const auto width = *rc::gen::resize(100, rc::gen::inRange<std::uint64_t>(groups / 4, groups));
+    const auto first = *rc::gen::resize(100, rc::gen::inRange<std::uint64_t>(0, groups - width));
+    Nanoseconds longest{};
+    const auto time = [&](std::span<const Step> piece) {
+      const auto& dispatch = std::get<Dispatch>(piece[0].command);
+      const std::uint64_t busy =
+          std::clamp(dispatch.first_group + dispatch.groups, first, first + width) -
+          std::clamp(dispatch.first_group, first, first + width);
+      const Nanoseconds took = 50us + 1s * static_cast<double>(busy) / static_cast<double>(width);
+      longest = std::max(longest, took);
+      return took;
+    };
+    const Steps steps = users_dispatch(groups);
+    const std::vector<Steps> submissions = cut_into_submissions(steps, rehearse(steps, {time}));
+    RC_ASSERT(longest <= 3 * longest_submission);
+    RC_ASSERT(submissions.size() <= 12U);
+    for (const Steps& submission : submissions)
+      RC_ASSERT(time(submission) <= 1.5 * longest_submission);
+  }));
+}
+
+TEST(Rehearsal, AUsersWorkThatOnlyJustFillsTheDeviceStaysWhole) {
+  for (const Nanoseconds latency : {1ms, 20ms, 45ms}) {
+    const Steps steps = users_dispatch(1000);
+    const auto time = [&](std::span<const Step> /*piece*/) { return latency; };
+    EXPECT_EQ(cut_into_submissions(steps, rehearse(steps, {time})).size(), 1U) << latency.count();
+  }
+}
+
 TEST(Slicing, SubmissionsHoldEveryWorkgroupOnceAndInOrder) {
   EXPECT_TRUE(rc::check([] {
     const std::vector<std::uint64_t> sizes = any_sizes(100'000);
     const int pieces = *rc::gen::inRange(1, 40);
-    const auto submissions =
-        cut_into_submissions(dispatches_of(sizes), pieces * longest_submission);
+    const auto submissions = cut_into_submissions(
+        dispatches_of(sizes),
+        {{std::reduce(sizes.begin(), sizes.end()), pieces * longest_submission}});
     RC_ASSERT(std::ssize(submissions) <= pieces);
     std::vector<std::uint64_t> done(sizes.size());
     for (const Steps& submission : submissions) {
@@ -119,7 +164,7 @@ TEST(Slicing, SubmissionsHoldEveryWorkgroupOnceAndInOrder) {
 TEST(Slicing, ADispatchThatCannotBeDividedStaysWhole) {
   Steps steps = dispatches_of({1000});
   std::get<Dispatch>(steps[0].command).divisible = false;
-  EXPECT_EQ(cut_into_submissions(steps, 10 * longest_submission).size(), 1U);
+  EXPECT_EQ(cut_into_submissions(steps, {{1000, 10 * longest_submission}}).size(), 1U);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "program/slicing.hpp"
+#include "program/rehearsal.hpp"
 
 namespace vkbench::harness {
 namespace {
@@ -18,13 +18,20 @@ void add_to_pass(std::vector<Pass>& passes, const std::string& name, double ns) 
 
 }  // namespace
 
-DeviceJob::DeviceJob(const program::Program& program, const OpenDevice& target)
-    : Job(program, [&](const auto& type) { return target.device->allocate(type); }),
+DeviceJob::DeviceJob(const program::Program& program, const OpenDevice& target, Inputs inputs)
+    : Job(program,
+          [&](const program::Resource& resource, std::size_t index) {
+            const auto& type = std::get<program::BufferType>(resource.type);
+            if (inputs == Inputs::shared && resource.role == program::Resource::Role::input)
+              return HeldResource(resource, index,
+                                  target.shared->input(*resource.initial, type.memory, index));
+            return hold_in(target.device->allocate(type), resource, index);
+          }),
       work_(program.device_work()),
       target_(target) {
   for (const HeldResource& resource : resources()) storage_.push_back(resource.storage());
   prepare_restoring();
-  restore();
+  fill_undefined();
   rehearse();
 }
 
@@ -33,28 +40,37 @@ void DeviceJob::prepare_restoring() {
   for (std::uint32_t index = 0; index < resources().size(); ++index) {
     const program::Resource& resource = resources()[index].declared();
     if (!resource.in_place()) continue;
-    const auto spare = static_cast<std::uint32_t>(storage_.size());
-    const HeldResource pristine(
-        resource, spare,
-        std::visit([&](const auto& type) { return target_.device->allocate(type); },
-                   resource.type));
-    storage_.push_back(pristine.storage());
-    copies.push_back({program::Copy{{spare, 0, resource.bytes()}, {index, 0, resource.bytes()}}});
+    const auto master = static_cast<std::uint32_t>(storage_.size());
+    storage_.push_back(target_.shared->master_copy(
+        *resource.initial, std::get<program::BufferType>(resource.type).memory));
+    copies.push_back({program::Copy{{master, 0, resource.bytes()}, {index, 0, resource.bytes()}}});
   }
   if (!copies.empty()) restore_ = target_.device->record(copies, storage_, Wait::fence, false);
 }
 
+/// So that the rehearsal goes the same way every time.
+void DeviceJob::fill_undefined() {
+  program::Steps fills;
+  for (std::uint32_t index = 0; index < resources().size(); ++index)
+    if (const program::Resource& resource = resources()[index].declared();
+        resource.starts_undefined() && resource.bytes() >= 4)
+      fills.push_back({program::Fill{{index, 0, resource.bytes() / 4 * 4}, 0xa5a5a5a5}});
+  if (!fills.empty()) time(fills);
+}
+
+Nanoseconds DeviceJob::time(std::span<const program::Step> steps) {
+  const auto done = target_.device->record(steps, storage_, Wait::fence, false)->run();
+  return done.completed - done.submitted;
+}
+
 void DeviceJob::rehearse() {
-  const auto time = [&](std::span<const program::Step> steps) {
-    const auto done = target_.device->record(steps, storage_, Wait::fence, false)->run();
-    return Nanoseconds(done.completed - done.submitted);
-  };
   const Nanoseconds limit = std::max(target_.timeout, program::longest_submission);
-  predicted_ = program::predict_duration(work_->steps, time, limit);
-  if (predicted_ > limit)
+  costs_ = program::rehearse(
+      work_->steps, {std::bind_front(&DeviceJob::time, this), [this] { restore(); }}, limit);
+  if (const Nanoseconds predicted = program::total(costs_); predicted > limit)
     throw Unsupported(
         fmt::format("one run would take about {}; raise --timeout past that, or use a smaller size",
-                    format_duration(predicted_.count())));
+                    format_duration(predicted.count())));
   // Only a whole run leaves state fit for the next.
   for (const HeldResource& resource : resources())
     if (resource.declared().role == program::Resource::Role::state) resource.write_initial();
@@ -85,7 +101,7 @@ std::vector<DeviceJob::Submission> DeviceJob::record_submissions(const program::
     steps.insert(steps.end(), once.begin(), once.end());
 
   std::vector<Submission> submissions;
-  for (const program::Steps& part : cut_into_submissions(steps, predicted_)) {
+  for (const program::Steps& part : cut_into_submissions(steps, costs_)) {
     Submission& submission = submissions.emplace_back();
     submission.recording = target_.device->record(part, storage_, mode.wait, mode.timestamps);
     for (const program::Step& step : part)
@@ -132,7 +148,7 @@ Sample DeviceJob::run_with_copies(std::span<const Submission> submissions) {
 }
 
 gpu::CounterReadings DeviceJob::read_counters(std::span<const std::uint32_t> counters) {
-  return target_.device->read_counters(counters, cut_into_submissions(work_->steps, predicted_),
+  return target_.device->read_counters(counters, cut_into_submissions(work_->steps, costs_),
                                        storage_, [this] { restore(); });
 }
 

@@ -2,7 +2,9 @@
 
 #include "gpu/gpu.hpp"
 #include "harness/execute/job.hpp"
+#include "harness/execute/shared_contents.hpp"
 #include "harness/timing/device_clock.hpp"
+#include "program/slicing.hpp"
 
 namespace vkbench::harness {
 
@@ -10,13 +12,17 @@ namespace vkbench::harness {
 struct OpenDevice {
   gpu::Device* device;
   DeviceClock* clock;
+  SharedContents* shared;
   Nanoseconds timeout;
 };
+
+/// Inputs may be shared only among jobs that check them before another job gets its turn.
+enum class Inputs : std::uint8_t { own, shared };
 
 class DeviceJob final : public Job {
  public:
   /// Rehearses the work, and throws Unsupported if one run would outlast the time-out.
-  DeviceJob(const program::Program& program, const OpenDevice& target);
+  DeviceJob(const program::Program& program, const OpenDevice& target, Inputs inputs = Inputs::own);
 
   RecordedRun record(const RunMode& mode) override;
   void restore() override;
@@ -30,7 +36,9 @@ class DeviceJob final : public Job {
   };
 
   void prepare_restoring();
+  void fill_undefined();
   void rehearse();
+  Nanoseconds time(std::span<const program::Step> steps);
   std::vector<Submission> record_submissions(const program::Steps& once, const RunMode& mode);
   Sample run(std::span<const Submission> submissions, bool timestamps) const;
   Sample run_with_copies(std::span<const Submission> submissions);
@@ -40,7 +48,7 @@ class DeviceJob final : public Job {
   std::vector<std::shared_ptr<Storage>>
       storage_;  ///< The resources, then the in-place ones' copies
   std::shared_ptr<gpu::Recording> restore_;
-  Nanoseconds predicted_{};
+  program::Costs costs_;
   std::vector<Bytes> downloads_;  ///< Where run_with_copies puts the outputs
 };
 

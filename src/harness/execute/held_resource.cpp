@@ -2,68 +2,66 @@
 
 #include <algorithm>
 
+#include "core/parallel.hpp"
+
 namespace vkbench::harness {
-namespace {
 
 using program::guard_bytes;
 
-template <class Each>
-void for_each_chunk(std::uint64_t size, Each each) {
-  for (std::uint64_t offset = 0; offset < size; offset += Storage::chunk_bytes)
-    each(offset, std::min<std::size_t>(Storage::chunk_bytes, size - offset));
+Data guard_of(std::size_t index) { return Data::random(guard_bytes, index); }
+
+void write_guards(Storage& storage, std::uint64_t bytes, std::size_t index) {
+  const Data::Content guard = guard_of(index).load();
+  storage.write(0, *guard);
+  storage.write(guard_bytes + bytes, *guard);
 }
 
-}  // namespace
+void write_content(Storage& storage, std::span<const std::byte> content) {
+  const auto each = [&](std::uint64_t at, std::uint64_t length) {
+    storage.write(guard_bytes + at, content.subspan(at, length));
+  };
+  for_each_chunk(content.size(), each, Storage::chunk_bytes);
+}
 
 HeldResource::HeldResource(const program::Resource& resource, std::size_t index,
                            std::shared_ptr<Storage> storage)
     : resource_(&resource),
       storage_(std::move(storage)),
-      guard_(Data::random(guard_bytes, index).load()),
-      initial_(resource.initial ? resource.initial->load() : nullptr) {
-  storage_->write(0, *guard_);
-  storage_->write(guard_bytes + resource.bytes(), *guard_);
-  write_initial();
-}
-
-void HeldResource::write(std::span<const std::byte> content) const {
-  for_each_chunk(content.size(), [&](std::uint64_t offset, std::size_t length) {
-    storage_->write(guard_bytes + offset, content.subspan(offset, length));
-  });
-}
+      guard_(guard_of(index).load()),
+      initial_(resource.initial ? resource.initial->load() : nullptr) {}
 
 void HeldResource::write_initial() const {
-  if (initial_) write(*initial_);
-}
-
-void HeldResource::write_in_chunks(const Make& make) const {
-  Bytes chunk;
-  for_each_chunk(resource_->bytes(), [&](std::uint64_t offset, std::size_t length) {
-    chunk.resize(length);
-    make(offset, chunk);
-    storage_->write(guard_bytes + offset, chunk);
-  });
+  const auto content = initial_ ? std::span(*initial_) : std::span<const std::byte>();
+  for (std::size_t at = 0; at < content.size(); at += Storage::chunk_bytes)
+    storage_->write(guard_bytes + at,
+                    content.subspan(at, std::min(Storage::chunk_bytes, content.size() - at)));
 }
 
 void HeldResource::read_into(std::span<std::byte> content) const {
-  for_each_chunk(content.size(), [&](std::uint64_t offset, std::size_t length) {
-    storage_->read(guard_bytes + offset, content.subspan(offset, length));
-  });
+  for (std::size_t at = 0; at < content.size(); at += Storage::chunk_bytes)
+    storage_->read(guard_bytes + at,
+                   content.subspan(at, std::min(Storage::chunk_bytes, content.size() - at)));
 }
 
 Bytes HeldResource::read() const {
-  Bytes content(resource_->bytes());
-  read_into(content);
+  Bytes content = zeroed_bytes(resource_->bytes());
+  const auto each = [&](std::uint64_t at, std::uint64_t length) {
+    storage_->read(guard_bytes + at, std::span(content).subspan(at, length));
+  };
+  for_each_chunk(content.size(), each, Storage::chunk_bytes);
   return content;
 }
 
-void HeldResource::read_in_chunks(const Visit& visit) const {
-  Bytes chunk;
-  for_each_chunk(resource_->bytes(), [&](std::uint64_t offset, std::size_t length) {
-    chunk.resize(length);
-    storage_->read(guard_bytes + offset, chunk);
+void HeldResource::in_chunks(bool read_first, const Visit& visit, bool write_back) const {
+  const auto each = [&](std::uint64_t offset, std::uint64_t length) {
+    thread_local Bytes memory;  // Fresh pages for each chunk would cost more than the copy
+    if (memory.size() < length) memory.resize(length);
+    const std::span<std::byte> chunk = std::span(memory).first(length);
+    if (read_first) storage_->read(guard_bytes + offset, chunk);
     visit(offset, chunk);
-  });
+    if (write_back) storage_->write(guard_bytes + offset, chunk);
+  };
+  for_each_chunk(resource_->bytes(), each, Storage::chunk_bytes);
 }
 
 bool HeldResource::guard_intact(std::uint64_t offset) const {

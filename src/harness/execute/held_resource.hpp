@@ -10,32 +10,42 @@
 
 namespace vkbench::harness {
 
+/// The guard bytes of a program's resource number `index`. They are unlike any other's, so that a
+/// copy that overruns both of its ends is seen.
+Data guard_of(std::size_t index);
+
+/// Writes the guards of resource number `index` around `bytes` of content.
+void write_guards(Storage& storage, std::uint64_t bytes, std::size_t index);
+void write_content(Storage& storage, std::span<const std::byte> content);
+
 /// A resource, and the place where it lives: its content, between two stretches of guard bytes.
 class HeldResource {
  public:
-  using Visit = std::function<void(std::uint64_t offset, std::span<const std::byte>)>;
-  using Make = std::function<void(std::uint64_t offset, std::span<std::byte>)>;
+  /// It is called on several threads at once, in no fixed order.
+  using Visit = std::function<void(std::uint64_t offset, std::span<std::byte>)>;
 
-  /// Writes the guards and the initial content. `index` makes the guards unlike any other's, so
-  /// that a copy that overruns both of its ends is seen. `resource` must outlive this.
+  /// Writes nothing. `resource` must outlive this.
   HeldResource(const program::Resource& resource, std::size_t index,
                std::shared_ptr<Storage> storage);
 
   const program::Resource& declared() const { return *resource_; }
   const std::shared_ptr<Storage>& storage() const { return storage_; }
 
-  void write(std::span<const std::byte> content) const;
-  /// Does nothing if it has none.
+  // These two keep to one thread, since they may be timed, or come between samples.
   void write_initial() const;
-  void write_in_chunks(const Make& make) const;
   void read_into(std::span<std::byte> content) const;
   Bytes read() const;
-  void read_in_chunks(const Visit& visit) const;
+
+  // Each hands `visit` a copy of every chunk.
+  void read_in_chunks(const Visit& visit) const { in_chunks(true, visit, false); }
+  void write_in_chunks(const Visit& visit) const { in_chunks(false, visit, true); }
+  void edit_in_chunks(const Visit& visit) const { in_chunks(true, visit, true); }
 
   bool front_guard_intact() const { return guard_intact(0); }
   bool back_guard_intact() const { return guard_intact(program::guard_bytes + resource_->bytes()); }
 
  private:
+  void in_chunks(bool read_first, const Visit& visit, bool write_back) const;
   bool guard_intact(std::uint64_t offset) const;
 
   const program::Resource* resource_;

@@ -8,14 +8,10 @@ namespace {
 
 using program::guard_bytes;
 
-std::shared_ptr<Storage> allocate_on_host(const program::BufferType& type) {
-  return std::make_shared<HostStorage>(type.bytes + 2 * guard_bytes);
-}
-
 class HostJob final : public Job {
  public:
   explicit HostJob(const program::Program& program)
-      : Job(program, allocate_on_host), kernel_(&std::get<HostKernel>(program.work)) {}
+      : Job(program, hold_on_host), kernel_(&std::get<HostKernel>(program.work)) {}
 
   RecordedRun record(const RunMode& mode) override {
     const auto run = [this, views = views(), batch = mode.batch] {
@@ -32,6 +28,11 @@ class HostJob final : public Job {
   }
 
  private:
+  static HeldResource hold_on_host(const program::Resource& resource, std::size_t index) {
+    return hold_in(std::make_shared<HostStorage>(resource.bytes() + 2 * guard_bytes), resource,
+                   index);
+  }
+
   HostBuffers views() const {
     std::vector<std::span<std::byte>> contents;
     for (const HeldResource& resource : resources())

@@ -1,17 +1,25 @@
 #include "harness/execute/job.hpp"
 
-#include "harness/verify/poison.hpp"
-
 namespace vkbench::harness {
 
-Job::Job(const program::Program& program, const Allocate& allocate) {
+Job::Job(const program::Program& program, const Hold& hold) {
   resources_.reserve(program.resources.size());
   for (const program::Resource& resource : program.resources)
-    resources_.emplace_back(resource, resources_.size(), std::visit(allocate, resource.type));
+    resources_.push_back(hold(resource, resources_.size()));
   // After the inputs, which the references read.
-  for (const program::Resource& resource : program.resources)
-    if (resource.answer) answers_.push_back(resource.answer->expected.load());
-  poison(resources_);
+  for (const program::Resource& resource : program.resources) {
+    if (!resource.answer) continue;
+    answers_.push_back(resource.answer->expected.load());
+    if (resource.answer->poison) answers_.push_back(resource.answer->poison->load());
+  }
+}
+
+HeldResource Job::hold_in(std::shared_ptr<Storage> storage, const program::Resource& resource,
+                          std::size_t index) {
+  write_guards(*storage, resource.bytes(), index);
+  HeldResource held(resource, index, std::move(storage));
+  if (resource.initial) write_content(*held.storage(), *resource.initial->load());
+  return held;
 }
 
 }  // namespace vkbench::harness

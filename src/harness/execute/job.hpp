@@ -37,10 +37,14 @@ class Job {
   virtual void restore() = 0;
 
  protected:
-  using Allocate = std::function<std::shared_ptr<Storage>(const program::BufferType&)>;
+  /// Gives a resource its place, with its guards and any initial content written.
+  using Hold = std::function<HeldResource(const program::Resource&, std::size_t index)>;
 
-  /// Writes every byte of every resource. `program` must outlive the job.
-  Job(const program::Program& program, const Allocate& allocate);
+  /// `program` must outlive the job.
+  Job(const program::Program& program, const Hold& hold);
+  /// What Hold gives, in a place that is new.
+  static HeldResource hold_in(std::shared_ptr<Storage> storage, const program::Resource& resource,
+                              std::size_t index);
 
  private:
   std::vector<HeldResource> resources_;

@@ -34,15 +34,15 @@ CaseTimer::CaseTimer(RunContext& context, const Timing& timing, const program::P
       recordings_(&recordings) {
   const Settings& settings = context.settings;
   const RunMode mode = main_mode(timing, program, context);
-  const double span_ns = shortest_span_ns();
-  const double shortfall = least_steps_in_span * resolution_ns() / std::max(span_ns, 1.0);
+  span_ns_ = shortest_span_ns();
+  const double shortfall = least_steps_in_span * resolution_ns() / std::max(span_ns_, 1.0);
   if (shortfall > 1 && settings.cache == Cache::warm && !program.has_twin() &&
       !restores_between_runs()) {
     batch_ = std::bit_ceil(
         static_cast<std::uint32_t>(std::min<double>(std::ceil(shortfall), largest_batch)));
     recordings.main = job.record({mode.wait, mode.timestamps, batch_});
   }
-  if (mode.timestamps && span_ns < long_work_ns)
+  if (mode.timestamps && span_ns_ < long_work_ns)
     recordings.round_trip = job.record({.wait = mode.wait});
 
   Sampler::Sources sources{.main = source(recordings.main, batch_)};
@@ -56,6 +56,12 @@ CaseTimer::CaseTimer(RunContext& context, const Timing& timing, const program::P
                                  .interrupted = context.observer.interrupted},
                    std::move(sources), *context.machine.stopwatch,
                    on_device() ? &context.governor : nullptr);
+}
+
+void CaseTimer::warm_again() {
+  // Longer work would not notice.
+  if (context_->settings.cache == Cache::warm && span_ns_ < 20 * long_work_ns)
+    source(recordings_->main, batch_)();
 }
 
 bool CaseTimer::restores_between_runs() const {

@@ -31,6 +31,8 @@ class CaseTimer {
 
   bool wants_round() const { return sampler_->wants_round(); }
   void take_round() { sampler_->take_round(); }
+  /// Puts back in the caches what a check has pushed out.
+  void warm_again();
   /// Empty if there is no sample.
   std::optional<Measurement> finish(double host_load);
   /// What may be wrong with the figure, and the remedy.
@@ -48,6 +50,7 @@ class CaseTimer {
   const program::Program* program_;
   Job* job_;
   const Recordings* recordings_;
+  double span_ns_ = 0;
   std::uint32_t batch_ = 1;
   std::optional<Sampler> sampler_;
 };

@@ -4,9 +4,11 @@
 #include <zlib.h>
 
 #include <cstring>
+#include <map>
+#include <mutex>
 
-#include "harness/execute/background.hpp"
-#include "harness/verify/poison.hpp"
+#include "core/reals.hpp"
+#include "vkbench/units.hpp"
 
 namespace vkbench::harness {
 namespace {
@@ -14,58 +16,114 @@ namespace {
 struct Difference {
   std::uint64_t bytes = 0;
   std::uint64_t first = 0;
-
-  /// Counts in `actual`, which stands at `offset` of the whole.
-  void add(std::span<const std::byte> expected, std::uint64_t offset,
-           std::span<const std::byte> actual) {
-    if (std::memcmp(actual.data(), &expected[offset], actual.size()) == 0) return;
-    for (std::size_t at = 0; at < actual.size(); ++at)
-      if (actual[at] != expected[offset + at] && bytes++ == 0) first = offset + at;
-  }
+  std::byte found{};  ///< At `first`
 };
 
-Difference compare(const HeldResource& resource, std::span<const std::byte> expected) {
-  Difference difference;
-  resource.read_in_chunks([&](std::uint64_t offset, std::span<const std::byte> actual) {
-    difference.add(expected, offset, actual);
-  });
+/// Both spans are the part of a buffer that starts at `offset`.
+Difference difference_of(std::span<const std::byte> expected, std::span<const std::byte> actual,
+                         std::uint64_t offset = 0) {
+  if (std::memcmp(actual.data(), expected.data(), actual.size()) == 0) return {};
+  const auto first = std::ranges::mismatch(actual, expected).in1;
+  Difference difference{0, offset + (first - actual.begin()), *first};
+  for (std::size_t at = 0; at < actual.size(); ++at)
+    difference.bytes += actual[at] != expected[at] ? 1 : 0;
   return difference;
+}
+
+/// Reads a resource once, on several threads.
+class Scan {
+ public:
+  /// `output` is for its tolerance. Either pointer may be null.
+  Scan(const HeldResource& resource, const Bytes* expected, const Output* output, bool with_crc) {
+    std::mutex mutex;
+    resource.read_in_chunks([&](std::uint64_t offset, std::span<std::byte> actual) {
+      Chunk chunk{.bytes = actual.size()};
+      if (with_crc) chunk.crc = crc32_z(0, view_as<Bytef>(actual).data(), actual.size());
+      if (expected != nullptr) {
+        const auto right = std::span(*expected).subspan(offset, actual.size());
+        if (std::memcmp(right.data(), actual.data(), actual.size()) != 0) {
+          if (output != nullptr) forgive(output->tolerance, output->reals, offset, right, actual);
+          chunk.difference = difference_of(right, actual, offset);
+        }
+      }
+      const std::scoped_lock lock(mutex);
+      chunks_[offset] = chunk;
+    });
+  }
+
+  Difference difference() const {
+    Difference whole;
+    for (const auto& [offset, chunk] : chunks_) {
+      if (whole.bytes == 0)
+        whole = chunk.difference;
+      else
+        whole.bytes += chunk.difference.bytes;
+    }
+    return whole;
+  }
+
+  std::uint32_t crc_after(uLong crc) const {
+    for (const auto& [offset, chunk] : chunks_)
+      crc = crc32_combine(crc, chunk.crc, static_cast<z_off_t>(chunk.bytes));
+    return static_cast<std::uint32_t>(crc);
+  }
+
+ private:
+  struct Chunk {
+    std::size_t bytes = 0;
+    uLong crc = 0;
+    Difference difference{};
+  };
+  std::map<std::uint64_t, Chunk> chunks_;
+};
+
+Bytes read_forgiven(const HeldResource& resource, const Output& output, const Bytes& expected) {
+  Bytes actual = resource.read();
+  forgive(output.tolerance, output.reals, 0, expected, actual);
+  if (output.forgive) output.forgive(expected, actual);
+  return actual;
 }
 
 // Each of these gives the fault that it finds, or nothing.
 
-std::string inspect_output(const HeldResource& resource, const Output& output, std::uint64_t items,
-                           Check& check) {
-  Data::Content expected = output.expected.load();
-  std::string source = "the reference";
-  Difference difference = compare(resource, *expected);
-  if (difference.bytes == 0 && output.witness) {
-    expected = output.witness->expected.load();
-    source = output.witness->name;
-    difference = compare(resource, *expected);
+std::string inspect_output(const HeldResource& resource, const InspectionWishes& wishes,
+                           Inspection& inspection) {
+  const std::optional<Output>& output = resource.declared().answer;
+  if (!output) {
+    if (wishes.full_account)
+      inspection.output_crc32 =
+          Scan(resource, nullptr, nullptr, true).crc_after(inspection.output_crc32);
+    return {};
   }
+  Data::Content expected = output->expected.load();
+  std::string source = "the reference";
+  const Scan scan(resource, expected.get(), &*output, wishes.full_account);
+  inspection.output_crc32 = scan.crc_after(inspection.output_crc32);
+  Difference difference = scan.difference();
+  if (difference.bytes == 0 && output->witness) {
+    expected = output->witness->expected.load();
+    source = output->witness->name;
+    difference = Scan(resource, expected.get(), &*output, false).difference();
+  }
+  Check& check = inspection.check;
   check.bytes += expected->size();
-  if (output.explain && items > 0 && !check.items) check.items = check.exact_items = items;
+  if (output->explain && wishes.items > 0 && !check.items)
+    check.items = check.exact_items = wishes.items;
+  if (difference.bytes > 0 && output->forgive)
+    difference = difference_of(*expected, read_forgiven(resource, *output, *expected));
   if (difference.bytes == 0) return {};
 
-  Bytes actual = resource.read();
-  if (output.forgive) {
-    output.forgive(*expected, actual);
-    difference = {};
-    difference.add(*expected, 0, actual);
-    if (difference.bytes == 0) return {};
-  }
   check.differing_bytes += difference.bytes;
-  if (output.explain && check.detail.empty()) {
-    Explanation explanation = output.explain(*expected, actual);
+  if (wishes.full_account && output->explain && check.detail.empty()) {
+    Explanation explanation =
+        output->explain(*expected, read_forgiven(resource, *output, *expected));
     if (check.items) check.exact_items = explanation.exact_items;
     check.detail = std::move(explanation.detail);
   }
   return fmt::format(
       "{} differs from {} in {} of {} bytes, first at byte {} ({:#04x}, not {:#04x})",
-      resource.declared().description, source, difference.bytes, actual.size(), difference.first,
-      std::to_integer<int>(actual[difference.first]),
-      std::to_integer<int>((*expected)[difference.first]));
+      resource.declared().description, source, difference.bytes, expected->size(), difference.first,
+      std::to_integer<int>(difference.found), std::to_integer<int>((*expected)[difference.first]));
 }
 
 std::string inspect_guards(const HeldResource& resource) {
@@ -78,46 +136,55 @@ std::string inspect_guards(const HeldResource& resource) {
 std::string inspect_input(const HeldResource& resource) {
   const program::Resource& declared = resource.declared();
   if (declared.role != program::Resource::Role::input || !declared.initial) return {};
-  const Difference changed = compare(resource, *declared.initial->load());
+  const Difference changed =
+      Scan(resource, declared.initial->load().get(), nullptr, false).difference();
   if (changed.bytes == 0) return {};
   return fmt::format("{} was changed in {} bytes, first at byte {}", declared.description,
                      changed.bytes, changed.first);
 }
 
-Inspection inspect(HeldResources resources, std::uint64_t items) {
-  Inspection inspection;
-  const auto note = [&](std::string fault) {
-    if (inspection.fault.empty()) inspection.fault = std::move(fault);
-  };
-  for (const HeldResource& resource : resources)
-    if (const std::optional<Output>& answer = resource.declared().answer)
-      note(inspect_output(resource, *answer, items, inspection.check));
-  for (const HeldResource& resource : resources) {
-    note(inspect_guards(resource));
-    note(inspect_input(resource));
+bool is_right_from_the_start(const Output& output) {
+  const std::optional<Data>& start = output.in_place ? output.in_place : output.poison;
+  const Data::Content expected = output.expected.load();
+  const Data::Content content = start ? start->load() : nullptr;
+  // In pieces, since nearly every output fails in its first. A probe's own rule needs the whole.
+  const std::size_t piece = output.forgive ? expected->size() : 64 * KiB;
+  for (std::size_t at = 0; at < expected->size(); at += piece) {
+    const auto right = std::span(*expected).subspan(at, std::min(piece, expected->size() - at));
+    Bytes untouched(right.size());
+    if (content)
+      std::copy_n(&(*content)[at], right.size(), untouched.begin());
+    else
+      std::ranges::transform(right, untouched.begin(), std::bit_not<>());
+    forgive(output.tolerance, output.reals, at, right, untouched);
+    if (output.forgive) output.forgive(right, untouched);
+    if (difference_of(right, untouched).bytes > 0) return false;
   }
-  return inspection;
+  return true;
 }
 
 }  // namespace
 
-Inspection run_and_inspect(Job& job, const RecordedRun& recorded, std::uint64_t items,
-                           const RecordedRun* background) {
-  poison(job.resources());
-  job.restore();
-  with_background(background, recorded.run_for_checking);
-  return inspect(job.resources(), items);
+Inspection inspect(HeldResources resources, const InspectionWishes& wishes) {
+  Inspection inspection;
+  const auto note = [&](std::string fault) {
+    const bool found = !fault.empty();
+    if (inspection.fault.empty()) inspection.fault = std::move(fault);
+    return found;
+  };
+  for (const HeldResource& resource : resources)
+    if (resource.declared().role == program::Resource::Role::output)
+      note(inspect_output(resource, wishes, inspection));
+  for (const HeldResource& resource : resources)
+    if (note(inspect_guards(resource)) || (wishes.with_inputs && note(inspect_input(resource))))
+      inspection.did_damage = true;
+  return inspection;
 }
 
-std::uint32_t output_crc32(HeldResources resources) {
-  uLong crc = 0;
-  for (const HeldResource& resource : resources) {
-    if (resource.declared().role != program::Resource::Role::output) continue;
-    resource.read_in_chunks([&](std::uint64_t /*offset*/, std::span<const std::byte> chunk) {
-      crc = crc32_z(crc, view_as<Bytef>(chunk).data(), chunk.size());
-    });
-  }
-  return static_cast<std::uint32_t>(crc);
+bool passes_when_idle(std::span<const program::Resource> resources) {
+  return std::ranges::all_of(resources, [](const program::Resource& resource) {
+    return resource.answer ? is_right_from_the_start(*resource.answer) : !resource.unverified();
+  });
 }
 
 }  // namespace vkbench::harness

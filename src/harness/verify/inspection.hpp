@@ -2,22 +2,29 @@
 
 #include <string>
 
-#include "harness/execute/job.hpp"
+#include "harness/execute/held_resource.hpp"
 #include "vkbench/result.hpp"
 
+// The host's own comparison, which is the authority.
 namespace vkbench::harness {
 
 struct Inspection {
-  std::string fault;  ///< Empty if all is as it must be
+  std::string fault;        ///< Empty if all is as it must be
+  bool did_damage = false;  ///< To an input or a guard, which no later run would put right
   Check check;
+  std::uint32_t output_crc32 = 0;  ///< Only in a full account
 };
 
-/// Poisons the job's outputs and runs it once, beside `background` if that is not null. Then
-/// compares its outputs, inputs and guards with what they must hold. `items` is how many the
-/// outputs hold, if the exact ones can be counted.
-Inspection run_and_inspect(Job& job, const RecordedRun& recorded, std::uint64_t items = 0,
-                           const RecordedRun* background = nullptr);
+struct InspectionWishes {
+  bool full_account = false;  ///< With the outputs' CRC, and a probe's own account of a mismatch
+  std::uint64_t items = 0;    ///< How many the outputs hold, if the exact ones can be counted
+  bool with_inputs = true;
+};
 
-std::uint32_t output_crc32(HeldResources resources);
+/// Compares outputs, inputs and guards with what they must hold.
+Inspection inspect(HeldResources resources, const InspectionWishes& wishes);
+
+/// True if every output is right before a run, so that a device that did nothing would pass.
+bool passes_when_idle(std::span<const program::Resource> resources);
 
 }  // namespace vkbench::harness

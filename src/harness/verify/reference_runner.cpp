@@ -6,6 +6,7 @@
 #include "harness/system/device_choice.hpp"
 #include "harness/system/free_memory.hpp"
 #include "harness/verify/inspection.hpp"
+#include "harness/verify/start.hpp"
 #include "program/limits.hpp"
 
 namespace vkbench::harness {
@@ -49,11 +50,13 @@ std::vector<Bytes> ReferenceRunner::run_once(const DeviceInfo& device, const Pre
 
 std::vector<Bytes> ReferenceRunner::run(program::Program program) {
   DeviceClock clock(device_->info());
-  StandaloneRun reference(std::move(program), {device_.get(), &clock, timeout_});
-  const Inspection inspection = run_and_inspect(reference.job(), reference.recorded());
+  SharedContents shared(*device_);
+  StandaloneRun reference(std::move(program), {device_.get(), &clock, &shared, timeout_});
+  write_start(reference.job().resources(), {});
+  reference.job().restore();
+  reference.recorded().run();
+  const Inspection inspection = inspect(reference.job().resources(), {});
   if (!inspection.fault.empty()) throw UsageError(inspection.fault);
-  if (const gpu::ValidationLog log = instance().validation(); log.errors > 0)
-    throw DeviceError("validation: " + log.first_messages.front());
 
   std::vector<Bytes> outputs;
   for (const HeldResource& resource : reference.job().resources())

@@ -8,8 +8,8 @@
 
 namespace vkbench::harness {
 
-/// Runs workloads whose outputs are other cases' right answers. It opens its device apart from the
-/// run's, even if it is the same one, and only when it is first needed.
+/// Runs workloads whose outputs are other cases' right answers. It loads Vulkan only when that is
+/// first needed.
 class ReferenceRunner {
  public:
   using LoadInstance = std::function<std::shared_ptr<gpu::Instance>()>;
@@ -29,7 +29,7 @@ class ReferenceRunner {
   LoadInstance load_;
   Nanoseconds timeout_;
   std::shared_ptr<gpu::Instance> instance_;
-  std::unique_ptr<gpu::Device> device_;
+  std::shared_ptr<gpu::Device> device_;
 };
 
 }  // namespace vkbench::harness

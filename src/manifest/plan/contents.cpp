@@ -5,6 +5,7 @@
 #include <cmath>
 #include <random>
 
+#include "core/parallel.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::manifest {
@@ -84,6 +85,33 @@ class Range {
       source.place.refuse("'random' has no values to choose from; give the least one first");
   }
 
+  /// The values are those of drawing in order, though a large array is shared among threads.
+  void fill(const Field& field, std::mt19937_64& random, std::span<std::byte> bytes) const {
+    constexpr std::uint64_t rows_at_a_time = 1 << 18;
+    const std::uint64_t rows =
+        field.axes.empty() ? 1 : field.length(field.axes.front(), bytes.size());
+    if (rows <= rows_at_a_time) return fill_in_order(field, random, bytes);
+    const std::uint64_t draws_in_row = choices_ == 1 ? 0 : field.count(bytes.size()) / rows;
+    std::vector<std::mt19937_64> generators;
+    for (std::uint64_t row = 0; row < rows; row += rows_at_a_time) {
+      generators.push_back(random);
+      random.discard(std::min(rows_at_a_time, rows - row) * draws_in_row);
+    }
+    const auto fill_rows = [&](std::uint64_t first, std::uint64_t count) {
+      Field part = field;
+      part.offset += first * part.axes.front().stride;
+      part.axes.front().count = count;
+      fill_in_order(part, generators[first / rows_at_a_time], bytes);
+    };
+    for_each_chunk(rows, fill_rows, rows_at_a_time);
+  }
+
+ private:
+  void fill_in_order(const Field& field, std::mt19937_64& random,
+                     std::span<std::byte> bytes) const {
+    field.for_each(bytes.size(), [&](std::uint64_t at) { type_.store(bytes, at, draw(random)); });
+  }
+
   /// The standard's distributions are not used, since they differ from library to library.
   std::uint64_t draw(std::mt19937_64& random) const {
     if (choices_ == 1) return least_bits_;
@@ -96,7 +124,6 @@ class Range {
     return type_.encode(std::min(value, greatest_));
   }
 
- private:
   spirv::Scalar type_;
   bool whole_;
   std::uint64_t least_bits_;
@@ -157,10 +184,7 @@ void add_content(const BufferEntry& entry, const Scope& scope, std::uint64_t see
                                       seed](std::span<std::byte> bytes) {
     if (file) std::ranges::copy(*file->load(), bytes.begin());
     std::mt19937_64 random = generator_for(name, seed);
-    for (const auto& each : drawn)
-      each.first.for_each(bytes.size(), [&](std::uint64_t at) {
-        each.first.type.store(bytes, at, each.second.draw(random));
-      });
+    for (const auto& [field, range] : drawn) range.fill(field, random, bytes);
     for (const Field& field : header.given)
       field.for_each(header.bytes.size(), [&](std::uint64_t at) {
         field.type.store(bytes, at, field.type.load(header.bytes, at));

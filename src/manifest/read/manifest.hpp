@@ -65,14 +65,6 @@ struct BufferEntry {
   bool has_content() const { return source || file || !values.empty(); }
 };
 
-/// A real value passes if it is within either.
-struct Tolerance {
-  std::optional<std::uint64_t> ulp;
-  std::optional<double> absolute;
-
-  bool exact() const { return !ulp && !absolute; }
-};
-
 struct Reference {
   Place place;
   std::vector<Stage> stages{};  ///< Empty if nothing is to be run

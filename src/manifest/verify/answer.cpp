@@ -5,42 +5,32 @@
 #include <cmath>
 #include <map>
 
+#include "core/parallel.hpp"
+#include "core/reals.hpp"
+#include "manifest/verify/strength.hpp"
+
 namespace vkbench::manifest {
 namespace {
 
 using spirv::Scalar;
 
-double real_value(Scalar type, std::uint64_t bits) { return spirv::as_real(type.decode(bits)); }
-
-/// The steps between two finite reals. The two zeros are one.
-std::uint64_t ulp_distance(Scalar type, std::uint64_t one, std::uint64_t other) {
-  const std::uint64_t sign = std::uint64_t{1} << (8 * type.bytes - 1);
-  const auto [low, high] = std::minmax({one & ~sign, other & ~sign});
-  return (one & sign) == (other & sign) ? high - low : high + low;
-}
-
-bool is_close(Scalar type, const Tolerance& tolerance, std::uint64_t expected,
-              std::uint64_t actual) {
-  const double right = real_value(type, expected);
-  const double given = real_value(type, actual);
-  if (std::isnan(right)) return std::isnan(given);
-  if (!std::isfinite(right) || !std::isfinite(given)) return right == given;
-  return (tolerance.ulp && ulp_distance(type, expected, actual) <= *tolerance.ulp) ||
-         (tolerance.absolute && std::abs(right - given) <= *tolerance.absolute);
-}
-
 /// No tolerance, however wide, takes NaN for a number or a number for NaN.
-void write_poison(const spirv::Layout& layout, const Tolerance& tolerance, const Answer& answer,
+void write_poison(const RealMap& reals, const Tolerance& tolerance, const Answer& answer,
                   std::span<std::byte> poison) {
   const Data::Content expected = answer.expected.load();
-  std::ranges::transform(*expected, poison.begin(), std::bit_not<>());
-  for (const spirv::Field& field : layout.fields) {
-    if (tolerance.exact() || !field.type.is_real()) continue;
-    field.for_each(poison.size(), [&, type = field.type](std::uint64_t at) {
-      const bool is_nan = std::isnan(real_value(type, type.load(*expected, at)));
-      type.store(poison, at, type.encode(is_nan ? 0.0 : std::nan("")));
+  std::array<Real, 9> nans{};
+  for (const std::uint32_t bytes : {2U, 4U, 8U})
+    nans[bytes] = {Scalar{Scalar::Kind::real, bytes}.encode(std::nan("")), bytes};
+  for_each_chunk(poison.size(), [&](std::uint64_t offset, std::uint64_t length) {
+    const auto right = std::span(*expected).subspan(offset, length);
+    const auto wrong = poison.subspan(offset, length);
+    std::ranges::transform(right, wrong.begin(), std::bit_not<>());
+    if (tolerance.exact()) return;
+    for_each_real(reals, offset, length, [&](std::uint64_t at, std::uint32_t bytes) {
+      (std::isnan(Real::load(right, at, bytes).value()) ? Real{0, bytes} : nans[bytes])
+          .store(wrong, at);
     });
-  }
+  });
   // What the reference leaves alone, the kernel must too.
   for (std::size_t at = 0; at < answer.unwritten->size(); ++at)
     if ((*answer.unwritten)[at]) poison[at] = (*expected)[at];
@@ -60,8 +50,10 @@ std::string value_name(const PlannedBuffer& buffer, const spirv::Field& field, s
 
 std::string difference_text(Scalar type, std::uint64_t expected, std::uint64_t actual) {
   std::string text = fmt::format("is {}, not {}", type.text(actual), type.text(expected));
-  if (type.is_real() && std::isfinite(real_value(type, expected) - real_value(type, actual)))
-    text += fmt::format(" ({} ULP)", ulp_distance(type, expected, actual));
+  const Real right{expected, type.bytes};
+  const Real given{actual, type.bytes};
+  if (type.is_real() && std::isfinite(right.value() - given.value()))
+    text += fmt::format(" ({} ULP)", ulp_distance(right, given));
   return text;
 }
 
@@ -100,25 +92,31 @@ std::string list_differences(const PlannedBuffer& buffer, const Answer& answer, 
 
 }  // namespace
 
-void forgive(const spirv::Layout& layout, const Tolerance& tolerance,
-             std::span<const std::byte> expected, std::span<std::byte> actual) {
-  for (const spirv::Field& field : layout.fields) {
-    if (tolerance.exact() || !field.type.is_real()) continue;
-    field.for_each(actual.size(), [&, type = field.type](std::uint64_t at) {
-      const std::uint64_t right = type.load(expected, at);
-      const std::uint64_t given = type.load(actual, at);
-      if (right != given && is_close(type, tolerance, right, given)) type.store(actual, at, right);
-    });
-  }
+RealMap real_map(const PlannedBuffer& buffer) {
+  const spirv::Layout& layout = buffer.layout;
+  const std::uint64_t leading = ceil_div(layout.fixed_bytes, 2);
+  std::vector<std::uint8_t> sizes(leading + std::max<std::uint64_t>(layout.element_bytes / 2, 1));
+  for (const spirv::Field& field : layout.fields)
+    if (field.type.is_real())
+      field.for_each(layout.fixed_bytes + layout.element_bytes, [&](std::uint64_t at) {
+        sizes[at / 2] = static_cast<std::uint8_t>(field.type.bytes);
+      });
+  const auto middle = sizes.begin() + static_cast<std::ptrdiff_t>(leading);
+  return {{sizes.begin(), middle}, {middle, sizes.end()}};
 }
 
 Output expected_output(const PlannedBuffer& buffer, const Answer& answer,
                        const Tolerance& tolerance) {
-  Output output{.expected = answer.expected, .in_place = buffer.content};
+  Output output{.expected = answer.expected, .in_place = buffer.content, .tolerance = tolerance};
+  if (!tolerance.exact()) output.reals = real_map(buffer);
   if (!buffer.content)
     output.poison =
-        Data(buffer.size, std::bind_front(write_poison, buffer.layout, tolerance, answer));
-  if (!tolerance.exact()) output.forgive = std::bind_front(forgive, buffer.layout, tolerance);
+        Data(buffer.size, std::bind_front(write_poison, output.reals, tolerance, answer));
+  // Every combination of a sweep asks, and gets the same answer.
+  output.assess = [buffer, answer, tolerance, known = std::make_shared<std::optional<Caveats>>()] {
+    if (!*known) *known = assess_strength(buffer, answer, tolerance);
+    return **known;
+  };
   output.explain = [buffer, answer, start = buffer.content ? *buffer.content : *output.poison](
                        auto expected, auto actual) {
     return Explanation{.detail = list_differences(buffer, answer, start, expected, actual)};

@@ -16,9 +16,7 @@ struct Answer {
   std::shared_ptr<const std::vector<bool>> unwritten = std::make_shared<std::vector<bool>>();
 };
 
-/// The tolerance applies to the layout's real values. All else must be exact.
-void forgive(const spirv::Layout& layout, const Tolerance& tolerance,
-             std::span<const std::byte> expected, std::span<std::byte> actual);
+RealMap real_map(const PlannedBuffer& buffer);
 
 /// An output whose poison is outside the tolerance, and whose mismatches are told as values.
 Output expected_output(const PlannedBuffer& buffer, const Answer& answer,

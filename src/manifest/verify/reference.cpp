@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/reals.hpp"
 #include "manifest/plan/declare.hpp"
 
 namespace vkbench::manifest {
@@ -56,13 +57,14 @@ class ReferenceRun::Computation {
 
   void reconcile(const PlannedBuffer& buffer, const Bytes& first, Bytes& second) {
     std::vector<bool>& unwritten = unwritten_[buffer.name];
+    if (std::memcmp(first.data(), second.data(), first.size()) == 0) return;
     for (std::size_t at = 0; !buffer.content && at < first.size(); ++at) {
       if (first[at] != first_mark || second[at] != second_mark) continue;
       unwritten.resize(first.size());
       unwritten[at] = true;
       second[at] = first_mark;
     }
-    forgive(buffer.layout, tolerance_, first, second);
+    forgive(tolerance_, real_map(buffer), 0, first, second);
     if (const auto differing = std::ranges::mismatch(first, second).in1; differing != first.end())
       throw UsageError(fmt::format(
           "two runs of the reference differ in '{}', first at byte {}. If it reads that buffer "

@@ -3,9 +3,9 @@
 #include <bit>
 
 #include "probes/common/cpu_rows.hpp"
-#include "probes/common/windows.hpp"
 #include "probes/geometry/rows.hpp"
 #include "probes/probes.hpp"
+#include "program/windows.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {
@@ -40,7 +40,7 @@ void crowd_on_gpu(Bench& bench, const Crowd& crowd, bool staged) {
   const Buffer records = bench.output({.expected = crowd.records});
   constexpr std::uint32_t workgroup_size = 128;  // Its records fit any device's shared memory
   for (const auto [start, size] :
-       binding_windows(records.size, workgroup_size * record_bytes, device)) {
+       program::binding_windows(records.size, workgroup_size * record_bytes, device)) {
     const auto first = static_cast<std::uint32_t>(start / record_bytes);
     const auto count = static_cast<std::uint32_t>(size / record_bytes);
     bench.commands().dispatch(

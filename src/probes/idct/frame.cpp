@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
+#include "core/parallel.hpp"
 #include "probes/idct/cpu/idct.hpp"
 
 namespace vkbench::probes {
@@ -13,15 +15,33 @@ namespace {
 class Xorshift {
  public:
   explicit Xorshift(std::uint64_t seed) : state_(seed) {}
+  /// As if `draws` had been made. A step is linear in the state's bits, so it can be squared.
+  void skip(std::uint64_t draws) {
+    std::array<std::uint64_t, 64> leap{};  // Where it takes each bit
+    for (std::size_t bit = 0; bit < leap.size(); ++bit) leap[bit] = step(std::uint64_t{1} << bit);
+    for (; draws > 0; draws /= 2) {
+      const auto apply = [by = leap](std::uint64_t state) {
+        std::uint64_t result = 0;
+        for (; state != 0; state &= state - 1) result ^= by[std::countr_zero(state)];
+        return result;
+      };
+      if (draws % 2 == 1) state_ = apply(state_);
+      std::ranges::transform(leap, leap.begin(), apply);
+    }
+  }
   /// From `least` up, with `choices` values.
   int draw(int least, std::uint32_t choices) {
-    state_ ^= state_ << 13;
-    state_ ^= state_ >> 7;
-    state_ ^= state_ << 17;
+    state_ = step(state_);
     return least + static_cast<int>(state_ % choices);
   }
 
  private:
+  static std::uint64_t step(std::uint64_t state) {
+    state ^= state << 13;
+    state ^= state >> 7;
+    return state ^ state << 17;
+  }
+
   std::uint64_t state_;
 };
 
@@ -44,9 +64,14 @@ void draw_block(Pattern pattern, Xorshift& random, std::span<std::int16_t> block
 Frame with_reference(std::uint32_t width, std::uint32_t height, std::string source,
                      const Data& coefficients, const Data& prediction) {
   const Data expected(prediction.size(), [=](std::span<std::byte> pixels) {
-    std::ranges::copy(*prediction.load(), pixels.begin());
-    cpu::idct_add_scalar(view_as<std::int16_t>(*coefficients.load()), edit_as<std::uint8_t>(pixels),
-                         width);
+    const Data::Content blocks = coefficients.load();
+    const Data::Content predicted = prediction.load();
+    const auto band = [&](std::uint64_t start, std::uint64_t length) {
+      std::copy_n(&(*predicted)[start], length, &pixels[start]);
+      cpu::idct_add_scalar(view_as<std::int16_t>(*blocks).subspan(start, length),
+                           edit_as<std::uint8_t>(pixels.subspan(start, length)), width);
+    };
+    for_each_chunk(pixels.size(), band, round_up(MiB, 8 * width));
   });
   return {width, height, std::move(source), coefficients, prediction, expected};
 }
@@ -128,18 +153,23 @@ Frame generate_frame(std::uint32_t width, std::uint32_t height, const std::strin
                        : pattern == "dense" ? Pattern::dense
                                             : Pattern::stress;
   const std::size_t pixels = std::size_t{width} * height;
+  const auto after_blocks =
+      std::make_shared<std::optional<Xorshift>>();  // Where the pixels' draws begin
   const Data coefficients = Data::of<std::int16_t>(pixels, [=](std::span<std::int16_t> values) {
     Xorshift random(seed);
     for (std::size_t at = 0; at < pixels; at += 64)
       draw_block(kind, random, values.subspan(at, 64));
+    *after_blocks = random;
   });
   const Data prediction = Data::of<std::uint8_t>(pixels, [=](std::span<std::uint8_t> plane) {
-    Xorshift random(seed);
-    std::array<std::int16_t, 64> skipped{};  // The pixels' draws follow all the blocks'
-    for (std::size_t at = 0; at < pixels; at += 64) draw_block(kind, random, skipped);
-    for (std::uint8_t& pixel : plane)
-      pixel = static_cast<std::uint8_t>(kind == Pattern::dense ? random.draw(64, 128)
-                                                               : random.draw(0, 256));
+    if (!*after_blocks) coefficients.load();
+    for_each_chunk(pixels, [&](std::uint64_t start, std::uint64_t length) {
+      Xorshift random = **after_blocks;
+      random.skip(start);
+      for (std::uint8_t& pixel : plane.subspan(start, length))
+        pixel = static_cast<std::uint8_t>(kind == Pattern::dense ? random.draw(64, 128)
+                                                                 : random.draw(0, 256));
+    });
   });
   return with_reference(width, height, pattern, coefficients, prediction);
 }

@@ -4,10 +4,10 @@
 
 #include "analysis/offload.hpp"
 #include "probes/common/cpu_rows.hpp"
-#include "probes/common/windows.hpp"
 #include "probes/probes.hpp"
 #include "probes/reduce/cpu/sum.hpp"
 #include "probes/reduce/cpu_rows.hpp"
+#include "program/windows.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {
@@ -25,7 +25,7 @@ struct Sum {
 void add_tree_pass(Bench& bench, Buffer from, Buffer to, std::uint32_t workgroup_size) {
   const std::uint64_t tile = 2 * word * workgroup_size;
   // Windows of 64 tiles, so that their sums also start where a binding can.
-  for (const auto [start, size] : binding_windows(from.size, 64 * tile, bench.device())) {
+  for (const auto [start, size] : program::binding_windows(from.size, 64 * tile, bench.device())) {
     const std::uint64_t groups = ceil_div(size, tile);
     bench.commands().dispatch(
         {.shader = shaders::reduce_tree,
@@ -56,7 +56,8 @@ void add_wide_pass(Bench& bench, const Sum& sum, const Shader& shader, std::uint
                    std::optional<Buffer> tally) {
   const std::uint64_t tile = 4 * word * loads * sum.workgroup_size;
   const auto all_groups = static_cast<std::uint32_t>(ceil_div(sum.values.size, tile));
-  for (const auto [start, size] : binding_windows(sum.values.size, 16 * tile, bench.device())) {
+  for (const auto [start, size] :
+       program::binding_windows(sum.values.size, 16 * tile, bench.device())) {
     Dispatch dispatch{.shader = shader,
                       .groups = ceil_div(size, tile),
                       .workgroup_size = sum.workgroup_size,

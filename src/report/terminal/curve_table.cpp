@@ -1,5 +1,7 @@
 #include "report/terminal/curve_table.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "vkbench/units.hpp"
@@ -15,6 +17,14 @@ std::size_t place_in(std::vector<std::string>& names, const std::string& name) {
 
 std::optional<double> bandwidth_of(const Result& result) {
   return result.throughput ? result.throughput->bytes_per_s : std::nullopt;
+}
+
+std::string checks_text(std::span<const Result> sweep) {
+  const auto runs = [](const Result& result) {
+    return result.check.value_or(Check{}).runs.value_or(0);
+  };
+  const std::uint64_t fewest = runs(*std::ranges::min_element(sweep, {}, runs));
+  return fewest == 0 ? "verified" : fmt::format("checked in {} runs or more", fewest);
 }
 
 }  // namespace
@@ -44,7 +54,8 @@ std::optional<std::string> curve_table(std::span<const Result> sweep, const Pale
   Grid grid(std::move(columns));
   for (Grid::Row& row : rows) grid.add(std::move(row));
   return palette.paint(printable(sweep.front().probe), Style::bold) +
-         palette.paint("  medians, each verified", Style::dim) + '\n' + grid.render(palette);
+         palette.paint("  medians, each " + checks_text(sweep), Style::dim) + '\n' +
+         grid.render(palette);
 }
 
 }  // namespace vkbench::report

@@ -56,6 +56,7 @@ std::string duration_cell(std::optional<double> ns) { return ns ? format_duratio
 
 void add_check_cells(const Result& result, const Group& group, std::vector<Grid::Cell>& cells) {
   const Check check = result.check.value_or(Check{});
+  cells.push_back({check.runs ? std::to_string(*check.runs) : ""});
   cells.push_back(
       {check.items ? fmt::format("{}/{}", check.exact_items.value_or(0), *check.items) : ""});
   cells.push_back({result.check && !group.timed ? std::to_string(check.differing_bytes) : ""});
@@ -126,6 +127,7 @@ std::string group_heading(const Group& group, const Palette& palette) {
 std::string group_table(const Group& group, const Palette& palette) {
   Grid grid({{"variant", Align::left},
              {"verdict", Align::left},
+             {"checks"},
              {"exact"},
              {"differing bytes"},
              {"crc32"},

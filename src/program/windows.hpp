@@ -7,7 +7,7 @@
 #include "vkbench/device.hpp"
 #include "vkbench/units.hpp"
 
-namespace vkbench::probes {
+namespace vkbench::program {
 
 struct Window {
   std::uint64_t start;
@@ -25,4 +25,4 @@ inline std::vector<Window> binding_windows(std::uint64_t size, std::uint64_t gra
   return windows;
 }
 
-}  // namespace vkbench::probes
+}  // namespace vkbench::program

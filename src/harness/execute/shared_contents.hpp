@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "gpu/gpu.hpp"
+
+namespace vkbench::harness {
+
+/// Data on a device that no work should change, kept once for all the cases that use it.
+class SharedContents {
+ public:
+  explicit SharedContents(gpu::Device& device) : device_(&device) {}
+
+  /// For a program's resource number `index`, with its guards. So two inputs of one program never
+  /// share a place, which would halve what it reads.
+  std::shared_ptr<Storage> input(const Data& data, Memory memory, std::size_t index) {
+    return find_or_make({data, memory, index});
+  }
+  /// For the harness alone, to compare with or to copy from.
+  std::shared_ptr<Storage> master_copy(const Data& data, Memory memory = Memory::device) {
+    return find_or_make({data, memory, std::nullopt});
+  }
+
+  /// A case that has failed may have changed the inputs.
+  void distrust_inputs() { distrusted_ = true; }
+  /// Writes them again if so.
+  void mend_inputs();
+
+ private:
+  struct Entry {
+    Data data;
+    Memory memory;
+    std::optional<std::size_t> input_index;
+    std::weak_ptr<Storage> storage{};
+
+    void write(Storage& place) const;
+  };
+
+  std::shared_ptr<Storage> find_or_make(Entry wanted);
+
+  gpu::Device* device_;
+  std::vector<Entry> entries_;
+  bool distrusted_ = false;
+};
+
+}  // namespace vkbench::harness

@@ -1,0 +1,40 @@
+"""Writes small users' kernels, with their references and manifests."""
+
+from pathlib import Path
+
+from support import Environment, Vkbench
+
+N = 100
+BUFFERS = """layout(local_size_x = 10) in;
+layout(binding = 0) readonly buffer X { float x[]; };
+layout(binding = 1) buffer Y { float y[]; };"""
+MANIFEST = f"""version = 1
+shader = "kernel.comp"
+invocations = {N}
+[buffers.x]
+count = {N}
+random = [1, 2]
+[buffers.y]
+count = {N}
+"""
+PLAIN = '[reference]\nshader = "plain.comp"\n'
+COPY = "y[i] = x[i];"
+
+
+def write_shader(path: Path, body: str, declarations: str = "") -> None:
+    main = f"void main() {{ uint i = gl_GlobalInvocationID.x; {body} }}"
+    path.write_text(f"#version 450\n{BUFFERS}\n{declarations}\n{main}\n")
+
+
+def project(
+    vkbench: Vkbench, body: str, manifest: str, plain: str = COPY, declarations: str = ""
+) -> str:
+    write_shader(vkbench.folder / "kernel.comp", body, declarations)
+    write_shader(vkbench.folder / "plain.comp", plain)
+    (vkbench.folder / "kernel.toml").write_text(manifest)
+    return "kernel.toml"
+
+
+def checking_on(vkbench: Vkbench, where: str) -> Environment:
+    """lavapipe's checks are made by the host, unless it poses as a GPU."""
+    return vkbench.checked_fault("discrete") if where == "device" else {}
