@@ -130,7 +130,9 @@ std::vector<Data::Content> CaseRun::loaded_data() const {
   if (!program_) return contents;
   for (const program::Resource& resource : program_->resources) {
     if (resource.initial) contents.push_back(resource.initial->loaded());
-    if (resource.answer) contents.push_back(resource.answer->expected.loaded());
+    if (!resource.answer) continue;
+    contents.push_back(resource.answer->expected.loaded());
+    if (resource.answer->poison) contents.push_back(resource.answer->poison->loaded());
   }
   return contents;
 }
@@ -156,6 +158,7 @@ void CaseRun::verify() {
 void CaseRun::start(const program::Program& program) {
   running_ = std::make_unique<Running>();
   running_->job = make_job(program, context_->target, checking_);
+  contents_ = loaded_data();
   if (passes_when_idle(program.resources))
     throw Unsupported(
         "this input leaves the output as it was, so a device that did nothing would pass; use "
@@ -229,6 +232,7 @@ void CaseRun::finish(double host_load) {
     });
   }
   running_.reset();
+  contents_.clear();
 }
 
 void CaseRun::publish(const CaseTimer& timer, Measurement measurement) {

@@ -68,6 +68,8 @@ class CaseRun {
   bool usage_error_ = false;
   bool lost_device_ = false;
   std::unique_ptr<Running> running_;
+  std::vector<Data::Content>
+      contents_;  ///< Held to the end, so that the next case need not remake them
   CaseCounters counters_;
   Result result_;
 };

@@ -32,8 +32,11 @@ std::vector<Result> Schedule::results() const {
 /// threads go on spinning after a run. A batch also ends where an earlier process died, so that the
 /// next crash does not undo the same cases again.
 std::vector<Schedule::Batch> Schedule::form_batches() const {
+  // With no rounds to interleave, a case is best finished at once.
   const std::uint64_t budget =
-      memory_budget(context_->device->info(), context_->machine.free_host_bytes());
+      context_->settings.verify_only
+          ? 0
+          : memory_budget(context_->device->info(), context_->machine.free_host_bytes());
   std::vector<Batch> batches;
   std::uint64_t resident = 0;
   for (std::size_t index = 0; index < runs_.size(); ++index) {

@@ -76,10 +76,9 @@ TEST_F(Scheduling, CpuCasesStayApartFromGpuOnes) {
 
 TEST_F(Scheduling, ABatchTakesAtMostAQuarterOfTheDevicesMemory) {
   vulkan.info().memory_bytes = 4 * MiB;
-  settings.verify_only = true;
   run_cases({copy_on_device("a", 100 * KiB), copy_on_device("b", 100 * KiB),
              copy_on_device("c", 100 * KiB)});
-  EXPECT_EQ(activities, "va vb ca cb vc cc ");
+  EXPECT_EQ(activities, "va vb ta tb ta tb ca cb vc tc tc cc ");
 }
 
 TEST_F(Scheduling, ABatchTakesAtMostAQuarterOfTheHostsMemory) {
@@ -104,6 +103,19 @@ TEST_F(Scheduling, ACaseWithNoRoomForCopiesIsCheckedOnTheHost) {
   vulkan.info().memory_bytes = 3 * MiB;
   EXPECT_TRUE(run_cases({copy_on_device("a", MiB)}).front().time);
   EXPECT_EQ(vulkan.most_allocated_bytes() / MiB, 2U);
+}
+
+TEST_F(Scheduling, UntimedVariantsMakeTheirDataOnce) {
+  int made = 0;
+  const Data data(64, [&](std::span<std::byte> /*bytes*/) { ++made; });
+  const Prepare copy = [&](Bench& bench) {
+    const Buffer from = bench.input(data);
+    bench.commands().copy(from, bench.output({.expected = data}));
+  };
+  settings.verify_only = true;
+  run_cases({{.variant = "a", .prepare = copy}, {.variant = "b", .prepare = copy}});
+  EXPECT_EQ(activities, "va ca vb cb ");
+  EXPECT_EQ(made, 1);
 }
 
 TEST_F(Scheduling, ACaseThatCannotFitIsSkippedWithNothingAllocated) {
