@@ -105,10 +105,11 @@ std::vector<harness::Request> with_ceilings(std::vector<harness::Request> reques
   return requests;
 }
 
-Command benchmark_command(Command command, std::vector<Probe> probes, Nanoseconds budget) {
+Command benchmark_command(Command command, std::vector<Probe> probes,
+                          const harness::Settings& defaults = {}) {
   std::ranges::move(run_parameters(), std::back_inserter(command.parameters));
-  command.run = [probes = std::move(probes), budget](const Invocation& invocation) {
-    const harness::Settings settings = read_settings(invocation, budget);
+  command.run = [probes = std::move(probes), defaults](const Invocation& invocation) {
+    const harness::Settings settings = read_settings(invocation, defaults);
     std::vector<harness::Request> requests;
     requests.reserve(probes.size());
     for (const Probe& probe : probes)
@@ -149,15 +150,18 @@ std::vector<Command> probe_commands(const std::vector<Probe>& probes) {
   for (const Probe& probe : probes) {
     Command command{probe.name, probe.summary, "Benchmarks", probe.examples, {}, {}};
     std::ranges::transform(probe.options, std::back_inserter(command.parameters), probe_parameter);
-    commands.push_back(benchmark_command(std::move(command), {probe}, milliseconds(500)));
+    commands.push_back(benchmark_command(std::move(command), {probe}));
   }
+  harness::Settings brief;
+  brief.budget = milliseconds(200);
+  brief.check_budget = milliseconds(100);
   commands.push_back(benchmark_command({"all",
                                         "Every probe, at its defaults",
                                         "Benchmarks",
                                         {"vkbench all --json results.json", "vkbench all -V"},
                                         {},
                                         {}},
-                                       probes, milliseconds(200)));
+                                       probes, brief));
   return commands;
 }
 

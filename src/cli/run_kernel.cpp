@@ -60,7 +60,7 @@ Exit run_or_start(const Invocation& invocation) {
   const std::optional<std::string> file = invocation.value("file");
   if (!file)
     throw UsageError("name a manifest to run, or a shader with --init; see `vkbench run --help`");
-  const harness::Settings settings = read_settings(invocation, std::chrono::milliseconds(500));
+  const harness::Settings settings = read_settings(invocation);
   return invocation.has("init") ? start_manifest(*file, settings.timeout)
                                 : run_manifest(*file, settings, invocation);
 }

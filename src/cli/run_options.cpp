@@ -86,8 +86,7 @@ std::vector<Parameter> run_parameters() {
       {"seed", 's', "Seed for the inputs, decimal or 0x hex", "N"},
       {"iters", 'i', "Take exactly this many samples", "N"},
       {"warmup", 0, "Do exactly this many warm-up runs", "N"},
-      {"max-time", 0, "Budget to check a case, and to time it (0.5s; 0.2s in `all`)",
-       "DURATION"},
+      {"max-time", 0, "Budget to check a case, and to time it (0.5s; less in `all`)", "DURATION"},
       {"timeout", 0, "Longest wait for one submission, or to compile a shader (10s)", "DURATION"},
       choice("cache", "The cache before each sample", {"warm", "cold"}),
       flag("no-heat", 0, "Take the GPU's clock as it comes"),
@@ -104,8 +103,8 @@ std::vector<Parameter> run_parameters() {
   return parameters;
 }
 
-harness::Settings read_settings(const Invocation& invocation, Nanoseconds default_budget) {
-  harness::Settings settings;
+harness::Settings read_settings(const Invocation& invocation, harness::Settings defaults) {
+  harness::Settings settings = std::move(defaults);
   settings.device = wanted_device(invocation);
   settings.require_gpu = invocation.has("require-gpu");
   settings.validate = invocation.has("validate");
@@ -115,8 +114,8 @@ harness::Settings read_settings(const Invocation& invocation, Nanoseconds defaul
   settings.cache = invocation.value("cache") == "cold" ? Cache::cold : Cache::warm;
   settings.variants = list_of(invocation, "variant");
   settings.dump = invocation.value("dump");
-  settings.budget = default_budget;
   read_option(invocation, "max-time", settings.budget, parse_duration);
+  read_option(invocation, "max-time", settings.check_budget, parse_duration);
   read_option(invocation, "timeout", settings.timeout, parse_duration);
   read_option(invocation, "iters", settings.iterations, run_count_from(1));
   read_option(invocation, "warmup", settings.warmups, run_count_from(0));

@@ -14,7 +14,7 @@ std::string wanted_device(const Invocation& invocation);
 /// The options of every probe.
 std::vector<Parameter> run_parameters();
 /// Throws UsageError.
-harness::Settings read_settings(const Invocation& invocation, Nanoseconds default_budget);
+harness::Settings read_settings(const Invocation& invocation, harness::Settings defaults = {});
 
 Parameter probe_parameter(const Option& option);
 /// Throws UsageError.

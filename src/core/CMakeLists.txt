@@ -1,4 +1,4 @@
-find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
+find_path(BOOST_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
 find_path(FP16_INCLUDE_DIR fp16.h REQUIRED)
 
 vkbench_library(core
@@ -6,4 +6,4 @@ vkbench_library(core
     activity.cpp arguments.cpp axes.cpp bench.cpp data.cpp device_text.cpp distributions.cpp files.cpp
     parallel.cpp reals.cpp statistics.cpp units.cpp
   PACKAGES Threads::Threads)
-target_include_directories(vkbench_core SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR} ${FP16_INCLUDE_DIR})
+target_include_directories(vkbench_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${FP16_INCLUDE_DIR})

@@ -26,7 +26,8 @@ struct Settings {
   std::uint64_t seed = default_seed;
   std::optional<std::uint64_t> iterations;
   std::optional<std::uint64_t> warmups;
-  Nanoseconds budget = std::chrono::milliseconds(500);
+  Nanoseconds budget = std::chrono::milliseconds(500);        ///< For each case's samples
+  Nanoseconds check_budget = std::chrono::milliseconds(500);  ///< For its repeated checks
   Nanoseconds timeout = std::chrono::seconds(10);
   Cache cache = Cache::warm;
   std::vector<std::string> variants;                 ///< Empty for all

@@ -9,3 +9,4 @@ vkbench_library(manifest
     verify/answer.cpp verify/reference.cpp verify/strength.cpp verify/unwritten.cpp
   USES analysis core spirv
   PACKAGES tomlplusplus::tomlplusplus)
+target_include_directories(vkbench_manifest SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})

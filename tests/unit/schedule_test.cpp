@@ -93,7 +93,7 @@ TEST_F(Scheduling, VariantsShareTheirInputsAndExpectedBytes) {
   Case first = copy_on_device("a", 4 * MiB);
   Case second = first;
   second.variant = "b";
-  settings.budget = std::chrono::milliseconds(1);
+  settings.check_budget = std::chrono::milliseconds(1);
   run_cases({first, second});
   // One input, one copy to compare with, and two outputs.
   EXPECT_EQ(vulkan.most_allocated_bytes() / (4 * MiB), 4U);

@@ -4,8 +4,10 @@ namespace vkbench::harness {
 
 Job::Job(const program::Program& program, const Hold& hold) {
   resources_.reserve(program.resources.size());
-  for (const program::Resource& resource : program.resources)
+  for (const program::Resource& resource : program.resources) {
+    const Data::Content made_once = resource.initial ? resource.initial->load() : nullptr;
     resources_.push_back(hold(resource, resources_.size()));
+  }
   // After the inputs, which the references read.
   for (const program::Resource& resource : program.resources) {
     if (!resource.answer) continue;

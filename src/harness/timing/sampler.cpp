@@ -92,6 +92,12 @@ std::vector<Sample> Sampler::take_exactly(std::uint64_t count) const {
 }
 
 std::vector<Sample> Sampler::take_while_useful() const {
+  const auto is_tight = [](const std::vector<double>& values) {
+    return summarize(values).relative_interval() <= target_interval / 2;
+  };
+  // More samples would add nothing if the round is tight already, or the earlier ones are together,
+  // as they often are on a GPU.
+  const bool tight_so_far = !kept().empty() && is_tight(kept_samples_ns());
   const Nanoseconds start = stopwatch_->now();
   const Nanoseconds length = rules_.budget / rounds_in_budget;
   std::vector<Sample> samples = take_exactly(1);
@@ -99,10 +105,8 @@ std::vector<Sample> Sampler::take_while_useful() const {
     while (!interrupted() && samples.size() < most_in_round && stopwatch_->now() < end)
       samples.push_back(sources_.main());
   };
-  // More samples would add nothing to a round that is tight already, as one on a GPU often is.
   fill_until(start + length / 4);
-  if (samples.size() < 3 ||
-      summarize(values_ns(samples, Clock::device)).relative_interval() > target_interval / 2)
+  if (samples.size() < 3 || (!tight_so_far && !is_tight(values_ns(samples, Clock::device))))
     fill_until(start + length);
   return samples;
 }
@@ -134,7 +138,7 @@ void Sampler::take_round() {
 
 std::vector<double> Sampler::take_aside(const Take& take, std::size_t most) const {
   std::vector<double> samples_ns;
-  const Nanoseconds end = stopwatch_->now() + rules_.budget / rounds_in_budget / 4;
+  const Nanoseconds end = stopwatch_->now() + rules_.budget / rounds_in_budget / 8;
   while (take && samples_ns.size() < std::min(most, most_in_round / 4) &&
          (samples_ns.empty() || stopwatch_->now() < end))
     samples_ns.push_back(take().host_ns);

@@ -93,7 +93,7 @@ bool Verifier::check_many(const RecordedRun& recorded) {
 
 bool Verifier::wants_another(Nanoseconds spent, Nanoseconds each) const {
   if (damaged_ || !has_answer(*subject_.program) || *context_->observer.interrupted) return false;
-  const Nanoseconds budget = context_->settings.budget;
+  const Nanoseconds budget = context_->settings.check_budget;
   if (subject_.program->has_users_shader()) {
     if (runs_ < records_.size() &&
         spent < std::max<Nanoseconds>(10 * budget, std::chrono::seconds(2)))
@@ -116,7 +116,7 @@ bool Verifier::check_last(const RecordedRun& recorded, std::string_view when) {
 
 bool Verifier::wants_leftovers(bool last_round) const {
   // The device's checks are never left out, since they also watch over the shared inputs.
-  return (on_device_ || last_round || spent_on_leftovers_ < context_->settings.budget / 10) &&
+  return (on_device_ || last_round || spent_on_leftovers_ < context_->settings.check_budget / 10) &&
          !subject_.program->has_twin() && has_answer(*subject_.program);
 }
 

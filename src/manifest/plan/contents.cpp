@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/random/mersenne_twister.hpp>
 #include <cmath>
 #include <random>
 
@@ -14,6 +15,8 @@ namespace {
 using spirv::Field;
 using spirv::Layout;
 using Role = Workload::Role;
+using Generator =
+    boost::random::mt19937_64;  // The same numbers as libstdc++'s, several times sooner
 
 constexpr std::uint64_t largest_buffer = 4 * GiB;  // Vulkan's binding ranges have 32 bits
 
@@ -86,13 +89,13 @@ class Range {
   }
 
   /// The values are those of drawing in order, though a large array is shared among threads.
-  void fill(const Field& field, std::mt19937_64& random, std::span<std::byte> bytes) const {
+  void fill(const Field& field, Generator& random, std::span<std::byte> bytes) const {
     constexpr std::uint64_t rows_at_a_time = 1 << 18;
     const std::uint64_t rows =
         field.axes.empty() ? 1 : field.length(field.axes.front(), bytes.size());
     if (rows <= rows_at_a_time) return fill_in_order(field, random, bytes);
     const std::uint64_t draws_in_row = choices_ == 1 ? 0 : field.count(bytes.size()) / rows;
-    std::vector<std::mt19937_64> generators;
+    std::vector<Generator> generators;
     for (std::uint64_t row = 0; row < rows; row += rows_at_a_time) {
       generators.push_back(random);
       random.discard(std::min(rows_at_a_time, rows - row) * draws_in_row);
@@ -107,13 +110,12 @@ class Range {
   }
 
  private:
-  void fill_in_order(const Field& field, std::mt19937_64& random,
-                     std::span<std::byte> bytes) const {
+  void fill_in_order(const Field& field, Generator& random, std::span<std::byte> bytes) const {
     field.for_each(bytes.size(), [&](std::uint64_t at) { type_.store(bytes, at, draw(random)); });
   }
 
   /// The standard's distributions are not used, since they differ from library to library.
-  std::uint64_t draw(std::mt19937_64& random) const {
+  std::uint64_t draw(Generator& random) const {
     if (choices_ == 1) return least_bits_;
     if (!type_.is_real()) return least_bits_ + (choices_ == 0 ? random() : random() % choices_);
     const double share = static_cast<double>(random() >> 11) * 0x1p-53;
@@ -132,12 +134,12 @@ class Range {
   double greatest_;
 };
 
-std::mt19937_64 generator_for(const std::string& name, std::uint64_t seed) {
+Generator generator_for(const std::string& name, std::uint64_t seed) {
   std::vector<std::uint32_t> words{static_cast<std::uint32_t>(seed),
                                    static_cast<std::uint32_t>(seed >> 32)};
   for (const unsigned char letter : name) words.push_back(letter);
   std::seed_seq sequence(words.begin(), words.end());
-  return std::mt19937_64(sequence);
+  return Generator(sequence);
 }
 
 /// The part of a buffer before its runtime array, with `values` in it.
@@ -183,7 +185,7 @@ void add_content(const BufferEntry& entry, const Scope& scope, std::uint64_t see
   buffer.content = Data(buffer.size, [drawn, header, file = entry.file, name = entry.name,
                                       seed](std::span<std::byte> bytes) {
     if (file) std::ranges::copy(*file->load(), bytes.begin());
-    std::mt19937_64 random = generator_for(name, seed);
+    Generator random = generator_for(name, seed);
     for (const auto& [field, range] : drawn) range.fill(field, random, bytes);
     for (const Field& field : header.given)
       field.for_each(header.bytes.size(), [&](std::uint64_t at) {
