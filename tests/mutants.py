@@ -149,6 +149,9 @@ def lay_out(subject: Subject, folder: Path, mutant: Mutant | None = None) -> lis
             f'version = 1\nshader = "{original.name}"\n{subject.manifest}\n'
             '[reference]\nshader = "reference.comp"\n' + "\n".join(launch)
         )
+    if subject is MATMUL:  # Quicker, and still no multiple of the tile
+        manifest = folder / "matmul.toml"
+        manifest.write_text(manifest.read_text().replace("n = 200", "n = 72"))
     if mutant:
         parts = original.read_text().split(mutant.old)
         before, after = parts[: mutant.occurrence + 1], parts[mutant.occurrence + 1 :]

@@ -1,6 +1,7 @@
 #include "worker/supervisor.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include "core/overloaded.hpp"
 
@@ -111,9 +112,12 @@ std::optional<RunReport> supervise(Assignment assignment) {
   if (!first.planned) rethrow(*first.failure);
   Tally tally(*std::move(first.planned));
   if (tally.add(std::move(first))) {
-    // A worker has survived compiling these, so it can be done here, once for all later workers.
-    std::vector<harness::Request> requests = assignment.make_requests();
-    assignment.make_requests = [&] { return std::move(requests); };
+    // A worker has survived compiling these, so it can be done here, once for all later workers. If
+    // a file has gone meanwhile, the future hands that error to them.
+    std::future<std::vector<harness::Request>> requests =
+        std::async(std::launch::deferred, assignment.make_requests);
+    requests.wait();
+    assignment.make_requests = [&] { return requests.get(); };
     while (tally.add(shift_after(tally.finished()))) {
     }
   }

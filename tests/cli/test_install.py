@@ -14,6 +14,7 @@ def prefix(vkbench: Vkbench) -> Path:
     return folder
 
 
+@pytest.mark.repeat
 def test_an_installed_example_runs(vkbench: Vkbench, prefix: Path) -> None:
     installed = Vkbench(prefix / "bin", vkbench.folder)
     (manifest,) = prefix.glob("share/doc/vkbench/examples/**/saxpy.toml")

@@ -62,7 +62,14 @@ def test_short_work_is_batched_unless_it_is_in_place(vkbench: Vkbench) -> None:
 
 
 @pytest.mark.parametrize(
-    "fault", ["non-coherent", "compute-only", "least-limits", "no-subgroup-arithmetic", "discrete"]
+    "fault",
+    [
+        "non-coherent",
+        "discrete",
+        pytest.param("compute-only", marks=pytest.mark.repeat),
+        pytest.param("least-limits", marks=pytest.mark.repeat),
+        pytest.param("no-subgroup-arithmetic", marks=pytest.mark.repeat),
+    ],
 )
 @pytest.mark.parametrize(
     "probe",
@@ -95,12 +102,14 @@ def test_all_runs_within_the_least_limits(vkbench: Vkbench) -> None:
 
 
 @pytest.mark.parametrize("probe", [["memcpy", "--size", "3000001"], ["reduce", "--count", "900001"]])
+@pytest.mark.repeat
 def test_data_larger_than_a_binding_goes_in_windows(vkbench: Vkbench, probe: list[str]) -> None:
     done = vkbench.passing(*probe, "-V", env=vkbench.checked_fault("small-bindings"))
     assert done.json["device"]["limits"]["storage_buffer_bytes"] == 2**20
     assert {result["status"] for result in done.results} == {"ok"}
 
 
+@pytest.mark.repeat
 def test_a_gpu_is_heated_and_its_cache_can_be_emptied(vkbench: Vkbench) -> None:
     cold = ["reduce", "--count", "1000", "--variant", "tuned", "--cache", "cold", "--require-gpu"]
     done = vkbench.passing(*cold, "-i", 1, "--warmup", 0, env=vkbench.checked_fault("discrete"))

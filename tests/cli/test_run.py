@@ -34,6 +34,7 @@ def two_devices(vkbench: Vkbench) -> Environment:
         ("two-pass/sum.toml", ["local_size_x=64", "local_size_x=128"]),
     ],
 )
+@pytest.mark.repeat
 def test_the_examples(vkbench: Vkbench, manifest: str, variants: list[str]) -> None:
     done = vkbench.passing("run", ROOT / "examples" / manifest, "--iters", 1, "--warmup", 0)
     assert list(done.variants) == variants and set(statuses(done)) == {"ok"}
@@ -74,6 +75,7 @@ def test_what_init_writes_runs_as_it_is(vkbench: Vkbench, shader: str) -> None:
     assert statuses(done) == ["unverified"]
 
 
+@pytest.mark.repeat
 def test_every_output_of_an_unverified_run_says_so(vkbench: Vkbench) -> None:
     manifest = project(vkbench, COPY, MANIFEST)
     for form in ("table", "json", "csv", "markdown", "junit", "gbench", "gha"):
@@ -241,6 +243,7 @@ def test_files_saved_on_windows_read_like_clean_ones(vkbench: Vkbench) -> None:
     assert {result["output_crc32"] for result in done.results} == {"f06b3bc7"}
 
 
+@pytest.mark.repeat
 def test_a_long_3d_grid_is_cut_and_runs_each_workgroup_once(vkbench: Vkbench) -> None:
     """The sides are primes, so that pieces begin and end inside rows and planes."""
     (vkbench.folder / "ones").write_bytes(struct.pack("<I", 1) * 5 * 3 * 13)

@@ -81,6 +81,7 @@ def test_running_out_of_address_space(vkbench: Vkbench) -> None:
     ],
     ids=["deep", "endless"],
 )
+@pytest.mark.repeat
 def test_a_shader_that_the_compiler_cannot_take(
     vkbench: Vkbench, command: list[str], declarations: str, value: str, cause: str
 ) -> None:
