@@ -28,7 +28,8 @@ uint real_size(uint pair) {
 // unpackHalf2x16 may flush small numbers to zero.
 float from_half(uint bits) {
   uint exponent = bits >> 10 & 31u;
-  float magnitude = ldexp(float(bits & 1023u | (exponent > 0u ? 1024u : 0u)), int(max(exponent, 1u)) - 25);
+  uint digits = bits & 1023u | (exponent > 0u ? 1024u : 0u);
+  float magnitude = ldexp(float(digits), int(max(exponent, 1u)) - 25);
   return bits >= 0x8000u ? -magnitude : magnitude;
 }
 
@@ -41,7 +42,8 @@ bool is_close(uint right, uint given, uint sign, uint infinity, float gap) {
 }
 
 bool is_close_half(uint right, uint given) {
-  return right == given || is_close(right, given, 0x8000u, 0x7c00u, from_half(right) - from_half(given));
+  return right == given ||
+         is_close(right, given, 0x8000u, 0x7c00u, from_half(right) - from_half(given));
 }
 
 // Doubles are optional, so these go by steps alone, and only between numbers of one sign.
@@ -60,7 +62,8 @@ bool is_close_word(uint right, uint given, uint pair) {
   if (right == given) return true;
   uint low_size = real_size(pair);
   if (low_size == 4u)
-    return is_close(right, given, 0x80000000u, 0x7f800000u, uintBitsToFloat(right) - uintBitsToFloat(given));
+    return is_close(right, given, 0x80000000u, 0x7f800000u,
+                    uintBitsToFloat(right) - uintBitsToFloat(given));
   uvec2 lows = uvec2(right, given) & 0xffffu, highs = uvec2(right, given) >> 16;
   return (lows.x == lows.y || low_size == 2u && is_close_half(lows.x, lows.y)) &&
          (highs.x == highs.y || real_size(pair + 1u) == 2u && is_close_half(highs.x, highs.y));

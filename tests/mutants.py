@@ -110,7 +110,9 @@ MUTANTS = [
     Mutant(SHARED, "barrier();", ""),
     Mutant(SHARED, "round < rounds", "round <= rounds"),
     Mutant(SHARED, "load < 32u", "load < 31u"),
-    Mutant(SHARED, "results[invocation_index()] =", "if (local > 0u) results[invocation_index()] ="),
+    Mutant(
+        SHARED, "results[invocation_index()] =", "if (local > 0u) results[invocation_index()] ="
+    ),
     Mutant(INSTANCES, "barrier();", ""),
     Mutant(INSTANCES, "index < count", "index + 1u < count"),
     Mutant(INSTANCES, "quad < QUADS * count", "quad + 1u < QUADS * count"),
@@ -171,7 +173,14 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             arguments = lay_out(mutant.subject, Path(folder), mutant)
             done = subprocess.run(
-                [options.vkbench.resolve(), *arguments, "--max-time", options.max_time, "--format", "json"],
+                [
+                    options.vkbench.resolve(),
+                    *arguments,
+                    "--max-time",
+                    options.max_time,
+                    "--format",
+                    "json",
+                ],
                 cwd=folder,
                 capture_output=True,
                 text=True,
@@ -181,7 +190,9 @@ def main() -> None:
         (result,) = json.loads(done.stdout)["results"]
         check = result.get("check", {})
         caught += result["status"] == "mismatch"
-        print(f"{result['status']:9}{check.get('wrong_runs', 0):4}/{check.get('runs', 0):<5}{mutant.name}")
+        print(
+            f"{result['status']:9}{check.get('wrong_runs', 0):4}/{check.get('runs', 0):<5}{mutant.name}"
+        )
     print(f"{caught} of {len(MUTANTS)} caught")
 
 

@@ -19,6 +19,7 @@ struct Activity {
   std::atomic<Outsider> outsider = Outsider::none;
   Text text{};  ///< To follow "while", such as "compiling 'a.comp'"
   std::optional<std::size_t> case_index{};
+  bool for_reference = false;  ///< The work is that case's reference, and not its kernel
 };
 
 /// The first call must come before the worker is forked.

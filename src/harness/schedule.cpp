@@ -68,7 +68,9 @@ void Schedule::step(Stage stage, std::size_t index, Body body) {
   CaseRun& run = runs_[index];
   context_->observer.working(stage, index);
   body(run);
-  if (stage == Stage::checking || run.lost_device())
+  // A failure goes out at once. Lost in a crash, it would be tried again, and a race might then
+  // pass.
+  if ((stage == Stage::checking || run.result().failed()) && reported_.insert(index).second)
     context_->observer.finished({index, run.result(), run.met_usage_error()});
   if (run.lost_device()) throw gpu::DeviceLost(run.result().reason);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -31,6 +32,7 @@ class Schedule {
   RunContext* context_;
   std::span<const FinishedCase> earlier_;
   std::deque<CaseRun> runs_;
+  std::set<std::size_t> reported_;
   std::vector<Data::Content> carried_;  ///< Inputs and references that the next batch needs too
 };
 

@@ -1,6 +1,6 @@
 find_package(cereal REQUIRED)
 
 vkbench_library(worker
-  SOURCES child.cpp messages.cpp supervisor.cpp worker.cpp
+  SOURCES child.cpp death.cpp messages.cpp supervisor.cpp worker.cpp
   USES core gpu harness
   PACKAGES cereal::cereal)

@@ -1,10 +1,8 @@
 #include "worker/child.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <poll.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -90,8 +88,8 @@ class Child {
     if (id_ > 0) return;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) std::_Exit(EXIT_FAILURE);
-    std::ofstream("/proc/self/oom_score_adj")
-        << 1000;  // Short of memory, the system takes it first
+    // When memory runs out, the system must take the worker and not its parent.
+    std::ofstream("/proc/self/oom_score_adj") << 1000;
     [&]() noexcept { body(); }();
     const Watched watched(Outsider::driver, "unloading the Vulkan driver");
     std::exit(EXIT_SUCCESS);
@@ -122,49 +120,6 @@ Nanoseconds patience(Outsider outsider, Nanoseconds timeout) {
   return outsider == Outsider::driver ? timeout + 5s : std::max<Nanoseconds>(timeout, 1s);
 }
 
-std::string crash_remedy(Outsider outsider, int status) {
-  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-    return fmt::format(
-        "it may have run out of memory, which `ulimit -v` holds to {}, so raise that, "
-        "or use a smaller size or fewer threads",
-        format_size(limit.rlim_cur));
-  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
-    return "the system does that when it is out of memory, so try a smaller size";
-  if (outsider == Outsider::shader_compiler)
-    return "look for a very long expression or very deep nesting, and break it up";
-  if (outsider == Outsider::driver && !activity().case_index)
-    return "update the driver, or try another device";
-  if (outsider == Outsider::driver)
-    return "look in the shader for an index outside an array, or try --validate or another driver";
-  return "try a smaller size or fewer threads";
-}
-
-Death death(std::string_view what, std::string_view remedy) {
-  const Outsider outsider = activity().outsider;
-  activity().text.back() = '\0';
-  return {outsider,
-          fmt::format(
-              "{} {}{}{}; {}",
-              outsider == Outsider::shader_compiler ? "the shader compiler" : "the worker process",
-              what, outsider == Outsider::none ? "" : " while ", activity().text.data(), remedy)};
-}
-
-std::optional<Death> crash(int status) {
-  if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SUCCESS) return std::nullopt;
-  std::string what = fmt::format("crashed (exit code {})", WEXITSTATUS(status));
-  if (WIFSIGNALED(status))
-    what = WTERMSIG(status) == SIGKILL ? "was killed"
-                                       : fmt::format("crashed ({})", strsignal(WTERMSIG(status)));
-  return death(what, crash_remedy(activity().outsider, status));
-}
-
-Death hang(Nanoseconds waited) {
-  return death(fmt::format("timed out after {}", format_duration(waited.count())),
-               activity().outsider == Outsider::shader_compiler
-                   ? "look for macros that expand without end, or raise --timeout"
-                   : "the driver may have hung, so try another one, or raise --timeout");
-}
-
 }  // namespace
 
 std::optional<Death> run_child(const std::function<void(const Send&)>& body, const Send& receive,
@@ -179,14 +134,14 @@ std::optional<Death> run_child(const std::function<void(const Send&)>& body, con
     const std::optional<int> status = child.status();  // First, so that no last message is missed
     const Pipe::Heard heard = pipe.listen(receive);
     if (heard == Pipe::Heard::something) continue;
-    if (status) return crash(*status);
+    if (status) return death_by_status(*status);
     if (heard == Pipe::Heard::end) std::this_thread::sleep_for(1ms);
     unchanged += heard == Pipe::Heard::end ? 1ms : tick;
     if (const std::uint64_t now = activity().changes; std::exchange(changes, now) != now)
       unchanged = {};
 
     const Outsider outsider = activity().outsider;
-    if (unchanged >= patience(outsider, timeout)) return hang(unchanged);
+    if (unchanged >= patience(outsider, timeout)) return death_by_hanging(unchanged);
     if (interrupted && outsider == Outsider::shader_compiler) return Death{outsider, "interrupted"};
   }
 }

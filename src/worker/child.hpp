@@ -6,18 +6,11 @@
 #include <string>
 #include <string_view>
 
-#include "core/activity.hpp"
-#include "vkbench/units.hpp"
+#include "worker/death.hpp"
 
 namespace vkbench::worker {
 
 using Send = std::function<void(std::string_view message)>;
-
-/// A child process that did not end by itself, with success.
-struct Death {
-  Outsider outsider = Outsider::none;
-  std::string cause;  ///< And the remedy
-};
 
 /// Runs `body` in a copy of this process, which must have one thread, and hands each message that
 /// it sends to `receive`. The child is ended if Watched code outlasts `timeout`, if it is compiling

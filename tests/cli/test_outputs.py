@@ -48,7 +48,9 @@ def test_a_log_keeps_its_earlier_lines(vkbench: Vkbench, name: str, redirection:
     log = vkbench.folder / "log"
     log.write_text("earlier\n")
     command = vkbench.command("report", SAMPLE, "-o", name)
-    subprocess.run(["sh", "-c", f'"$@" {redirection} log', "sh", *command], cwd=vkbench.folder, check=True)
+    subprocess.run(
+        ["sh", "-c", f'"$@" {redirection} log', "sh", *command], cwd=vkbench.folder, check=True
+    )
     assert log.read_text().lower().startswith("earlier\n<!doctype html>")
 
 

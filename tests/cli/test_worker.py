@@ -4,7 +4,7 @@ import select
 import subprocess
 
 import pytest
-from kernels import MANIFEST, PLAIN, project
+from kernels import MANIFEST, PLAIN, project, write_shader
 from support import DATA, Vkbench, strict_json
 
 # Otherwise AddressSanitizer would take the crash for one of ours.
@@ -51,6 +51,14 @@ def test_a_shader_that_crashes_the_driver(vkbench: Vkbench) -> None:
     assert bad["status"] == "error" and "crashed (Segmentation fault)" in bad["reason"]
 
 
+def test_a_reference_that_crashes_is_named(vkbench: Vkbench) -> None:
+    manifest = project(vkbench, "y[i] = x[i];", MANIFEST + "[push]\nzero = 0\n" + PLAIN)
+    pushed = "layout(push_constant) uniform Push { float zero; };"
+    write_shader(vkbench.folder / "plain.comp", "y[i] = x[i] + zero;", pushed)
+    (result,) = vkbench.json("run", manifest, env=striking(vkbench, "crash")).results
+    assert result["reason"].startswith("the reference: the worker process crashed")
+
+
 def test_a_driver_that_crashes_on_closing_loses_no_result(vkbench: Vkbench) -> None:
     done = vkbench.json("launch", "-V", env={**vkbench.fault("crash-on-closing"), **PLAIN_CRASH})
     assert {result["status"] for result in done.results} == {"ok"}
@@ -59,7 +67,9 @@ def test_a_driver_that_crashes_on_closing_loses_no_result(vkbench: Vkbench) -> N
 
 @pytest.mark.repeat  # AddressSanitizer cannot start under such a limit
 def test_running_out_of_address_space(vkbench: Vkbench) -> None:
-    command = vkbench.command("reduce", "-V", "--count", 5000, "--threads", "1024,1", "--format", "json")
+    command = vkbench.command(
+        "reduce", "-V", "--count", 5000, "--threads", "1024,1", "--format", "json"
+    )
     done = subprocess.run(
         ["sh", "-c", 'ulimit -v 4000000 && exec "$@"', "sh", *command],
         env=vkbench.environment({"OMP_STACKSIZE": "8M", "LP_NUM_THREADS": "2"}),
@@ -72,12 +82,18 @@ def test_running_out_of_address_space(vkbench: Vkbench) -> None:
     assert "out of memory" in failed[0]["reason"] and "ulimit -v" in failed[0]["reason"]
 
 
-@pytest.mark.parametrize("command", [["kernel.toml"], ["--init", "other.comp"]], ids=["run", "init"])
+@pytest.mark.parametrize(
+    "command", [["kernel.toml"], ["--init", "other.comp"]], ids=["run", "init"]
+)
 @pytest.mark.parametrize(
     "declarations, value, cause",
     [
         ("", "+".join(["x[i]"] * 100_000), "a very long expression"),
-        ("#define M0 x[i];\n" + "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40)), "M40", "macros that expand without end"),
+        (
+            "#define M0 x[i];\n" + "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40)),
+            "M40",
+            "macros that expand without end",
+        ),
     ],
     ids=["deep", "endless"],
 )

@@ -31,13 +31,22 @@ def refused(done: Finished, status: str, code: int) -> Json:
 def test_a_rare_fault_is_counted_and_called_a_race(vkbench: Vkbench, where: str) -> None:
     """Whether a true race strikes depends on the host, so the layer drops every 13th run."""
     env = vkbench.fault("skip-sometimes" if where == "host" else "discrete+skip-sometimes")
-    done = vkbench.json("run", project(vkbench, "y[i] += x[i];", MANIFEST + "fill = 0\n" + PLAIN), "-V", "--max-time", "60s", env=env)
+    done = vkbench.json(
+        "run",
+        project(vkbench, "y[i] += x[i];", MANIFEST + "fill = 0\n" + PLAIN),
+        "-V",
+        "--max-time",
+        "60s",
+        env=env,
+    )
     result = refused(done, "mismatch", 1)
     assert (result["check"]["wrong_runs"], result["check"]["runs"]) == (7, 100)
     assert "Wrong in 7 of 100 runs. That points to a race" in result["reason"]
 
 
-@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core runs one workgroup at a time")
+@pytest.mark.skipif(
+    len(os.sched_getaffinity(0)) < 2, reason="one core runs one workgroup at a time"
+)
 @pytest.mark.repeat
 def test_a_true_race(vkbench: Vkbench) -> None:
     # A busy host may not run two workgroups at once for a while.
@@ -48,12 +57,22 @@ def test_a_true_race(vkbench: Vkbench) -> None:
 @pytest.mark.parametrize(
     "name, cause",
     [
-        ("first-run-only", "reads its scratch before writing it: it is wrong whenever that starts as the last run left it"),
-        ("uninitialised-max", "reads its output before writing it: it is wrong whenever that starts as all one bits"),
+        (
+            "first-run-only",
+            "reads its scratch before writing it: it is wrong whenever that starts as the last run left it",
+        ),
+        (
+            "uninitialised-max",
+            "reads its output before writing it: it is wrong whenever that starts as all one bits",
+        ),
     ],
 )
-def test_a_kernel_that_depends_on_what_it_finds(vkbench: Vkbench, name: str, cause: str, where: str) -> None:
-    assert cause in refused(run_sample(vkbench, name, "-i", 1, where=where), "mismatch", 1)["reason"]
+def test_a_kernel_that_depends_on_what_it_finds(
+    vkbench: Vkbench, name: str, cause: str, where: str
+) -> None:
+    assert (
+        cause in refused(run_sample(vkbench, name, "-i", 1, where=where), "mismatch", 1)["reason"]
+    )
 
 
 @EITHER_WAY
@@ -61,27 +80,49 @@ def test_a_kernel_that_depends_on_what_it_finds(vkbench: Vkbench, name: str, cau
     "body, cause",
     [
         ("y[i] += x[i];", "or leaves part of it unwritten: it is right when that starts as zeros"),
-        ("y[i] = y[i] > 1e30 ? y[i] : x[i];", "output before writing it: it is wrong whenever that starts as the highest float"),
-        ("y[i] = s[i] == 0 ? 0 : x[i];", "scratch before writing it: it is wrong whenever that starts as zeros"),
+        (
+            "y[i] = y[i] > 1e30 ? y[i] : x[i];",
+            "output before writing it: it is wrong whenever that starts as the highest float",
+        ),
+        (
+            "y[i] = s[i] == 0 ? 0 : x[i];",
+            "scratch before writing it: it is wrong whenever that starts as zeros",
+        ),
         ("y[i] = int(s[i]) == -2147483648 ? 0 : x[i];", "starts as the lowest int"),
         # It keeps its answer, and trusts a mark.
-        ("if (s[i] != 7) s[100 + i] = floatBitsToUint(x[i]); s[i] = 7; y[i] = uintBitsToFloat(s[100 + i]);", "reads its scratch"),
+        (
+            "if (s[i] != 7) s[100 + i] = floatBitsToUint(x[i]); s[i] = 7; y[i] = uintBitsToFloat(s[100 + i]);",
+            "reads its scratch",
+        ),
     ],
 )
 @pytest.mark.repeat
 def test_the_start_that_fails_is_named(vkbench: Vkbench, body: str, cause: str, where: str) -> None:
-    manifest = project(vkbench, body, WITH_SCRATCH if "s[" in body else MANIFEST + PLAIN, declarations=SCRATCH)
+    manifest = project(
+        vkbench, body, WITH_SCRATCH if "s[" in body else MANIFEST + PLAIN, declarations=SCRATCH
+    )
     done = vkbench.json("run", manifest, "-V", env=checking_on(vkbench, where))
     assert cause in refused(done, "mismatch", 1)["reason"]
 
 
 @EITHER_WAY
 @pytest.mark.parametrize("options", [["-V"], ["-i", "3", "--no-heat"]], ids=["untimed", "timed"])
-def test_a_right_kernel_is_checked_a_hundred_times(vkbench: Vkbench, where: str, options: list[str]) -> None:
+def test_a_right_kernel_is_checked_a_hundred_times(
+    vkbench: Vkbench, where: str, options: list[str]
+) -> None:
     # Where the reference writes nothing, the kernel need not either, from any start.
     part = "if (i % 3 > 0) y[i] = x[i]"
     manifest = project(vkbench, part + " + 0;", MANIFEST + PLAIN, part + ";")
-    done = vkbench("run", manifest, *options, "--max-time", "8s", "--json", "run.json", env=checking_on(vkbench, where))
+    done = vkbench(
+        "run",
+        manifest,
+        *options,
+        "--max-time",
+        "8s",
+        "--json",
+        "run.json",
+        env=checking_on(vkbench, where),
+    )
     assert done.code == 0, done.err
     check = json.loads((vkbench.folder / "run.json").read_text())["results"][0]["check"]
     assert check["runs"] >= 100 and check["wrong_runs"] == 0
@@ -91,7 +132,10 @@ def test_a_right_kernel_is_checked_a_hundred_times(vkbench: Vkbench, where: str,
 @pytest.mark.parametrize(
     "name, cause",
     [
-        ("zeros-within-tolerance", "a kernel that only wrote 0 would be within ±1e-05 for all values of 'y'"),
+        (
+            "zeros-within-tolerance",
+            "a kernel that only wrote 0 would be within ±1e-05 for all values of 'y'",
+        ),
         ("all-nan", "the reference gives NaN for all values of 'y'"),
     ],
 )
@@ -116,12 +160,16 @@ def test_a_check_that_proves_nothing(vkbench: Vkbench, name: str, cause: str) ->
         ("0.0", "absolute = 1e-5", "sound"),
     ],
 )
-def test_the_strength_of_a_check(vkbench: Vkbench, answer: str, tolerance: str, verdict: str) -> None:
+def test_the_strength_of_a_check(
+    vkbench: Vkbench, answer: str, tolerance: str, verdict: str
+) -> None:
     body = f"y[i] = {answer};"
     manifest = project(vkbench, "y[i] = x[0];" + body, MANIFEST + PLAIN + tolerance, body)
     (result,) = vkbench.json("run", manifest, "-V").results
     assert result["status"] == ("error" if verdict == "refused" else "ok")
-    assert any("this check is weak" in warning for warning in result["warnings"]) == (verdict == "weak")
+    assert any("this check is weak" in warning for warning in result["warnings"]) == (
+        verdict == "weak"
+    )
 
 
 @pytest.mark.repeat
@@ -143,7 +191,16 @@ def test_a_loop_that_lavapipe_may_have_ended_draws_a_warning(vkbench: Vkbench) -
 def test_uneven_work_is_cut_by_its_cost(vkbench: Vkbench) -> None:
     """The layer makes each workgroup past the 64th take 2 ms."""
     manifest = MANIFEST.replace("100", "3200").replace("invocations = 3200", "groups = 320")
-    done = vkbench.json("run", project(vkbench, COPY, manifest), "--unverified", "-i", 1, "--warmup", 0, env=vkbench.fault("slow", 64))
+    done = vkbench.json(
+        "run",
+        project(vkbench, COPY, manifest),
+        "--unverified",
+        "-i",
+        1,
+        "--warmup",
+        0,
+        env=vkbench.fault("slow", 64),
+    )
     assert done.results[0]["time"]["submissions"] >= 4
 
 
@@ -201,10 +258,14 @@ def test_the_device_passes_no_more_than_the_host(
 
 def test_a_kernel_that_spoils_a_shared_input_takes_the_blame_alone(vkbench: Vkbench) -> None:
     body = COPY + "if (SPOIL > 0 && s[i] == 0) x[i] = 0; if (SPOIL < 0) y[i] *= 1;"
-    manifest = WITH_SCRATCH.replace("[buffers.x]", '[defines]\nSPOIL = [0, 1, -1]\n[buffers.x]\nrole = "input"')
+    manifest = WITH_SCRATCH.replace(
+        "[buffers.x]", '[defines]\nSPOIL = [0, 1, -1]\n[buffers.x]\nrole = "input"'
+    )
     project(vkbench, body, manifest, declarations=SCRATCH)
     kernel = vkbench.folder / "kernel.comp"
     kernel.write_text(kernel.read_text().replace("readonly ", ""))
-    done = vkbench.json("run", "kernel.toml", "-i", 2, "--no-heat", env=checking_on(vkbench, "device"))
+    done = vkbench.json(
+        "run", "kernel.toml", "-i", 2, "--no-heat", env=checking_on(vkbench, "device")
+    )
     assert [result["status"] for result in done.results] == ["ok", "mismatch", "ok"]
     assert "input 'x' was changed" in done.results[1]["reason"]

@@ -34,6 +34,7 @@ def test_peak_counts_the_steps_that_its_output_proves(vkbench: Vkbench) -> None:
     )
 
 
+@pytest.mark.heavy
 def test_memory_at_sizes_that_do_not_divide_evenly(vkbench: Vkbench) -> None:
     done = vkbench.passing("memory", "-V", "--size", "16K,272K")
     assert [result["status"] for result in done.results] == ["ok"] * 11

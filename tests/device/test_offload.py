@@ -83,6 +83,7 @@ def test_the_verdict_follows_from_the_rows(vkbench: Vkbench) -> None:
     assert ("not a GPU" in verdict["text"]) == (done.json["device"]["type"] == "cpu")
 
 
+@pytest.mark.heavy
 def test_concurrent_verifies_and_times_both_sides(vkbench: Vkbench) -> None:
     done = vkbench.passing("idct", *SMALL, "--concurrent", "-i", 3, "--variant", "tuned,threads")
     assert [(row["name"].removeprefix("idct/136x64/sparse/"), row["on"]) for row in done.results] == [

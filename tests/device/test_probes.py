@@ -75,6 +75,7 @@ def test_copies_of_awkward_lengths(at_each_subgroup_size: Passing) -> None:
     assert gpu_statuses(done) == ["ok"] * 28
 
 
+@pytest.mark.heavy
 def test_a_copy_has_three_times(vkbench: Vkbench) -> None:
     upload = vkbench.passing("memcpy", "--variant", "upload", "--iters", 3).results[0]
     time = upload["time"]
@@ -106,9 +107,10 @@ def test_idct_at_awkward_sizes(at_each_subgroup_size: Passing) -> None:
     [
         ("sparse-128x128", 128, 128, "bcbfd1c8"),
         pytest.param("natural-512x256", 512, 256, "82e615ac", marks=pytest.mark.repeat),
-        pytest.param("edges-256x160", 256, 160, "5b1e0583", marks=pytest.mark.heavy),
+        ("edges-256x160", 256, 160, "5b1e0583"),
     ],
 )
+@pytest.mark.heavy
 def test_idct_on_real_blocks(
     vkbench: Vkbench, stem: str, width: int, height: int, expected: str
 ) -> None:
@@ -144,6 +146,7 @@ def test_reduce_at_other_workgroup_sizes(vkbench: Vkbench) -> None:
     assert gpu_statuses(done) == ["ok"] * 9 + ["skipped"] * 3
 
 
+@pytest.mark.heavy
 def test_reduce_adds_up_a_file(vkbench: Vkbench) -> None:
     values = random.Random(1).choices(range(2**32), k=5001)
     (vkbench.folder / "values").write_bytes(struct.pack("<5001I", *values))

@@ -29,7 +29,10 @@ def by_name(entries: list[Json]) -> Json:
 
 
 def test_every_probe_compiles_or_is_skipped_and_none_passes(vkbench: Vkbench, board: Board) -> None:
-    done = vkbench.json("all", "--verify-only", "--validate")
+    # The CPU rows are slow under the emulator, and other tests cover them.
+    every = vkbench("all", "--variant", "?").err.partition("is not one of ")[2].split()
+    on_gpu = {variant.strip(",") for variant in every} - {"scalar", "libvpx", "vector", "threads"}
+    done = vkbench.json("all", "--verify-only", "--validate", "--variant", ",".join(on_gpu))
     assert done.json["device"]["name"].startswith(board.version)
     assert done.code == 1
     assert done.json["validation_errors"] == 0

@@ -25,7 +25,10 @@ class Scheduling : public testing::Test {
       if (activities.ends_with(interrupt_after)) interrupted = true;
     };
     const Observer observer{&interrupted, [](const vkbench::Run&) {}, working,
-                            [this](const FinishedCase& one) { finished.push_back(one); }};
+                            [this](const FinishedCase& one) {
+                              if (finished.empty()) activities_at_first_finish = activities;
+                              finished.push_back(one);
+                            }};
     return run(machine, requests, settings, observer, earlier).results;
   }
 
@@ -42,6 +45,7 @@ class Scheduling : public testing::Test {
   std::atomic<bool> interrupted = false;
   std::string interrupt_after = "never";
   std::string activities;
+  std::string activities_at_first_finish;
   std::vector<FinishedCase> finished;
 };
 
@@ -134,6 +138,7 @@ TEST_F(Scheduling, AWrongCaseTakesNoRoundAndHoldsUpNoOther) {
   const std::vector<Result> results = run_cases({wrong, copy_on_device("b")});
   EXPECT_EQ(activities, "va vb tb tb ca cb ");
   EXPECT_EQ(results[0].status, Status::mismatch);
+  EXPECT_EQ(activities_at_first_finish, "va ");
   EXPECT_FALSE(results[0].time);
   EXPECT_TRUE(results[1].time);
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/activity.hpp"
 #include "harness/execute/standalone_run.hpp"
 #include "harness/system/device_choice.hpp"
 #include "harness/system/free_memory.hpp"
@@ -10,6 +11,17 @@
 #include "program/limits.hpp"
 
 namespace vkbench::harness {
+namespace {
+
+/// While it lives, a crash is not put down to the kernel.
+struct BlameReference {
+  BlameReference() { activity().for_reference = true; }
+  BlameReference(const BlameReference&) = delete;
+  BlameReference& operator=(const BlameReference&) = delete;
+  ~BlameReference() { activity().for_reference = false; }
+};
+
+}  // namespace
 
 gpu::Instance& ReferenceRunner::instance() {
   if (!instance_) instance_ = load_();
@@ -31,6 +43,7 @@ std::vector<Bytes> ReferenceRunner::run_once(const DeviceInfo& device, const Pre
   const auto blame = [&](const std::exception& error) {
     return fmt::format("the reference, on {}: {}", device.name, error.what());
   };
+  const BlameReference for_crashes;
   try {
     program::Program program = program::lower(prepare, device);
     require_fit(program, device, available_host_bytes());

@@ -1,0 +1,59 @@
+#include "worker/death.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <cstring>
+
+namespace vkbench::worker {
+namespace {
+
+std::string crash_remedy(Outsider outsider, int status) {
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+    return fmt::format(
+        "it may have run out of memory, which `ulimit -v` holds to {}, so raise that, "
+        "or use a smaller size or fewer threads",
+        format_size(limit.rlim_cur));
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+    return "the system does that when it is out of memory, so try a smaller size";
+  if (outsider == Outsider::shader_compiler)
+    return "look for a very long expression or very deep nesting, and break it up";
+  if (outsider == Outsider::driver && !activity().case_index)
+    return "update the driver, or try another device";
+  if (outsider == Outsider::driver)
+    return "look in the shader for an index outside an array, or try --validate or another driver";
+  return "try a smaller size or fewer threads";
+}
+
+Death death(std::string_view what, std::string_view remedy) {
+  const Outsider outsider = activity().outsider;
+  activity().text.back() = '\0';
+  const char* who =
+      outsider == Outsider::shader_compiler ? "the shader compiler" : "the worker process";
+  return {
+      outsider,
+      fmt::format("{}{} {}{}{}; {}", activity().for_reference ? "the reference: " : "", who, what,
+                  outsider == Outsider::none ? "" : " while ", activity().text.data(), remedy)};
+}
+
+}  // namespace
+
+std::optional<Death> death_by_status(int status) {
+  if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SUCCESS) return std::nullopt;
+  std::string what = fmt::format("crashed (exit code {})", WEXITSTATUS(status));
+  if (WIFSIGNALED(status))
+    what = WTERMSIG(status) == SIGKILL ? "was killed"
+                                       : fmt::format("crashed ({})", strsignal(WTERMSIG(status)));
+  return death(what, crash_remedy(activity().outsider, status));
+}
+
+Death death_by_hanging(Nanoseconds waited) {
+  return death(fmt::format("timed out after {}", format_duration(waited.count())),
+               activity().outsider == Outsider::shader_compiler
+                   ? "look for macros that expand without end, or raise --timeout"
+                   : "the driver may have hung, so try another one, or raise --timeout");
+}
+
+}  // namespace vkbench::worker
