@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness/execute/background.hpp"
+#include "harness/system/spread_threads.hpp"
 #include "harness/verify/dump.hpp"
 #include "harness/verify/inspection.hpp"
 #include "program/limits.hpp"
@@ -69,6 +70,9 @@ bool Verifier::check_many(const RecordedRun& recorded) {
     ++record.runs;
     if (!execute(recorded, record.start, judge)) ++record.wrong;
   };
+  std::optional<SpreadThreads> spread;
+  if (context_->device->info().is_software() && subject_.program->has_users_shader())
+    spread.emplace();
   const Nanoseconds before_first = stopwatch.now();
   run_from(records_.front(), Judge::host);
 
