@@ -1,8 +1,9 @@
 """Result files to test with: a real one from a GPU, and edits of it."""
 
 import json
+import math
 from pathlib import Path
-from typing import Any
+from typing import Any, Iterator
 
 from support import DATA, Json, Vkbench, strict_json
 
@@ -31,6 +32,30 @@ def scaled(value: Any, factor: float, canary: float = 1, key: str = "") -> Any:
     return value
 
 
+def nightlies(factors: list[float], model: Json | None = None) -> list[Json]:
+    """A run a day, in which the tuned case takes each factor times as long."""
+    runs = []
+    for day, factor in enumerate(factors, 1):
+        run = scaled(model or sample(), 1 + day % 3 / 1000)
+        for result in run["results"]:
+            del result["time"]["samples_ns"][4:]  # To keep the tests quick
+        case(run).update(scaled(case(run), factor))
+        runs.append({**run, "started": f"2026-03-{day:02}T02:00:00Z", "label": f"night-{day}"})
+    return runs
+
+
+def in_processes(run: Json, factors: list[float], canaries: list[float] | None = None) -> Json:
+    """As if --processes had made it, with each process that many times slower."""
+    pooled: Json = scaled(run, math.prod(factors) ** (1 / len(factors)))
+    for result, model in zip(pooled["results"], run["results"]):
+        result["time"]["rounds"] = [
+            dict(taken, process=process)
+            for process, factor in enumerate(factors)
+            for taken in scaled(model["time"]["rounds"], factor, canaries[process] if canaries else 1)
+        ]
+    return pooled
+
+
 def with_status(run: Json, status: str, reason: str = "because") -> Json:
     case(run).update(status=status, reason=reason)
     if status != "unverified":
@@ -49,6 +74,25 @@ def hostile() -> Json:
     first.update(counters=[{"name": HOSTILE, "value": HOSTILE}], warnings=["a\r\nb"])
     first["throughput"] = {"items_per_s": 1e9, "item": HOSTILE}
     return run
+
+
+def leaves(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    """Each path with its value. A list also gives its length, so only objects may grow."""
+    if isinstance(value, dict):
+        yield path, "an object"
+        for key, member in value.items():
+            yield from leaves(member, f"{path}.{key}")
+    elif isinstance(value, list):
+        yield path, f"a list of {len(value)}"
+        for index, member in enumerate(value):
+            yield from leaves(member, f"{path}[{index}]")
+    else:
+        yield path, json.dumps(value)
+
+
+def lost_in(now: Json, then: Json) -> set[tuple[str, str]]:
+    """What a saved run held, and does not once it has been read and written again."""
+    return set(leaves(then)) - set(leaves(now))
 
 
 def save(vkbench: Vkbench, name: str, run: Json) -> Path:

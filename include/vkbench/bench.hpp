@@ -10,6 +10,7 @@
 #include "vkbench/commands.hpp"
 #include "vkbench/data.hpp"
 #include "vkbench/device.hpp"
+#include "vkbench/tolerance.hpp"
 
 namespace vkbench {
 
@@ -26,15 +27,6 @@ using Explain = std::function<Explanation(std::span<const std::byte> expected,
 /// Overwrites each value of `actual` that is close enough with the expected one.
 using Forgive =
     std::function<void(std::span<const std::byte> expected, std::span<std::byte> actual)>;
-
-/// A real number passes if it is within either bound of the expected one. With any tolerance, a NaN
-/// matches every NaN and nothing else.
-struct Tolerance {
-  std::optional<std::uint64_t> ulp;
-  std::optional<double> absolute;
-
-  bool exact() const { return !ulp && !absolute; }
-};
 
 /// Where a buffer holds real numbers. For each pair of bytes, it gives the size of the one that
 /// starts there: 2, 4 or 8, or 0 for none. Each must start at a multiple of its size.

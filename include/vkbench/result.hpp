@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "vkbench/device.hpp"
+#include "vkbench/tolerance.hpp"
 
 // A run as plain data. docs/result-file.md describes each field as it is saved.
 namespace vkbench {
@@ -28,6 +29,11 @@ enum class Clock : std::uint8_t { device, host };
 enum class Cache : std::uint8_t { warm, cold };
 /// Why sampling ended: the interval closed, the budget ran out, --iters was reached, or Ctrl-C.
 enum class Stop : std::uint8_t { interval, budget, iterations, interrupted };
+
+/// The fixed kernel that is timed around every round. A GPU's is a chain of dependent steps, which
+/// follows its clock. A software device's is a stream of loads, which follows the whole host's
+/// speed.
+enum class Canary : std::uint8_t { chain, stream };
 
 /// What a case is there for. Analysis and reports go by this, and never by its name.
 enum class CaseRole : std::uint8_t {
@@ -86,7 +92,8 @@ struct Round {
   std::uint64_t count = 0;
   std::optional<double> canary_before_ns{};
   std::optional<double> canary_after_ns{};
-  bool kept = true;  ///< False if the clock sagged and the round counts towards no figure
+  bool kept = true;           ///< False if the clock sagged and the round counts towards no figure
+  std::uint32_t process = 0;  ///< Which of the run's processes took it
 };
 
 struct Pass {
@@ -112,6 +119,7 @@ struct Time {
   std::uint64_t working_set_bytes = 0;
   Stop stop = Stop::interval;
   double host_load = 0;  ///< The share of the host's cores that other processes took meanwhile
+  Canary canary = Canary::chain;
 
   bool host_was_busy() const { return host_load > 0.25; }
 
@@ -147,6 +155,16 @@ struct Check {
   std::string detail;
   std::optional<std::uint64_t> runs{};  ///< Executions whose outputs were compared
   std::optional<std::uint64_t> wrong_runs{};
+  Tolerance tolerance{};  ///< The widest that any output was allowed
+};
+
+/// How much a case was given to do, whichever way it does it. Scratch buffers do not count.
+struct CaseWork {
+  std::uint64_t input_bytes = 0;
+  std::uint64_t output_bytes = 0;
+  std::uint64_t moved_bytes = 0;  ///< As the case declares, like the next two; 0 if it does not
+  std::uint64_t items = 0;
+  std::uint64_t operations = 0;
 };
 
 /// A hardware counter, or a ratio of two.
@@ -187,6 +205,8 @@ struct Result {
   std::vector<std::string> warnings;
   CaseRole role = CaseRole::kernel;
   CaseAxes axes{};
+  std::optional<CaseWork> work{};
+  std::optional<std::uint32_t> shader_hash{};  ///< Of the code that the driver was given
 
   bool passed() const { return status == Status::ok || status == Status::unverified; }
   bool failed() const { return status == Status::mismatch || status == Status::error; }
@@ -213,6 +233,7 @@ struct Run {
   bool interrupted = false;
   std::vector<Result> results;
   std::vector<Verdict> verdicts;
+  std::string label{};  ///< The user's own name for it, such as a commit
 };
 
 }  // namespace vkbench

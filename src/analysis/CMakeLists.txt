@@ -1,5 +1,6 @@
 vkbench_library(analysis
   SOURCES
-    baseline.cpp changes.cpp comparison.cpp memory_curve.cpp offload.cpp ranking.cpp ratio.cpp
-    roofline.cpp sweeps.cpp
+    baseline.cpp changes.cpp comparison.cpp device_profile.cpp disturbance.cpp history.cpp
+    memory_curve.cpp offload.cpp pairing.cpp race.cpp ranking.cpp ratio.cpp reading.cpp roofline.cpp
+    standings.cpp steps.cpp sweeps.cpp terms.cpp time_verdict.cpp
   USES core)

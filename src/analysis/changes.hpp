@@ -16,6 +16,9 @@ struct Change {
   std::string name;
   std::string before;
   std::string after;
+
+  /// Such as "driver: 580 → 590".
+  std::string text() const { return name + ": " + before + " → " + after; }
 };
 
 bool same_device(const DeviceInfo& one, const DeviceInfo& other);

@@ -10,11 +10,12 @@
 
 namespace vkbench::analysis {
 
-/// `missing` and `failing` are for cases that passed before; `uncompared` for those that did not,
-/// or that neither side timed.
+/// From the worst to the least notable. docs/ci.md defines each.
 enum class Outcome : std::uint8_t {
-  slower,
   failing,
+  slower,
+  weaker,
+  changed,
   missing,
   inconclusive,
   faster,
@@ -23,17 +24,20 @@ enum class Outcome : std::uint8_t {
 };
 
 constexpr auto names_of(Outcome /*tag*/) {
-  return std::array{"slower", "failing", "missing", "inconclusive", "faster", "same", "uncompared"};
+  return std::array{"failing",      "slower", "weaker", "changed",   "missing",
+                    "inconclusive", "faster", "same",   "uncompared"};
 }
 
 struct GateRules {
-  double threshold = 0.05;  ///< The largest change that counts as none
-  bool strict = false;      ///< An inconclusive case fails
+  double threshold = usual_threshold;  ///< The largest change that counts as none
+  bool strict = false;                 ///< An inconclusive case fails
   bool across_devices = false;
+  /// Names or shell patterns of cases that may have a weaker check or other work, be missing, or be
+  /// new and wrong.
+  std::vector<std::string> accepted{};
 
   bool fails(Outcome outcome) const {
-    return outcome == Outcome::slower || outcome == Outcome::failing ||
-           outcome == Outcome::missing || (strict && outcome == Outcome::inconclusive);
+    return outcome < Outcome::inconclusive || (strict && outcome == Outcome::inconclusive);
   }
 };
 
@@ -45,7 +49,9 @@ struct ComparedCase {
   std::optional<double> new_ns{};
   std::optional<Ratio> ratio{};
   std::string reason{};
-  bool unverified = false;  ///< On either side
+  bool unverified = false;                ///< On either side
+  std::optional<bool> shaders_changed{};  ///< Empty unless both sides record their shaders
+  bool acceptable = false;                ///< It fails for something that the rules could accept
 };
 
 /// It refers to the runs that were compared.
@@ -55,10 +61,11 @@ struct Comparison {
   GateRules rules;
   std::vector<Change> changes{};
   std::vector<std::string> warnings{};
-  std::vector<ComparedCase> cases{};
+  std::vector<ComparedCase> cases{};  ///< The worst first
+  std::string why_untimed{};          ///< If no case has a time on both sides: the cause and remedy
 
-  bool any_timed() const;
-  bool any_fails() const;
+  bool any_timed() const { return why_untimed.empty(); }
+  bool any_fails() const { return !cases.empty() && rules.fails(cases.front().outcome); }
   bool passed() const { return any_timed() && !any_fails(); }
 };
 

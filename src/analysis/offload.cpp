@@ -7,37 +7,15 @@
 #include <map>
 #include <numeric>
 
+#include "analysis/race.hpp"
 #include "core/axes.hpp"
+#include "core/device_text.hpp"
+#include "core/group_by.hpp"
+#include "core/params.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::analysis {
 namespace {
-
-using Kind = CaseAxis::Kind;
-
-struct OffloadJob {
-  std::string size;    ///< Such as 1920x1088
-  std::string series;  ///< What the jobs of a sweep share, such as a pattern; it may be empty
-  std::uint64_t items = 0;
-
-  std::string label() const { return series.empty() ? size : size + '/' + series; }
-  bool operator==(const OffloadJob&) const = default;
-};
-
-OffloadJob job_of(const Result& result) {
-  return {axes_text(axes_of_kind(result.axes, Kind::size)),
-          axes_text(axes_of_kind(result.axes, Kind::input)),
-          static_cast<std::uint64_t>(axis_number(result.axes, Kind::size))};
-}
-
-/// The fastest timed results for one job.
-struct Race {
-  OffloadJob job;
-  const Result* gpu = nullptr;
-  const Result* one_core = nullptr;   ///< Null if none was timed, as are the next two
-  const Result* all_cores = nullptr;  ///< On any number of threads
-  const Result* transfer = nullptr;
-};
 
 struct Band {
   double from;
@@ -46,35 +24,41 @@ struct Band {
 };
 
 constexpr std::array bands{
-    Band{1.0, "GREEN", "the GPU wins alone"}, Band{0.5, "YELLOW", "worth running beside the CPU"},
-    Band{0.1, "ORANGE", "a material loss"}, Band{0.0, "RED", "a mismatch of structure"}};
+    Band{1.0, "GREEN", "the GPU beats one CPU core"},
+    Band{0.5, "YELLOW", "the GPU is slower than one CPU core, but may help beside it"},
+    Band{0.1, "ORANGE", "the GPU is much slower than one CPU core"},
+    Band{0.0, "RED", "the GPU is over ten times slower than one CPU core"}};
 
 const Band& band_of(double r) {
   return *std::ranges::find_if(bands, [r](const Band& band) { return r >= band.from; });
 }
 
-/// Both do the same job, so this is also the ratio of their throughputs.
-double speed_ratio(const Result& gpu, const Result& cpu) {
-  return cpu.time->end_to_end_ns() / gpu.time->end_to_end_ns();
-}
-
-std::uint64_t threads_of(const Result& result) {
-  return static_cast<std::uint64_t>(std::max(axis_number(result.axes, Kind::threads), 1.0));
-}
-
-void keep_faster(const Result*& best, const Result& result) {
-  if (best == nullptr || result.time->end_to_end_ns() < best->time->end_to_end_ns()) best = &result;
-}
-
 std::string name_baseline(const Result& cpu) {
-  std::string set;
-  for (const auto& [name, value] : cpu.params)
-    if (const auto* text = std::get_if<std::string>(&value);
-        text != nullptr && name == instruction_set_param)
-      set = *text + ", ";
+  std::string set = text_param(cpu.params, instruction_set_param);
+  if (!set.empty()) set += ", ";
   const std::uint64_t threads = threads_of(cpu);
   return fmt::format("{} ({}{})", cpu.variant, set,
                      threads == 1 ? "one core" : fmt::format("{} threads", threads));
+}
+
+const char* wins_or_loses(double r) { return r >= 1 ? "wins" : "loses"; }
+
+void add_transfers(Verdict& verdict, const Race& race) {
+  const double r = speed_ratio(*race.transfer, *race.one_core);
+  verdict.text +=
+      fmt::format(" With upload and download it takes {}: against one core it {} (R = {}, {})",
+                  format_duration(race.transfer->time->end_to_end_ns()), wins_or_loses(r),
+                  format_figure(r), band_of(r).name);
+  verdict.values.emplace_back("r_with_transfers", r);
+  verdict.values.emplace_back("band_with_transfers", std::string(band_of(r).name));
+  if (race.all_cores != nullptr) {
+    const double all = speed_ratio(*race.transfer, *race.all_cores);
+    verdict.text +=
+        fmt::format(", {} against all cores it {}, at {}x their speed",
+                    (all >= 1) == (r >= 1) ? "and" : "but", wins_or_loses(all), format_figure(all));
+    verdict.values.emplace_back("r_all_cores_with_transfers", all);
+  }
+  verdict.text += '.';
 }
 
 Verdict offload_verdict(const Race& race) {
@@ -82,33 +66,28 @@ Verdict offload_verdict(const Race& race) {
   const Result& cpu = *race.one_core;
   const double r = speed_ratio(gpu, cpu);
   const Band& band = band_of(r);
-  Verdict verdict{
-      .name = fmt::format("{}/{}/offload", gpu.probe, race.job.label()),
-      .probe = gpu.probe,
-      .text = fmt::format("{}: R = {}, {}: {}. From submit to completion {} takes {}, where {} "
-                          "takes {}.",
-                          race.job.label(), format_figure(r), band.name, band.meaning, gpu.variant,
-                          format_duration(gpu.time->end_to_end_ns()), name_baseline(cpu),
-                          format_duration(cpu.time->end_to_end_ns())),
-      .values = {{"r", r},
-                 {"band", std::string(band.name)},
-                 {"gpu", gpu.name},
-                 {"baseline", cpu.name}},
-      .baseline = cpu.name};
+  Verdict verdict{.name = fmt::format("{}/{}/offload", gpu.probe, race.job.label()),
+                  .probe = gpu.probe,
+                  .text = fmt::format(
+                      "{}: {}. Its speed as a multiple of that core's is R = {}, {}: {} takes {} "
+                      "from submit to completion, and {} takes {}.",
+                      race.job.label(), band.meaning, format_figure(r), band.name, gpu.variant,
+                      format_duration(gpu.time->end_to_end_ns()), name_baseline(cpu),
+                      format_duration(cpu.time->end_to_end_ns())),
+                  .values = {{"r", r},
+                             {"band", std::string(band.name)},
+                             {"gpu", gpu.name},
+                             {"baseline", cpu.name}},
+                  .baseline = cpu.name};
   if (race.all_cores != nullptr) {
     const double all = speed_ratio(gpu, *race.all_cores);
-    verdict.text += fmt::format(" Against all cores R = {}, by {}.", format_figure(all),
-                                name_baseline(*race.all_cores));
+    verdict.text +=
+        fmt::format(" Against all cores the GPU {}, at {}x the speed of {}.", wins_or_loses(all),
+                    format_figure(all), name_baseline(*race.all_cores));
     verdict.values.emplace_back("r_all_cores", all);
     verdict.values.emplace_back("baseline_all_cores", race.all_cores->name);
   }
-  if (race.transfer != nullptr) {
-    const double moved = speed_ratio(*race.transfer, cpu);
-    verdict.text += fmt::format(" With upload and download R = {}, {}.", format_figure(moved),
-                                band_of(moved).name);
-    verdict.values.emplace_back("r_with_transfers", moved);
-    verdict.values.emplace_back("band_with_transfers", std::string(band_of(moved).name));
-  }
+  if (race.transfer != nullptr) add_transfers(verdict, race);
   return verdict;
 }
 
@@ -124,7 +103,9 @@ constexpr std::array contests{
     Contest{"one_core", "against one core", &Race::gpu, &Race::one_core},
     Contest{"all_cores", "against all cores", &Race::gpu, &Race::all_cores},
     Contest{"with_transfers", "with upload and download, against one core", &Race::transfer,
-            &Race::one_core}};
+            &Race::one_core},
+    Contest{"all_cores_with_transfers", "with upload and download, against all cores",
+            &Race::transfer, &Race::all_cores}};
 
 /// `sweep` is in order of size. A win counts only if the GPU also wins at every larger size.
 void add_crossover(Verdict& verdict, std::vector<Race> sweep, const Contest& contest) {
@@ -146,28 +127,6 @@ void add_crossover(Verdict& verdict, std::vector<Race> sweep, const Contest& con
                               first == sweep.begin() ? ", the smallest tried" : " up");
   verdict.values.emplace_back(fmt::format("{}_from", contest.key), first->job.size);
   verdict.values.emplace_back(fmt::format("{}_from_items", contest.key), first->job.items);
-}
-
-/// One for each job with a timed GPU result.
-std::vector<Race> find_races(std::span<const Result> results) {
-  std::vector<Race> races;
-  for (const Result& result : results) {
-    if (is_contended(result) || !result.time || result.time->end_to_end_ns() <= 0) continue;
-    const OffloadJob job = job_of(result);
-    auto race = std::ranges::find(races, job, &Race::job);
-    if (race == races.end()) race = races.insert(race, {job});
-    if (result.on == Processor::gpu)
-      keep_faster(result.role == CaseRole::transfer ? race->transfer : race->gpu, result);
-    else if (threads_of(result) == 1)
-      keep_faster(race->one_core, result);
-    if (result.role == CaseRole::threaded_baseline) keep_faster(race->all_cores, result);
-  }
-  std::erase_if(races, [](const Race& race) { return race.gpu == nullptr; });
-  // With every core to choose from, a program would still use one if that were faster.
-  for (Race& race : races)
-    if (race.all_cores != nullptr && race.one_core != nullptr)
-      keep_faster(race.all_cores, *race.one_core);
-  return races;
 }
 
 /// From the mean. A median would leave out the runs that the other side held up.
@@ -206,6 +165,14 @@ std::vector<Verdict> offload_verdicts(std::span<const Result> results) {
   for (const Race& race : find_races(results))
     if (race.one_core != nullptr) verdicts.push_back(offload_verdict(race));
   return verdicts;
+}
+
+void reword_offload_verdicts(Run& run) {
+  for (const std::span<const Result> of_probe : results_by_probe(run.results))
+    for (const Verdict& fresh : offload_verdicts(of_probe))
+      for (Verdict& saved : run.verdicts)
+        if (saved.name == fresh.name && saved.baseline == fresh.baseline)
+          saved.text = fresh.text + software_caveat(run.device);
 }
 
 std::vector<Verdict> crossover_verdicts(std::span<const Result> results) {

@@ -7,15 +7,16 @@
 
 namespace vkbench::analysis {
 
-// Whether a job is worth giving to the GPU, from the GPU and CPU results of one probe. A job is a
-// size and an input, whichever processor and settings do it. Each side is timed from submission to
-// completion, and stands for the fastest of its kind.
+// Whether a job is worth giving to the GPU, from the GPU and CPU results of one probe.
 
 /// A CPU result's parameter that verdicts quote.
 inline constexpr const char* instruction_set_param = "instruction_set";
 
 /// For each job: R, the GPU's speed over one core's, and its band.
 std::vector<Verdict> offload_verdicts(std::span<const Result> results);
+
+/// Puts those of a saved run in today's words, as an early release's left R undefined.
+void reword_offload_verdicts(Run& run);
 
 /// For each input with more than one size: the size from which the GPU wins.
 std::vector<Verdict> crossover_verdicts(std::span<const Result> results);

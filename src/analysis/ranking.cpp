@@ -16,11 +16,8 @@ double median_ns(const Result* result) { return result->time->summary.median_ns;
 /// By the gate's rule. One process can favour a case throughout, as by where it put its buffers,
 /// and no number of samples shows that.
 bool beats(const Result& one, const Result& other, const DeviceInfo& device, double risk) {
-  const Time* const first = &*one.time;
-  const Time* const second = &*other.time;
-  const double spread = process_spread(runs_on_host_cores(one, device), first->clock,
-                                       first->host_was_busy() || second->host_was_busy());
-  return estimate_ratio({&first, 1}, {&second, 1}, spread, risk).low > 1;
+  return estimate_ratio(readings_of(one, device), readings_of(other, device), Taken::in_turns, risk)
+             .low > 1;
 }
 
 /// `ranked` is fastest first, and has two or more.

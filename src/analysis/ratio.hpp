@@ -1,8 +1,6 @@
 #pragma once
 
-#include <span>
-
-#include "vkbench/result.hpp"
+#include "analysis/reading.hpp"
 
 namespace vkbench::analysis {
 
@@ -13,32 +11,26 @@ struct Ratio {
   double high = 1;
 
   Ratio operator/(double factor) const { return {value / factor, low / factor, high / factor}; }
+
+  // A change counts if it passes the threshold, and noise cannot explain it.
+  bool is_slower(double threshold) const { return value > 1 + threshold && low > 1; }
+  bool is_faster(double threshold) const { return value < 1 / (1 + threshold) && high < 1; }
+  bool is_within(double threshold) const {
+    return low >= 1 / (1 + threshold) && high <= 1 + threshold;
+  }
 };
 
 /// Of calling any one of a set of ratios wrongly. They share it.
 inline constexpr double risk_in_all = 0.05;
 
-/// A time below this counts as none.
-inline constexpr double shortest_ns = 1e-3;
+/// The largest change that counts as none, unless the user gives another.
+inline constexpr double usual_threshold = 0.05;
 
-/// The rounds that count. A file that records none gets runs of neighbouring samples.
-std::vector<Round> kept_rounds(const Time& time);
+/// How two sets of readings were taken. A machine drifts, and only turns make that fall on both.
+enum class Taken : std::uint8_t { one_after_the_other, in_turns, on_different_devices };
 
-/// One case's times, from a process each. There is at least one.
-using Times = std::span<const Time* const>;
-
-/// The geometric mean of the medians.
-double typical_ns(Times times);
-
-/// The more processes there are, the more their own spread takes the place of `process_spread`.
-/// The true ratio lies outside the interval with probability `risk`.
-Ratio estimate_ratio(Times before, Times after, double process_spread, double risk);
-
-/// The relative standard deviation to expect of a case's time, beyond what its rounds can show.
-double process_spread(bool on_host_cores, Clock clock, bool host_was_busy);
-
-inline bool runs_on_host_cores(const Result& result, const DeviceInfo& device) {
-  return device.is_software() || result.on == Processor::cpu;
-}
+/// Each side has at least one reading. The more there are, the more their own spread takes the
+/// place of what is expected. The true ratio lies outside the interval with probability `risk`.
+Ratio estimate_ratio(Readings before, Readings after, Taken taken, double risk);
 
 }  // namespace vkbench::analysis

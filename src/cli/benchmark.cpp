@@ -141,6 +141,7 @@ Exit run_benchmarks(const worker::MakeRequests& make_requests, const harness::Se
   analysis::place_on_roofline(run.results);
   run.version = VKBENCH_VERSION;
   run.command = invocation.command_line;
+  run.label = invocation.value("label").value_or("");
   const bool delivered = deliver_run(run, json_path, invocation.value("format").value_or("table"));
   return exit_code(run, measured->usage_error || !delivered);
 }

@@ -1,10 +1,12 @@
 #include "cli/cli.hpp"
 
 #include "cli/benchmark.hpp"
+#include "cli/compare.hpp"
+#include "cli/history.hpp"
 #include "cli/inventory.hpp"
 #include "cli/manual.hpp"
+#include "cli/report.hpp"
 #include "cli/run_kernel.hpp"
-#include "cli/saved_results.hpp"
 #include "probes/probes.hpp"
 
 namespace vkbench::cli {
@@ -18,6 +20,7 @@ Exit run(std::span<char*> arguments) {
   commands.push_back(manual_command(commands));
 
   commands.push_back(compare_command());
+  commands.push_back(history_command());
   commands.push_back(report_command());
 
   return parse_and_run(commands, arguments);

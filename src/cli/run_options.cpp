@@ -8,6 +8,7 @@ namespace vkbench::cli {
 namespace {
 
 constexpr std::uint64_t most_runs = 1'000'000;
+constexpr std::uint64_t most_processes = 100;
 
 /// Calls `parse` on the option's value if it was given, and names the option in any error.
 template <class Target, class Parse>
@@ -20,11 +21,11 @@ void read_option(const Invocation& invocation, const std::string& name, Target& 
   }
 }
 
-auto run_count_from(std::uint64_t least) {
-  return [least](const std::string& text) {
+auto count_within(std::uint64_t least, std::uint64_t most) {
+  return [least, most](const std::string& text) {
     const std::uint64_t count = parse_count(text);
-    if (count < least || count > most_runs)
-      throw UsageError(fmt::format("'{}' must be from {} to {}", text, least, most_runs));
+    if (count < least || count > most)
+      throw UsageError(fmt::format("'{}' must be from {} to {}", text, least, most));
     return count;
   };
 }
@@ -84,6 +85,7 @@ std::vector<Parameter> run_parameters() {
       flag("verify-only", 'V', "Check every case, and time nothing"),
       {"variant", 0, "Run only these variants", "NAME,...", Takes::one_each_time},
       {"seed", 's', "Seed for the inputs, decimal or 0x hex", "N"},
+      {"processes", 0, "Measure in this many fresh processes, as `compare` needs (1)", "N"},
       {"iters", 'i', "Take exactly this many samples", "N"},
       {"warmup", 0, "Do exactly this many warm-up runs", "N"},
       {"max-time", 0, "Budget to check a case, and to time it (0.5s; less in `all`)", "DURATION"},
@@ -93,6 +95,7 @@ std::vector<Parameter> run_parameters() {
       flag("roofline", 0, "Also measure the device's ceilings, and show each kernel's share"),
       choice("format", "Output", report::format_names()),
       {"json", 0, "Also save the result file; - is standard output", "FILE"},
+      {"label", 0, "Name the run in its result file, such as by a commit", "TEXT"},
       {"dump", 0, "Save each case's input, output and expected bytes", "DIR"},
       flag("validate", 0, "Run under the Khronos validation layer"),
       {"counters", 0, "Collect hardware counters: a preset, or those that match", "[PATTERN,...]",
@@ -117,8 +120,9 @@ harness::Settings read_settings(const Invocation& invocation, harness::Settings 
   read_option(invocation, "max-time", settings.budget, parse_duration);
   read_option(invocation, "max-time", settings.check_budget, parse_duration);
   read_option(invocation, "timeout", settings.timeout, parse_duration);
-  read_option(invocation, "iters", settings.iterations, run_count_from(1));
-  read_option(invocation, "warmup", settings.warmups, run_count_from(0));
+  read_option(invocation, "iters", settings.iterations, count_within(1, most_runs));
+  read_option(invocation, "warmup", settings.warmups, count_within(0, most_runs));
+  read_option(invocation, "processes", settings.processes, count_within(1, most_processes));
   read_option(invocation, "seed", settings.seed, parse_seed);
   if (settings.seed == 0) settings.seed = harness::default_seed;
   if (invocation.has("counters")) {

@@ -1,11 +1,25 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "cli/command.hpp"
 
-// The commands that work on result files, and so need no Vulkan.
+// What the commands that read result files share.
 namespace vkbench::cli {
 
-Command compare_command();
-Command report_command();
+using Paths = std::vector<std::string>;
+
+Parameter file_list(std::string name, std::string help, bool positional);
+Parameter format_choice(std::vector<std::string> names);
+Parameter threshold_parameter();
+
+/// Every value that was given for the parameter.
+std::vector<std::string> values_in(const Invocation& invocation, const std::string& name);
+/// As a share. Throws UsageError.
+double read_threshold(const Invocation& invocation);
+
+/// The first path that names the same file as an earlier one.
+std::optional<std::string> first_repeat(const Paths& paths);
 
 }  // namespace vkbench::cli

@@ -19,4 +19,8 @@ std::string device_line(const DeviceInfo& device) {
   return fmt::format("{} ({})", device.name, kind_of(device));
 }
 
+std::string software_caveat(const DeviceInfo& device) {
+  return device.is_software() ? " (This device is software, not a GPU.)" : "";
+}
+
 }  // namespace vkbench

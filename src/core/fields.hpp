@@ -58,6 +58,7 @@ void fields(auto& field, Round& round) {
   field("canary_before_ns", round.canary_before_ns);
   field("canary_after_ns", round.canary_after_ns);
   field("kept", round.kept);
+  field("process", round.process);
 }
 
 void fields(auto& field, Pass& pass) {
@@ -86,6 +87,7 @@ void fields(auto& field, Time& time) {
   field("working_set_bytes", time.working_set_bytes);
   field("stop", time.stop);
   field("host_load", time.host_load);
+  field("canary", time.canary);
   field("canary_best_ns", time.canary_best_ns);
   field("rounds", time.rounds);
   field("samples_ns", time.samples_ns);
@@ -115,6 +117,16 @@ void fields(auto& field, Check& check) {
   field("exact_items", check.exact_items);
   field("item", check.item);
   field("detail", check.detail);
+  field("tolerance_ulp", check.tolerance.ulp);
+  field("tolerance_absolute", check.tolerance.absolute);
+}
+
+void fields(auto& field, CaseWork& work) {
+  field("input_bytes", work.input_bytes);
+  field("output_bytes", work.output_bytes);
+  field("moved_bytes", work.moved_bytes);
+  field("items", work.items);
+  field("operations", work.operations);
 }
 
 void fields(auto& field, Counter& counter) {
@@ -140,6 +152,7 @@ void fields(auto& field, CaseAxis& axis) {
 
 void fields(auto& field, Result& result) {
   Hex32 crc{&result.output_crc32};
+  Hex32 shader_hash{&result.shader_hash};
   field("name", result.name);
   field("probe", result.probe);
   field("label", result.label);
@@ -148,6 +161,8 @@ void fields(auto& field, Result& result) {
   field("role", result.role);
   field("axes", result.axes);
   field("params", result.params);
+  field("work", result.work);
+  field("shader_hash", shader_hash);
   field("note", result.note);
   field("status", result.status);
   field("reason", result.reason);
@@ -175,6 +190,7 @@ void fields(auto& field, Run& run) {
   field("vkbench", run.version);
   field("command", run.command);
   field("started", run.started);
+  field("label", run.label);
   field("options", run.options);
   field("host", run.host);
   field("device", run.device);

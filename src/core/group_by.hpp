@@ -1,8 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <map>
+#include <span>
 #include <vector>
+
+#include "vkbench/result.hpp"
 
 namespace vkbench {
 
@@ -17,6 +21,22 @@ std::vector<std::vector<Item>> group_by(const std::vector<Item>& items, Key key)
     groups[place->second].push_back(item);
   }
   return groups;
+}
+
+inline std::vector<const Result*> addresses_of(std::span<const Result> results) {
+  std::vector<const Result*> addresses;
+  for (const Result& result : results) addresses.push_back(&result);
+  return addresses;
+}
+
+/// Each stretch of neighbours from one probe.
+inline std::vector<std::span<const Result>> results_by_probe(std::span<const Result> results) {
+  std::vector<std::span<const Result>> stretches;
+  for (auto first = results.begin(); first != results.end(); first = stretches.back().end())
+    stretches.emplace_back(first, std::find_if(first, results.end(), [&](const Result& result) {
+                             return result.probe != first->probe;
+                           }));
+  return stretches;
 }
 
 }  // namespace vkbench

@@ -17,6 +17,7 @@ constexpr auto names_of(Status /*tag*/) {
 constexpr auto names_of(Processor /*tag*/) { return std::array{"gpu", "cpu"}; }
 constexpr auto names_of(Clock /*tag*/) { return std::array{"device", "host"}; }
 constexpr auto names_of(Cache /*tag*/) { return std::array{"warm", "cold"}; }
+constexpr auto names_of(Canary /*tag*/) { return std::array{"chain", "stream"}; }
 constexpr auto names_of(Bound /*tag*/) { return std::array{"memory", "arithmetic", "launch"}; }
 constexpr auto names_of(Stop /*tag*/) {
   return std::array{"interval", "budget", "iterations", "interrupted"};
@@ -37,6 +38,10 @@ constexpr auto names_of(CaseRole /*tag*/) {
 constexpr auto names_of(CaseAxis::Kind /*tag*/) {
   return std::array{"size", "input", "setting", "threads", "contention"};
 }
+
+// The values of Time::wait for which the host sleeps until the driver wakes it.
+inline constexpr const char* fence_wait_name = "fence";
+inline constexpr const char* queue_idle_wait_name = "queue idle";
 
 template <class Enum>
 constexpr const char* name_of(Enum value) {

@@ -1,5 +1,6 @@
 #include "core/reals.hpp"
 
+#include <fmt/format.h>
 #include <fp16.h>
 
 #include <algorithm>
@@ -79,6 +80,13 @@ void forgive(const Tolerance& tolerance, const RealMap& map, std::uint64_t offse
     const Real right = Real::load(expected, at, bytes);
     if (is_close(tolerance, right, Real::load(actual, at, bytes))) right.store(actual, at);
   });
+}
+
+std::string tolerance_text(const Tolerance& tolerance) {
+  std::vector<std::string> bounds;
+  if (tolerance.ulp) bounds.push_back(fmt::format("{} ULP", *tolerance.ulp));
+  if (tolerance.absolute) bounds.push_back(fmt::format("±{}", *tolerance.absolute));
+  return bounds.empty() ? "" : fmt::format("within {}", fmt::join(bounds, " or "));
 }
 
 }  // namespace vkbench

@@ -40,6 +40,9 @@ std::uint64_t ulp_distance(Real one, Real other);
 /// shaders/check_compare.comp must never pass what this does not.
 bool is_close(const Tolerance& tolerance, Real expected, Real actual);
 
+/// Such as "within 4 ULP"; empty if it is exact.
+std::string tolerance_text(const Tolerance& tolerance);
+
 /// Calls `visit(at, bytes)` for each real in the `size` bytes from `offset`, which must be a
 /// multiple of 8. `at` counts from there.
 template <class Visit>

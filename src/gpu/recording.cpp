@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/names.hpp"
+
 namespace vkbench::gpu {
 
 VulkanRecording::VulkanRecording(Context& context, std::shared_ptr<Pipelines> pipelines,
@@ -58,8 +60,8 @@ Completion VulkanRecording::run() {
 }
 
 std::string VulkanRecording::wait_name() const {
-  if (wait_ == Wait::fence) return "fence";
-  if (wait_ == Wait::queue_idle) return "queue idle";
+  if (wait_ == Wait::fence) return fence_wait_name;
+  if (wait_ == Wait::queue_idle) return queue_idle_wait_name;
   return *finished_ ? "polled event" : "polled fence";
 }
 

@@ -3,7 +3,7 @@ find_package(ZLIB REQUIRED)
 # It sees gpu/gpu.hpp, an interface, and is handed the device: so it does not link to Vulkan.
 vkbench_library(harness
   SOURCES
-    case_choice.cpp case_run.cpp harness.cpp schedule.cpp
+    case_choice.cpp case_run.cpp harness.cpp identity.cpp schedule.cpp
     execute/device_job.cpp execute/held_resource.cpp execute/host_job.cpp execute/job.cpp
     execute/shared_contents.cpp
     profile/counters.cpp profile/profile.cpp

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness/execute/background.hpp"
+#include "harness/identity.hpp"
 #include "harness/verify/inspection.hpp"
 #include "program/limits.hpp"
 #include "program/lower.hpp"
@@ -96,6 +97,8 @@ void CaseRun::plan() {
     require_fit(beside, device, context_->machine.free_host_bytes());
     beside_ = std::move(beside);
   }
+  result_.work = work_of(*definition_, program);
+  result_.shader_hash = shader_hash_of(program);
   result_.note = program.note;
   result_.warnings = program.warnings;
   checking_ = choose_checking(program, device, context_->machine.free_host_bytes());

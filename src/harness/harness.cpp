@@ -4,6 +4,8 @@
 
 #include <ctime>
 
+#include "core/device_text.hpp"
+#include "core/pooling.hpp"
 #include "harness/schedule.hpp"
 #include "harness/system/board.hpp"
 #include "harness/system/device_choice.hpp"
@@ -28,6 +30,7 @@ Params describe_options(const Settings& settings) {
                  {"cache", std::string(settings.cache == Cache::cold ? "cold" : "warm")},
                  {"heat", settings.heat},
                  {"validate", settings.validate}};
+  if (settings.processes > 1) options.emplace_back("processes", settings.processes);
   if (settings.iterations) options.emplace_back("iters", *settings.iterations);
   if (settings.warmups) options.emplace_back("warmup", *settings.warmups);
   return options;
@@ -51,23 +54,32 @@ std::vector<std::string> opening_warnings(const Settings& settings, const Device
   return warnings;
 }
 
-void draw_verdicts(std::span<const Request> requests, Run& run) {
+/// The processes share --iters, though each takes at least one sample.
+Settings settings_of_process(Settings settings, std::uint64_t process) {
+  if (std::optional<std::uint64_t>& samples = settings.iterations)
+    samples = std::max<std::uint64_t>((*samples + process) / settings.processes, 1);
+  return settings;
+}
+
+std::vector<Verdict> draw_verdicts(std::span<const Request> requests, const Run& run) {
+  std::vector<Verdict> verdicts;
   for (const Request& request : requests) {
     if (!request.probe.conclude) continue;
     const auto is_own = [&](const Result& result) { return result.probe == request.probe.name; };
     const auto first = std::ranges::find_if(run.results, is_own);
     const std::span own(first, std::find_if_not(first, run.results.end(), is_own));
     for (Verdict& verdict : request.probe.conclude(own)) {
-      if (run.device.is_software()) verdict.text += " (This device is software, not a GPU.)";
-      run.verdicts.push_back(std::move(verdict));
+      verdict.text += software_caveat(run.device);
+      verdicts.push_back(std::move(verdict));
     }
   }
+  return verdicts;
 }
 
 }  // namespace
 
 Run run(const Machine& machine, std::span<const Request> requests, const Settings& settings,
-        const Observer& observer, std::span<const FinishedCase> earlier) {
+        const Observer& observer, const Progress& earlier) {
   gpu::Instance& vulkan = *machine.vulkan;
   const DeviceInfo& device = select_device(vulkan.devices(), settings.device);
   if (settings.require_gpu && device.is_software())
@@ -85,9 +97,10 @@ Run run(const Machine& machine, std::span<const Request> requests, const Setting
   run.device = device;
   run.warnings = opening_warnings(settings, device, counters);
   run.host = describe_host();
-  RunContext context{machine, settings, observer, vulkan.open(device.index, settings.timeout),
+  const Settings own = settings_of_process(settings, earlier.processes.size());
+  RunContext context{machine, own, observer, vulkan.open(device.index, settings.timeout),
                      std::move(counters)};
-  Schedule schedule(cases, earlier, context);
+  Schedule schedule(cases, earlier.cases, context);
   run.results = schedule.results();
   observer.planned(run);
   schedule.carry_out();
@@ -97,7 +110,9 @@ Run run(const Machine& machine, std::span<const Request> requests, const Setting
   std::ranges::copy(board.facts, std::back_inserter(run.host));
   if (board.warning) run.warnings.push_back(*board.warning);
   run.interrupted = *observer.interrupted;
-  draw_verdicts(requests, run);
+  std::vector<Run> processes(earlier.processes.begin(), earlier.processes.end());
+  processes.push_back(run);
+  run.verdicts = draw_verdicts(requests, pool_processes(processes));
   return run;
 }
 

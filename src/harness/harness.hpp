@@ -24,6 +24,7 @@ struct Settings {
   bool heat = true;
   bool shader_stats = false;
   std::uint64_t seed = default_seed;
+  std::uint64_t processes = 1;  ///< Each runs every case
   std::optional<std::uint64_t> iterations;
   std::optional<std::uint64_t> warmups;
   Nanoseconds budget = std::chrono::milliseconds(500);        ///< For each case's samples
@@ -68,10 +69,17 @@ struct Machine {
   std::function<std::uint64_t()> free_host_bytes;
 };
 
-/// Verifies and times the requested probes' cases, less those that an `earlier` process finished.
-/// A case's failure goes into its result. Before any case has run, UsageError and DeviceError are
-/// thrown. gpu::DeviceLost is thrown once the observer has been given the case that met it.
+/// What other processes have done towards a run.
+struct Progress {
+  std::span<const Run> processes{};       ///< Those of Settings::processes that are complete
+  std::span<const FinishedCase> cases{};  ///< This one must leave these out
+};
+
+/// Verifies and times the requested probes' cases, as one of the run's processes. The results are
+/// its own, and the verdicts are from all processes so far. A case's failure goes into its result.
+/// Before any case has run, UsageError and DeviceError are thrown. gpu::DeviceLost is thrown once
+/// the observer has been given the case that met it.
 Run run(const Machine& machine, std::span<const Request> requests, const Settings& settings,
-        const Observer& observer, std::span<const FinishedCase> earlier = {});
+        const Observer& observer, const Progress& earlier = {});
 
 }  // namespace vkbench::harness

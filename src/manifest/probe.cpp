@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/ranking.hpp"
+#include "core/reals.hpp"
 #include "manifest/plan/declare.hpp"
 #include "manifest/verify/unwritten.hpp"
 

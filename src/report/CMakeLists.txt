@@ -3,10 +3,12 @@ find_package(pugixml REQUIRED)
 
 vkbench_library(report
   SOURCES
-    comparison_formats.cpp formats.cpp markup.cpp summary.cpp text.cpp
+    comparison_formats.cpp device_summary.cpp formats.cpp history_formats.cpp markup.cpp summary.cpp
+    text.cpp
     exports/json.cpp exports/junit.cpp exports/text.cpp
     file/old_files.cpp file/reader.cpp file/writer.cpp
-    html/cases.cpp html/ceilings.cpp html/chart.cpp html/figures.cpp html/page.cpp html/verdicts.cpp
+    html/axis.cpp html/cases.cpp html/chart.cpp html/figures.cpp html/labels.cpp html/page.cpp
+    html/parts.cpp html/roofline.cpp html/trends.cpp html/verdicts.cpp
     terminal/curve_table.cpp terminal/device_list.cpp terminal/profile_table.cpp
     terminal/result_table.cpp terminal/sweep_bars.cpp
   USES analysis core

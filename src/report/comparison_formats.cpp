@@ -23,7 +23,7 @@ std::string devices_compared(const Comparison& comparison) {
 
 std::string files_compared(const Comparison& comparison) {
   const auto files = [](analysis::Side side) {
-    return side.front().path +
+    return file_and_label(side.front()) +
            (side.size() > 1 ? fmt::format(" and {} more", side.size() - 1) : "");
   };
   return fmt::format("old: {}; new: {}", files(comparison.before), files(comparison.after));
@@ -31,13 +31,34 @@ std::string files_compared(const Comparison& comparison) {
 
 std::vector<std::string> comparison_remarks(const Comparison& comparison) {
   std::vector<std::string> remarks{files_compared(comparison)};
-  for (const std::string& line : change_lines(comparison)) remarks.push_back("changed " + line);
+  if (std::string line = shaders_line(comparison); !line.empty())
+    remarks.push_back(std::move(line));
+  for (const analysis::Change& change : comparison.changes)
+    remarks.push_back("changed " + change.text());
   for (const std::string& warning : comparison.warnings) remarks.push_back("warning: " + warning);
   return remarks;
 }
 
 std::string verdict_word(const ComparedCase& compared) {
   return name_of(compared.outcome) + std::string(compared.unverified ? ", unverified" : "");
+}
+
+std::string shaders_cell(const ComparedCase& compared) {
+  return compared.shaders_changed.value_or(false) ? "changed" : "";
+}
+
+/// What to look at first, and how to let it pass if it was meant.
+std::vector<std::string> closing_advice(const Comparison& comparison) {
+  std::vector<std::string> lines;
+  const std::vector<ComparedCase>& cases = comparison.cases;
+  if (comparison.any_fails() && cases.size() > 1)
+    lines.push_back(fmt::format("The worst is {}, which is {}.", cases.front().name,
+                                name_of(cases.front().outcome)));
+  if (const auto found = std::ranges::find(cases, true, &ComparedCase::acceptable);
+      found != cases.end())
+    lines.push_back(fmt::format(
+        "To accept a change that was made on purpose, name its case: --accept {}", shell_word(found->name)));
+  return lines;
 }
 
 std::string time_cell(std::optional<double> ns) { return ns ? format_duration(*ns) : ""; }
@@ -56,7 +77,12 @@ std::string comparison_table(const Comparison& comparison, const Palette& palett
   std::map<std::string, std::size_t> numbers;
   std::string footnotes;
   constexpr auto left = Grid::Align::left;
-  Grid grid({{"case", left}, {"old"}, {"new"}, {"new/old (95%)", left}, {"verdict", left}});
+  Grid grid({{"case", left},
+             {"old"},
+             {"new"},
+             {"new/old (95%)", left},
+             {"verdict", left},
+             {"shaders", left}});
   for (const ComparedCase& compared : comparison.cases) {
     std::string verdict = verdict_word(compared);
     if (!compared.reason.empty()) {
@@ -68,31 +94,35 @@ std::string comparison_table(const Comparison& comparison, const Palette& palett
                {time_cell(compared.old_ns)},
                {time_cell(compared.new_ns)},
                {ratio_and_interval(compared)},
-               {verdict, outcome_style(compared.outcome, comparison.rules)}}});
+               {verdict, outcome_style(compared.outcome, comparison.rules)},
+               {shaders_cell(compared)}}});
   }
-  return fmt::format("{}\n{}\n{}{}", text, grid.render(palette),
-                     footnotes.empty() ? "" : footnotes + '\n',
+  std::string advice;
+  for (const std::string& line : closing_advice(comparison)) advice += wrap("", line);
+  return fmt::format("{}\n{}\n{}{}{}", text, grid.render(palette),
+                     footnotes.empty() ? "" : footnotes + '\n', advice,
                      palette.paint(wrap("", comparison_summary(comparison)),
                                    comparison.passed() ? Style::good : Style::bad));
 }
 
 /// What needs a look comes first, and the rest is folded away.
 std::string comparison_markdown(const Comparison& comparison) {
-  std::multimap<Outcome, ComparedCase> by_outcome;
-  for (const ComparedCase& compared : comparison.cases)
-    by_outcome.emplace(compared.outcome, compared);
   std::vector<std::vector<std::string>> shown;
   std::vector<std::vector<std::string>> folded;
-  for (const auto& [outcome, compared] : by_outcome)
-    (outcome == Outcome::same ? folded : shown)
+  for (const ComparedCase& compared : comparison.cases)
+    (compared.outcome == Outcome::same ? folded : shown)
         .push_back({compared.name, verdict_word(compared), time_cell(compared.old_ns),
-                    time_cell(compared.new_ns), ratio_and_interval(compared), compared.reason});
+                    time_cell(compared.new_ns), ratio_and_interval(compared),
+                    shaders_cell(compared), compared.reason});
+  std::vector<std::string> remarks = closing_advice(comparison);
+  std::ranges::move(comparison_remarks(comparison), std::back_inserter(remarks));
   const auto table = [](const std::vector<std::vector<std::string>>& rows) {
-    return markdown_table({"Case", "Verdict", "Old:", "New:", "New/old (95%)", "Why"}, rows);
+    return markdown_table({"Case", "Verdict", "Old:", "New:", "New/old (95%)", "Shaders", "Why"},
+                          rows);
   };
   std::string text = fmt::format(
       "### vkbench on {}\n\n**{}**\n{}\n{}", markdown_text(devices_compared(comparison)),
-      comparison_summary(comparison), markdown_list(comparison_remarks(comparison)), table(shown));
+      markdown_text(comparison_summary(comparison)), markdown_list(remarks), table(shown));
   if (!folded.empty())
     text += fmt::format("\n<details><summary>{} same</summary>\n\n{}\n</details>\n", folded.size(),
                         table(folded));
@@ -104,9 +134,8 @@ std::string comparison_junit(const Comparison& comparison) {
   TestSuite suite{.name = "vkbench compare on " + devices_compared(comparison),
                   .remarks = comparison_remarks(comparison)};
   for (const ComparedCase& compared : comparison.cases) {
-    std::string message = verdict_word(compared);
-    for (const std::string& detail : {ratio_and_interval(compared), compared.reason})
-      if (!detail.empty()) message += ": " + detail;
+    const std::string details = case_details(compared);
+    const std::string message = verdict_word(compared) + (details.empty() ? "" : ": " + details);
     const bool decided = compared.outcome == Outcome::same || compared.outcome == Outcome::faster;
     suite.tests.push_back({compared.probe, compared.name,
                            comparison.rules.fails(compared.outcome) ? failure
@@ -125,12 +154,13 @@ std::string comparison_summary(const Comparison& comparison) {
   std::map<Outcome, std::size_t> counts;
   for (const ComparedCase& compared : comparison.cases) ++counts[compared.outcome];
   std::vector<std::string> parts;
-  if (!comparison.any_timed()) parts.emplace_back("no timed case in common");
   for (const auto& [outcome, count] : counts)
     parts.push_back(fmt::format("{} {}", count, name_of(outcome)));
-  return fmt::format("{}: {}, at a {}threshold of {:g}%", comparison.passed() ? "Passed" : "Failed",
-                     fmt::join(parts, ", "), comparison.rules.strict ? "strict " : "",
-                     100 * comparison.rules.threshold);
+  if (parts.empty()) parts.emplace_back("no cases");
+  return fmt::format("{}: {}, at a {}threshold of {:g}%{}",
+                     comparison.passed() ? "Passed" : "Failed", fmt::join(parts, ", "),
+                     comparison.rules.strict ? "strict " : "", 100 * comparison.rules.threshold,
+                     comparison.any_timed() ? "" : "; " + comparison.why_untimed);
 }
 
 std::string ratio_and_interval(const ComparedCase& compared) {
@@ -143,12 +173,22 @@ std::string ratio_and_interval(const ComparedCase& compared) {
                      figure(ratio->high));
 }
 
-std::vector<std::string> change_lines(const Comparison& comparison) {
-  std::vector<std::string> lines;
-  lines.reserve(comparison.changes.size());
-  for (const analysis::Change& change : comparison.changes)
-    lines.push_back(fmt::format("{}: {} → {}", change.name, change.before, change.after));
-  return lines;
+std::string case_details(const ComparedCase& compared) {
+  std::vector<std::string> parts{ratio_and_interval(compared), compared.reason};
+  if (compared.shaders_changed.value_or(false)) parts.emplace_back("its shaders changed");
+  std::erase(parts, "");
+  return fmt::to_string(fmt::join(parts, "; "));
+}
+
+std::string shaders_line(const Comparison& comparison) {
+  const auto count = [&](bool changed) {
+    return std::ranges::count(comparison.cases, std::optional(changed),
+                              &ComparedCase::shaders_changed);
+  };
+  if (count(true) > 0)
+    return fmt::format("the shaders changed in {} of {} cases", count(true),
+                       count(true) + count(false));
+  return count(false) > 0 ? "the shaders are the same on both sides" : "";
 }
 
 std::vector<std::string> comparison_format_names() {

@@ -18,8 +18,11 @@ std::string comparison_summary(const Comparison& comparison);
 /// Such as "1.113x (1.09 to 1.14)". Empty if the case has no ratio.
 std::string ratio_and_interval(const ComparedCase& compared);
 
-/// Such as "driver: 580 → 590".
-std::vector<std::string> change_lines(const Comparison& comparison);
+/// That, the reason for its verdict, and whether its shaders changed.
+std::string case_details(const ComparedCase& compared);
+
+/// Whether the code changed. Empty unless both sides record their shaders.
+std::string shaders_line(const Comparison& comparison);
 
 std::string comparison_json(const Comparison& comparison);
 

@@ -25,8 +25,22 @@ std::string with_references(std::string_view text, std::string_view special) {
 
 std::string html_text(std::string_view text) { return with_references(text, "&<>\"'"); }
 
+std::string name_html(std::string_view name) {
+  constexpr std::size_t fits_on_a_phone = 34;
+  if (display_width(name) <= fits_on_a_phone) return html_text(name);
+  std::string html;
+  for (const char c : html_text(name)) html += c + std::string(c == '/' || c == ',' ? "<wbr>" : "");
+  return html;
+}
+
 std::string markdown_text(std::string_view text) {
   return with_references(text, "&<>\\`*_[]|#~$@");
+}
+
+std::string shell_word(std::string_view text) {
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
+  return word + '\'';
 }
 
 std::string csv_field(std::string_view text) {

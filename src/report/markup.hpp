@@ -11,7 +11,13 @@ namespace vkbench::report {
 /// For an element's content or a quoted attribute.
 std::string html_text(std::string_view text);
 
+/// The same for a case's name. One that is too long for a phone breaks between its parts.
+std::string name_html(std::string_view name);
+
 std::string markdown_text(std::string_view text);
+
+/// In single quotes, for a command that the reader may paste.
+std::string shell_word(std::string_view text);
 
 /// Quoted where needed. What a spreadsheet would take for a formula gets a leading apostrophe.
 std::string csv_field(std::string_view text);

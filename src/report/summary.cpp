@@ -1,7 +1,9 @@
 #include "report/summary.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include <ctime>
 #include <span>
 
 #include "core/group_by.hpp"
@@ -41,19 +43,47 @@ std::vector<std::string> merged_warnings(const Run& run) {
   return warnings;
 }
 
-std::optional<Rate> rate_of(const Result& result) {
-  if (!result.time || !result.throughput) return std::nullopt;
-  const Throughput& rates = *result.throughput;
-  if (rates.operations_per_s > 0 && !rates.bytes_per_s) return Rate{*rates.operations_per_s, "op"};
-  if (rates.bytes_per_s > 0) return Rate{*rates.bytes_per_s, "B"};
-  if (rates.items_per_s > 0) return Rate{*rates.items_per_s, rates.item};
-  return std::nullopt;
+std::string file_and_label(const SavedRun& saved) {
+  return saved.run.label.empty() ? saved.path : fmt::format("{} ({})", saved.path, saved.run.label);
+}
+
+std::string start_text(const Run& run) {
+  std::tm parts{};
+  if (strptime(run.started.c_str(), "%FT%R", &parts) == nullptr) return run.started;
+  return fmt::format("{:%F %R}", parts);
+}
+
+std::optional<Rate> rate_of(const Result& result, analysis::RateField field) {
+  const std::optional<double> speed = analysis::speed_of(result, field);
+  if (field == nullptr || !speed) return std::nullopt;
+  return Rate{*speed, field == &Throughput::bytes_per_s        ? "B"
+                      : field == &Throughput::operations_per_s ? "op"
+                                                               : result.throughput->item};
 }
 
 std::string format_rate(const Rate& rate) {
   const bool giga = rate.unit == "B" || rate.per_second >= 1e9;
   return fmt::format("{} {}{}/s", format_figure(rate.per_second / (giga ? 1e9 : 1e6)),
                      giga ? 'G' : 'M', rate.unit);
+}
+
+std::vector<std::string> rate_texts(const Result& result) {
+  std::vector<std::string> texts;
+  for (const analysis::RateField field :
+       {&Throughput::bytes_per_s, &Throughput::operations_per_s, &Throughput::items_per_s})
+    if (const std::optional<Rate> rate = rate_of(result, field);
+        rate && (texts.empty() || field != &Throughput::items_per_s))
+      texts.push_back(format_rate(*rate));
+  return texts;
+}
+
+std::string standing_text(const analysis::Standings& standings, const Result& row) {
+  const std::optional<double> slower = standings.times_slower(row);
+  return standings.is_best(row) ? "best" : slower ? format_figure(*slower) + 'x' : "";
+}
+
+std::string share_text(const Roofline& roofline) {
+  return fmt::format("{:.0f}% of the {} limit", 100 * roofline.share, name_of(roofline.bound));
 }
 
 }  // namespace vkbench::report

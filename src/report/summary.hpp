@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "vkbench/result.hpp"
+#include "analysis/standings.hpp"
+#include "core/saved_run.hpp"
 
 // What several formats say about a run, said once.
 namespace vkbench::report {
@@ -15,13 +16,26 @@ std::string tally(const Run& run);
 /// The run's warnings and its cases', each text once.
 std::vector<std::string> merged_warnings(const Run& run);
 
-/// The rate that best describes a result: bytes, operations or items.
+/// Such as "results.json (v1.2)", where the run has that label.
+std::string file_and_label(const SavedRun& saved);
+
+/// Such as "2026-12-25 16:32". Text that is no such time is left as it is.
+std::string start_text(const Run& run);
+
 struct Rate {
   double per_second = 0;
   std::string unit;  ///< Such as B or block
 };
-std::optional<Rate> rate_of(const Result& result);
-inline bool has_rate(const Result& result) { return rate_of(result).has_value(); }
+/// Empty if the result has none of that kind.
+std::optional<Rate> rate_of(const Result& result, analysis::RateField field);
 std::string format_rate(const Rate& rate);  ///< Such as 4167 GB/s
+/// Bytes and operations a second, or with neither, items.
+std::vector<std::string> rate_texts(const Result& result);
+
+/// "best", or how many times slower the row is than that. Empty if it is in no contest.
+std::string standing_text(const analysis::Standings& standings, const Result& row);
+
+/// Such as "88% of the launch limit".
+std::string share_text(const Roofline& roofline);
 
 }  // namespace vkbench::report

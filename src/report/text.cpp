@@ -9,6 +9,25 @@
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
+namespace {
+
+/// A number stays with its unit.
+std::vector<std::string> unbreakable_words(const std::string& text) {
+  constexpr std::array<std::string_view, 11> units{"ns",  "µs",  "ms",  "s",    "B",    "KiB",
+                                                   "MiB", "GiB", "ULP", "GB/s", "Gop/s"};
+  std::vector<std::string> words;
+  std::istringstream stream(text);
+  for (std::string word; stream >> word;) {
+    const bool is_unit = std::ranges::count(units, word.substr(0, word.find_first_of(",.;:)"))) > 0;
+    if (is_unit && !words.empty())
+      words.back() += ' ' + word;
+    else
+      words.push_back(word);
+  }
+  return words;
+}
+
+}  // namespace
 
 std::string printable(std::string_view text) {
   std::string safe;
@@ -40,8 +59,7 @@ std::string wrap(std::string_view lead, std::string_view text) {
   const std::size_t indent = display_width(lead);
   std::string lines(lead);
   std::size_t column = indent;
-  std::istringstream words(printable(text));
-  for (std::string word; words >> word;) {
+  for (const std::string& word : unbreakable_words(printable(text))) {
     const std::size_t width = display_width(word);
     if (column > indent && column + 1 + width > page_width) {
       lines += '\n' + std::string(indent, ' ');
@@ -88,19 +106,29 @@ std::string Grid::render_cells(const std::vector<Cell>& cells,
   return line;
 }
 
-std::string Grid::render(const Palette& palette, std::size_t indent) const {
+std::vector<std::size_t> Grid::column_widths() const {
   std::vector<std::size_t> widths;
-  std::vector<Cell> headings;
-  std::size_t used = indent;
   for (const Column& column : columns_) {
     std::size_t width = 0;
     for (const Row& row : rows_)
       width = std::max(width, display_width(row.cells[widths.size()].text));
-    if (width > 0) width = std::max(width, display_width(printable(column.heading)));
-    used += width > 0 ? width + 2 : 0;
-    widths.push_back(width);
-    headings.push_back({printable(column.heading), Style::dim});
+    widths.push_back(width > 0 ? std::max(width, display_width(printable(column.heading))) : 0);
   }
+  return widths;
+}
+
+std::size_t Grid::width() const {
+  std::size_t sum = 0;
+  for (const std::size_t width : column_widths()) sum += width > 0 ? width + 2 : 0;
+  return sum;
+}
+
+std::string Grid::render(const Palette& palette, std::size_t indent) const {
+  const std::vector<std::size_t> widths = column_widths();
+  const std::size_t used = indent + width();
+  std::vector<Cell> headings;
+  headings.reserve(columns_.size());
+  for (const Column& column : columns_) headings.push_back({printable(column.heading), Style::dim});
 
   std::string text;
   const auto add_line = [&](const std::string& line) {

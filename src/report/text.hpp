@@ -50,9 +50,12 @@ class Grid {
 
   explicit Grid(std::vector<Column> columns) : columns_(std::move(columns)) {}
   void add(Row row);
+  /// At the usual indent, and without the notes.
+  std::size_t width() const;
   std::string render(const Palette& palette, std::size_t indent = 2) const;
 
  private:
+  std::vector<std::size_t> column_widths() const;
   std::string render_cells(const std::vector<Cell>& cells, const std::vector<std::size_t>& widths,
                            const Palette& palette) const;
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <future>
+#include <utility>
 
 #include "core/overloaded.hpp"
+#include "core/pooling.hpp"
 
 namespace vkbench::worker {
 namespace {
@@ -47,10 +49,15 @@ Shift run_shift(const std::function<void(const Send&)>& body, Nanoseconds timeou
   throw DeviceError(thrown.what);
 }
 
-/// Puts a run together from its workers' shifts.
+/// Puts one of a run's processes together from the shifts of its worker and any replacements.
 class Tally {
  public:
-  explicit Tally(Run planned) : run_(std::move(planned)) {}
+  /// A case that did not pass `before` is not tried again.
+  Tally(Run planned, std::span<const Run> before) : run_(std::move(planned)) {
+    for (std::size_t index = 0; !before.empty() && index < run_.results.size(); ++index)
+      if (const Result& result = before.back().results[index]; !result.passed())
+        finished_.push_back({index, result});
+  }
 
   std::span<const harness::FinishedCase> finished() const { return finished_; }
 
@@ -103,25 +110,38 @@ class Tally {
 }  // namespace
 
 std::optional<RunReport> supervise(Assignment assignment) {
+  std::vector<Run> processes;
   const auto shift_after = [&](std::span<const harness::FinishedCase> finished) {
-    return run_shift([&](const Send& send) { work_on(assignment, finished, send); },
+    return run_shift([&](const Send& send) { work_on(assignment, {processes, finished}, send); },
                      assignment.settings.timeout, *assignment.interrupted);
   };
-  Shift first = shift_after({});
-  if (!first.planned && *assignment.interrupted) return std::nullopt;
-  if (!first.planned) rethrow(*first.failure);
-  Tally tally(*std::move(first.planned));
-  if (tally.add(std::move(first))) {
-    // A worker has survived compiling these, so it can be done here, once for all later workers. If
-    // a file has gone meanwhile, the future hands that error to them.
-    std::future<std::vector<harness::Request>> requests =
-        std::async(std::launch::deferred, assignment.make_requests);
+  std::optional<Shift> first = shift_after({});
+  if (!first->planned && *assignment.interrupted) return std::nullopt;
+  if (!first->planned) rethrow(*first->failure);
+  const Run planned = *first->planned;
+
+  // A worker has survived compiling these, so it can be done here, once for all later workers. If a
+  // file has gone meanwhile, the future hands that error to them.
+  std::future<std::vector<harness::Request>> requests =
+      std::async(std::launch::deferred, assignment.make_requests);
+  assignment.make_requests = [&] { return requests.get(); };
+  const auto next_shift = [&](const Tally& tally) {
+    if (first) return *std::exchange(first, std::nullopt);
     requests.wait();
-    assignment.make_requests = [&] { return requests.get(); };
-    while (tally.add(shift_after(tally.finished()))) {
+    return shift_after(tally.finished());
+  };
+
+  bool usage_error = false;
+  do {
+    Tally tally(planned, processes);
+    while (tally.add(next_shift(tally))) {
     }
-  }
-  return std::move(tally).report(assignment);
+    RunReport report = std::move(tally).report(assignment);
+    usage_error = usage_error || report.usage_error;
+    processes.push_back(std::move(report.run));
+  } while (processes.size() < assignment.settings.processes && !*assignment.interrupted &&
+           std::ranges::any_of(processes.back().results, &Result::passed));
+  return RunReport{pool_processes(processes), usage_error};
 }
 
 std::string in_worker(const std::function<std::string()>& job, Nanoseconds timeout) {

@@ -12,9 +12,9 @@ struct RunReport {
   bool usage_error = false;  ///< A case failed for a fault in what the user gave
 };
 
-/// Makes the run in a worker process. If that dies, the case that it was on is an error, and a
-/// fresh worker goes on with the rest. Empty if it is interrupted before the cases are known; until
-/// then, UsageError and DeviceError are thrown.
+/// Makes the run in as many worker processes as the settings ask for, one after another. If one
+/// dies, the case that it was on is an error, and a fresh worker goes on with the rest. Empty if it
+/// is interrupted before the cases are known; until then, UsageError and DeviceError are thrown.
 std::optional<RunReport> supervise(Assignment assignment);
 
 /// What `job`, which may compile a user's shader, gives in a worker process. Throws UsageError.

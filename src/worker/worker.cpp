@@ -6,13 +6,12 @@
 
 namespace vkbench::worker {
 
-void work_on(const Assignment& assignment, std::span<const harness::FinishedCase> finished,
-             const Send& send) {
+void work_on(const Assignment& assignment, const harness::Progress& earlier, const Send& send) {
   const std::vector<harness::Request> requests = assignment.make_requests();
   const std::shared_ptr<gpu::Instance> vulkan = gpu::load_vulkan(assignment.settings.validate);
-  harness::SteadyStopwatch stopwatch;
+  harness::SteadyStopwatch stopwatch = assignment.stopwatch;
   std::vector<std::string> names;
-  std::size_t done = finished.size();
+  std::size_t done = earlier.cases.size();
 
   const auto on_planned = [&](const Run& run) {
     std::ranges::transform(run.results, std::back_inserter(names), &Result::name);
@@ -22,7 +21,8 @@ void work_on(const Assignment& assignment, std::span<const harness::FinishedCase
     constexpr std::array verbs{"verifying", "timing", "checking"};
     activity().case_index = index;
     assignment.show_progress(
-        done, names.size(),
+        earlier.processes.size() * names.size() + done,
+        assignment.settings.processes * names.size(),
         fmt::format("{} {}", verbs.at(static_cast<std::size_t>(stage)), names[index]));
   };
   const auto on_finished = [&](const harness::FinishedCase& one) {
@@ -35,9 +35,9 @@ void work_on(const Assignment& assignment, std::span<const harness::FinishedCase
     Run run =
         harness::run({vulkan.get(), &stopwatch, [] { return harness::available_host_bytes(); }},
                      requests, assignment.settings,
-                     {assignment.interrupted, on_planned, on_working, on_finished}, finished);
-    send(encode(
-        vulkan->validation()));  // Now that the device is closed, so that errors in that count
+                     {assignment.interrupted, on_planned, on_working, on_finished}, earlier);
+    // The device is closed by now, so that errors in closing it count.
+    send(encode(vulkan->validation()));
     send(encode(Concluded{std::move(run)}));
   } catch (const gpu::DeviceLost& error) {
     send(encode(Thrown{error.what()}));

@@ -21,11 +21,11 @@ struct Assignment {
   harness::Settings settings;
   const std::atomic<bool>* interrupted;  ///< Shared with the workers
   ShowProgress show_progress;            ///< Called in a worker
+  harness::SteadyStopwatch stopwatch{};
 };
 
-/// Runs the cases that are not among the `finished`, and tells of each step.
-void work_on(const Assignment& assignment, std::span<const harness::FinishedCase> finished,
-             const Send& send);
+/// Runs the cases that are still to do in this process, and tells of each step.
+void work_on(const Assignment& assignment, const harness::Progress& earlier, const Send& send);
 
 /// Runs `body`, and sends what it throws.
 void passing_on_errors(const std::function<void()>& body, const Send& send);

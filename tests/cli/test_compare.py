@@ -8,7 +8,7 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from results import HOSTILE, SAMPLE, TUNED, case, hostile, sample, save, scaled, with_status
+from results import HOSTILE, SAMPLE, TUNED, case, hostile, in_processes, sample, save, scaled, with_status
 from support import Finished, Json, Vkbench
 
 
@@ -85,13 +85,14 @@ def test_the_clock_explains_only_its_own_share(
     "factor, old_busy, new_busy, verdict",
     [
         (1.15, 0, 0, "inconclusive"),
+        (1.6, 0, 0, "inconclusive"),
         (2, 0, 0, "slower"),
         (2, 0, 50, "inconclusive"),
         (2, 50, 50, "slower"),
         (4, 0, 50, "slower"),
     ],
 )
-def test_a_software_device_goes_by_the_hosts_load_and_not_the_canary(
+def test_an_old_file_from_a_software_device_goes_by_the_hosts_load(
     vkbench: Vkbench, factor: float, old_busy: int, new_busy: int, verdict: str
 ) -> None:
     done = compare(vkbench, software(old_busy), scaled(software(new_busy), factor, factor))
@@ -114,7 +115,7 @@ def test_the_load_that_a_real_run_reports_is_understood(vkbench: Vkbench) -> Non
         for hog in hogs:
             hog.kill()
             hog.wait()
-    new = scaled(software(), 1.5)
+    new = scaled(software(), 2.1)
     assert tuned(compare(vkbench, software(), new))["verdict"] == "slower"
     assert "the host is busy" in busy.err
     case(new)["time"]["host_load"] = busy.results[0]["time"]["host_load"]
@@ -128,7 +129,7 @@ def test_rounds_decide_and_dropped_ones_do_not(vkbench: Vkbench) -> None:
     assert tuned(compare(vkbench, sample(), new))["verdict"] == "slower"
     for index, taken in enumerate(rounds[:10]):
         taken["median_ns"] *= 1.2 if index % 2 else 0.8
-    assert "noise" in tuned(compare(vkbench, sample(), new))["reason"]
+    assert tuned(compare(vkbench, sample(), new))["verdict"] == "inconclusive"
 
 
 def test_the_interval_is_students_and_allows_for_the_number_of_cases(vkbench: Vkbench) -> None:
@@ -152,7 +153,108 @@ def test_several_runs_a_side_settle_what_one_cannot(vkbench: Vkbench) -> None:
 
     assert tuned(compare_sides(vkbench, side(1)[:1], side(1.1)[:1]))["verdict"] == "inconclusive"
     assert tuned(compare_sides(vkbench, side(1), side(1.1)))["verdict"] == "slower"
-    assert tuned(compare_sides(vkbench, side(1), side(1)))["verdict"] == "same"
+    assert tuned(compare_sides(vkbench, side(1), side(1)))["ratio_high"] < 1.07
+
+
+def short(ns: float, **time: str) -> Json:
+    run = scaled(sample(), ns / case(sample())["time"]["median_ns"])
+    case(run)["time"].update(time)
+    return dict(run, results=[case(run)])
+
+
+@pytest.mark.parametrize(
+    "old_ns, new_ns, time, verdict",
+    [
+        (4064, 4288, {}, "inconclusive"),
+        (4064, 4500, {}, "slower"),
+        (37_000, 53_000, {"clock": "host", "wait": "fence"}, "inconclusive"),
+        (37_000, 53_000, {"clock": "host", "wait": "polled event"}, "slower"),
+        (1e6, 1.2e6, {"clock": "host", "wait": "fence"}, "slower"),
+    ],
+)
+def test_one_process_allows_for_jumps_of_a_fixed_size(
+    vkbench: Vkbench, old_ns: float, new_ns: float, time: dict[str, str], verdict: str
+) -> None:
+    assert tuned(compare(vkbench, short(old_ns, **time), short(new_ns, **time)))["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    "old, new, verdict",
+    [
+        ([1], [1.03], "inconclusive"),
+        ([1] * 5, [1.03] * 5, "slower"),
+        ([1, 1, 1, 1.055, 1], [1.055, 1.055, 1, 1.055, 1], "inconclusive"),
+    ],
+)
+def test_processes_replace_the_allowance_with_their_own_spread(
+    vkbench: Vkbench, old: list[float], new: list[float], verdict: str
+) -> None:
+    runs = (in_processes(short(4064), factors) for factors in (old, new))
+    assert tuned(compare(vkbench, next(runs), next(runs), "--threshold", "2"))["verdict"] == verdict
+
+
+HALVED = [2, 2, 1, 2, 2], [1, 1, 1, 2, 1]
+
+
+@pytest.mark.parametrize(
+    "canaries, follows, factor, verdict",
+    [
+        (([1] * 5, [1] * 5), 1, 1.3, "slower"),
+        (HALVED, 1, 1, "inconclusive"),
+        (HALVED, 1, 1.5, "slower"),
+        (([2] * 5, [1] * 5), 0, 1.01, "inconclusive"),  # A kernel that the host's speed does not touch
+        (([1] * 5, [2] * 5), 1, 1, "inconclusive"),
+    ],
+)
+def test_a_software_device_has_the_hosts_speed_divided_out(
+    vkbench: Vkbench, canaries: tuple[list[float], ...], follows: int, factor: float, verdict: str
+) -> None:
+    run = software()
+    case(run)["time"]["canary"] = "stream"
+    old, new = (
+        in_processes(run, [scale * canary**follows for canary in side], side)
+        for side, scale in zip(canaries, (1, factor))
+    )
+    assert tuned(compare(vkbench, old, new))["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    "old, new, busy, words",
+    [
+        ([1], [1.3], 0, "each side with --processes"),
+        ([1], [1.3] * 3, 0, "the old side with --processes"),
+        ([1, 1.4, 0.7], [1.6, 2.3, 1.1], 60, "host was busy"),
+        ([1] * 3, [1.3] * 3, 0, "in turns"),
+    ],
+)
+def test_advice_fits_what_was_given(
+    vkbench: Vkbench, old: list[float], new: list[float], busy: int, words: str
+) -> None:
+    done = compare(vkbench, in_processes(software(busy), old), in_processes(software(busy), new))
+    assert words in tuned(done)["reason"]
+
+
+def test_noisy_runs_in_turns_are_told_to_take_more(vkbench: Vkbench) -> None:
+    old, new = ([scaled(software(), factor * noise) for noise in (1, 1.4, 0.7)] for factor in (1, 1.6))
+    assert "3 old and 3 new processes" in tuned(compare_sides(vkbench, old, new))["reason"]
+
+
+def test_the_worst_case_comes_first(vkbench: Vkbench) -> None:
+    new = sample()
+    new["results"] = [scaled(each, factor) for each, factor in zip(new["results"], (1.1, 1.5, 1))]
+    done = compare(vkbench, sample(), with_status(new, "mismatch"))
+    order = [each["name"].split("/")[-1] for each in done.json["cases"]]
+    assert order == ["tuned", "subgroup", "multipass"]
+
+
+@pytest.mark.parametrize("old, new, code, run", [("ok", "mismatch", 4, "new"), ("mismatch", "ok", 2, "old")])
+def test_a_wrong_answer_is_named_when_it_leaves_nothing_to_compare(
+    vkbench: Vkbench, old: str, new: str, code: int, run: str
+) -> None:
+    runs = (short(1e5) if status == "ok" else with_status(short(1e5), status) for status in (old, new))
+    done = compare(vkbench, next(runs), next(runs))
+    assert done.code == code and f"in the {run} run, {TUNED} gave a wrong answer" in done.err
+    assert "verify-only" not in done.err + done.out
 
 
 @pytest.mark.parametrize(
@@ -161,7 +263,7 @@ def test_several_runs_a_side_settle_what_one_cannot(vkbench: Vkbench) -> None:
         ("mismatch", "failing", 4),
         ("error", "failing", 4),
         ("skipped", "missing", 4),
-        ("unverified", "inconclusive", 0),
+        ("unverified", "weaker", 4),
     ],
 )
 def test_a_case_that_stops_passing(vkbench: Vkbench, status: str, verdict: str, code: int) -> None:
@@ -232,8 +334,8 @@ def test_different_devices_need_asking_for(vkbench: Vkbench) -> None:
 @pytest.mark.parametrize("samples", [0, 2, 40])
 def test_a_file_with_only_the_basic_keys(vkbench: Vkbench, samples: int) -> None:
     def basic(factor: float) -> Json:
-        time = {"clock": "device", "median_ns": 1000 * factor}
-        time["samples_ns"] = [factor * (999 + index % 3) for index in range(samples)]
+        time = {"clock": "device", "median_ns": 1e5 * factor}
+        time["samples_ns"] = [factor * 100 * (999 + index % 3) for index in range(samples)]
         results = [{"name": TUNED, "status": "ok", "time": time}]
         return {"schema": 1, "device": {"name": "V3D", "type": "integrated"}, "results": results}
 
@@ -255,7 +357,7 @@ def test_every_format_is_frank_and_needs_no_vulkan(vkbench: Vkbench, form: str) 
         assert "<script" not in done.out
     if form == "junit":
         failed = ElementTree.fromstring(done.out).findall(".//testcase[failure]")
-        assert [test.get("name") for test in failed] == [HOSTILE, "reduce/2^26/subgroup", TUNED]
+        assert {test.get("name") for test in failed} == {HOSTILE, "reduce/2^26/subgroup", TUNED}
 
 
 @pytest.mark.parametrize(

@@ -31,18 +31,25 @@ def shortened(command: list[str]) -> list[str]:
     return [*command, *few_cases, "--iters", "1", "--warmup", "0"]
 
 
+def with_files(command: list[str], folder: Path) -> list[str]:
+    """As a shell expands a pattern."""
+    matches = ([str(file) for file in folder.glob(word)] if "*" in word else [] for word in command)
+    return [each for word, files in zip(command, matches) for each in files or [word]]
+
+
 @pytest.mark.repeat
 @pytest.mark.parametrize("page", [p for p in PAGES if commands_in(p)], ids=attrgetter("name"))
 def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
     for folder in ("tests", "examples"):
         (vkbench.folder / folder).symlink_to(ROOT / folder)
-    for saved in ("driver-570.json", "driver-580.json"):
+    (vkbench.folder / "nightly").mkdir()
+    for saved in ("old.json", "new.json", "nightly/1.json", "nightly/2.json", "nightly/3.json"):
         shutil.copy(DATA / "results" / "schema-1.json", vkbench.folder / saved)
     for shader in ("saxpy.comp", "plain.comp"):
         shutil.copy(ROOT / "examples" / "saxpy" / shader, vkbench.folder)
 
     for command in commands_in(page):
-        done = vkbench(*shortened(command))
+        done = vkbench(*with_files(shortened(command), vkbench.folder))
         if "--require-gpu" in command:
             assert "--require-gpu was given" in done.err, command
         else:

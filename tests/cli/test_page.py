@@ -7,14 +7,33 @@ import os
 import re
 import shutil
 import subprocess
+import tarfile
 from pathlib import Path
 
 import pytest
-from results import HOSTILE, SAMPLE, hostile, sample, save, scaled, with_status
-from support import Json, Vkbench
+from results import HOSTILE, SAMPLE, TUNED, hostile, nightlies, sample, save, scaled, with_status
+from support import DATA, Json, Vkbench
 
 # Loads each page in frames of each width and colour scheme, and writes down what they show.
 VIEWER = """<pre></pre><script>
+function collisions(svg) {
+  const boxes = [...svg.querySelectorAll("text")].map(text => [text.textContent, text.getBBox()]);
+  const meet = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width &&
+                         a.y < b.y + b.height - 1 && b.y < a.y + a.height - 1;
+  return boxes.filter(([, box], at) => box.x < -1 || box.x + box.width > 441 ||
+    boxes.slice(at + 1).some(([, other]) => meet(box, other))).map(([text]) => text);
+}
+function brokenNumbers(page) {
+  const broken = [], range = page.createRange();
+  const walk = page.createTreeWalker(page.body, NodeFilter.SHOW_TEXT);
+  while (walk.nextNode())
+    for (const number of walk.currentNode.data.matchAll(/[0-9]{2,}/g)) {
+      range.setStart(walk.currentNode, number.index);
+      range.setEnd(walk.currentNode, number.index + number[0].length);
+      if (range.getClientRects().length > 1) broken.push(walk.currentNode.data);
+    }
+  return broken;
+}
 function look(frame) {
   const page = frame.contentDocument, all = selector => [...page.querySelectorAll(selector)];
   const style = element => frame.contentWindow.getComputedStyle(element);
@@ -31,6 +50,12 @@ function look(frame) {
     histograms: all(".spread path").filter(path => path.getBBox().height > 0).length,
     curves: all("polyline").map(line => [...line.points].map(point => [point.x, point.y])),
     canaries: all(".dots circle").length,
+    tallies: all(".tally").map(tally => [tally.textContent, tally.classList.contains("ok")]),
+    shares: texts(".shares li"), legends: texts(".legend li"), labels: texts("svg text"),
+    strokes: all("polyline").map(line => [style(line).stroke, style(line).strokeDasharray]),
+    rows: Object.fromEntries(all("tbody tr").map(row =>
+      [row.cells[0].textContent, [row.innerText, row.querySelector(".bar i")?.offsetWidth ?? 0]])),
+    collisions: all("figure svg").flatMap(collisions), broken: brokenNumbers(page),
   };
 }
 onload = () => document.querySelector("pre").textContent = JSON.stringify(
@@ -57,6 +82,18 @@ def swept() -> Json:
     return run
 
 
+def crowded() -> Json:
+    """Twelve variants with long names, of which the last four are on the CPU."""
+    run = swept()
+    run["results"] = [
+        dict(scaled(result, 1.2**index), name=f"{result['name']}/{variant}", variant=variant, on=on)
+        for index, on in enumerate(["gpu"] * 8 + ["cpu"] * 4)
+        for variant in [f"WORKGROUP=1024,TILE_WIDTH=1024,UNROLL={1000 + index}"]
+        for result in run["results"]
+    ]
+    return run
+
+
 def browse(folder: Path, pages: list[str]) -> Json:
     frames = "".join(
         f'<iframe name="{page} {view}" src="{page}.html" style="{style}"></iframe>'
@@ -80,12 +117,21 @@ def seen(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactor
         pytest.skip("Chromium is not installed")
     vkbench = Vkbench(request.config.getoption("--build").resolve(), tmp_path_factory.mktemp("page"))
     slower = with_status(scaled(sample(), 1.2), "mismatch", "byte 3 differs")
+    fewer = dict(sample(), results=sample()["results"][:2])
+    fleet = [dict(swept(), device={"name": f"GPU {index}"}) for index in range(9)]
+    nights = nightlies([1.0] * 3 + [0.6] * 5 + [0.75] * 4)
+    with tarfile.open(DATA / "runs" / "h200-all.tar.xz") as archive:
+        archive.extractall(vkbench.folder / "h200")
     pages = {
         "one": [SAMPLE],
-        "history": [SAMPLE, save(vkbench, "slower.json", slower)],
+        "two": [SAMPLE, save(vkbench, "slower.json", slower)],
+        "fewer": [SAMPLE, save(vkbench, "fewer.json", fewer)],
         "sweep": [save(vkbench, "sweep.json", swept())],
-        "fleet": [Path("sweep.json")] * 9,
-        "hostile": [save(vkbench, "<script>.json", hostile())] * 2,
+        "crowded": [save(vkbench, "crowded.json", crowded())],
+        "fleet": [save(vkbench, f"gpu-{index}.json", run) for index, run in enumerate(fleet)],
+        "nights": sorted(save(vkbench, f"{day}.json", run) for day, run in enumerate(nights, 1)),
+        "all": [Path("h200/1.json")],
+        "hostile": [save(vkbench, "<script>.json", dict(hostile(), label=HOSTILE))] * 3,
     }
     for name, files in pages.items():
         assert vkbench("report", *files, "-o", f"{name}.html").code == 0
@@ -106,11 +152,49 @@ def test_verdicts_come_first_and_then_the_figures(seen: Json) -> None:
 
 
 def test_runs_stand_side_by_side_and_a_wrong_answer_has_no_bar(seen: Json) -> None:
-    page = seen["history light"]
+    page = seen["two light"]
     assert len(page["bars"]) == 5
     assert "slower reduce/2^26/multipass 1.20x" in page["folded"]
     assert page["folded"].index("byte 3 differs") < page["folded"].index("184 µs")
     assert len(seen["fleet light"]["curves"]) == 9
+
+
+def test_a_comparison_leads_and_every_row_has_its_verdict(seen: Json) -> None:
+    assert "slower against A 1.20x" in seen["two light"]["rows"]["Bsubgroup"][0]
+    page = seen["fewer light"]
+    assert page["tallies"] == [["B fails against A", False], ["3 ok", True], ["2 ok", False]]
+    assert f"missing {TUNED}" in page["folded"]
+
+
+def test_many_runs_become_trends_in_order_of_time(seen: Json) -> None:
+    page = seen["nights light"]
+    assert page["headings"][:2] == ["History", "The latest run"]
+    assert page["tallies"][0] == ["Some cases got worse", False] and "12.json" in page["folded"]
+    assert {"2026-03-01", "night-1", "1.25x at night-9"} <= set(page["labels"])
+    heights = [y for _, y in page["curves"][0]]
+    assert len(heights) == 12 and heights[0] < heights[11] < heights[4]
+
+
+def test_the_roofline_names_each_limit_and_each_mark(seen: Json) -> None:
+    page = seen["all light"]
+    assert page["shares"][0].startswith("memcpy/1MiB/device-shader88% of the launch limit")
+    shares = [int(share) for item in page["shares"] for share in re.findall(r"(\d+)% of", item)]
+    assert len(shares) == 16 and shares == sorted(shares, reverse=True)
+    assert any(legend.startswith("launch limit") for legend in page["legends"])
+    assert "5. idct/1920x1088/sparse/columns" in page["legends"] and "5" in page["labels"]
+
+
+def test_bars_show_speed_and_rows_their_standing(seen: Json) -> None:
+    rows = seen["all light"]["rows"]
+    assert rows["fp16"][1] == pytest.approx(2 * rows["fp64"][1], abs=2) and rows["dispatch"][1] == 0
+    assert "18509 Gop/s" in rows["two-pass"][0] and "best" in rows["two-pass"][0]
+    assert "1.88x" in rows["one-pass"][0]
+
+
+def test_twelve_lines_differ_and_the_cpus_are_dashed(seen: Json) -> None:
+    strokes = seen["crowded light"]["strokes"][:12]
+    assert len({colour for colour, _ in strokes}) == 12
+    assert [dashes != "none" for _, dashes in strokes] == [False] * 8 + [True] * 4
 
 
 def test_a_sweep_is_drawn_on_log_axes(seen: Json) -> None:
@@ -129,6 +213,7 @@ def test_text_stays_text(seen: Json) -> None:
 def test_every_view_is_self_contained_legible_and_fits(seen: Json) -> None:
     for name, page in seen.items():
         assert (page["active"], page["overflow"]) == (0, 0), name
+        assert (page["collisions"], page["broken"]) == ([], []), name
         background = luminance(page["background"])
         assert (background < 0.1) == name.endswith("dark"), name
         for colour in set(page["colours"]):

@@ -1,12 +1,11 @@
 """What worked in release 0.1 still works. Anything may be added, and nothing taken away."""
 
-import json
 import lzma
 import re
-from typing import Any, Iterator
+from collections import Counter
 
 import pytest
-from results import save, scaled
+from results import lost_in, save, scaled
 from support import DATA, Json, Vkbench, strict_json
 
 RELEASE = DATA / "release-0.1"
@@ -132,46 +131,34 @@ def test_verdicts_keep_their_names_and_keys(in_data: Vkbench, command: str) -> N
         assert set(keys.split()) <= values[name].keys(), name
 
 
-def without_bars(table: str) -> str:
-    return re.sub(r"\n  sweep\n(?:.+\n)+", "", table)
+def words_lost(then: str, now: str, pattern: str) -> Counter[str]:
+    """A later release may lay a table or a page out anew, but must show all that it showed."""
+    found = Counter(re.findall(pattern, then))
+    assert found
+    return found - Counter(re.findall(pattern, now))
 
 
 @pytest.mark.parametrize("stem", SAVED)
-def test_an_old_file_gives_the_same_table(vkbench: Vkbench, stem: str) -> None:
+def test_an_old_file_gives_a_table_with_the_same_rows(vkbench: Vkbench, stem: str) -> None:
     done = vkbench("report", old_file(vkbench, stem))
     assert done.code == 0, done.err
-    now, then = done.out, (RELEASE / "results" / f"{stem}.txt").read_text(encoding="utf-8")
+    then = (RELEASE / "results" / f"{stem}.txt").read_text(encoding="utf-8")
     if stem == "threads":  # The release drew sizes and thread counts as one sweep
-        now, then = without_bars(now), without_bars(then)
-    assert now.splitlines() == then.splitlines()
+        then = re.sub(r"\n  sweep\n(?:.+\n)+", "", then)
+    # Each row's name, every figure, and the offload bands.
+    assert not words_lost(then, done.out, r"(?m)^  \S+ +ok|\d+\.\d+|[A-Z]{3,}")
 
 
 @pytest.mark.parametrize("stem", SAVED)
-def test_an_old_file_gives_the_same_page(vkbench: Vkbench, stem: str) -> None:
+def test_an_old_file_gives_a_page_with_the_same_figures(vkbench: Vkbench, stem: str) -> None:
     done = vkbench("report", old_file(vkbench, stem), "--format", "html")
     assert done.code == 0, done.err
-    page = re.sub(r"<style>.*?</style>", "", done.out, flags=re.DOTALL)
-    # Tag by tag, so that a failure shows the place.
-    assert page.split("<") == unpacked(f"{stem}.html").split("<")
-
-
-def leaves(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
-    """Each path with its value. A list also gives its length, so only objects may grow."""
-    if isinstance(value, dict):
-        yield path, "an object"
-        for key, member in value.items():
-            yield from leaves(member, f"{path}.{key}")
-    elif isinstance(value, list):
-        yield path, f"a list of {len(value)}"
-        for index, member in enumerate(value):
-            yield from leaves(member, f"{path}[{index}]")
-    else:
-        yield path, json.dumps(value)
+    then = re.sub(r"<text.*?</text>", "", unpacked(f"{stem}.html"))  # The axes' ticks
+    assert not words_lost(then, done.out, r"<title>.*?</title>|[\d.]+ (?:[nµm]s|G\w+/s)|<polyline")
 
 
 @pytest.mark.parametrize("stem", SAVED)
 def test_an_old_file_is_read_whole(vkbench: Vkbench, stem: str) -> None:
     done = vkbench.json("report", old_file(vkbench, stem))
     assert done.code == 0, done.err
-    now, then = dict(leaves(done.json)), dict(leaves(strict_json(unpacked(f"{stem}.json"))))
-    assert {path: now.get(path) for path in then} == then
+    assert not lost_in(done.json, strict_json(unpacked(f"{stem}.json")))

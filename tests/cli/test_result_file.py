@@ -7,7 +7,7 @@ from typing import Any, Iterator
 
 import jsonschema  # type: ignore[import]
 import pytest
-from results import SAMPLE, TUNED, case, sample, save, with_status
+from results import SAMPLE, TUNED, case, lost_in, sample, save, with_status
 from support import DATA, ROOT, Finished, Json, Vkbench
 
 SCHEMA = json.loads((ROOT / "docs" / "result-file.schema.json").read_text())
@@ -78,14 +78,21 @@ def test_the_sample_of_each_schema_opens(vkbench: Vkbench) -> None:
     run = vkbench.json("report", SAMPLE).json
     assert run["device"]["name"] == "NVIDIA H200"
     assert case(run)["time"]["median_ns"] == 64416
-    assert case(run)["time"]["rounds"] == case(sample())["time"]["rounds"]
+    assert not lost_in(case(run)["time"], case(sample())["time"])
 
 
 def test_a_sample_with_roles_and_axes_opens_whole(vkbench: Vkbench) -> None:
     path = DATA / "results" / "schema-1-roles.json"
     saved = json.loads(path.read_text())
     assert {result["role"] for result in saved["results"]} > {"kernel", "scalar-baseline"}
-    assert vkbench.json("report", path).json == saved
+    assert not lost_in(vkbench.json("report", path).json, saved)
+
+
+def test_a_sample_from_several_processes_opens_whole(vkbench: Vkbench) -> None:
+    path = DATA / "results" / "schema-1-processes.json"
+    saved = json.loads(path.read_text())
+    assert {taken["process"] for taken in saved["results"][0]["time"]["rounds"]} == {0, 1}
+    assert not lost_in(vkbench.json("report", path).json, saved)
 
 
 def test_names_are_split_where_the_parts_are_left_out(vkbench: Vkbench) -> None:

@@ -75,6 +75,7 @@ def test_the_page_draws_the_roofline_and_the_cache_curves(vkbench: Vkbench) -> N
     page = (vkbench.folder / "page.html").read_text()
     figures = dict(re.findall(r"<figcaption>(.*?)</figcaption>(.*?)</figure>", page))
     for title in ("By arithmetic intensity in A", "By working set in A"):
-        assert re.search(r"<title>instances/\S+/staged: \d+% of the \w+ limit", figures[title])
+        assert re.search(r"<title>instances/\S+: \d+% of the \w+ limit", figures[title])
+    assert re.search(r"instances/\S+/staged</b>", page)
     assert "<title>memory/1MiB/triad: " in figures["Bandwidth in A"]
     assert figures["Latency"].count("<circle") == 2

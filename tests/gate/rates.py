@@ -1,42 +1,49 @@
 #!/usr/bin/env python3
 """Measures how often `vkbench compare` cries wolf, and how often it sees a real slowdown.
 
-Every run is a fresh process, in the order slowed, plain, slowed, over and over. Each slowed run is
-judged against the plain one beside it, and each run against the last of its own build.
+With a slowed build, the runs go slowed, plain, slowed, over and over, and each slowed run is judged
+against the plain one beside it. Every run is also judged against the others of its own build.
 """
 
 import argparse
+import itertools
 import json
 import os
 import shlex
 import statistics
 import subprocess
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 Cases = list[dict[str, Any]]
-Pair = tuple[Path, Path]
 
 
-def take_runs(builds: dict[str, Path], probe: str, trials: int, stem: Path) -> dict[str, list[Path]]:
-    """Files that are there already are kept, so that old runs can be judged again."""
-    files: dict[str, list[Path]] = {build: [] for build in builds}
-    for build in ["slowed", "plain", "slowed"] * (trials // 2):
-        file = Path(f"{stem}-{build}-{len(files[build]):02}.json")
+@dataclass
+class Judge:
+    vkbench: Path
+    threshold: str
+
+    def __call__(self, old: Path, new: Path) -> dict[str, Any]:
+        command = [str(self.vkbench), "compare", str(old), str(new), "--format", "json"]
+        done = subprocess.run([*command, "--threshold", self.threshold], capture_output=True)
+        verdicts: dict[str, Any] = json.loads(done.stdout)
+        return verdicts
+
+
+def take_runs(order: list[Path], benchmark: str, stem: Path) -> dict[Path, list[Path]]:
+    """Each build's files. Those that are there already are kept, so that they can be judged again."""
+    files: dict[Path, list[Path]] = {build: [] for build in order}
+    for turn, build in enumerate(order):
+        file = Path(f"{stem}-{turn:03}.json")
         files[build].append(file)
         if not file.exists():
-            command = [str(builds[build]), *shlex.split(probe), "--json", str(file)]
+            command = [str(build), *shlex.split(benchmark), "--json", str(file)]
             subprocess.run(command, check=True, capture_output=True)
             with open(f"{stem}.load", "a") as loads:
                 print(os.getloadavg()[0], file=loads)
     return files
-
-
-def judge(vkbench: Path, pair: Pair) -> Cases:
-    command = [str(vkbench), "compare", *map(str, pair), "--format", "json"]
-    cases: Cases = json.loads(subprocess.run(command, capture_output=True).stdout)["cases"]
-    return cases
 
 
 def tally(cases: Cases) -> str:
@@ -44,40 +51,52 @@ def tally(cases: Cases) -> str:
     return ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
 
 
-def print_rates(vkbench: Path, files: dict[str, list[Path]]) -> None:
-    alike = [judge(vkbench, pair) for runs in files.values() for pair in zip(runs, runs[1:])]
-    alarms = sum(any(case["verdict"] == "slower" for case in cases) for cases in alike)
-    print(f"  false alarms: {alarms} in {len(alike)} pairs (cases: {tally(sum(alike, []))})")
+def print_false_alarms(judge: Judge, builds: list[list[Path]]) -> None:
+    neighbours = [judge(*pair)["cases"] for runs in builds for pair in itertools.pairwise(runs)]
+    wrong = sum(any(c["verdict"] in ("slower", "faster") for c in cases) for cases in neighbours)
+    print(f"  consecutive pairs with a case called slower or faster: {wrong} of {len(neighbours)}")
+    print(f"    their cases: {tally(sum(neighbours, []))}")
+    passed = [judge(*pair)["passed"] for runs in builds for pair in itertools.permutations(runs, 2)]
+    print(f"  ordered pairs that fail: {passed.count(False)} of {len(passed)}")
 
+
+def print_catches(judge: Judge, plain: list[Path], slowed: list[Path]) -> None:
     tuned = [
         case
-        for index, slowed in enumerate(files["slowed"])
-        for case in judge(vkbench, (files["plain"][index // 2], slowed))
+        for index, run in enumerate(slowed)
+        for case in judge(plain[index // 2], run)["cases"]
         if case["name"].endswith("/tuned")
     ]
     ratios = [case["ratio"] for case in tuned]
     print(f"  slowed tuned: {tally(tuned)}, of {len(tuned)}")
-    print(f"  its ratio: {statistics.median(ratios):.3f} ({min(ratios):.3f} to {max(ratios):.3f})")
+    print(f"    its ratio: {statistics.median(ratios):.3f} ({min(ratios):.3f} to {max(ratios):.3f})")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plain", type=Path, help="a vkbench, which is also the judge")
-    parser.add_argument("slowed", type=Path, help="one built with slowdown.patch")
-    parser.add_argument("probes", nargs="+", help="each with its options: 'reduce --count 2^26'")
-    parser.add_argument("--trials", type=int, default=20, help="slowed runs of each probe")
+    parser.add_argument("benchmark", help="with its options: 'reduce --processes 5'")
+    parser.add_argument("--slowed", type=Path, help="a vkbench built with slowdown.patch")
+    parser.add_argument("--runs", type=int, default=20, help="of the slowed build, or else the plain")
+    parser.add_argument("--threshold", default="5%", help="for compare")
     parser.add_argument("--folder", type=Path, default=Path("build/rates"), help="for the runs")
     arguments = parser.parse_args()
 
-    builds = {"plain": arguments.plain.resolve(), "slowed": arguments.slowed.resolve()}
+    plain = arguments.plain.resolve()
+    slowed = arguments.slowed and arguments.slowed.resolve()
+    order = [slowed, plain, slowed] * (arguments.runs // 2) if slowed else [plain] * arguments.runs
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    for probe in arguments.probes:
-        stem = arguments.folder / probe.split()[0]
-        files = take_runs(builds, probe, arguments.trials, stem)
-        loads = [float(load) for load in Path(f"{stem}.load").read_text().split()]
-        device = json.loads(files["plain"][0].read_text())["device"]["name"]
-        print(f"{probe} on {device}, load average {min(loads):.1f} to {max(loads):.1f}")
-        print_rates(builds["plain"], files)
+    stem = arguments.folder / "_".join(arguments.benchmark.replace("/", " ").split())
+    stem = stem.with_name(stem.name + ("_slowed" if slowed else ""))
+    files = take_runs(order, arguments.benchmark, stem)
+
+    loads = [float(load) for load in Path(f"{stem}.load").read_text().split()]
+    device = json.loads(files[plain][0].read_text())["device"]["name"]
+    print(f"{arguments.benchmark} on {device}, load average {min(loads):.1f} to {max(loads):.1f}")
+    judge = Judge(plain, arguments.threshold)
+    print_false_alarms(judge, list(files.values()))
+    if slowed:
+        print_catches(judge, files[plain], files[slowed])
 
 
 if __name__ == "__main__":

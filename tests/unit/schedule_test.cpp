@@ -29,7 +29,7 @@ class Scheduling : public testing::Test {
                               if (finished.empty()) activities_at_first_finish = activities;
                               finished.push_back(one);
                             }};
-    return run(machine, requests, settings, observer, earlier).results;
+    return run(machine, requests, settings, observer, {.cases = earlier}).results;
   }
 
   static Settings two_rounds() {

@@ -109,6 +109,7 @@ std::optional<Measurement> CaseTimer::finish(double host_load) {
   if (!measurement) return measurement;
   Time& time = measurement->time;
   time.host_load = host_load;
+  if (on_device()) time.canary = context_->clock_kernels.canary();
   time.wait = recordings_->main.wait_name;
   time.batch = batch_;
   time.submissions = recordings_->main.submissions;

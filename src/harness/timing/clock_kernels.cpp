@@ -1,5 +1,7 @@
 #include "harness/timing/clock_kernels.hpp"
 
+#include <thread>
+
 #include "core/statistics.hpp"
 #include "shaders.hpp"
 
@@ -15,12 +17,27 @@ Prepare chain(std::uint32_t workgroup_size, std::uint64_t groups) {
   };
 }
 
+/// Enough to keep every core busy for about 0.3 ms.
+void stream_on_every_core(Bench& bench) {
+  const std::uint64_t size = 256 * KiB * std::clamp(std::thread::hardware_concurrency(), 1U, 32U);
+  const std::uint32_t workgroup_size = bench.device().fit_workgroup(256);
+  bench.commands().dispatch({.shader = shaders::cache_evict,
+                             .groups = size / 16 / workgroup_size,
+                             .workgroup_size = workgroup_size,
+                             .buffers = {bench.scratch(size)}});
+}
+
 }  // namespace
+
+Canary ClockKernels::canary() const {
+  return target_.device->info().is_software() ? Canary::stream : Canary::chain;
+}
 
 double ClockKernels::canary_ns() {
   if (!canary_)
-    canary_.emplace(chain(target_.device->info().subgroup_size, 1), target_,
-                    RunMode{.timestamps = target_.clock->trusted()});
+    canary_.emplace(canary() == Canary::stream ? stream_on_every_core
+                                               : chain(target_.device->info().subgroup_size, 1),
+                    target_, RunMode{.timestamps = target_.clock->trusted()});
   std::vector<double> runs_ns(3);
   for (double& ns : runs_ns) {
     const Sample sample = canary_->recorded().run();

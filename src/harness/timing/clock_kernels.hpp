@@ -12,6 +12,7 @@ class ClockKernels final : public ClockControls {
  public:
   explicit ClockKernels(const OpenDevice& target) : target_(target) {}
 
+  Canary canary() const;
   double canary_ns() override;
   double canary_noise_ns() override;
   void load() override;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness/execute/background.hpp"
+#include "harness/identity.hpp"
 #include "harness/system/spread_threads.hpp"
 #include "harness/verify/dump.hpp"
 #include "harness/verify/inspection.hpp"
@@ -168,6 +169,7 @@ bool Verifier::settle(std::string_view when, std::string_view diagnosis) {
     result_->check = check_;
     result_->check->runs = runs_;
     result_->check->wrong_runs = wrong_runs_;
+    result_->check->tolerance = widest_tolerance(*subject_.program);
     if (check_.items) result_->check->item = subject_.item;
   }
   if (wrong_runs_ == 0) return true;

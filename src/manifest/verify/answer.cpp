@@ -124,11 +124,4 @@ Output expected_output(const PlannedBuffer& buffer, const Answer& answer,
   return output;
 }
 
-std::string tolerance_text(const Tolerance& tolerance) {
-  std::vector<std::string> bounds;
-  if (tolerance.ulp) bounds.push_back(fmt::format("{} ULP", *tolerance.ulp));
-  if (tolerance.absolute) bounds.push_back(fmt::format("±{}", *tolerance.absolute));
-  return bounds.empty() ? "" : fmt::format("within {}", fmt::join(bounds, " or "));
-}
-
 }  // namespace vkbench::manifest

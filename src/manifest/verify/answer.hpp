@@ -22,7 +22,4 @@ RealMap real_map(const PlannedBuffer& buffer);
 Output expected_output(const PlannedBuffer& buffer, const Answer& answer,
                        const Tolerance& tolerance);
 
-/// Such as "within 4 ULP"; empty if it is exact.
-std::string tolerance_text(const Tolerance& tolerance);
-
 }  // namespace vkbench::manifest

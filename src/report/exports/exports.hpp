@@ -8,6 +8,10 @@
 namespace vkbench::report {
 
 std::string result_csv(const Run& run);
+// Its two parts, for a table of several runs.
+std::string csv_heading();
+std::string csv_rows(const Run& run);
+
 std::string result_markdown(const Run& run);
 std::string result_junit(const Run& run);
 /// Google Benchmark's JSON, with a row for each round.

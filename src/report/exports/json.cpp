@@ -1,8 +1,9 @@
-#include "analysis/ratio.hpp"
+#include "analysis/reading.hpp"
 #include "core/device_text.hpp"
 #include "report/comparison_formats.hpp"
 #include "report/exports/exports.hpp"
 #include "report/file/json_writer.hpp"
+#include "report/history_formats.hpp"
 #include "report/summary.hpp"
 
 namespace vkbench::report {
@@ -18,16 +19,42 @@ std::string row_context(const Run& run, const Result& result) {
 Json side_json(const analysis::Side& side) {
   const DeviceInfo& device = side.front().run.device;
   Json files = Json::array();
-  for (const SavedRun& saved : side) files.push_back(saved.path);
-  return {{"files", files}, {"device", device.name}, {"device_kind", kind_of(device)}};
+  Json labels = Json::array();
+  for (const SavedRun& saved : side) {
+    files.push_back(saved.path);
+    labels.push_back(saved.run.label);
+  }
+  return {{"files", files},
+          {"labels", labels},
+          {"device", device.name},
+          {"device_kind", kind_of(device)}};
+}
+
+Json ratio_json(const analysis::Ratio& ratio) {
+  return {{"ratio", ratio.value}, {"ratio_low", ratio.low}, {"ratio_high", ratio.high}};
+}
+
+Json step_json(const History& history, const Trend& trend, const TrendStep& step) {
+  const SavedRun& saved = history.runs[step.run];
+  Json json{{"name", trend.name}, {"file", saved.path}};
+  json.update(ratio_json(step.ratio));
+  json.update({{"old_ns", step.old_ns},
+               {"new_ns", step.new_ns},
+               {"started", saved.run.started},
+               {"label", saved.run.label},
+               {"device", saved.run.device.name},
+               {"unverified", trend.unverified},
+               {"coincidences", step.coincidences}});
+  if (step.shaders_changed) json["shaders_changed"] = *step.shaders_changed;
+  return json;
 }
 
 Json case_json(const ComparedCase& compared) {
   Json json{{"name", compared.name}, {"verdict", name_of(compared.outcome)}};
   if (compared.old_ns) json["old_ns"] = *compared.old_ns;
   if (compared.new_ns) json["new_ns"] = *compared.new_ns;
-  if (const std::optional<analysis::Ratio>& ratio = compared.ratio)
-    json.update({{"ratio", ratio->value}, {"ratio_low", ratio->low}, {"ratio_high", ratio->high}});
+  if (compared.ratio) json.update(ratio_json(*compared.ratio));
+  if (compared.shaders_changed) json["shaders_changed"] = *compared.shaders_changed;
   if (!compared.reason.empty()) json["reason"] = compared.reason;
   json["unverified"] = compared.unverified;
   return json;
@@ -87,6 +114,28 @@ std::string comparison_json(const Comparison& comparison) {
                {"changes", changes},
                {"warnings", comparison.warnings},
                {"cases", cases}});
+}
+
+std::string history_json(std::span<const History> histories) {
+  Json changes = Json::array();
+  Json failing = Json::array();
+  Json devices = Json::array();
+  Json warnings = Json::array();
+  for (const History& history : histories) {
+    for (const Trend& trend : history.trends) {
+      for (const TrendStep& step : trend.steps) changes.push_back(step_json(history, trend, step));
+      if (trend.fails_now())
+        failing.push_back(
+            {{"name", trend.name}, {"file", history.runs[trend.failing_since()].path}});
+    }
+    devices.push_back(side_json(history.runs));
+    for (const std::string& warning : history.warnings) warnings.push_back(warning);
+  }
+  return dump({{"changes", changes},
+               {"failing", failing},
+               {"threshold", histories.front().threshold},
+               {"devices", devices},
+               {"warnings", warnings}});
 }
 
 }  // namespace vkbench::report

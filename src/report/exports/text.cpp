@@ -2,6 +2,7 @@
 
 #include "core/device_text.hpp"
 #include "core/names.hpp"
+#include "report/device_summary.hpp"
 #include "report/exports/exports.hpp"
 #include "report/exports/junit.hpp"
 #include "report/markup.hpp"
@@ -22,6 +23,9 @@ CsvRow csv_row(const Run& run, const Result& result) {
     return result.time && value ? fmt::to_string(*value) : "";
   };
   const auto sampled = [&](double value) { return summary.count > 0 ? figure(value) : ""; };
+  const auto hex = [](std::optional<std::uint32_t> value) {
+    return value ? fmt::format("{:08x}", *value) : "";
+  };
   return {{"name", result.name},
           {"probe", result.probe},
           {"label", result.label},
@@ -42,18 +46,26 @@ CsvRow csv_row(const Run& run, const Result& result) {
           {"items_per_s", figure(rates.items_per_s)},
           {"item", rates.item},
           {"operations_per_s", figure(rates.operations_per_s)},
-          {"output_crc32", result.output_crc32 ? fmt::format("{:08x}", *result.output_crc32) : ""},
+          {"output_crc32", hex(result.output_crc32)},
           {"reason", result.reason},
           {"warnings", fmt::to_string(fmt::join(result.warnings, "; "))},
           {"device", run.device.name},
           {"device_kind", kind_of(run.device)},
           {"driver", driver_of(run.device)},
-          {"started", run.started}};
+          {"started", run.started},
+          {"run_label", run.label},
+          {"shader_hash", hex(result.shader_hash)}};
+}
+
+std::string csv_line(const CsvRow& row, auto part) {
+  std::string line;
+  for (const auto& cell : row) line += csv_field(cell.*part) + ',';
+  line.back() = '\n';
+  return line;
 }
 
 std::vector<std::string> markdown_row(const Result& result) {
   const std::optional<Time>& time = result.time;
-  const std::optional<Rate> rate = rate_of(result);
   return {result.name,
           name_of(result.status),
           time ? format_duration(time->summary.median_ns) : "",
@@ -61,15 +73,17 @@ std::vector<std::string> markdown_row(const Result& result) {
               ? fmt::format("{:.1f}%", 100 * time->summary.relative_interval())
               : "",
           time ? name_of(time->clock) : "",
-          rate ? format_rate(*rate) : "",
+          fmt::to_string(fmt::join(rate_texts(result), ", ")),
           result.reason.empty() ? result.note : result.reason};
 }
 
-/// The probes' conclusions, then the warnings.
+/// The probes' conclusions, the device's summary, and the warnings.
 std::vector<std::string> closing_remarks(const Run& run) {
   std::vector<std::string> remarks;
   remarks.reserve(run.verdicts.size());
   for (const Verdict& verdict : run.verdicts) remarks.push_back(verdict.text);
+  for (const Topic& topic : device_summary(run))
+    for (const std::string& line : topic.lines) remarks.push_back(topic.name + ": " + line);
   for (const std::string& warning : merged_warnings(run)) remarks.push_back("Warning: " + warning);
   return remarks;
 }
@@ -91,15 +105,14 @@ TestSuite::Test result_test(const Result& result) {
 
 }  // namespace
 
-std::string result_csv(const Run& run) {
+std::string result_csv(const Run& run) { return csv_heading() + csv_rows(run); }
+
+std::string csv_heading() { return csv_line(csv_row({}, {}), &CsvRow::value_type::first); }
+
+std::string csv_rows(const Run& run) {
   std::string text;
-  const auto add_line = [&](const CsvRow& row, auto part) {
-    for (const auto& cell : row) text += csv_field(cell.*part) + ',';
-    text.back() = '\n';
-  };
-  add_line(csv_row(run, {}), &CsvRow::value_type::first);
   for (const Result& result : run.results)
-    add_line(csv_row(run, result), &CsvRow::value_type::second);
+    text += csv_line(csv_row(run, result), &CsvRow::value_type::second);
   return text;
 }
 

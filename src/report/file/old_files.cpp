@@ -3,20 +3,18 @@
 #include <algorithm>
 #include <sstream>
 
+#include "core/axes.hpp"
+#include "core/params.hpp"
+
 namespace vkbench::report {
 namespace {
 
 using Kind = CaseAxis::Kind;
 
-std::optional<Value> find_value(const Params& params, std::string_view name) {
-  const auto found = std::ranges::find(params, name, &Params::value_type::first);
-  return found == params.end() ? std::nullopt : std::optional(found->second);
-}
-
 /// `part` is the text between two slashes of the label.
 CaseAxis axis_from_part(const Result& result, const std::string& part, bool first) {
   const auto from_param = [&](const char* name, Kind kind) {
-    return CaseAxis{name, kind, find_value(result.params, name).value_or(part), part};
+    return CaseAxis{name, kind, find_param(result.params, name).value_or(part), part};
   };
   const auto is_number_after = [&](std::string_view prefix) {
     return part.starts_with(prefix) && part.size() > prefix.size() &&
@@ -25,7 +23,7 @@ CaseAxis axis_from_part(const Result& result, const std::string& part, bool firs
   if (result.probe == "run")
     return from_param(first ? "manifest" : "sizes",
                       !first && part.find('=') != std::string::npos ? Kind::size : Kind::input);
-  if (first) return from_param(find_value(result.params, "count") ? "count" : "size", Kind::size);
+  if (first) return from_param(find_param(result.params, "count") ? "count" : "size", Kind::size);
   if (part == "concurrent") return from_param("concurrent", Kind::contention);
   if (is_number_after("t")) return from_param("threads", Kind::threads);
   if (is_number_after("wg")) return from_param("workgroup_size", Kind::setting);
@@ -54,13 +52,25 @@ CaseAxes axes_from_label(const Result& result) {
   std::istringstream label(result.label);
   for (std::string part; std::getline(label, part, '/');)
     axes.push_back(axis_from_part(result, part, axes.empty()));
+  // A label gives the number of threads only where that was swept.
+  if (const std::optional<Value> threads = find_param(result.params, "threads");
+      threads && result.on == Processor::cpu && find_axis(axes, Kind::threads) == nullptr)
+    axes.push_back({"threads", Kind::threads, *threads});
   return axes;
 }
 
+Tolerance tolerance_from_params(const Result& result) {
+  const auto number = [&](const char* name) {
+    return as_number(find_param(result.params, name).value_or(false));
+  };
+  Tolerance tolerance{.ulp = std::nullopt, .absolute = number("tolerance_absolute")};
+  if (const std::optional<double> ulp = number("tolerance_ulp"))
+    tolerance.ulp = static_cast<std::uint64_t>(std::clamp(*ulp, 0.0, 0x1p63));
+  return tolerance;
+}
+
 std::string baseline_from_values(const Verdict& verdict) {
-  const Value baseline = find_value(verdict.values, "baseline").value_or(false);
-  const auto* name = std::get_if<std::string>(&baseline);
-  return name != nullptr ? *name : "";
+  return text_param(verdict.values, "baseline");
 }
 
 }  // namespace vkbench::report

@@ -6,11 +6,12 @@
 
 namespace vkbench::report {
 
-// The first result files saved no roles or axes, so these work them out from the names that those
-// files used. Nothing else may take meaning from a name, and no new probe belongs here.
+// The first result files saved no roles, axes or tolerances, so these work them out from the names
+// that those files used. Nothing else may take meaning from a name, and no new probe belongs here.
 
 CaseRole role_from_name(const Result& result);
 CaseAxes axes_from_label(const Result& result);
+Tolerance tolerance_from_params(const Result& result);
 std::string baseline_from_values(const Verdict& verdict);
 
 }  // namespace vkbench::report

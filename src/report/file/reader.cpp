@@ -5,8 +5,10 @@
 
 #include <charconv>
 #include <cstring>
+#include <deque>
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <set>
 
 #include "core/fields.hpp"
@@ -30,16 +32,15 @@ constexpr double largest_figure = 1e30;
 /// Fills a structure from a JSON value. Unknown keys are ignored, and null counts as absent.
 class FieldReader {
  public:
-  FieldReader(const Parsed& json, std::string place) : json_(&json), place_(std::move(place)) {}
+  explicit FieldReader(const Parsed& json) : json_(&json) {}
 
   template <class T>
   void operator()(const char* key, T& member) const {
     const auto found = json_->find(key);
-    const std::string place = place_ + '.' + key;
     if (found != json_->end() && !found->is_null())
-      FieldReader(*found, place).read(member);
+      FieldReader(*found, this, key).read(member);
     else if (std::ranges::count(required_keys, key) > 0)
-      FieldReader(*json_, place).require(false, "present");
+      FieldReader(*json_, this, key).require(false, "present");
   }
 
   template <class T>
@@ -47,7 +48,7 @@ class FieldReader {
     if constexpr (std::is_enum_v<T>) {
       const auto names = names_of(member);
       const auto found = std::ranges::find_if(names, [&](auto name) { return *json_ == name; });
-      require(found != names.end(), fmt::format("one of {}", fmt::join(names, ", ")));
+      if (found == names.end()) require(false, fmt::format("one of {}", fmt::join(names, ", ")));
       member = static_cast<T>(found - names.begin());
     } else if constexpr (std::is_unsigned_v<T>) {
       member = static_cast<T>(whole_number(std::numeric_limits<T>::max()));
@@ -58,8 +59,21 @@ class FieldReader {
   }
 
  private:
+  using KeyOrIndex = std::variant<const char*, std::size_t>;
+
+  FieldReader(const Parsed& json, const FieldReader* parent, KeyOrIndex step)
+      : json_(&json), parent_(parent), step_(step) {}
+
+  /// As jq would name it.
+  std::string place() const {
+    if (parent_ == nullptr) return "";
+    const auto* index = std::get_if<std::size_t>(&step_);
+    return index != nullptr ? fmt::format("{}[{}]", parent_->place(), *index)
+                            : fmt::format("{}.{}", parent_->place(), std::get<const char*>(step_));
+  }
+
   void require(bool holds, std::string_view expected) const {
-    if (!holds) throw UsageError(fmt::format("{} must be {}; {}", place_, expected, save_again));
+    if (!holds) throw UsageError(fmt::format("{} must be {}; {}", place(), expected, save_again));
   }
 
   /// jq and JavaScript keep numbers as doubles, so 3.0 is whole, and 2^64 - 1 returns rounded up.
@@ -95,7 +109,7 @@ class FieldReader {
     require(json_->is_object(), "an object");
     for (const auto& [name, value] : json_->items())
       if (value.is_primitive() && !value.is_null())
-        FieldReader(value, place_).read(params.emplace_back(name, false).second);
+        FieldReader(value, this, name.c_str()).read(params.emplace_back(name, false).second);
   }
   void read(Hex32& crc) const {
     std::string digits;
@@ -120,12 +134,11 @@ class FieldReader {
     require(json_->is_array() && json_->size() == Size, fmt::format("a list of {}", Size));
     for (std::size_t index = 0; index < Size; ++index) element(index).read(members[index]);
   }
-  FieldReader element(std::size_t index) const {
-    return {(*json_)[index], fmt::format("{}[{}]", place_, index)};
-  }
+  FieldReader element(std::size_t index) const { return {(*json_)[index], this, index}; }
 
   const Parsed* json_;
-  std::string place_;  ///< As jq would name it
+  const FieldReader* parent_ = nullptr;
+  KeyOrIndex step_;
 };
 
 /// Checked before parsing, which would spend memory on every level.
@@ -217,7 +230,7 @@ Run parse_result(std::string_view text) {
   const Parsed json = parse_json(text);
   require_known_schema(json);
   Run run;
-  FieldReader(json, "").read(run);
+  FieldReader(json).read(run);
   std::set<std::string_view> names;
   for (std::size_t index = 0; index < run.results.size(); ++index) {
     Result& result = run.results[index];
@@ -227,6 +240,8 @@ Run parse_result(std::string_view text) {
     complete(result);
     if (!saved("role")) result.role = role_from_name(result);
     if (!saved("axes")) result.axes = axes_from_label(result);
+    if (result.check && result.check->tolerance.exact())
+      result.check->tolerance = tolerance_from_params(result);
     if (!names.insert(result.name).second)
       throw UsageError(
           fmt::format("two results are named '{}'; keep each run in its own file", result.name));
@@ -241,6 +256,17 @@ SavedRun read_result_file(const std::string& path) {
     return {path, parse_result(read_text(path))};
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("cannot read '{}': {}", path, error.what()));
+  }
+}
+
+void read_result_files(std::span<const std::string> paths,
+                       const std::function<void(SavedRun)>& take) {
+  constexpr std::size_t read_ahead = 4;  // Parsing is most of the work
+  std::deque<std::future<SavedRun>> reading;
+  for (auto next = paths.begin(); next != paths.end() || !reading.empty(); reading.pop_front()) {
+    while (next != paths.end() && reading.size() < read_ahead)
+      reading.push_back(std::async(read_result_file, *next++));
+    take(reading.front().get());
   }
 }
 

@@ -1,7 +1,10 @@
 #include <fmt/core.h>
 
+#include <map>
+
 #include "core/group_by.hpp"
 #include "core/names.hpp"
+#include "report/comparison_formats.hpp"
 #include "report/html/chart.hpp"
 #include "report/html/parts.hpp"
 #include "report/markup.hpp"
@@ -14,19 +17,22 @@ namespace {
 
 /// What the rows of one table share.
 struct TableScale {
-  bool rated = true;  ///< Bars show throughput; otherwise time
+  analysis::RateField rate = nullptr;  ///< What the bars show; with none, time
   double longest = 0;
   double reach = 0.02;  ///< Of a histogram, either side of the median and as a share of it
+  std::map<std::size_t, analysis::Standings> standings{};  ///< In each run
 
+  /// 0 for a row that is not measured in the table's unit.
   double figure(const Result& result) const {
-    return rated ? rate_of(result)->per_second : result.time->summary.median_ns;
+    return rate != nullptr ? analysis::speed_of(result, rate).value_or(0)
+                           : result.time->summary.median_ns;
   }
 };
 
 TableScale scale_for(const std::vector<Shown>& cases) {
-  TableScale scale;
-  scale.rated = std::ranges::none_of(
-      cases, [](const Shown& shown) { return shown.result->time && !has_rate(*shown.result); });
+  TableScale scale{analysis::telling_rate(results_of(cases))};
+  for (const std::vector<Shown>& of_run : group_by(cases, &Shown::run))
+    scale.standings.emplace(of_run.front().run, results_of(of_run));
   for (const auto& [result, run] : cases) {
     if (!result->time) continue;
     scale.longest = std::max(scale.longest, scale.figure(*result));
@@ -48,24 +54,35 @@ std::string spread_html(const Time& time, double reach) {
                   format_duration(summary.p95_ns), format_duration(summary.p99_ns)));
 }
 
-/// `first` is the same case in the first run that has it.
-std::string case_remarks(const Result& result, const Shown& first) {
+/// The gate's verdict. Between devices there is none, so it is the ratio to `first`, which is the
+/// same case in the first run that has it.
+std::string against_earlier_html(const Shown& shown, const Shown& first, Judgements judgements) {
+  const Result& result = *shown.result;
+  if (const std::optional<Judgement>& judgement = judgements[shown.run]) {
+    const ComparedCase& compared =
+        *std::ranges::find(judgement->comparison.cases, result.name, &ComparedCase::name);
+    return fmt::format("{} against {} {}<br>", tag_html(name_of(compared.outcome)),
+                       run_letter(judgement->earlier_run), ratio_and_interval(compared));
+  }
+  const double first_ns = first.result->time ? first.result->time->summary.median_ns : 0;
+  if (first.result == &result || first_ns <= 0 || !result.time) return "";
+  return fmt::format("{}x the time on {}'s device<br>",
+                     format_figure(result.time->summary.median_ns / first_ns),
+                     run_letter(first.run));
+}
+
+std::string case_remarks(const Result& result) {
   std::string text;
   const auto add = [&](const std::string& remark) {
     if (!remark.empty()) text += (text.empty() ? "" : " · ") + remark;
   };
   if (const std::optional<Time>& time = result.time) {
-    const double first_ns = first.result->time ? first.result->time->summary.median_ns : 0;
-    if (first.result != &result && first_ns > 0)
-      add(fmt::format("{}x {}'s time", format_figure(time->summary.median_ns / first_ns),
-                      run_letter(first.run)));
     add(result.on == Processor::cpu ? "CPU" : time->clock == Clock::host ? "host clock" : "");
     if (time->round_trip_median_ns)
       add("round trip " + format_duration(*time->round_trip_median_ns));
     for (const Pass& pass : time->passes) add(pass.name + ' ' + format_duration(pass.median_ns));
   }
-  if (const std::optional<Roofline>& roofline = result.roofline)
-    add(fmt::format("{:.0f}% of the {} limit", 100 * roofline->share, name_of(roofline->bound)));
+  if (result.roofline) add(share_text(*result.roofline));
   add(result.note);
   add(result.reason);
   return html_text(text);
@@ -83,53 +100,61 @@ std::string profile_html(const Result& result) {
   return "<details><summary>Counters and statistics</summary><dl>" + items + "</dl></details>";
 }
 
-std::string timed_cells(const Result& result, const TableScale& scale) {
+std::string timed_cells(const Shown& shown, const TableScale& scale) {
+  const Result& result = *shown.result;
   const Summary& summary = result.time->summary;
-  const std::optional<Rate> rate = rate_of(result);
+  std::string rates;
+  for (const std::string& rate : rate_texts(result)) rates += "<div>" + html_text(rate) + "</div>";
+  const double figure = scale.figure(result);
+  const analysis::Standings& standings = scale.standings.at(shown.run);
   return fmt::format(
       R"(<td class="time"><b>{}</b> <small>{}</small></td><td class="rate">{}</td>)"
-      R"(<td class="bar"><i style="width:{:.1f}%"></i></td><td class="samples">{}</td>)",
+      R"(<td class="bar"><span>{}</span><span class="{}">{}</span></td><td class="samples">{}</td>)",
       format_duration(summary.median_ns),
-      summary.count > 1 ? fmt::format("±{:.1f}%", 100 * summary.relative_interval()) : "",
-      rate ? html_text(format_rate(*rate)) : "",
-      scale.longest > 0 ? 100 * scale.figure(result) / scale.longest : 0,
+      summary.count > 1 ? fmt::format("±{:.1f}%", 100 * summary.relative_interval()) : "", rates,
+      figure > 0 ? fmt::format(R"(<i style="width:{:.1f}%"></i>)", 100 * figure / scale.longest)
+                 : "",
+      standings.is_best(result) ? "best" : "behind", standing_text(standings, result),
       spread_html(*result.time, scale.reach));
 }
 
 std::string case_row(const Shown& shown, const Shown& first, const TableScale& scale,
-                     std::size_t runs) {
+                     Judgements judgements) {
+  constexpr std::size_t widest_in_column = 15;
   const Result& result = *shown.result;
+  const std::size_t runs = judgements.size();
   const bool plain = result.status == Status::ok && result.time;
   return fmt::format(
-      R"(<tr class="{}{}"><th scope="row">{}<span>{}</span>{}</th>{}<td class="remarks">{}{}</td></tr>)"
+      R"(<tr class="{}{}{}"><th scope="row">{}<span class="name">{}</span>{}</th>{}<td class="remarks">{}{}{}</td></tr>)"
       "\n",
       colour_class(runs == 1 && result.on == Processor::cpu ? 1 : shown.run),
-      &first == &shown ? "" : " again", run_badge(shown.run, runs), html_text(result.variant),
-      plain ? "" : fmt::format(R"( <span class="tag {0}">{0}</span>)", name_of(result.status)),
-      result.time ? timed_cells(result, scale) : "", case_remarks(result, first),
-      profile_html(result));
+      &first == &shown ? "" : " again",
+      display_width(result.variant) > widest_in_column ? " wide" : "", run_badge(shown.run, runs),
+      name_html(result.variant), plain ? "" : ' ' + tag_html(name_of(result.status)),
+      result.time ? timed_cells(shown, scale) : "", against_earlier_html(shown, first, judgements),
+      case_remarks(result), profile_html(result));
 }
 
-std::string case_table(const std::vector<Shown>& cases, std::size_t runs) {
+std::string case_table(const std::vector<Shown>& cases, Judgements judgements) {
   const TableScale scale = scale_for(cases);
   std::string rows;
   for (const auto& same : group_by(cases, [](const Shown& shown) { return shown.result->name; }))
-    for (const Shown& shown : same) rows += case_row(shown, same.front(), scale, runs);
-  const std::string timed_headings = fmt::format(
-      R"(<th class="time">median</th><th class="rate"></th><th class="bar">{}</th>)"
-      R"(<th class="samples">samples, ±{:g}%</th>)",
-      scale.rated ? "throughput: longer is faster" : "time: shorter is faster", 100 * scale.reach);
-  return fmt::format("<table><thead><tr><th>{}</th>{}</tr></thead><tbody>\n{}</tbody></table>\n",
-                     html_text(cases.front().result->label),
-                     scale.longest > 0 ? timed_headings : "", rows);
+    for (const Shown& shown : same) rows += case_row(shown, same.front(), scale, judgements);
+  const std::string headings = fmt::format(
+      R"(<thead><tr><th></th><th class="time">median</th><th class="rate"></th><th class="bar"><span>{}</span>)"
+      R"(<span>slower</span></th><th class="samples">samples, ±{:g}%</th></tr></thead>)",
+      scale.rate != nullptr ? "longer is faster" : "time: shorter is faster", 100 * scale.reach);
+  return fmt::format("<table><caption>{}</caption>{}<tbody>\n{}</tbody></table>\n",
+                     name_html(cases.front().result->label), scale.longest > 0 ? headings : "",
+                     rows);
 }
 
 }  // namespace
 
-std::string cases_html(const std::vector<Shown>& cases, std::size_t runs) {
+std::string cases_html(const std::vector<Shown>& cases, Judgements judgements) {
   std::string html;
   for (const auto& alike : group_by(cases, [](const Shown& shown) { return shown.result->label; }))
-    html += case_table(alike, runs);
+    html += case_table(alike, judgements);
   return html;
 }
 

@@ -6,178 +6,153 @@
 #include <array>
 #include <cmath>
 
+#include "report/html/labels.hpp"
 #include "report/markup.hpp"
-#include "vkbench/units.hpp"
 
 namespace vkbench::report {
 namespace {
 
-using Scale = Axis::Scale;
-using Mark = Series::Mark;
-
-// In the SVG's own units, which are about a pixel each.
 constexpr double chart_width = 440;
 constexpr double chart_height = 280;
-constexpr double plot_left = 62;
-constexpr double plot_right = chart_width - 30;
-constexpr double plot_top = 26;
-constexpr double plot_bottom = chart_height - 42;
-constexpr double most_steps = 6;
 
-bool axis_holds(const Axis& axis, double value) {
-  return value < 1e40 && (value > 1e-20 || (value == 0 && axis.scale == Scale::linear));
+std::string series_classes(const Series& series) {
+  constexpr std::array lines{"unjoined", "solid", "dashed", "dotted"};
+  constexpr std::array marks{"unmarked", "dots", "rings"};
+  return fmt::format("{} {} {}", colour_class(series.colour),
+                     lines.at(static_cast<std::size_t>(series.line)),
+                     marks.at(static_cast<std::size_t>(series.mark)));
 }
 
-/// An axis fitted to its values.
-class Ruler {
+double widest_tick(const Axis& axis, const Ruler& ruler) {
+  double widest = 0;
+  for (const double tick : ruler.ticks())
+    widest = std::max(
+        {widest, text_width(axis.format(tick)), axis.remark ? text_width(axis.remark(tick)) : 0});
+  return widest;
+}
+
+/// Draws a chart whose axes hold all its points.
+class Plot {
  public:
-  Ruler(Scale scale, const std::vector<double>& values, double from, double to)
-      : scale_(scale), from_(from), to_(to) {
-    const auto [least, most] = std::ranges::minmax(values);
-    if (scale == Scale::linear) {
-      const double rough = (most > 0 ? most : 1) / most_steps;
-      const double decade = std::pow(10, std::floor(std::log10(rough)));
-      step_ = decade * (rough <= 2 * decade ? 2 : rough <= 5 * decade ? 5 : 10);
-      high_ = step_ * std::max(1.0, std::ceil(1.04 * most / step_));
-    } else {
-      low_ = std::floor(warp(least) + 0.01);
-      high_ = std::max(low_ + 1, std::ceil(warp(most) - 0.01));
-      step_ = std::ceil((high_ - low_) / most_steps);
-    }
+  Plot(const Chart& chart, const std::vector<double>& xs, const std::vector<double>& ys)
+      : chart_(&chart), across_(chart.x.scale, xs), up_(chart.y.scale, ys) {
+    const double overhang = widest_tick(chart.x, across_) / 2;
+    area_ = {std::max(widest_tick(chart.y, up_) + 8, overhang), 28,
+             chart_width - std::max(overhang, 12.0), chart_height - (chart.x.remark ? 62 : 45)};
   }
 
-  double place(double value) const {
-    return std::lerp(from_, to_, (warp(value) - low_) / (high_ - low_));
-  }
-
-  std::vector<double> ticks() const {
-    std::vector<double> values;
-    const auto last = static_cast<int>((high_ - low_) / step_ + 0.001);
-    for (int tick = 0; tick <= last; ++tick) {
-      const double warped = low_ + tick * step_;
-      values.push_back(scale_ == Scale::linear ? warped : std::pow(base(), warped));
-    }
-    return values;
+  std::string svg() const {
+    std::string svg = axes_svg();
+    for (const Series& series : chart_->series) svg += series_svg(series);
+    return svg + labels_svg();
   }
 
  private:
-  double base() const { return scale_ == Scale::log2 ? 2 : 10; }
-  double warp(double value) const {
-    return scale_ == Scale::linear ? value : std::log(value) / std::log(base());
+  double x_of(double value) const {
+    return std::lerp(area_.left, area_.right, across_.place(value));
+  }
+  double y_of(double value) const { return std::lerp(area_.bottom, area_.top, up_.place(value)); }
+
+  std::string axes_svg() const {
+    const Axis& x_axis = chart_->x;
+    std::string lines;
+    std::string labels =
+        svg_text((area_.left + area_.right) / 2, chart_height - 5, "middle", x_axis.title) +
+        svg_text(0, 13, "start", chart_->y.title);
+    const double pitch = widest_tick(x_axis, across_) + 6;
+    double free_from = 0;
+    for (const double tick : across_.ticks()) {
+      const double x = x_of(tick);
+      lines += fmt::format("M{:.1f} {}V{}", x, area_.top, area_.bottom);
+      if (x < free_from) continue;
+      free_from = x + pitch;
+      labels += svg_text(x, area_.bottom + 22, "middle", x_axis.format(tick));
+      if (x_axis.remark) labels += svg_text(x, area_.bottom + 39, "middle", x_axis.remark(tick));
+    }
+    for (const double tick : up_.ticks()) {
+      lines += fmt::format("M{:.1f} {:.1f}H{:.1f}", area_.left, y_of(tick), area_.right);
+      labels += svg_text(area_.left - 8, y_of(tick) + 4, "end", chart_->y.format(tick));
+    }
+    return fmt::format(R"(<path class="grid" d="{}"/>{})", lines, labels);
   }
 
-  Scale scale_;
-  double from_;
-  double to_;
-  double low_ = 0;
-  double high_ = 1;
-  double step_ = 1;
+  std::string series_svg(const Series& series) const {
+    std::string corners;
+    std::string marks;
+    for (const Point& point : series.points) {
+      const double x = x_of(point.x);
+      const double y = y_of(point.y);
+      corners += fmt::format("{:.1f},{:.1f} ", x, y);
+      if (point.limit)
+        marks += fmt::format(R"(<path class="stem" d="M{:.1f} {:.1f}V{:.1f}m-5 0h10"/>)", x, y,
+                             y_of(*point.limit));
+      if (series.mark != Series::Mark::none)
+        marks += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3"><title>{}</title></circle>)",
+                             x, y, html_text(point.tip));
+    }
+    const std::string line = fmt::format(R"(<polyline points="{}"/>)", corners);
+    return fmt::format(R"(<g class="{}">{}{}</g>)", series_classes(series),
+                       series.line != Series::Line::none ? line : "", marks);
+  }
+
+  std::string labels_svg() const {
+    Labeller labeller({area_.left, area_.top - 10, chart_width, area_.bottom});
+    for (const Series& series : chart_->series) {
+      for (const Point& point : series.points) {
+        const double x = x_of(point.x);
+        const double y = y_of(point.y);
+        if (series.mark != Series::Mark::none)
+          labeller.keep_clear(
+              {x - 4, std::min(y, y_of(point.limit.value_or(point.y))) - 4, x + 4, y + 4});
+      }
+    }
+    std::string svg;
+    for (const Series& series : chart_->series)
+      for (const Point& point : series.points)
+        if (!point.label.empty())
+          svg += fmt::format(R"(<g class="label {}">{}</g>)", colour_class(series.colour),
+                             labeller.label_svg(x_of(point.x), y_of(point.y), point.label));
+    return svg;
+  }
+
+  const Chart* chart_;
+  Ruler across_;
+  Ruler up_;
+  Box area_;
 };
-
-std::string svg_text(double x, double y, std::string_view anchor, std::string_view text) {
-  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y, anchor,
-                     html_text(text));
-}
-
-std::string axes_svg(const Chart& chart, const Ruler& across, const Ruler& up) {
-  std::string lines;
-  std::string labels =
-      svg_text((plot_left + plot_right) / 2, chart_height - 5, "middle", chart.x.title) +
-      svg_text(0, 12, "start", chart.y.title);
-  for (const double tick : across.ticks()) {
-    lines += fmt::format("M{:.1f} {}V{}", across.place(tick), plot_top, plot_bottom);
-    labels += svg_text(across.place(tick), plot_bottom + 18, "middle", chart.x.format(tick));
-  }
-  for (const double tick : up.ticks()) {
-    lines += fmt::format("M{} {:.1f}H{}", plot_left, up.place(tick), plot_right);
-    labels += svg_text(plot_left - 8, up.place(tick) + 4, "end", chart.y.format(tick));
-  }
-  return fmt::format(R"(<path class="grid" d="{}"/>{})", lines, labels);
-}
-
-std::string series_classes(const Series& series) {
-  constexpr std::array marks{"joined", "solid", "dashed", "dots", "rings"};
-  return colour_class(series.colour) + ' ' + marks.at(static_cast<std::size_t>(series.mark));
-}
-
-std::string series_svg(const Series& series, const Ruler& across, const Ruler& up) {
-  const bool joined = series.mark != Mark::points && series.mark != Mark::rings;
-  const bool dotted = series.mark != Mark::line && series.mark != Mark::dashed_line;
-  std::string corners;
-  std::string marks;
-  for (const Point& point : series.points) {
-    const double x = across.place(point.x);
-    const double y = up.place(point.y);
-    corners += fmt::format("{:.1f},{:.1f} ", x, y);
-    if (dotted)
-      marks += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3"><title>{}</title></circle>)", x,
-                           y, html_text(point.tip));
-    const bool on_right = x > (plot_left + plot_right) / 2;
-    if (!point.label.empty())
-      marks += svg_text(x + (on_right ? -6 : 6), y - 6, on_right ? "end" : "start", point.label);
-  }
-  return fmt::format(R"(<g class="{}">{}{}</g>)", series_classes(series),
-                     joined ? fmt::format(R"(<polyline points="{}"/>)", corners) : "", marks);
-}
-
-/// A tick is a round number, so "10.0 µs" reads better as "10 µs".
-std::string without_zeros(std::string text) {
-  const std::size_t point = text.find('.');
-  const std::size_t end = std::min(text.find_first_of(" e"), text.size());
-  if (point == std::string::npos) return text;
-  const std::size_t last = text.find_last_not_of('0', end - 1);
-  const std::size_t keep = last == point ? point : last + 1;
-  return text.erase(keep, end - keep);
-}
 
 }  // namespace
 
-Axis size_axis(std::string title) {
-  return {std::move(title), Scale::log2, [](double bytes) {
-            return format_size(static_cast<std::uint64_t>(std::min(bytes, 0x1p63)));
-          }};
-}
+std::string colour_class(std::size_t colour) { return fmt::format("c{}", colour % palette_size); }
 
-Axis duration_axis(std::string title, Scale scale) {
-  return {std::move(title), scale,
-          [](double ns) { return ns == 0 ? "0" : without_zeros(format_duration(ns)); }};
-}
-
-Axis number_axis(std::string title, Scale scale) {
-  return {std::move(title), scale,
-          [](double value) { return without_zeros(format_figure(value)); }};
-}
-
-std::string colour_class(std::size_t colour) { return fmt::format("c{}", colour % 8); }
-
-std::string chart_figure(const Chart& chart) {
-  std::vector<Series> drawn = chart.series;
+std::string chart_figure(Chart chart) {
   std::vector<double> xs;
   std::vector<double> ys;
-  for (Series& series : drawn) {
-    std::erase_if(series.points, [&](const Point& point) {
-      return !axis_holds(chart.x, point.x) || !axis_holds(chart.y, point.y);
-    });
-    std::ranges::transform(series.points, std::back_inserter(xs), &Point::x);
-    std::ranges::transform(series.points, std::back_inserter(ys), &Point::y);
-  }
-  if (xs.empty()) return "";
-
-  const Ruler across(chart.x.scale, xs, plot_left, plot_right);
-  const Ruler up(chart.y.scale, ys, plot_bottom, plot_top);
-  std::string svg = axes_svg(chart, across, up);
   std::string legend;
-  for (const Series& series : drawn) {
-    if (series.points.empty()) continue;
-    svg += series_svg(series, across, up);
-    if (!series.name.empty())
+  for (Series& series : chart.series) {
+    std::erase_if(series.points, [&](const Point& point) {
+      return !chart.x.holds(point.x) || !chart.y.holds(point.y) ||
+             !chart.y.holds(point.limit.value_or(point.y));
+    });
+    for (const Point& point : series.points) {
+      xs.push_back(point.x);
+      ys.insert(ys.end(), {point.y, point.limit.value_or(point.y)});
+    }
+    if (!series.name.empty() && !series.points.empty())
       legend +=
-          fmt::format(R"(<li class="{}">{}</li>)", series_classes(series), html_text(series.name));
+          fmt::format(R"(<li class="{}">{}</li>)", series_classes(series), name_html(series.name));
   }
-  return fmt::format(R"(<figure><figcaption>{0}</figcaption><svg viewBox="0 0 {1} {2}" role="img" )"
-                     R"(aria-label="{0}">{3}</svg><ul class="legend">{4}</ul></figure>)"
-                     "\n",
-                     html_text(chart.title), chart_width, chart_height, svg, legend);
+  std::erase_if(chart.series, [](const Series& series) { return series.points.empty(); });
+  if (xs.empty()) return "";
+  std::ranges::copy(chart.x.also_covers, std::back_inserter(xs));
+  std::ranges::copy(chart.y.also_covers, std::back_inserter(ys));
+  return fmt::format(
+      R"(<figure><figcaption>{}</figcaption><svg viewBox="0 0 {} {}" role="img" )"
+      R"(aria-label="{}">{}</svg><ul class="legend">{}</ul>{}</figure>)"
+      "\n",
+      name_html(chart.title), chart_width, chart_height, html_text(chart.title),
+      Plot(chart, xs, ys).svg(), legend,
+      chart.note.empty() ? "" : R"(<p class="aside">)" + html_text(chart.note) + "</p>");
 }
 
 std::string histogram_svg(const std::vector<double>& samples, double low, double high,

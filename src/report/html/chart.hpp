@@ -1,39 +1,30 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "report/html/axis.hpp"
 
 // Charts as inline SVG, coloured by the page's style sheet. All text is escaped here.
 namespace vkbench::report {
 
-struct Axis {
-  /// A linear axis starts at zero. On a logarithmic one, ticks fall on powers of ten or of two.
-  enum class Scale : std::uint8_t { linear, log10, log2 };
-
-  std::string title;
-  Scale scale = Scale::linear;
-  std::function<std::string(double)> format;  ///< For a tick
-};
-
-Axis size_axis(std::string title);  ///< Bytes, on powers of two
-Axis duration_axis(std::string title, Axis::Scale scale);
-Axis number_axis(std::string title, Axis::Scale scale);
-
 struct Point {
   double x = 0;
   double y = 0;
-  std::string tip{};    ///< Shown on hovering
-  std::string label{};  ///< Drawn beside it
+  std::string tip{};              ///< Shown on hovering
+  std::string label{};            ///< Drawn beside it
+  std::optional<double> limit{};  ///< A stem goes from the point to this y
 };
 
 struct Series {
-  enum class Mark : std::uint8_t { line_and_points, line, dashed_line, points, rings };
+  enum class Line : std::uint8_t { none, solid, dashed, dotted };
+  enum class Mark : std::uint8_t { none, dot, ring };
 
   std::string name;        ///< For the legend; empty to stay out of it
   std::size_t colour = 0;  ///< Any number: the palette repeats
-  Mark mark = Mark::line_and_points;
+  Line line = Line::solid;
+  Mark mark = Mark::dot;
   std::vector<Point> points{};
 };
 
@@ -42,11 +33,14 @@ struct Chart {
   Axis x;
   Axis y;
   std::vector<Series> series{};
+  std::string note{};  ///< Under the legend
 };
+
+inline constexpr std::size_t palette_size = 12;
 
 /// A <figure> with its caption and legend. The axes fit the points, and a point that they cannot
 /// hold, such as zero on a logarithmic one, is left out. Empty if no point is left.
-std::string chart_figure(const Chart& chart);
+std::string chart_figure(Chart chart);
 
 /// The class that sets an element's --series colour.
 std::string colour_class(std::size_t colour);

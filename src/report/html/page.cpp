@@ -16,14 +16,13 @@
 namespace vkbench::report {
 namespace {
 
+constexpr std::size_t fewest_for_trends = 3;
+constexpr std::ptrdiff_t most_side_by_side = 8;  // From one device
+
 struct Section {
   std::string title;
   std::string html;
 };
-
-std::string figure_grid(const std::string& figures) {
-  return figures.empty() ? "" : R"(<div class="figures">)" + figures + "</div>\n";
-}
 
 std::string page_title(std::span<const SavedRun> runs) {
   const std::string& name = runs.front().run.device.name;
@@ -32,7 +31,25 @@ std::string page_title(std::span<const SavedRun> runs) {
   return one_device ? name : fmt::format("{} runs side by side", runs.size());
 }
 
-std::vector<Section> probe_sections(std::span<const SavedRun> runs) {
+bool is_from(const SavedRun& saved, const DeviceInfo& device) {
+  return analysis::same_device(saved.run.device, device);
+}
+
+const std::string& start_of(const SavedRun& saved) { return saved.run.started; }
+
+/// Runs of different probes have nothing to be judged by.
+std::optional<Judgement> judge_run(std::span<const SavedRun> runs, std::size_t run) {
+  for (std::size_t earlier = run; earlier-- > 0;) {
+    if (!is_from(runs[earlier], runs[run].run.device)) continue;
+    Judgement judgement{earlier,
+                        analysis::compare(runs.subspan(earlier, 1), runs.subspan(run, 1), {})};
+    const std::size_t names = runs[earlier].run.results.size() + runs[run].run.results.size();
+    if (judgement.comparison.cases.size() < names) return judgement;
+  }
+  return std::nullopt;
+}
+
+std::vector<Section> probe_sections(std::span<const SavedRun> runs, Judgements judgements) {
   std::vector<Shown> all;
   for (std::size_t run = 0; run < runs.size(); ++run)
     for (const Result& result : runs[run].run.results) all.push_back({&result, run});
@@ -43,7 +60,7 @@ std::vector<Section> probe_sections(std::span<const SavedRun> runs) {
     };
     const auto draw = std::ranges::any_of(cases, on_curve) ? cache_figures : sweep_figures;
     const std::string figures = draw(cases, runs.size());
-    std::string tables = cases_html(cases, runs.size());
+    std::string tables = cases_html(cases, judgements);
     if (!figures.empty())
       tables = fmt::format("<details><summary>Each size in full</summary>{}</details>\n", tables);
     sections.push_back({cases.front().result->probe, figure_grid(figures) + tables});
@@ -54,8 +71,9 @@ std::vector<Section> probe_sections(std::span<const SavedRun> runs) {
 std::string canary_html(std::span<const SavedRun> runs) {
   const std::string figures = figure_grid(canary_figures(runs));
   if (figures.empty()) return "";
-  return R"(<p class="aside">A fixed chain of dependent steps, run before and after each round. )"
-         "It takes longer when the clock falls, so a flat line is a steady clock.</p>" +
+  return R"(<p class="aside">A small fixed kernel, run before and after each round. It takes longer )"
+         "when a GPU's clock falls, or the host of a software device slows. Flat means "
+         "steady.</p>" +
          figures;
 }
 
@@ -69,7 +87,7 @@ std::string set_up_html(std::span<const SavedRun> runs) {
     for (const Params* more : {&run.options, &run.host})
       facts.insert(facts.end(), more->begin(), more->end());
     html += fmt::format("<details><summary>{}{}</summary><dl>", run_badge(index, runs.size()),
-                        html_text(runs[index].path));
+                        html_text(file_and_label(runs[index])));
     for (const auto& [name, value] : facts)
       html +=
           fmt::format("<dt>{}</dt><dd>{}</dd>", html_text(name), html_text(format_value(value)));
@@ -78,24 +96,48 @@ std::string set_up_html(std::span<const SavedRun> runs) {
   return html;
 }
 
-}  // namespace
+std::vector<Section> page_sections(std::span<const SavedRun> runs,
+                                   std::span<const analysis::History> histories) {
+  std::vector<std::optional<Judgement>> judgements;
+  for (std::size_t run = 0; run < runs.size(); ++run) judgements.push_back(judge_run(runs, run));
+  Section trends{"History", ""};
+  for (const analysis::History& history : histories) trends.html += history_html(history);
 
-std::string run_letter(std::size_t run) {
-  return run < 26 ? std::string(1, static_cast<char>('A' + run)) : std::to_string(run + 1);
-}
-
-std::string run_badge(std::size_t run, std::size_t runs) {
-  if (runs == 1) return "";
-  return fmt::format(R"(<b class="badge {}">{}</b>)", colour_class(run), run_letter(run));
-}
-
-std::string report_page(std::span<const SavedRun> runs) {
-  std::vector<Section> sections{{"Verdicts", verdicts_html(runs)}};
-  sections.push_back({"Roofline", figure_grid(roofline_figures(runs))});
-  std::ranges::move(probe_sections(runs), std::back_inserter(sections));
+  std::vector<Section> sections{
+      std::move(trends),
+      {runs.size() == 1 && !histories.empty() ? "The latest run" : "Verdicts",
+       verdicts_html(runs, judgements)},
+      {"Roofline", roofline_html(runs)}};
+  std::ranges::move(probe_sections(runs, judgements), std::back_inserter(sections));
   sections.push_back({"Clock canary", canary_html(runs)});
   sections.push_back({"Set-up", set_up_html(runs)});
   std::erase_if(sections, [](const Section& section) { return section.html.empty(); });
+  return sections;
+}
+
+}  // namespace
+
+void PageContent::add(SavedRun saved) {
+  digests_.push_back(analysis::digest_of(saved));
+  in_full_.push_back(std::move(saved));
+  const DeviceInfo& device = digests_.back().saved.run.device;
+  const auto is_alike = [&](const SavedRun& other) { return is_from(other, device); };
+  if (std::ranges::count_if(digests_, is_alike, &analysis::RunDigest::saved) <= most_side_by_side)
+    return;
+  std::ranges::stable_sort(in_full_, {}, start_of);
+  const auto latest = std::ranges::find_if(in_full_.rbegin(), in_full_.rend(), is_alike).base() - 1;
+  in_full_.erase(std::remove_if(in_full_.begin(), latest, is_alike), latest);
+}
+
+std::string PageContent::html() && {
+  std::vector<analysis::History> histories =
+      analysis::trace_histories(std::move(digests_), analysis::usual_threshold);
+  std::erase_if(histories, [](const analysis::History& history) {
+    return history.runs.size() < fewest_for_trends;
+  });
+  // Two runs are the old and the new, whichever was measured first.
+  if (!histories.empty()) std::ranges::stable_sort(in_full_, {}, start_of);
+  const std::vector<Section> sections = page_sections(in_full_, histories);
 
   std::string links;
   std::string body;
@@ -121,7 +163,7 @@ std::string report_page(std::span<const SavedRun> runs) {
 </body>
 </html>
 )",
-                                html_text(page_title(runs)), page_style, links, body));
+                                html_text(page_title(in_full_)), page_style, links, body));
 }
 
 }  // namespace vkbench::report

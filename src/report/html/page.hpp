@@ -1,13 +1,24 @@
 #pragma once
 
-#include <span>
 #include <string>
+#include <vector>
 
-#include "report/file/reader.hpp"
+#include "analysis/history.hpp"
+#include "core/saved_run.hpp"
 
 namespace vkbench::report {
 
-/// One self-contained HTML page, with the runs side by side. There is at least one.
-std::string report_page(std::span<const SavedRun> runs);
+/// Gathers runs for one self-contained HTML page. It shows them side by side, and their trends if
+/// three or more are from one device. Of a device's long history, it shows only the latest in full.
+class PageContent {
+ public:
+  void add(SavedRun saved);
+  /// At least one run must have been added.
+  std::string html() &&;
+
+ private:
+  std::vector<SavedRun> in_full_;
+  std::vector<analysis::RunDigest> digests_;
+};
 
 }  // namespace vkbench::report

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "analysis/comparison.hpp"
+#include "analysis/history.hpp"
 #include "core/saved_run.hpp"
 
 // The pieces of the report page. Each gives HTML, and nothing if it has nothing to show.
@@ -15,16 +18,37 @@ struct Shown {
   std::size_t run;
 };
 
+/// A run, judged against the one before it from the same device.
+struct Judgement {
+  std::size_t earlier_run;
+  analysis::Comparison comparison;
+};
+/// One for each run.
+using Judgements = std::span<const std::optional<Judgement>>;
+
+std::vector<const Result*> results_of(const std::vector<Shown>& cases);
+
 /// A, B, C: what the page calls a run.
 std::string run_letter(std::size_t run);
 /// The letter in the run's colour. Empty if it is the only run.
 std::string run_badge(std::size_t run, std::size_t runs);
+/// The title, and which run it is of if there are several.
+std::string titled(std::string_view title, std::size_t run, std::size_t runs);
 
-/// What passed, what failed, what the probes conclude, and each run against the first.
-std::string verdicts_html(std::span<const SavedRun> runs);
+/// `kind` is a status or an outcome, which the style sheet colours.
+std::string tag_html(std::string_view kind);
+/// An item for a list of findings.
+std::string finding_html(std::string_view kind, std::string_view subject, std::string_view text);
+std::string figure_grid(const std::string& figures);
+
+/// Where each case stepped, and its time over the runs.
+std::string history_html(const analysis::History& history);
+
+/// How the runs compare, what passed, what failed, and what the probes conclude.
+std::string verdicts_html(std::span<const SavedRun> runs, Judgements judgements);
 
 /// One probe's cases: a table for each label.
-std::string cases_html(const std::vector<Shown>& cases, std::size_t runs);
+std::string cases_html(const std::vector<Shown>& cases, Judgements judgements);
 
 /// One probe's figures against size.
 std::string sweep_figures(const std::vector<Shown>& cases, std::size_t runs);
@@ -32,8 +56,9 @@ std::string sweep_figures(const std::vector<Shown>& cases, std::size_t runs);
 /// Bandwidth and latency against working set.
 std::string cache_figures(const std::vector<Shown>& cases, std::size_t runs);
 
-/// Each run's kernels under the ceilings that it measured.
-std::string roofline_figures(std::span<const SavedRun> runs);
+/// Each run's kernels, ranked by their share of the ceilings that it measured, and drawn under
+/// them.
+std::string roofline_html(std::span<const SavedRun> runs);
 
 std::string canary_figures(std::span<const SavedRun> runs);
 

@@ -3,6 +3,7 @@
 #include "core/device_text.hpp"
 #include "core/names.hpp"
 #include "report/comparison_formats.hpp"
+#include "report/device_summary.hpp"
 #include "report/html/parts.hpp"
 #include "report/markup.hpp"
 #include "report/summary.hpp"
@@ -10,35 +11,44 @@
 namespace vkbench::report {
 namespace {
 
-/// `kind` is a status or an outcome, which the style sheet colours.
-std::string finding(std::string_view kind, std::string_view subject, std::string_view text) {
-  return fmt::format(R"(<li><span class="tag {0}">{0}</span> <b>{1}</b> {2}</li>)", kind,
-                     html_text(subject), html_text(text));
-}
-
 std::string run_findings(const Run& run) {
   std::string items;
   for (const Result& result : run.results)
     if (result.failed() || result.status == Status::unverified)
-      items += finding(name_of(result.status), result.name, result.reason);
+      items += finding_html(name_of(result.status), result.name, result.reason);
   for (const Verdict& verdict : run.verdicts)
     items +=
         fmt::format("<li><b>{}</b> {}</li>", html_text(verdict.probe), html_text(verdict.text));
   return items;
 }
 
-/// Between devices, slower and faster are no verdicts; the tables give the ratios.
-std::string findings_against_first(std::span<const SavedRun> runs, std::size_t index) {
-  if (index == 0 || !analysis::same_device(runs.front().run.device, runs[index].run.device))
-    return "";
-  const Comparison comparison = analysis::compare(runs.first(1), runs.subspan(index, 1), {});
-  if (!comparison.any_timed()) return "";
-  std::string items = fmt::format("<li><b>Against A</b> {}</li>", comparison_summary(comparison));
-  for (const ComparedCase& compared : comparison.cases)
-    if (compared.outcome == Outcome::slower || compared.outcome == Outcome::faster)
-      items += finding(name_of(compared.outcome), compared.name, ratio_and_interval(compared));
-  for (const std::string& line : change_lines(comparison)) items += finding("changed", "", line);
-  return items;
+std::string summary_html(const Run& run) {
+  std::string items;
+  for (const Topic& topic : device_summary(run)) {
+    items += fmt::format("<dt>{}</dt>", topic.name);
+    for (const std::string& line : topic.lines)
+      items += fmt::format("<dd>{}</dd>", html_text(line));
+  }
+  return items.empty() ? "" : R"(<dl class="summary">)" + items + "</dl>";
+}
+
+std::string judgement_card(const Judgement& judgement, std::size_t run) {
+  const Comparison& comparison = judgement.comparison;
+  std::string items;
+  for (const ComparedCase& compared : comparison.cases) {
+    if (!comparison.rules.fails(compared.outcome) && compared.outcome != Outcome::faster) continue;
+    items += finding_html(name_of(compared.outcome), compared.name, case_details(compared));
+  }
+  if (const std::string line = shaders_line(comparison); !line.empty())
+    items += finding_html("code", "", line);
+  for (const analysis::Change& change : comparison.changes)
+    items += finding_html("set-up", "", change.text());
+  return fmt::format(R"(<article class="card"><p class="tally {}">{} {} against {}</p><p>{}</p>)"
+                     R"(<ul class="findings">{}</ul></article>)"
+                     "\n",
+                     comparison.passed() ? "ok" : "error", run_letter(run),
+                     comparison.passed() ? "passes" : "fails", run_letter(judgement.earlier_run),
+                     html_text(comparison_summary(comparison)), items);
 }
 
 std::string warnings_html(const Run& run) {
@@ -61,21 +71,31 @@ std::string_view run_standing(const Run& run) {
 
 }  // namespace
 
-std::string verdicts_html(std::span<const SavedRun> runs) {
+std::string verdicts_html(std::span<const SavedRun> runs, Judgements judgements) {
+  std::string judged;
   std::string cards;
   for (std::size_t index = 0; index < runs.size(); ++index) {
     const Run& run = runs[index].run;
+    const std::optional<Judgement>& judgement = judgements[index];
+    if (judgement) judged += judgement_card(*judgement, index);
+    // Right answers are no good news in a run that failed the comparison.
+    const std::string_view standing = run_standing(run);
+    const bool muted = standing == "ok" && judgement && !judgement->comparison.passed();
     cards += fmt::format(
         R"(<article class="card"><p class="tally {}">{}</p><h3>{}{} <span class="tag {}">{}</span>)"
         R"(</h3><p class="aside"><span>{}</span> <span>{}</span> <span>{}</span></p>)"
-        R"(<ul class="findings">{}{}</ul>{}</article>)"
+        R"({}<ul class="findings">{}</ul>{}</article>)"
         "\n",
-        run_standing(run), tally(run), run_badge(index, runs.size()), html_text(run.device.name),
-        run.device.is_software() ? "software" : "", kind_of(run.device),
-        html_text(driver_of(run.device)), html_text(run.started), html_text(runs[index].path),
-        run_findings(run), findings_against_first(runs, index), warnings_html(run));
+        muted ? "" : standing, tally(run), run_badge(index, runs.size()),
+        html_text(run.device.name), run.device.is_software() ? "software" : "", kind_of(run.device),
+        html_text(driver_of(run.device)), html_text(start_text(run)),
+        html_text(file_and_label(runs[index])), summary_html(run), run_findings(run),
+        warnings_html(run));
   }
-  return R"(<div class="cards">)" + cards + "</div>\n";
+  const auto grid = [](const std::string& some) {
+    return some.empty() ? "" : R"(<div class="cards">)" + some + "</div>\n";
+  };
+  return grid(judged) + grid(cards);
 }
 
 }  // namespace vkbench::report

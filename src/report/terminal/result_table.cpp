@@ -8,7 +8,10 @@
 
 #include "analysis/baseline.hpp"
 #include "analysis/memory_curve.hpp"
+#include "core/device_text.hpp"
+#include "core/group_by.hpp"
 #include "core/names.hpp"
+#include "report/device_summary.hpp"
 #include "report/summary.hpp"
 #include "report/terminal/curve_table.hpp"
 #include "report/terminal/device_list.hpp"
@@ -25,14 +28,23 @@ using Align = Grid::Align;
 struct Group {
   std::span<const Result> results;
   std::span<const Verdict> verdicts;
+  analysis::Standings standings;
   std::string item{};
   double item_scale = 1e6;
   std::string item_prefix = "M";
   bool timed = false;
+  // These two columns give way if the table is too wide.
+  bool shows_exact = true;
+  bool shows_time_per_item = true;
 };
 
+std::string exact_text(const Result& result) {
+  const Check check = result.check.value_or(Check{});
+  return check.items ? fmt::format("{}/{}", check.exact_items.value_or(0), *check.items) : "";
+}
+
 Group describe_group(std::span<const Result> results, std::span<const Verdict> verdicts) {
-  Group group{results, verdicts};
+  Group group{results, verdicts, analysis::Standings(addresses_of(results))};
   double fastest = 0;
   for (const Result& result : results) {
     group.timed = group.timed || result.time;
@@ -57,26 +69,30 @@ std::string duration_cell(std::optional<double> ns) { return ns ? format_duratio
 void add_check_cells(const Result& result, const Group& group, std::vector<Grid::Cell>& cells) {
   const Check check = result.check.value_or(Check{});
   cells.push_back({check.runs ? std::to_string(*check.runs) : ""});
-  cells.push_back(
-      {check.items ? fmt::format("{}/{}", check.exact_items.value_or(0), *check.items) : ""});
+  cells.push_back({group.shows_exact ? exact_text(result) : ""});
   cells.push_back({result.check && !group.timed ? std::to_string(check.differing_bytes) : ""});
   cells.push_back(
       {result.output_crc32 && !group.timed ? fmt::format("{:08x}", *result.output_crc32) : ""});
 }
 
-void add_time_cells(const Time& time, const Throughput& rate, const Group& group,
-                    std::vector<Grid::Cell>& cells) {
+void add_time_cells(const Result& result, const Group& group, std::vector<Grid::Cell>& cells) {
+  const Time& time = *result.time;
+  const Throughput rate = result.throughput.value_or(Throughput{});
   const Summary& summary = time.summary;
   const double items = rate.items_per_s.value_or(0);
   cells.insert(
       cells.end(),
       {{format_duration(summary.median_ns), Style::bold},
        {summary.count > 1 ? fmt::format("{:.1f}%", 100 * summary.relative_interval()) : ""},
+       {standing_text(group.standings, result),
+        group.standings.is_best(result) ? Style::good : Style::plain},
        {name_of(time.clock), Style::dim},
        {duration_cell(time.round_trip_median_ns)},
        {duration_cell(time.wait_idle_median_ns)},
        {items > 0 ? format_figure(items / group.item_scale) : ""},
-       {items > 0 && group.item_prefix == "M" ? format_figure(1e9 / items) : ""},
+       {items > 0 && group.item_prefix == "M" && group.shows_time_per_item
+            ? format_figure(1e9 / items)
+            : ""},
        {rate.bytes_per_s ? format_figure(*rate.bytes_per_s / 1e9) : ""},
        {rate.operations_per_s ? format_figure(*rate.operations_per_s / 1e9) : ""}});
 }
@@ -90,9 +106,7 @@ std::string row_note(const Result& result, const Group& group) {
       notes.push_back(format_figure(*speedup) + "x scalar");
     for (const Pass& pass : time->passes)
       notes.push_back(pass.name + ' ' + format_duration(pass.median_ns));
-    if (const std::optional<Roofline>& roofline = result.roofline)
-      notes.push_back(
-          fmt::format("{:.0f}% of the {} limit", 100 * roofline->share, name_of(roofline->bound)));
+    if (result.roofline) notes.push_back(share_text(*result.roofline));
     if (time->batch > 1) notes.push_back(fmt::format("timed {} at a time", time->batch));
     if (time->submissions > 1) notes.push_back(fmt::format("in {} submissions", time->submissions));
   }
@@ -124,7 +138,7 @@ std::string group_heading(const Group& group, const Palette& palette) {
   return heading + '\n';
 }
 
-std::string group_table(const Group& group, const Palette& palette) {
+Grid group_grid(const Group& group, const Palette& palette) {
   Grid grid({{"variant", Align::left},
              {"verdict", Align::left},
              {"checks"},
@@ -133,6 +147,7 @@ std::string group_table(const Group& group, const Palette& palette) {
              {"crc32"},
              {"median"},
              {"±"},
+             {"slower"},
              {"clock", Align::left},
              {"round trip"},
              {"wait-idle"},
@@ -143,11 +158,39 @@ std::string group_table(const Group& group, const Palette& palette) {
   for (const Result& result : group.results) {
     std::vector<Grid::Cell> cells{{result.variant}, {name_of(result.status), status_style(result)}};
     add_check_cells(result, group, cells);
-    if (result.time)
-      add_time_cells(*result.time, result.throughput.value_or(Throughput{}), group, cells);
+    if (result.time) add_time_cells(result, group, cells);
     grid.add({std::move(cells), row_note(result, group), row_details(result, palette)});
   }
-  return group_heading(group, palette) + grid.render(palette);
+  return grid;
+}
+
+std::string group_table(Group group, const Palette& palette) {
+  const auto too_wide = [&] { return group_grid(group, palette).width() > page_width; };
+  const Result& first = group.results.front();
+  const std::string exact = exact_text(first);
+  const auto is_as_exact = [&](const Result& result) {
+    return !result.check || exact_text(result) == exact;
+  };
+  group.shows_exact =
+      exact.empty() || !std::ranges::all_of(group.results, is_as_exact) || !too_wide();
+  group.shows_time_per_item = !too_wide();
+
+  const std::string table =
+      group_heading(group, palette) + group_grid(group, palette).render(palette);
+  if (group.shows_exact) return table;
+  return table + palette.paint(wrap("  ", fmt::format("Each row has {} {}s exact.", exact,
+                                                      first.check->item)),
+                               Style::dim);
+}
+
+std::string summary_table(const Run& run, const Palette& palette) {
+  std::string text;
+  for (const Topic& topic : device_summary(run))
+    for (const std::string& line : topic.lines)
+      text += wrap(fmt::format("  {:12}", &line == &topic.lines.front() ? topic.name : ""), line);
+  if (text.empty()) return text;
+  return '\n' + palette.paint(wrap("", "Summary of " + device_line(run.device)), Style::bold) +
+         text;
 }
 
 std::string closing_line(const Run& run, const Palette& palette) {
@@ -179,7 +222,7 @@ std::string result_table(const Run& run, const Palette& palette) {
     }
     first = last;
   }
-  return text + '\n' + closing_line(run, palette) + '\n';
+  return text + summary_table(run, palette) + '\n' + closing_line(run, palette) + '\n';
 }
 
 std::string warning_lines(const Run& run, const Palette& palette) {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "analysis/sweeps.hpp"
+#include "core/group_by.hpp"
 #include "report/summary.hpp"
 #include "vkbench/units.hpp"
 
@@ -25,23 +26,23 @@ std::string block_bar(double share) {
 }  // namespace
 
 std::string sweep_bars(std::span<const Result> results, const Palette& palette) {
-  std::vector<const Result*> all;
-  for (const Result& result : results) all.push_back(&result);
-
   constexpr auto left = Grid::Align::left;
   Grid grid({{"sweep", left}, {"", left}, {""}, {"", left}});
-  for (const analysis::Sweep& sweep : analysis::variant_sweeps(all)) {
+  for (const analysis::Sweep& sweep : analysis::variant_sweeps(addresses_of(results))) {
     const std::vector<const Result*>& steps = sweep.steps;
-    const bool rated = std::ranges::all_of(steps, [](auto* step) { return has_rate(*step); });
+    analysis::RateField rate = analysis::telling_rate(steps);
+    if (!std::ranges::all_of(steps, [&](auto* step) { return rate_of(*step, rate).has_value(); }))
+      rate = nullptr;
     const auto figure = [&](const Result* step) {
-      return rated ? rate_of(*step)->per_second : step->time->summary.median_ns;
+      return rate != nullptr ? rate_of(*step, rate)->per_second : step->time->summary.median_ns;
     };
     const double longest = figure(std::ranges::max(steps, {}, figure));
     for (const Result* step : steps)
-      grid.add({{{step == steps.front() ? sweep.name : ""},
-                 {step->label},
-                 {rated ? format_rate(*rate_of(*step)) : format_duration(figure(step))},
-                 {block_bar(figure(step) / longest), Style::dim}}});
+      grid.add(
+          {{{step == steps.front() ? sweep.name : ""},
+            {step->label},
+            {rate != nullptr ? format_rate(*rate_of(*step, rate)) : format_duration(figure(step))},
+            {block_bar(figure(step) / longest), Style::dim}}});
   }
   const std::string bars = grid.render(palette);
   return bars.empty() ? "" : '\n' + bars;

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace vkbench {
+
+/// A real number passes if it is within either bound of the expected one. With any tolerance, a NaN
+/// matches every NaN and nothing else.
+struct Tolerance {
+  std::optional<std::uint64_t> ulp;
+  std::optional<double> absolute;
+
+  bool exact() const { return !ulp && !absolute; }
+};
+
+}  // namespace vkbench

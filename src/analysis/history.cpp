@@ -1,0 +1,123 @@
+#include "analysis/history.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/disturbance.hpp"
+#include "analysis/steps.hpp"
+
+namespace vkbench::analysis {
+namespace {
+
+/// A case in one of a history's runs.
+struct Sighting {
+  std::size_t run;
+  const RunDigest::Case* seen;
+};
+
+std::vector<std::string> coincidences_of(const LevelStep& step, const Sighting& before,
+                                         const Sighting& after, std::span<const RunDigest> runs) {
+  std::vector<std::string> found{how_work_changed(before.seen->terms, after.seen->terms),
+                                 how_check_weakened(before.seen->terms, after.seen->terms),
+                                 find_disturbance(step.before, step.after).cause};
+  if (step.before.back().clock != step.after.front().clock)
+    found.emplace_back("it is timed by another clock");
+  for (const Change& change :
+       find_changes({&runs[before.run].saved, 1}, {&runs[after.run].saved, 1}))
+    found.push_back(change.text());
+  std::erase(found, "");
+  return found;
+}
+
+Trend trend_of(std::vector<Sighting> sightings, std::span<const RunDigest> runs, double threshold,
+               double risk) {
+  Trend trend{sightings.front().seen->name, std::vector<TrendPoint>(runs.size())};
+  for (const auto& [run, seen] : sightings) trend.points[run].failed = seen->failed;
+  std::erase_if(sightings, [](const Sighting& one) { return one.seen->readings.empty(); });
+  std::vector<Readings> timed;
+  for (const auto& [run, seen] : sightings) {
+    trend.points[run].ns = typical_ns(timed.emplace_back(seen->readings));
+    trend.unverified = trend.unverified || !seen->terms.verified;
+  }
+
+  for (const LevelStep& step : find_steps(timed, threshold, risk)) {
+    const Sighting& before = sightings[step.run - 1];
+    const Sighting& after = sightings[step.run];
+    TrendStep& found = trend.steps.emplace_back(
+        TrendStep{after.run, typical_ns(step.before), typical_ns(step.after), step.ratio});
+    if (before.seen->shader_hash && after.seen->shader_hash)
+      found.shaders_changed = before.seen->shader_hash != after.seen->shader_hash;
+    found.coincidences = coincidences_of(step, before, after, runs);
+  }
+  return trend;
+}
+
+auto urgency_of(const Trend& trend) {
+  double worst = 0;
+  for (const TrendStep& step : trend.steps) worst = std::max(worst, step.ratio.value);
+  return std::pair(trend.fails_now(), worst);
+}
+
+History history_of(std::vector<RunDigest> runs, double threshold) {
+  std::vector<std::vector<Sighting>> cases;
+  std::map<std::string_view, std::size_t> places;
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    for (const RunDigest::Case& seen : runs[run].cases) {
+      const auto [place, added] = places.emplace(seen.name, cases.size());
+      (added ? cases.emplace_back() : cases[place->second]).push_back({run, &seen});
+    }
+  }
+  History history{.runs = {}, .trends = {}, .threshold = threshold};
+  const double risk = risk_in_all / static_cast<double>(std::max<std::size_t>(cases.size(), 1));
+  for (std::vector<Sighting>& sightings : cases)
+    history.trends.push_back(trend_of(std::move(sightings), runs, threshold, risk));
+  std::ranges::stable_sort(history.trends, std::greater{}, urgency_of);
+
+  if (runs.size() > 1 && runs.front().saved.run.started.empty())
+    history.warnings.push_back(
+        fmt::format("'{}' has no start time; files without one come first, in the order given",
+                    runs.front().saved.path));
+  for (RunDigest& run : runs) history.runs.push_back(std::move(run.saved));
+  return history;
+}
+
+}  // namespace
+
+RunDigest digest_of(const SavedRun& saved) {
+  const Run& run = saved.run;
+  RunDigest digest;
+  digest.saved.path = saved.path;
+  Run& outline = digest.saved.run;
+  outline.version = run.version;
+  outline.started = run.started;
+  outline.label = run.label;
+  outline.options = run.options;
+  outline.host = run.host;
+  outline.device = run.device;
+  digest.cases.reserve(run.results.size());
+  for (const Result& result : run.results)
+    digest.cases.push_back({result.name, result.failed(), terms_of(result, run), result.shader_hash,
+                            readings_of(result, run.device)});
+  return digest;
+}
+
+std::vector<History> trace_histories(std::vector<RunDigest> runs, double threshold) {
+  std::ranges::stable_sort(
+      runs, {}, [](const RunDigest& one) -> const std::string& { return one.saved.run.started; });
+  std::vector<std::vector<RunDigest>> devices;
+  for (RunDigest& run : runs) {
+    const auto same = std::ranges::find_if(devices, [&](const std::vector<RunDigest>& known) {
+      return same_device(known.front().saved.run.device, run.saved.run.device);
+    });
+    (same == devices.end() ? devices.emplace_back() : *same).push_back(std::move(run));
+  }
+  std::vector<History> histories;
+  histories.reserve(devices.size());
+  for (std::vector<RunDigest>& of_device : devices)
+    histories.push_back(history_of(std::move(of_device), threshold));
+  return histories;
+}
+
+}  // namespace vkbench::analysis

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "analysis/changes.hpp"
+#include "analysis/ratio.hpp"
+#include "analysis/terms.hpp"
+
+namespace vkbench::analysis {
+
+/// All that a history needs of a run: a small part of it, so that thousands fit in memory.
+struct RunDigest {
+  struct Case {
+    std::string name;
+    bool failed = false;
+    Terms terms;
+    std::optional<std::uint32_t> shader_hash;
+    std::vector<Reading> readings;
+  };
+
+  SavedRun saved;  ///< Without its results and verdicts
+  std::vector<Case> cases;
+};
+
+RunDigest digest_of(const SavedRun& saved);
+
+/// One case in one run.
+struct TrendPoint {
+  std::optional<double> ns{};
+  bool failed = false;
+};
+
+/// A lasting change in a case's time.
+struct TrendStep {
+  std::size_t run = 0;  ///< The first after it
+  double old_ns = 0;    ///< Typical of the runs since the step before
+  double new_ns = 0;    ///< Typical of the runs until the next
+  Ratio ratio;
+  std::optional<bool> shaders_changed{};
+  std::vector<std::string> coincidences{};  ///< What else changed at that run
+
+  bool is_slower() const { return ratio.value > 1; }
+};
+
+/// One case over time.
+struct Trend {
+  std::string name;
+  std::vector<TrendPoint> points;  ///< One for each run
+  std::vector<TrendStep> steps{};
+  bool unverified = false;  ///< In any run that timed it
+
+  bool fails_now() const { return points.back().failed; }
+  /// The first of the failures that it ends with.
+  std::size_t failing_since() const {
+    return std::ranges::find(points.rbegin(), points.rend(), false, &TrendPoint::failed).base() -
+           points.begin();
+  }
+  bool is_notable() const { return fails_now() || !steps.empty(); }
+};
+
+/// One device's runs.
+struct History {
+  std::vector<SavedRun> runs;  ///< In order of their start, without results and verdicts
+  std::vector<Trend> trends;   ///< Those that fail now, and then by their worst step
+  double threshold = usual_threshold;
+  std::vector<std::string> warnings{};
+};
+
+/// One for each device. Runs that started at the same time stay in the order given.
+std::vector<History> trace_histories(std::vector<RunDigest> runs, double threshold);
+
+}  // namespace vkbench::analysis

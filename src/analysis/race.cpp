@@ -1,0 +1,53 @@
+#include "analysis/race.hpp"
+
+#include <algorithm>
+
+#include "core/axes.hpp"
+
+namespace vkbench::analysis {
+namespace {
+
+using Kind = CaseAxis::Kind;
+
+void keep_faster(const Result*& best, const Result& result) {
+  if (best == nullptr || result.time->end_to_end_ns() < best->time->end_to_end_ns()) best = &result;
+}
+
+}  // namespace
+
+OffloadJob job_of(const Result& result) {
+  return {axes_text(axes_of_kind(result.axes, Kind::size)),
+          axes_text(axes_of_kind(result.axes, Kind::input)),
+          static_cast<std::uint64_t>(axis_number(result.axes, Kind::size))};
+}
+
+std::uint64_t threads_of(const Result& result) {
+  return static_cast<std::uint64_t>(std::max(axis_number(result.axes, Kind::threads), 1.0));
+}
+
+double speed_ratio(const Result& gpu, const Result& cpu) {
+  return cpu.time->end_to_end_ns() / gpu.time->end_to_end_ns();
+}
+
+std::vector<Race> find_races(std::span<const Result> results) {
+  std::vector<Race> races;
+  for (const Result& result : results) {
+    if (is_contended(result) || !result.time || result.time->end_to_end_ns() <= 0) continue;
+    const OffloadJob job = job_of(result);
+    auto race = std::ranges::find(races, job, &Race::job);
+    if (race == races.end()) race = races.insert(race, {job});
+    if (result.on == Processor::gpu)
+      keep_faster(result.role == CaseRole::transfer ? race->transfer : race->gpu, result);
+    else if (threads_of(result) == 1)
+      keep_faster(race->one_core, result);
+    if (result.role == CaseRole::threaded_baseline) keep_faster(race->all_cores, result);
+  }
+  std::erase_if(races, [](const Race& race) { return race.gpu == nullptr; });
+  // With every core to choose from, a program would still use one if that were faster.
+  for (Race& race : races)
+    if (race.all_cores != nullptr && race.one_core != nullptr)
+      keep_faster(race.all_cores, *race.one_core);
+  return races;
+}
+
+}  // namespace vkbench::analysis

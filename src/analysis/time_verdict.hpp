@@ -1,0 +1,17 @@
+#pragma once
+
+#include "analysis/comparison.hpp"
+#include "analysis/pairing.hpp"
+
+namespace vkbench::analysis {
+
+struct TimeVerdict {
+  Outcome outcome;  ///< Slower, inconclusive, faster or same
+  Ratio ratio;
+  std::string reason;  ///< If it is inconclusive: why, and what would settle it
+};
+
+/// Both sides of the pairing are timed.
+TimeVerdict judge_times(const Pairing& pairing, bool one_device, double threshold, double risk);
+
+}  // namespace vkbench::analysis

@@ -1,0 +1,75 @@
+#include "cli/compare.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/saved_results.hpp"
+#include "cli/terminal.hpp"
+#include "report/comparison_formats.hpp"
+#include "report/file/reader.hpp"
+#include "vkbench/error.hpp"
+
+namespace vkbench::cli {
+namespace {
+
+/// A run that counted twice would make the noise look smaller than it is.
+std::vector<SavedRun> read_side(const Paths& paths) {
+  if (const std::optional<std::string> path = first_repeat(paths))
+    throw UsageError(fmt::format("'{}' is given twice on one side; give it once", *path));
+  std::vector<SavedRun> runs;
+  std::ranges::transform(paths, std::back_inserter(runs), report::read_result_file);
+  return runs;
+}
+
+std::pair<Paths, Paths> compared_paths(const Invocation& invocation) {
+  const Paths both = values_in(invocation, "files");
+  const Paths before = values_in(invocation, "old");
+  const Paths after = values_in(invocation, "new");
+  if (both.size() == 2 && before.empty() && after.empty()) return {{both[0]}, {both[1]}};
+  if (both.empty() && !before.empty() && !after.empty()) return {before, after};
+  throw UsageError("give two files, OLD and NEW, or several with --old FILE... --new FILE...");
+}
+
+Exit compare_files(const Invocation& invocation) {
+  const analysis::GateRules rules{.threshold = read_threshold(invocation),
+                                  .strict = invocation.has("strict"),
+                                  .across_devices = invocation.has("across-devices"),
+                                  .accepted = values_in(invocation, "accept")};
+  const auto [old_paths, new_paths] = compared_paths(invocation);
+  const std::vector<SavedRun> before = read_side(old_paths);
+  const std::vector<SavedRun> after = read_side(new_paths);
+
+  const analysis::Comparison comparison = analysis::compare(before, after, rules);
+  const std::string format = invocation.value("format").value_or("table");
+  print(report::render(comparison, format, palette_for(stdout)));
+  if (comparison.passed()) return Exit::ok;
+  if (!comparison.any_timed())
+    print_error(comparison.why_untimed);
+  else if (format != "table")
+    print_aside(report::comparison_summary(comparison) + '\n');
+  return comparison.any_fails() ? Exit::regression : Exit::usage;
+}
+
+}  // namespace
+
+Command compare_command() {
+  constexpr auto flag = Parameter::Takes::nothing;
+  return {"compare",
+          "Judge new results against old; exit 4 on a regression",
+          "Result files",
+          {"vkbench compare old.json new.json",
+           "vkbench compare --old old-*.json --new new-*.json --format markdown"},
+          {file_list("files", "The old result file, then the new", true),
+           file_list("old", "Several runs of the old code", false),
+           file_list("new", "Several runs of the new code", false),
+           threshold_parameter(),
+           {"accept", 0,
+            "Let this case have a weaker check or other work, be missing, or be new and wrong; * "
+            "matches any text",
+            "CASE", Takes::one_each_time},
+           {"strict", 0, "Fail on inconclusive cases too", "", flag},
+           {"across-devices", 0, "Allow the sides to come from different devices", "", flag},
+           format_choice(report::comparison_format_names())},
+          compare_files};
+}
+
+}  // namespace vkbench::cli

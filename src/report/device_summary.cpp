@@ -1,0 +1,73 @@
+#include "report/device_summary.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/device_profile.hpp"
+#include "report/summary.hpp"
+#include "vkbench/units.hpp"
+
+namespace vkbench::report {
+namespace {
+
+std::string launch_line(const Time& time) {
+  std::string line = format_duration(time.end_to_end_ns()) + " from submit to completion";
+  if (time.round_trip_median_ns)
+    line += fmt::format(", of which {} is on the device", format_duration(time.summary.median_ns));
+  return line;
+}
+
+std::string bandwidth_line(const std::map<double, double>& roof) {
+  const auto at = [](const std::pair<const double, double>& step) {
+    return fmt::format("{} over {}", format_rate({step.second, "B"}),
+                       format_size(static_cast<std::uint64_t>(std::min(step.first, 0x1p63))));
+  };
+  const auto best =
+      std::ranges::max_element(roof, {}, [](const auto& step) { return step.second; });
+  const auto largest = std::prev(roof.end());
+  return at(*largest) + (best == largest ? "" : ", and at best " + at(*best));
+}
+
+std::string rates_line(const std::vector<const Result*>& results, analysis::RateField field) {
+  std::vector<std::string> parts;
+  parts.reserve(results.size());
+  for (const Result* result : results)
+    parts.push_back(result->variant + ' ' + format_rate(*rate_of(*result, field)));
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+std::string offload_line(const analysis::Race& race) {
+  const Result& cpu = race.all_cores != nullptr ? *race.all_cores : *race.one_core;
+  const double resident = analysis::speed_ratio(*race.gpu, cpu);
+  const double moved = race.transfer != nullptr ? analysis::speed_ratio(*race.transfer, cpu) : 0;
+  const char* answer = resident < 1 ? "does not pay"
+                       : moved >= 1 ? "pays"
+                                    : "pays if the data stays on the GPU";
+  std::string line =
+      fmt::format("{} {}: {}x the speed of {}", race.gpu->probe, answer, format_figure(resident),
+                  race.all_cores != nullptr ? "all cores" : "one core");
+  if (moved > 0)
+    line += fmt::format(", {} {}x with upload and download",
+                        resident >= 1 && moved < 1 ? "but" : "and", format_figure(moved));
+  return line;
+}
+
+}  // namespace
+
+std::vector<Topic> device_summary(const Run& run) {
+  const std::optional<analysis::DeviceProfile> profile = analysis::profile_device(run.results);
+  if (!profile) return {};
+  Topic bandwidth{"Bandwidth", {bandwidth_line(profile->bandwidth)}};
+  if (!profile->transfers.empty())
+    bandwidth.lines.push_back(rates_line(profile->transfers, &Throughput::bytes_per_s));
+  std::vector<Topic> topics{
+      {"Launch", {launch_line(*profile->launch->time)}},
+      std::move(bandwidth),
+      {"Arithmetic", {rates_line(profile->arithmetic, &Throughput::operations_per_s)}}};
+  if (!profile->races.empty())
+    std::ranges::transform(profile->races,
+                           std::back_inserter(topics.emplace_back(Topic{"Offloading", {}}).lines),
+                           offload_line);
+  return topics;
+}
+
+}  // namespace vkbench::report

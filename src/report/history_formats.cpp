@@ -1,0 +1,147 @@
+#include "report/history_formats.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+#include "core/device_text.hpp"
+#include "core/statistics.hpp"
+#include "report/file/writer.hpp"
+#include "report/markup.hpp"
+#include "report/summary.hpp"
+#include "vkbench/units.hpp"
+
+namespace vkbench::report {
+namespace {
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string step_text(const History& history, const TrendStep& step) {
+  std::vector<std::string> parts{fmt::format(
+      "{}x, {} → {}, from {}", format_figure(step.ratio.value), format_duration(step.old_ns),
+      format_duration(step.new_ns), run_mention(history.runs[step.run]))};
+  if (step.shaders_changed)
+    parts.emplace_back(*step.shaders_changed ? "its shaders changed"
+                                             : "its shaders stayed the same");
+  std::ranges::copy(step.coincidences, std::back_inserter(parts));
+  return fmt::to_string(fmt::join(parts, "; "));
+}
+
+/// A character for each run, or for each few if there are many. Higher is slower.
+std::string sparkline(std::span<const analysis::TrendPoint> points) {
+  constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  const std::size_t width = std::min<std::size_t>(points.size(), 50);
+  std::vector<analysis::TrendPoint> columns(width);
+  double least = HUGE_VAL;
+  double most = 0;
+  for (std::size_t column = 0; column < width; ++column) {
+    std::vector<double> times_ns;
+    for (std::size_t run = column * points.size() / width;
+         run < (column + 1) * points.size() / width; ++run) {
+      columns[column].failed |= points[run].failed;
+      if (points[run].ns) times_ns.push_back(*points[run].ns);
+    }
+    if (times_ns.empty()) continue;
+    const double ns = columns[column].ns.emplace(median(std::move(times_ns)));
+    least = std::min(least, ns);
+    most = std::max(most, ns);
+  }
+  const double range = std::log(std::max(most / least, 1 + analysis::usual_threshold));
+  std::string line;
+  for (const auto& [ns, failed] : columns)
+    line += failed ? "×"
+            : ns   ? bars.at(std::lround(std::log(*ns / least) / range * (bars.size() - 1)))
+                   : "·";
+  return line;
+}
+
+std::string history_table(const History& history, const Palette& palette) {
+  std::string text =
+      palette.paint(wrap("", device_line(history.runs.front().run.device)), Style::bold) +
+      wrap("", history_extent(history));
+  for (const std::string& warning : history.warnings) text += wrap("warning: ", warning);
+  for (const Trend& trend : history.trends) {
+    if (!trend.is_notable()) continue;
+    text += fmt::format("\n{}  {}\n", palette.paint(printable(trend_title(trend)), Style::bold),
+                        sparkline(trend.points));
+    for (const Event& event : events_of(history, trend))
+      text += palette.paint(wrap(fmt::format("  {:9}", event.kind), event.text), event.style);
+  }
+  return text + '\n' + wrap("", history_summary(history));
+}
+
+std::string history_markdown(const History& history) {
+  std::vector<std::vector<std::string>> rows;
+  for (const Trend& trend : history.trends)
+    for (const Event& event : events_of(history, trend))
+      rows.push_back({trend_title(trend), sparkline(trend.points), event.kind, event.text});
+  std::vector<std::string> remarks{history_extent(history)};
+  for (const std::string& warning : history.warnings) remarks.push_back("warning: " + warning);
+  return fmt::format("### vkbench on {}\n\n**{}**\n{}\n{}",
+                     markdown_text(device_line(history.runs.front().run.device)),
+                     history_summary(history), markdown_list(remarks),
+                     markdown_table({"Case", "Time", "Change", "When"}, rows));
+}
+
+}  // namespace
+
+std::string run_mention(const SavedRun& saved) {
+  return file_and_label(saved) + (saved.run.started.empty() ? "" : " of " + start_text(saved.run));
+}
+
+std::string history_extent(const History& history) {
+  return fmt::format("{}, from {} to {}", counted(history.runs.size(), "run"),
+                     run_mention(history.runs.front()), run_mention(history.runs.back()));
+}
+
+std::string history_summary(const History& history) {
+  std::size_t stepped = 0;
+  std::size_t slower = 0;
+  std::size_t steps = 0;
+  for (const Trend& trend : history.trends) {
+    stepped += trend.steps.empty() ? 0 : 1;
+    steps += trend.steps.size();
+    slower += std::ranges::count_if(trend.steps, &TrendStep::is_slower);
+  }
+  std::string text =
+      fmt::format("Steps of over {:g}% stand out from the noise in {} of {}",
+                  100 * history.threshold, stepped, counted(history.trends.size(), "case"));
+  if (steps > 0) text += fmt::format(": {} slower, {} faster", slower, steps - slower);
+  if (history.runs.size() == 1) text = "One run shows no change; give more files from this device";
+  if (const auto failing = std::ranges::count_if(history.trends, &Trend::fails_now); failing > 0)
+    text += fmt::format("; {} failing in the latest run", failing);
+  return text;
+}
+
+std::vector<Event> events_of(const History& history, const Trend& trend) {
+  std::vector<Event> events;
+  for (const TrendStep& step : trend.steps)
+    events.push_back({step.is_slower() ? "slower" : "faster",
+                      step.is_slower() ? Style::bad : Style::good, step_text(history, step)});
+  if (trend.fails_now())
+    events.push_back(
+        {"failing", Style::bad,
+         "a wrong answer or an error, from " + run_mention(history.runs[trend.failing_since()])});
+  return events;
+}
+
+std::string trend_title(const Trend& trend) {
+  return trend.name + (trend.unverified ? " (unverified)" : "");
+}
+
+std::string render(std::span<const History> histories, const std::string& format,
+                   const Palette& palette) {
+  if (format == "json") return history_json(histories);
+  std::vector<std::string> parts;
+  for (const History& history : histories)
+    parts.push_back(format == "markdown" ? history_markdown(history)
+                                         : history_table(history, palette));
+  return valid_utf8(fmt::to_string(fmt::join(parts, "\n")));
+}
+
+std::vector<std::string> history_format_names() { return {"table", "json", "markdown"}; }
+
+}  // namespace vkbench::report

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/history.hpp"
+#include "report/text.hpp"
+
+namespace vkbench::report {
+
+using analysis::History;
+using analysis::Trend;
+using analysis::TrendStep;
+
+/// Its file, label and start.
+std::string run_mention(const SavedRun& saved);
+
+/// How many runs there are, and the first and last.
+std::string history_extent(const History& history);
+
+/// Such as "Steps of over 5% stand out from the noise in 2 of 97 cases: 1 slower, 2 faster".
+std::string history_summary(const History& history);
+
+/// Something that happened to a case.
+struct Event {
+  const char* kind;  ///< slower, faster or failing
+  Style style;
+  std::string text;
+};
+std::vector<Event> events_of(const History& history, const Trend& trend);
+
+/// Its name, and a remark if it is unverified.
+std::string trend_title(const Trend& trend);
+
+// These take one history or more.
+std::string history_json(std::span<const History> histories);
+std::string render(std::span<const History> histories, const std::string& format,
+                   const Palette& palette);
+
+/// The values of `history --format`.
+std::vector<std::string> history_format_names();
+
+}  // namespace vkbench::report

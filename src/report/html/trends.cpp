@@ -1,0 +1,117 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "core/device_text.hpp"
+#include "report/history_formats.hpp"
+#include "report/html/chart.hpp"
+#include "report/html/parts.hpp"
+#include "report/markup.hpp"
+#include "report/summary.hpp"
+#include "vkbench/units.hpp"
+
+namespace vkbench::report {
+namespace {
+
+constexpr std::size_t most_marked_runs = 60;
+
+std::string clipped(std::string_view text, std::size_t width) {
+  return display_width(text) <= width ? std::string(text) : fmt::format("{:.{}}…", text, width - 1);
+}
+
+/// A tick has its run's date, and under that its label, or with none its time of day.
+Axis runs_axis(const History& history) {
+  const auto run_at = [&history](double index) -> const Run& {
+    return history.runs[std::min(static_cast<std::size_t>(index), history.runs.size() - 1)].run;
+  };
+  return {"runs, in order",
+          Axis::Scale::index,
+          [=](double index) { return fmt::format("{:.10}", start_text(run_at(index))); },
+          [=](double index) {
+            const std::string start = start_text(run_at(index));
+            const std::string& label = run_at(index).label;
+            return clipped(label.empty() ? start.substr(start.find(' ') + 1) : label, 10);
+          },
+          {static_cast<double>(history.runs.size() - 1)}};
+}
+
+/// The typical time between each step and the next, with each step named after its run.
+Series levels_series(const History& history, const Trend& trend) {
+  Series levels{"", 1, Series::Line::dashed, Series::Mark::none};
+  for (const TrendStep& step : trend.steps) {
+    const SavedRun& saved = history.runs[step.run];
+    const std::string name = saved.run.label.empty()
+                                 ? std::filesystem::path(saved.path).filename().string()
+                                 : saved.run.label;
+    const double x = static_cast<double>(step.run) - 0.5;
+    if (levels.points.empty()) levels.points.push_back({0, step.old_ns});
+    levels.points.push_back({x, step.old_ns});
+    levels.points.push_back(
+        {x, (step.old_ns + step.new_ns) / 2, "",
+         fmt::format("{}x at {}", format_figure(step.ratio.value), clipped(name, 12))});
+    levels.points.push_back({x, step.new_ns});
+  }
+  if (!trend.steps.empty())
+    levels.points.push_back(
+        {static_cast<double>(history.runs.size() - 1), trend.steps.back().new_ns});
+  return levels;
+}
+
+std::string trend_figure(const History& history, const Trend& trend) {
+  const bool marked = history.runs.size() <= most_marked_runs;
+  Series times{"", 0, Series::Line::solid, marked ? Series::Mark::dot : Series::Mark::none};
+  for (std::size_t run = 0; run < history.runs.size(); ++run)
+    if (const std::optional<double> ns = trend.points[run].ns)
+      times.points.push_back(
+          {static_cast<double>(run), *ns,
+           marked ? run_mention(history.runs[run]) + ": " + format_duration(*ns) : ""});
+  const auto failures = std::ranges::count(trend.points, true, &analysis::TrendPoint::failed);
+  return chart_figure(
+      {trend_title(trend),
+       runs_axis(history),
+       duration_axis("median", Axis::Scale::close_up),
+       {std::move(times), levels_series(history, trend)},
+       failures > 0 ? fmt::format("It failed, and so has no time, in {} of the runs.", failures)
+                    : ""});
+}
+
+std::string runs_html(const History& history) {
+  std::string items;
+  for (const SavedRun& saved : history.runs)
+    items += fmt::format("<dt>{}</dt><dd>{}</dd>", html_text(start_text(saved.run)),
+                         html_text(file_and_label(saved)));
+  return fmt::format("<details><summary>The runs, in order</summary><dl>{}</dl></details>\n",
+                     items);
+}
+
+}  // namespace
+
+std::string history_html(const History& history) {
+  constexpr std::size_t most_unfolded = 6;
+  std::string findings;
+  std::string notable;
+  std::string steady;
+  bool worsened = false;
+  for (const Trend& trend : history.trends) {
+    for (const Event& event : events_of(history, trend)) {
+      findings += finding_html(event.kind, trend_title(trend), event.text);
+      worsened = worsened || event.style == Style::bad;
+    }
+    (trend.is_notable() || history.trends.size() <= most_unfolded ? notable : steady) +=
+        trend_figure(history, trend);
+  }
+  for (const std::string& warning : history.warnings)
+    findings += finding_html("warning", "", warning);
+  std::string html = fmt::format(
+      R"(<article class="card"><p class="tally {}">{}</p><p>{}</p><h3>{}</h3><p class="aside">{}</p>)"
+      R"(<ul class="findings">{}</ul></article>{})",
+      worsened ? "slower" : "ok", worsened ? "Some cases got worse" : "No case got worse",
+      history_summary(history), html_text(device_line(history.runs.front().run.device)),
+      html_text(history_extent(history)), findings, figure_grid(notable));
+  if (!steady.empty())
+    html += fmt::format("<details><summary>The cases with no step</summary>{}</details>\n",
+                        figure_grid(steady));
+  return html + runs_html(history);
+}
+
+}  // namespace vkbench::report

@@ -1,0 +1,113 @@
+"""`history`, and exports of several runs, on edits of a real result file."""
+
+import csv
+import io
+from pathlib import Path
+
+import pytest
+from results import HOSTILE, TUNED, case, hostile, nightlies, save, with_status
+from support import Json, Vkbench
+
+GAIN_THEN_LOSS = [1.0] * 3 + [0.6] * 5 + [0.75] * 4
+
+
+def save_all(vkbench: Vkbench, runs: list[Json], stem: str = "") -> list[Path]:
+    """In the order that a shell gives: 1, 10, 11, 12, 2."""
+    return sorted(save(vkbench, f"{stem}{day}.json", run) for day, run in enumerate(runs, 1))
+
+
+def changes(vkbench: Vkbench, files: list[Path], *options: str) -> list[tuple[str, str, float]]:
+    done = vkbench.json("history", *files, *options)
+    assert done.code == 0, done.err
+    return [(one["name"], one["file"], round(one["ratio"], 2)) for one in done.json["changes"]]
+
+
+def test_a_loss_after_a_gain_is_found_at_its_run(vkbench: Vkbench) -> None:
+    files = save_all(vkbench, nightlies(GAIN_THEN_LOSS))
+    assert changes(vkbench, files) == [(TUNED, "4.json", 0.6), (TUNED, "9.json", 1.25)]
+    assert changes(vkbench, files, "--threshold", "30") == [(TUNED, "4.json", 0.66)]
+    table = vkbench("history", *files).out
+    assert f"{TUNED}  ███▁▁▁▁▁▄▄▄▄" in table and "multipass" not in table
+    assert "from 9.json (night-9) of 2026-03-09 02:00" in table
+
+
+@pytest.mark.parametrize(
+    "factors, expected",
+    [
+        ([1], []),
+        ([1, 1.2], [2]),
+        ([1] * 9 + [1.1], [10]),
+        ([1] * 4 + [3] + [1] * 4, []),  # One bad night
+        ([1] * 3 + [3] + [1] * 2 + [1.1] * 4, [7]),
+        ([1] * 4 + [1.1] * 2 + [1] * 4, [5, 7]),
+        ([1] * 5 + [1.03] * 5, []),
+    ],
+)
+def test_what_counts_as_a_step(vkbench: Vkbench, factors: list[float], expected: list[int]) -> None:
+    found = changes(vkbench, save_all(vkbench, nightlies(factors)))
+    assert [file for _, file, _ in found] == [f"{day}.json" for day in expected]
+
+
+def test_a_slow_creep_adds_up_to_steps(vkbench: Vkbench) -> None:
+    found = changes(vkbench, save_all(vkbench, nightlies([1.01**day for day in range(24)])))
+    assert found and all(ratio >= 1.05 for _, _, ratio in found)
+
+
+def test_devices_are_kept_apart(vkbench: Vkbench) -> None:
+    others = nightlies([3, 3, 3, 3.6])
+    for run in others:
+        run["device"]["name"] = "Other"
+    files = save_all(vkbench, nightlies([1] * 4)) + save_all(vkbench, others, "other-")
+    assert changes(vkbench, files) == [(TUNED, "other-4.json", 1.2)]
+
+
+def test_a_step_says_what_else_changed_with_it(vkbench: Vkbench) -> None:
+    runs = nightlies([1, 1, 0.5, 0.5])
+    for day, run in enumerate(runs):
+        case(run)["shader_hash"] = f"{day // 2:08}"
+        case(run)["time"]["working_set_bytes"] //= 1 + day // 2
+        run["device"]["driver_version"] = f"60{day // 2}"
+    table = " ".join(vkbench("history", *save_all(vkbench, runs)).out.split())
+    assert all(words in table for words in ("shaders changed", "work changed", "NVIDIA 601"))
+
+
+def test_wrong_and_absent_runs_are_gaps_and_a_present_failure_is_named(vkbench: Vkbench) -> None:
+    runs = nightlies([1, 1, 9, 1.2, 1.2, 9, 9])
+    runs[2]["results"].remove(case(runs[2]))
+    for run in runs[5:]:
+        with_status(run, "mismatch")
+    files = save_all(vkbench, runs)
+    assert changes(vkbench, files) == [(TUNED, "4.json", 1.2)]
+    assert vkbench.json("history", *files).json["failing"] == [{"name": TUNED, "file": "6.json"}]
+    assert "▁▁·██××" in vkbench("history", *files).out
+
+
+def test_files_with_no_start_time_stay_as_given(vkbench: Vkbench) -> None:
+    runs = [dict(run, started=None) for run in nightlies([1, 2])]
+    done = vkbench.json("history", *save_all(vkbench, runs)[::-1])
+    assert done.json["changes"][0]["file"] == "1.json" and "no start time" in done.json["warnings"][0]
+
+
+@pytest.mark.parametrize("form", ["table", "json", "markdown"])
+def test_every_format_is_frank_and_keeps_text_as_text(vkbench: Vkbench, form: str) -> None:
+    runs = [dict(run, label=HOSTILE + "\x1b[2J") for run in nightlies([1, 9], hostile())]
+    done = vkbench("history", *save_all(vkbench, runs), "--format", form)
+    assert "software, not a GPU" in done.out and "unverified" in done.out and "\x1b" not in done.out
+    assert form != "markdown" or "<script" not in done.out
+
+
+@pytest.mark.parametrize(
+    "arguments, words",
+    [([], "give result files"), (["1.json", "./1.json"], "twice"), (["1.json", "no.json"], "no.json")],
+)
+def test_bad_usage(vkbench: Vkbench, arguments: list[str], words: str) -> None:
+    save_all(vkbench, nightlies([1]))
+    done = vkbench("history", *arguments)
+    assert (done.code, done.out) == (2, "") and words in done.err
+
+
+def test_csv_takes_several_files_and_orders_them(vkbench: Vkbench) -> None:
+    done = vkbench("report", *save_all(vkbench, nightlies(GAIN_THEN_LOSS)), "--format", "csv")
+    rows = [row for row in csv.DictReader(io.StringIO(done.out)) if row["name"] == TUNED]
+    assert [row["run_label"] for row in rows] == [f"night-{day}" for day in range(1, 13)]
+    assert [round(float(row["median_ns"]) / 64416, 2) for row in rows] == GAIN_THEN_LOSS
