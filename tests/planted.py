@@ -7,6 +7,7 @@ import json
 import random
 import tempfile
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 
 from results import save, scaled
@@ -89,7 +90,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     files = [file.resolve() for file in arguments.files]
-    runs = sorted((json.loads(file.read_text()) for file in files), key=lambda run: run["started"])
+    runs = sorted((json.loads(file.read_text()) for file in files), key=itemgetter("started"))
     with tempfile.TemporaryDirectory() as folder:
         vkbench = Vkbench(arguments.build.resolve(), Path(folder))
         pairs = len(files) * (len(files) - 1)

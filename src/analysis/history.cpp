@@ -33,14 +33,15 @@ std::vector<std::string> coincidences_of(const LevelStep& step, const Sighting& 
 
 Trend trend_of(std::vector<Sighting> sightings, std::span<const RunDigest> runs, double threshold,
                double risk) {
-  Trend trend{sightings.front().seen->name, std::vector<TrendPoint>(runs.size())};
-  for (const auto& [run, seen] : sightings) trend.points[run].failed = seen->failed;
-  std::erase_if(sightings, [](const Sighting& one) { return one.seen->readings.empty(); });
+  Trend trend{sightings.front().seen->name, {}};
   std::vector<Readings> timed;
   for (const auto& [run, seen] : sightings) {
-    trend.points[run].ns = typical_ns(timed.emplace_back(seen->readings));
+    trend.points.push_back({.run = run, .failed = seen->failed});
+    if (seen->readings.empty()) continue;
+    trend.points.back().ns = typical_ns(timed.emplace_back(seen->readings));
     trend.unverified = trend.unverified || !seen->terms.verified;
   }
+  std::erase_if(sightings, [](const Sighting& one) { return one.seen->readings.empty(); });
 
   for (const LevelStep& step : find_steps(timed, threshold, risk)) {
     const Sighting& before = sightings[step.run - 1];

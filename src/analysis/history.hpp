@@ -28,6 +28,7 @@ RunDigest digest_of(const SavedRun& saved);
 
 /// One case in one run.
 struct TrendPoint {
+  std::size_t run = 0;
   std::optional<double> ns{};
   bool failed = false;
 };
@@ -47,15 +48,16 @@ struct TrendStep {
 /// One case over time.
 struct Trend {
   std::string name;
-  std::vector<TrendPoint> points;  ///< One for each run
+  std::vector<TrendPoint> points;  ///< One for each run that has the case
   std::vector<TrendStep> steps{};
   bool unverified = false;  ///< In any run that timed it
 
   bool fails_now() const { return points.back().failed; }
-  /// The first of the failures that it ends with.
+  /// The run with the first of the failures that it ends with.
   std::size_t failing_since() const {
-    return std::ranges::find(points.rbegin(), points.rend(), false, &TrendPoint::failed).base() -
-           points.begin();
+    return std::ranges::find(points.rbegin(), points.rend(), false, &TrendPoint::failed)
+        .base()
+        ->run;
   }
   bool is_notable() const { return fails_now() || !steps.empty(); }
 };

@@ -56,8 +56,9 @@ std::vector<std::string> closing_advice(const Comparison& comparison) {
                                 name_of(cases.front().outcome)));
   if (const auto found = std::ranges::find(cases, true, &ComparedCase::acceptable);
       found != cases.end())
-    lines.push_back(fmt::format(
-        "To accept a change that was made on purpose, name its case: --accept {}", shell_word(found->name)));
+    lines.push_back(
+        fmt::format("To accept a change that was made on purpose, name its case: --accept {}",
+                    shell_word(found->name)));
   return lines;
 }
 

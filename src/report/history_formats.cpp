@@ -51,7 +51,7 @@ std::string sparkline(std::span<const analysis::TrendPoint> points) {
   }
   const double range = std::log(std::max(most / least, 1 + analysis::usual_threshold));
   std::string line;
-  for (const auto& [ns, failed] : columns)
+  for (const auto& [run, ns, failed] : columns)
     line += failed ? "×"
             : ns   ? bars.at(std::lround(std::log(*ns / least) / range * (bars.size() - 1)))
                    : "·";
@@ -112,7 +112,7 @@ std::string history_summary(const History& history) {
   if (steps > 0) text += fmt::format(": {} slower, {} faster", slower, steps - slower);
   if (history.runs.size() == 1) text = "One run shows no change; give more files from this device";
   if (const auto failing = std::ranges::count_if(history.trends, &Trend::fails_now); failing > 0)
-    text += fmt::format("; {} failing in the latest run", failing);
+    text += fmt::format("; {} failing when last run", failing);
   return text;
 }
 

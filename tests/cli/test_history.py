@@ -71,12 +71,13 @@ def test_a_step_says_what_else_changed_with_it(vkbench: Vkbench) -> None:
     assert all(words in table for words in ("shaders changed", "work changed", "NVIDIA 601"))
 
 
-def test_wrong_and_absent_runs_are_gaps_and_a_present_failure_is_named(vkbench: Vkbench) -> None:
+def test_wrong_and_skipped_runs_are_gaps_and_a_present_failure_is_named(vkbench: Vkbench) -> None:
     runs = nightlies([1, 1, 9, 1.2, 1.2, 9, 9])
-    runs[2]["results"].remove(case(runs[2]))
+    with_status(runs[2], "skipped")
     for run in runs[5:]:
         with_status(run, "mismatch")
-    files = save_all(vkbench, runs)
+    other_benchmark = dict(runs[-1], results=runs[-1]["results"][:1], started="2027")
+    files = save_all(vkbench, [*runs, other_benchmark])
     assert changes(vkbench, files) == [(TUNED, "4.json", 1.2)]
     assert vkbench.json("history", *files).json["failing"] == [{"name": TUNED, "file": "6.json"}]
     assert "▁▁·██××" in vkbench("history", *files).out
@@ -104,6 +105,14 @@ def test_bad_usage(vkbench: Vkbench, arguments: list[str], words: str) -> None:
     save_all(vkbench, nightlies([1]))
     done = vkbench("history", *arguments)
     assert (done.code, done.out) == (2, "") and words in done.err
+
+
+def test_a_page_of_many_different_benchmarks_shows_them_all(vkbench: Vkbench) -> None:
+    runs = nightlies([1] * 10)
+    for day, run in enumerate(runs):
+        run["results"] = [dict(case(run), name=f"run/{day}/k", label=f"kernel-{day}")]
+    page = vkbench("report", *save_all(vkbench, runs), "--format", "html").out
+    assert all(f"kernel-{day}" in page for day in range(10)) and "History" not in page
 
 
 def test_csv_takes_several_files_and_orders_them(vkbench: Vkbench) -> None:

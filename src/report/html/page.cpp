@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+
 #include "analysis/memory_curve.hpp"
 #include "core/device_text.hpp"
 #include "core/group_by.hpp"
@@ -37,16 +39,37 @@ bool is_from(const SavedRun& saved, const DeviceInfo& device) {
 
 const std::string& start_of(const SavedRun& saved) { return saved.run.started; }
 
-/// Runs of different probes have nothing to be judged by.
+/// True if they are from one device, and have a case in common.
+bool are_comparable(const SavedRun& one, const SavedRun& other) {
+  const std::vector<Result>& results = one.run.results;
+  return is_from(one, other.run.device) &&
+         std::ranges::find_first_of(results, other.run.results, {}, &Result::name, &Result::name) !=
+             results.end();
+}
+
 std::optional<Judgement> judge_run(std::span<const SavedRun> runs, std::size_t run) {
-  for (std::size_t earlier = run; earlier-- > 0;) {
-    if (!is_from(runs[earlier], runs[run].run.device)) continue;
-    Judgement judgement{earlier,
-                        analysis::compare(runs.subspan(earlier, 1), runs.subspan(run, 1), {})};
-    const std::size_t names = runs[earlier].run.results.size() + runs[run].run.results.size();
-    if (judgement.comparison.cases.size() < names) return judgement;
-  }
+  for (std::size_t earlier = run; earlier-- > 0;)
+    if (are_comparable(runs[earlier], runs[run]))
+      return Judgement{earlier,
+                       analysis::compare(runs.subspan(earlier, 1), runs.subspan(run, 1), {})};
   return std::nullopt;
+}
+
+/// Puts them in order of time, and drops each of the device's that a later one repeats.
+void keep_latest(std::vector<SavedRun>& runs, const DeviceInfo& device) {
+  std::ranges::stable_sort(runs, {}, start_of);
+  for (auto run = runs.begin(); run != runs.end();) {
+    const bool repeated =
+        is_from(*run, device) &&
+        std::any_of(run + 1, runs.end(), std::bind_front(are_comparable, std::cref(*run)));
+    run = repeated ? runs.erase(run) : run + 1;
+  }
+}
+
+bool has_trends(const analysis::History& history) {
+  return std::ranges::any_of(history.trends, [](const analysis::Trend& trend) {
+    return trend.points.size() >= fewest_for_trends;
+  });
 }
 
 std::vector<Section> probe_sections(std::span<const SavedRun> runs, Judgements judgements) {
@@ -122,19 +145,14 @@ void PageContent::add(SavedRun saved) {
   in_full_.push_back(std::move(saved));
   const DeviceInfo& device = digests_.back().saved.run.device;
   const auto is_alike = [&](const SavedRun& other) { return is_from(other, device); };
-  if (std::ranges::count_if(digests_, is_alike, &analysis::RunDigest::saved) <= most_side_by_side)
-    return;
-  std::ranges::stable_sort(in_full_, {}, start_of);
-  const auto latest = std::ranges::find_if(in_full_.rbegin(), in_full_.rend(), is_alike).base() - 1;
-  in_full_.erase(std::remove_if(in_full_.begin(), latest, is_alike), latest);
+  if (std::ranges::count_if(digests_, is_alike, &analysis::RunDigest::saved) > most_side_by_side)
+    keep_latest(in_full_, device);
 }
 
 std::string PageContent::html() && {
   std::vector<analysis::History> histories =
       analysis::trace_histories(std::move(digests_), analysis::usual_threshold);
-  std::erase_if(histories, [](const analysis::History& history) {
-    return history.runs.size() < fewest_for_trends;
-  });
+  std::erase_if(histories, std::not_fn(has_trends));
   // Two runs are the old and the new, whichever was measured first.
   if (!histories.empty()) std::ranges::stable_sort(in_full_, {}, start_of);
   const std::vector<Section> sections = page_sections(in_full_, histories);

@@ -9,7 +9,8 @@
 namespace vkbench::report {
 
 /// Gathers runs for one self-contained HTML page. It shows them side by side, and their trends if
-/// three or more are from one device. Of a device's long history, it shows only the latest in full.
+/// three or more are from one device. Of a device's long history, it shows in full only the latest
+/// run of each benchmark.
 class PageContent {
  public:
   void add(SavedRun saved);

@@ -44,7 +44,8 @@ Series levels_series(const History& history, const Trend& trend) {
                                  ? std::filesystem::path(saved.path).filename().string()
                                  : saved.run.label;
     const double x = static_cast<double>(step.run) - 0.5;
-    if (levels.points.empty()) levels.points.push_back({0, step.old_ns});
+    if (levels.points.empty())
+      levels.points.push_back({static_cast<double>(trend.points.front().run), step.old_ns});
     levels.points.push_back({x, step.old_ns});
     levels.points.push_back(
         {x, (step.old_ns + step.new_ns) / 2, "",
@@ -53,15 +54,15 @@ Series levels_series(const History& history, const Trend& trend) {
   }
   if (!trend.steps.empty())
     levels.points.push_back(
-        {static_cast<double>(history.runs.size() - 1), trend.steps.back().new_ns});
+        {static_cast<double>(trend.points.back().run), trend.steps.back().new_ns});
   return levels;
 }
 
 std::string trend_figure(const History& history, const Trend& trend) {
   const bool marked = history.runs.size() <= most_marked_runs;
   Series times{"", 0, Series::Line::solid, marked ? Series::Mark::dot : Series::Mark::none};
-  for (std::size_t run = 0; run < history.runs.size(); ++run)
-    if (const std::optional<double> ns = trend.points[run].ns)
+  for (const auto& [run, ns, failed] : trend.points)
+    if (ns)
       times.points.push_back(
           {static_cast<double>(run), *ns,
            marked ? run_mention(history.runs[run]) + ": " + format_duration(*ns) : ""});
