@@ -76,10 +76,10 @@ History history_of(std::vector<RunDigest> runs, double threshold) {
     history.trends.push_back(trend_of(std::move(sightings), runs, threshold, risk));
   std::ranges::stable_sort(history.trends, std::greater{}, urgency_of);
 
-  if (runs.size() > 1 && runs.front().saved.run.started.empty())
-    history.warnings.push_back(
-        fmt::format("'{}' has no start time; files without one come first, in the order given",
-                    runs.front().saved.path));
+  if (runs.size() > 1 && !start_time(runs.front().saved))
+    history.warnings.push_back(fmt::format(
+        "'{}' has no start time in ISO 8601; files without one come first, in the order given",
+        runs.front().saved.path));
   for (RunDigest& run : runs) history.runs.push_back(std::move(run.saved));
   return history;
 }
@@ -105,8 +105,7 @@ RunDigest digest_of(const SavedRun& saved) {
 }
 
 std::vector<History> trace_histories(std::vector<RunDigest> runs, double threshold) {
-  std::ranges::stable_sort(
-      runs, {}, [](const RunDigest& one) -> const std::string& { return one.saved.run.started; });
+  std::ranges::stable_sort(runs, {}, [](const RunDigest& one) { return start_time(one.saved); });
   std::vector<std::vector<RunDigest>> devices;
   for (RunDigest& run : runs) {
     const auto same = std::ranges::find_if(devices, [&](const std::vector<RunDigest>& known) {

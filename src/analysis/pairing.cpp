@@ -6,17 +6,17 @@
 namespace vkbench::analysis {
 namespace {
 
-void add_result(Evidence& evidence, const Result& result, const Run& run) {
+void add_result(Evidence& evidence, const Result& result, const SavedRun& saved) {
   if (result.shader_hash) evidence.shader_hashes.insert(*result.shader_hash);
   if (!result.passed()) {
     (result.failed() ? evidence.failed : evidence.skipped) = &result;
     return;
   }
-  evidence.terms.push_back(terms_of(result, run));
-  const std::vector<Reading> readings = readings_of(result, run.device);
+  evidence.terms.push_back(terms_of(result, saved.run));
+  const std::vector<Reading> readings = readings_of(result, saved.run.device);
   if (readings.empty()) return;
   evidence.times.push_back(&*result.time);
-  evidence.starts.insert(run.started);
+  evidence.starts.insert(start_time(saved));
   std::ranges::copy(readings, std::back_inserter(evidence.readings));
 }
 
@@ -43,7 +43,7 @@ std::vector<Pairing> pair_by_name(Side before, Side after) {
       for (const Result& result : saved.run.results) {
         const auto [place, added] = places.emplace(result.name, pairings.size());
         if (added) pairings.push_back({&result});
-        add_result(pairings[place->second].*evidence, result, saved.run);
+        add_result(pairings[place->second].*evidence, result, saved);
       }
     }
   };

@@ -17,7 +17,7 @@ struct Evidence {
   std::set<std::uint32_t> shader_hashes;
   std::vector<const Time*> times;
   std::vector<Reading> readings;
-  std::multiset<std::string> starts;  ///< Of the runs that timed it
+  std::multiset<std::optional<std::time_t>> starts;  ///< Of the runs that timed it
 
   bool passes() const { return !terms.empty() && failed == nullptr; }
   bool timed() const { return passes() && !readings.empty(); }

@@ -52,9 +52,9 @@ std::string page_of(const Paths& paths) {
 
 /// In order of the runs' start.
 std::string csv_of(const Paths& paths) {
-  std::multimap<std::string, std::string> rows;
+  std::multimap<std::optional<std::time_t>, std::string> rows;
   report::read_result_files(paths, [&](SavedRun saved) {
-    rows.emplace(saved.run.started, report::valid_utf8(report::csv_rows(saved.run)));
+    rows.emplace(start_time(saved), report::valid_utf8(report::csv_rows(saved.run)));
   });
   std::string text = report::csv_heading();
   for (const auto& [started, of_run] : rows) text += of_run;

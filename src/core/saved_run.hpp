@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ctime>
+#include <optional>
 #include <string>
 
 #include "vkbench/result.hpp"
@@ -11,5 +13,8 @@ struct SavedRun {
   std::string path;
   Run run;
 };
+
+/// What runs are put in order by. Empty if the file has no start time, or one that is not ISO 8601.
+std::optional<std::time_t> start_time(const SavedRun& saved);
 
 }  // namespace vkbench

@@ -155,6 +155,7 @@ std::string comparison_summary(const Comparison& comparison) {
   std::map<Outcome, std::size_t> counts;
   for (const ComparedCase& compared : comparison.cases) ++counts[compared.outcome];
   std::vector<std::string> parts;
+  parts.reserve(counts.size());
   for (const auto& [outcome, count] : counts)
     parts.push_back(fmt::format("{} {}", count, name_of(outcome)));
   if (parts.empty()) parts.emplace_back("no cases");

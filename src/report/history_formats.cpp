@@ -89,7 +89,7 @@ std::string history_markdown(const History& history) {
 }  // namespace
 
 std::string run_mention(const SavedRun& saved) {
-  return file_and_label(saved) + (saved.run.started.empty() ? "" : " of " + start_text(saved.run));
+  return file_and_label(saved) + (saved.run.started.empty() ? "" : " of " + start_text(saved));
 }
 
 std::string history_extent(const History& history) {
@@ -118,6 +118,7 @@ std::string history_summary(const History& history) {
 
 std::vector<Event> events_of(const History& history, const Trend& trend) {
   std::vector<Event> events;
+  events.reserve(trend.steps.size() + 1);
   for (const TrendStep& step : trend.steps)
     events.push_back({step.is_slower() ? "slower" : "faster",
                       step.is_slower() ? Style::bad : Style::good, step_text(history, step)});

@@ -3,7 +3,6 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
-#include <ctime>
 #include <span>
 
 #include "core/group_by.hpp"
@@ -47,10 +46,9 @@ std::string file_and_label(const SavedRun& saved) {
   return saved.run.label.empty() ? saved.path : fmt::format("{} ({})", saved.path, saved.run.label);
 }
 
-std::string start_text(const Run& run) {
-  std::tm parts{};
-  if (strptime(run.started.c_str(), "%FT%R", &parts) == nullptr) return run.started;
-  return fmt::format("{:%F %R}", parts);
+std::string start_text(const SavedRun& saved) {
+  const std::optional<std::time_t> start = start_time(saved);
+  return start ? fmt::format("{:%F %R}", fmt::gmtime(*start)) : saved.run.started;
 }
 
 std::optional<Rate> rate_of(const Result& result, analysis::RateField field) {

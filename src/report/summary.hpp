@@ -19,8 +19,8 @@ std::vector<std::string> merged_warnings(const Run& run);
 /// Such as "results.json (v1.2)", where the run has that label.
 std::string file_and_label(const SavedRun& saved);
 
-/// Such as "2026-12-25 16:32". Text that is no such time is left as it is.
-std::string start_text(const Run& run);
+/// Such as "2026-12-25 16:32", in UTC. Text that is no such time is left as it is.
+std::string start_text(const SavedRun& saved);
 
 struct Rate {
   double per_second = 0;

@@ -76,11 +76,17 @@ def test_wrong_and_skipped_runs_are_gaps_and_a_present_failure_is_named(vkbench:
     with_status(runs[2], "skipped")
     for run in runs[5:]:
         with_status(run, "mismatch")
-    other_benchmark = dict(runs[-1], results=runs[-1]["results"][:1], started="2027")
+    other_benchmark = dict(runs[-1], results=runs[-1]["results"][:1], started="2027-01-01")
     files = save_all(vkbench, [*runs, other_benchmark])
     assert changes(vkbench, files) == [(TUNED, "4.json", 1.2)]
     assert vkbench.json("history", *files).json["failing"] == [{"name": TUNED, "file": "6.json"}]
     assert "▁▁·██××" in vkbench("history", *files).out
+
+
+def test_start_times_may_be_respelt(vkbench: Vkbench) -> None:
+    starts = "2026-03-01T09:00:00+09:00", "2026-03-01T01:00:00.5Z", "2026-03-01 02:00"
+    runs = [dict(run, started=start) for run, start in zip(nightlies([1, 2, 4]), starts)]
+    assert changes(vkbench, save_all(vkbench, runs)) == [(TUNED, "2.json", 2), (TUNED, "3.json", 2)]
 
 
 def test_files_with_no_start_time_stay_as_given(vkbench: Vkbench) -> None:

@@ -37,8 +37,6 @@ bool is_from(const SavedRun& saved, const DeviceInfo& device) {
   return analysis::same_device(saved.run.device, device);
 }
 
-const std::string& start_of(const SavedRun& saved) { return saved.run.started; }
-
 /// True if they are from one device, and have a case in common.
 bool are_comparable(const SavedRun& one, const SavedRun& other) {
   const std::vector<Result>& results = one.run.results;
@@ -57,7 +55,7 @@ std::optional<Judgement> judge_run(std::span<const SavedRun> runs, std::size_t r
 
 /// Puts them in order of time, and drops each of the device's that a later one repeats.
 void keep_latest(std::vector<SavedRun>& runs, const DeviceInfo& device) {
-  std::ranges::stable_sort(runs, {}, start_of);
+  std::ranges::stable_sort(runs, {}, start_time);
   for (auto run = runs.begin(); run != runs.end();) {
     const bool repeated =
         is_from(*run, device) &&
@@ -122,6 +120,7 @@ std::string set_up_html(std::span<const SavedRun> runs) {
 std::vector<Section> page_sections(std::span<const SavedRun> runs,
                                    std::span<const analysis::History> histories) {
   std::vector<std::optional<Judgement>> judgements;
+  judgements.reserve(runs.size());
   for (std::size_t run = 0; run < runs.size(); ++run) judgements.push_back(judge_run(runs, run));
   Section trends{"History", ""};
   for (const analysis::History& history : histories) trends.html += history_html(history);
@@ -154,7 +153,7 @@ std::string PageContent::html() && {
       analysis::trace_histories(std::move(digests_), analysis::usual_threshold);
   std::erase_if(histories, std::not_fn(has_trends));
   // Two runs are the old and the new, whichever was measured first.
-  if (!histories.empty()) std::ranges::stable_sort(in_full_, {}, start_of);
+  if (!histories.empty()) std::ranges::stable_sort(in_full_, {}, start_time);
   const std::vector<Section> sections = page_sections(in_full_, histories);
 
   std::string links;

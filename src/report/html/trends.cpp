@@ -21,15 +21,15 @@ std::string clipped(std::string_view text, std::size_t width) {
 
 /// A tick has its run's date, and under that its label, or with none its time of day.
 Axis runs_axis(const History& history) {
-  const auto run_at = [&history](double index) -> const Run& {
-    return history.runs[std::min(static_cast<std::size_t>(index), history.runs.size() - 1)].run;
+  const auto run_at = [&history](double index) -> const SavedRun& {
+    return history.runs[std::min(static_cast<std::size_t>(index), history.runs.size() - 1)];
   };
   return {"runs, in order",
           Axis::Scale::index,
           [=](double index) { return fmt::format("{:.10}", start_text(run_at(index))); },
           [=](double index) {
             const std::string start = start_text(run_at(index));
-            const std::string& label = run_at(index).label;
+            const std::string& label = run_at(index).run.label;
             return clipped(label.empty() ? start.substr(start.find(' ') + 1) : label, 10);
           },
           {static_cast<double>(history.runs.size() - 1)}};
@@ -79,7 +79,7 @@ std::string trend_figure(const History& history, const Trend& trend) {
 std::string runs_html(const History& history) {
   std::string items;
   for (const SavedRun& saved : history.runs)
-    items += fmt::format("<dt>{}</dt><dd>{}</dd>", html_text(start_text(saved.run)),
+    items += fmt::format("<dt>{}</dt><dd>{}</dd>", html_text(start_text(saved)),
                          html_text(file_and_label(saved)));
   return fmt::format("<details><summary>The runs, in order</summary><dl>{}</dl></details>\n",
                      items);

@@ -88,7 +88,7 @@ std::string verdicts_html(std::span<const SavedRun> runs, Judgements judgements)
         "\n",
         muted ? "" : standing, tally(run), run_badge(index, runs.size()),
         html_text(run.device.name), run.device.is_software() ? "software" : "", kind_of(run.device),
-        html_text(driver_of(run.device)), html_text(start_text(run)),
+        html_text(driver_of(run.device)), html_text(start_text(runs[index])),
         html_text(file_and_label(runs[index])), summary_html(run), run_findings(run),
         warnings_html(run));
   }

@@ -175,8 +175,7 @@ std::string group_table(Group group, const Palette& palette) {
       exact.empty() || !std::ranges::all_of(group.results, is_as_exact) || !too_wide();
   group.shows_time_per_item = !too_wide();
 
-  const std::string table =
-      group_heading(group, palette) + group_grid(group, palette).render(palette);
+  std::string table = group_heading(group, palette) + group_grid(group, palette).render(palette);
   if (group.shows_exact) return table;
   return table + palette.paint(wrap("  ", fmt::format("Each row has {} {}s exact.", exact,
                                                       first.check->item)),
