@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "analysis/disturbance.hpp"
 #include "analysis/steps.hpp"
+#include "core/group_by.hpp"
 
 namespace vkbench::analysis {
 namespace {
@@ -62,14 +62,11 @@ auto urgency_of(const Trend& trend) {
 }
 
 History history_of(std::vector<RunDigest> runs, double threshold) {
-  std::vector<std::vector<Sighting>> cases;
-  std::map<std::string_view, std::size_t> places;
-  for (std::size_t run = 0; run < runs.size(); ++run) {
-    for (const RunDigest::Case& seen : runs[run].cases) {
-      const auto [place, added] = places.emplace(seen.name, cases.size());
-      (added ? cases.emplace_back() : cases[place->second]).push_back({run, &seen});
-    }
-  }
+  std::vector<Sighting> all;
+  for (std::size_t run = 0; run < runs.size(); ++run)
+    for (const RunDigest::Case& seen : runs[run].cases) all.push_back({run, &seen});
+  std::vector<std::vector<Sighting>> cases =
+      group_by(all, [](const Sighting& one) { return std::string_view(one.seen->name); });
   History history{.runs = {}, .trends = {}, .threshold = threshold};
   const double risk = risk_in_all / static_cast<double>(std::max<std::size_t>(cases.size(), 1));
   for (std::vector<Sighting>& sightings : cases)

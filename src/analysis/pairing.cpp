@@ -1,10 +1,18 @@
 #include "analysis/pairing.hpp"
 
 #include <algorithm>
-#include <map>
+
+#include "core/group_by.hpp"
 
 namespace vkbench::analysis {
 namespace {
+
+/// One case in one file.
+struct Entry {
+  const Result* result;
+  const SavedRun* saved;
+  Evidence Pairing::* side;
+};
 
 void add_result(Evidence& evidence, const Result& result, const SavedRun& saved) {
   if (result.shader_hash) evidence.shader_hashes.insert(*result.shader_hash);
@@ -36,19 +44,15 @@ bool Pairing::is_one_measurement() const {
 }
 
 std::vector<Pairing> pair_by_name(Side before, Side after) {
+  std::vector<Entry> entries;
+  for (const auto& [files, side] : {std::pair{before, &Pairing::before}, {after, &Pairing::after}})
+    for (const SavedRun& saved : files)
+      for (const Result& result : saved.run.results) entries.push_back({&result, &saved, side});
   std::vector<Pairing> pairings;
-  std::map<std::string_view, std::size_t> places;
-  const auto gather = [&](Side side, Evidence Pairing::* evidence) {
-    for (const SavedRun& saved : side) {
-      for (const Result& result : saved.run.results) {
-        const auto [place, added] = places.emplace(result.name, pairings.size());
-        if (added) pairings.push_back({&result});
-        add_result(pairings[place->second].*evidence, result, saved);
-      }
-    }
-  };
-  gather(before, &Pairing::before);
-  gather(after, &Pairing::after);
+  for (const auto& named : group_by(entries, [](const Entry& one) { return one.result->name; })) {
+    Pairing& pairing = pairings.emplace_back(Pairing{named.front().result});
+    for (const Entry& entry : named) add_result(pairing.*entry.side, *entry.result, *entry.saved);
+  }
   return pairings;
 }
 

@@ -13,15 +13,16 @@ class StepFinder {
   StepFinder(std::span<const Readings> runs, double threshold, double risk)
       : threshold_(threshold), risk_(risk / static_cast<double>(runs.size() - 1)) {
     const bool over_canary = std::ranges::all_of(runs, all_over_canary);
+    double sum = 0;
     for (std::size_t run = 0; run < runs.size(); ++run) {
       if (run > 0 && run + 1 < runs.size() && is_spike(runs.subspan(run - 1, 3))) continue;
-      starts_.push_back({run, readings_.size(), sum_});
+      starts_.push_back({run, readings_.size(), sum});
       for (const Reading& reading : runs[run]) {
         readings_.push_back(reading);
-        sum_ += over_canary ? reading.over_canary->value : reading.time.value;
+        sum += over_canary ? reading.over_canary->value : reading.time.value;
       }
     }
-    starts_.push_back({runs.size(), readings_.size(), sum_});
+    starts_.push_back({runs.size(), readings_.size(), sum});
     for (std::size_t start = 0; start < starts_.size(); ++start) edges_.push_back({start});
   }
 
@@ -119,7 +120,6 @@ class StepFinder {
 
   double threshold_;
   double risk_;  ///< At each place
-  double sum_ = 0;
   std::vector<Reading> readings_;
   std::vector<Start> starts_;  ///< With one more for the end, as has the next
   std::vector<Edge> edges_;
