@@ -1,6 +1,6 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Compares a buffer with what it must hold. It may doubt a value that is_close in reals.cpp would
+// Compares a buffer with what it must hold. It may doubt a value that is_close in closeness.cpp would
 // pass, since the host then looks for itself, but it must never pass one that the host would not.
 
 layout(binding = 0) readonly buffer Actual { uvec4 actual[]; };
@@ -10,8 +10,8 @@ layout(binding = 2) readonly buffer Rules {
   float absolute;  // Below 0 for none
   uint leading;    // The lengths of a RealMap's two parts
   uint repeated;   // 0 if every byte must be exact
-  uint unused;
-  uint real_sizes[];  // Four to a word
+  float relative;
+  uint formats[];  // Four to a word
 };
 layout(push_constant) uniform Push {
   uint size;
@@ -20,9 +20,13 @@ layout(push_constant) uniform Push {
 
 #include "check.glsl"
 
-uint real_size(uint pair) {
+// As RealFormat numbers them. Packed texels are left to the host.
+const uint unorm8 = 1u, f16 = 2u, snorm8 = 3u, f32 = 4u, unorm16 = 5u, snorm16 = 6u, bf16 = 7u,
+           f64 = 8u;
+
+uint format_at(uint pair) {
   uint place = pair < leading ? pair : leading + (pair - leading) % repeated;
-  return bitfieldExtract(real_sizes[place / 4u], 8 * int(place % 4u), 8);
+  return bitfieldExtract(formats[place / 4u], 8 * int(place % 4u), 8);
 }
 
 // unpackHalf2x16 may flush small numbers to zero.
@@ -33,17 +37,38 @@ float from_half(uint bits) {
   return bits >= 0x8000u ? -magnitude : magnitude;
 }
 
-// For floats and halves, whose bits differ.
-bool is_close(uint right, uint given, uint sign, uint infinity, float gap) {
+bool is_within(uint steps, float right, float gap) {
+  float share = min(relative * abs(right), 1e38);
+  return ulp.y > 0u || steps <= ulp.x || abs(gap) <= absolute || abs(gap) < share && share > 1e-30;
+}
+
+// For floating-point numbers whose bits differ.
+bool is_close(uint right, uint given, uint sign, uint infinity, vec2 values) {
   uint from = right & ~sign, to = given & ~sign;
   if (from >= infinity || to >= infinity) return from > infinity && to > infinity;
   uint steps = ((right ^ given) & sign) != 0u ? from + to : max(from, to) - min(from, to);
-  return ulp.y > 0u || steps <= ulp.x || abs(gap) <= absolute;
+  return is_within(steps, values.x, values.x - values.y);
 }
 
-bool is_close_half(uint right, uint given) {
-  return right == given ||
-         is_close(right, given, 0x8000u, 0x7c00u, from_half(right) - from_half(given));
+// For the `bits` from `first` on, in the right word and in the given one.
+bool is_close_normalised(uvec2 words, int first, int bits, bool has_sign) {
+  int one = (1 << (has_sign ? bits - 1 : bits)) - 1;
+  ivec2 ranks = has_sign ? max(bitfieldExtract(ivec2(words), first, bits), -one)
+                         : ivec2(bitfieldExtract(words, first, bits));
+  int steps = abs(ranks.x - ranks.y);
+  return is_within(uint(steps), float(ranks.x) / float(one), float(steps) / float(one));
+}
+
+bool is_close_two_bytes(uvec2 both, uint format) {
+  if (both.x == both.y) return true;
+  if (format == f16)
+    return is_close(both.x, both.y, 0x8000u, 0x7c00u, vec2(from_half(both.x), from_half(both.y)));
+  if (format == bf16) return is_close(both.x, both.y, 0x8000u, 0x7f80u, uintBitsToFloat(both << 16));
+  if (format == unorm16 || format == snorm16)
+    return is_close_normalised(both, 0, 16, format == snorm16);
+  return (format == unorm8 || format == snorm8) &&
+         is_close_normalised(both, 0, 8, format == snorm8) &&
+         is_close_normalised(both, 8, 8, format == snorm8);
 }
 
 // Doubles are optional, so these go by steps alone, and only between numbers of one sign.
@@ -60,18 +85,16 @@ bool is_close_double(uvec2 right, uvec2 given) {
 
 bool is_close_word(uint right, uint given, uint pair) {
   if (right == given) return true;
-  uint low_size = real_size(pair);
-  if (low_size == 4u)
-    return is_close(right, given, 0x80000000u, 0x7f800000u,
-                    uintBitsToFloat(right) - uintBitsToFloat(given));
-  uvec2 lows = uvec2(right, given) & 0xffffu, highs = uvec2(right, given) >> 16;
-  return (lows.x == lows.y || low_size == 2u && is_close_half(lows.x, lows.y)) &&
-         (highs.x == highs.y || real_size(pair + 1u) == 2u && is_close_half(highs.x, highs.y));
+  uvec2 both = uvec2(right, given);
+  uint format = format_at(pair);
+  if (format == f32) return is_close(right, given, 0x80000000u, 0x7f800000u, uintBitsToFloat(both));
+  return is_close_two_bytes(both & 0xffffu, format) &&
+         is_close_two_bytes(both >> 16, format_at(pair + 1u));
 }
 
 bool is_close_pair(uvec2 right, uvec2 given, uint pair) {
   if (right == given) return true;
-  if (real_size(pair) == 8u) return is_close_double(right, given);
+  if (format_at(pair) == f64) return is_close_double(right, given);
   return is_close_word(right.x, given.x, pair) && is_close_word(right.y, given.y, pair + 2u);
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +14,10 @@
 #include "vkbench/tolerance.hpp"
 
 namespace vkbench {
+
+namespace program {
+struct Program;
+}
 
 enum class Memory : std::uint8_t { device, host };
 
@@ -104,6 +109,7 @@ struct Workload {
   bool host_copies = false;
   std::string note;
   std::vector<std::string> warnings;
+  std::shared_ptr<const program::Program> lowered{};  ///< If not null, it stands for all the above
 };
 
 /// Where a case declares its buffers, its work and the right answer.
@@ -140,6 +146,11 @@ class Bench {
   /// A few words for the row, such as the shape that a variant picked.
   void note(std::string text) { workload_.note = std::move(text); }
   void warn(std::string text) { workload_.warnings.push_back(std::move(text)); }
+
+  /// For vkbench's own use: the whole case in its private form, which can say more than a Bench.
+  void adopt(std::shared_ptr<const program::Program> whole) {
+    workload_.lowered = std::move(whole);
+  }
 
   const Workload& workload() const { return workload_; }
 

@@ -3,11 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace vkbench {
+
+namespace program {
+struct Abilities;
+}
 
 /// In order of preference for the default device.
 enum class DeviceType : std::uint8_t { discrete, integrated, virtual_gpu, other, cpu };
@@ -46,6 +51,7 @@ struct DeviceInfo {
   double timestamp_period_ns = 0;
   std::vector<std::string> features;  ///< Optional features that are enabled, by their Vulkan names
   std::string unusable;               ///< Why vkbench cannot run on it; empty if it can
+  std::shared_ptr<const program::Abilities> abilities{};  ///< For vkbench's own use; never saved
 
   bool is_software() const { return type == DeviceType::cpu; }
   bool has(std::string_view feature) const {

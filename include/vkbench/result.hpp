@@ -155,7 +155,8 @@ struct Check {
   std::string detail;
   std::optional<std::uint64_t> runs{};  ///< Executions whose outputs were compared
   std::optional<std::uint64_t> wrong_runs{};
-  Tolerance tolerance{};  ///< The widest that any output was allowed
+  Tolerance tolerance{};                   ///< The widest that any output was allowed
+  std::optional<double> tolerance_used{};  ///< The share of it that a right run's worst value took
 };
 
 /// How much a case was given to do, whichever way it does it. Scratch buffers do not count.

@@ -18,7 +18,7 @@ struct Sweep {
 
 /// Those in which only the size changes, each in order of working set.
 std::vector<Sweep> size_sweeps(std::span<const Result* const> results);
-/// Those in which anything changes, each in the order that it ran.
+/// Those in which anything but the manifest changes, each in the order that it ran.
 std::vector<Sweep> variant_sweeps(std::span<const Result* const> results);
 
 }  // namespace vkbench::analysis

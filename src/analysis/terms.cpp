@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/closeness.hpp"
 #include "core/device_text.hpp"
 #include "core/params.hpp"
-#include "core/reals.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::analysis {
@@ -68,7 +68,8 @@ std::string how_check_weakened(const Terms& before, const Terms& after) {
   const Tolerance& then = before.tolerance;
   const Tolerance& now = after.tolerance;
   if (now.ulp.value_or(0) <= then.ulp.value_or(0) &&
-      now.absolute.value_or(0) <= then.absolute.value_or(0))
+      now.absolute.value_or(0) <= then.absolute.value_or(0) &&
+      now.relative.value_or(0) <= then.relative.value_or(0))
     return "";
   return fmt::format("its answer had to be {}, and now only {}",
                      then.exact() ? "exact" : tolerance_text(then), tolerance_text(now));

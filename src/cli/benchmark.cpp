@@ -13,6 +13,7 @@
 #include "report/file/writer.hpp"
 #include "report/formats.hpp"
 #include "report/terminal/result_table.hpp"
+#include "spirv/source/source.hpp"
 #include "worker/supervisor.hpp"
 
 namespace vkbench::cli {
@@ -80,8 +81,7 @@ bool deliver_run(const Run& run, const std::optional<std::string>& json_path,
 
 void reserve_result_file(const std::filesystem::path& path) {
   // As when a shell expands `--json *.toml`.
-  if (const auto end = path.extension();
-      end == ".toml" || end == ".comp" || end == ".glsl" || end == ".spv")
+  if (path.extension() == ".toml" || spirv::is_named_like_a_shader(path))
     if (std::error_code absent; exists(path, absent))
       throw UsageError(
           fmt::format("--json would replace '{}', which is a manifest or a shader; give the result "

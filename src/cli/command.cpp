@@ -4,6 +4,9 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/terminal.hpp"
+#include "gpu/gpu.hpp"
+#include "spirv/source/glslang.hpp"
+#include "spirv/tools.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::cli {
@@ -11,6 +14,11 @@ namespace {
 
 std::string examples_text(std::span<const std::string> examples) {
   return examples.empty() ? "" : fmt::format("Examples:\n  {}", fmt::join(examples, "\n  "));
+}
+
+std::string version_text() {
+  return fmt::format("vkbench " VKBENCH_VERSION "\nBuilt with:\n  {}\n  {}\n  {}",
+                     spirv::glslang_version(), spirv::tools_version(), gpu::headers_version());
 }
 
 std::string parser_name(const Parameter& parameter) {
@@ -47,7 +55,7 @@ Invocation read_invocation(const CLI::App& app, const Command& command,
 
 Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments) {
   CLI::App app("Vulkan compute benchmarks that check every answer before they time it.", "vkbench");
-  app.set_version_flag("--version", "vkbench " VKBENCH_VERSION);
+  app.set_version_flag("--version", version_text);
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(32);
   std::vector<std::string> first_examples;

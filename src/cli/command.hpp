@@ -46,6 +46,9 @@ struct Invocation {
   std::optional<std::string> value(const std::string& name) const {
     return has(name) ? std::optional(values.at(name).back()) : std::nullopt;
   }
+  std::vector<std::string> all(const std::string& name) const {
+    return has(name) ? values.at(name) : std::vector<std::string>{};
+  }
 };
 
 /// A subcommand.

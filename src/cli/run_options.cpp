@@ -30,7 +30,20 @@ auto count_within(std::uint64_t least, std::uint64_t most) {
   };
 }
 
-/// A comma inside brackets belongs to the item, as in x{1,2} or T=min(a, b).
+std::vector<std::string> list_of(const Invocation& invocation, const std::string& name) {
+  std::vector<std::string> all;
+  for (const std::string& text : invocation.all(name))
+    std::ranges::move(split_at_commas(text), std::back_inserter(all));
+  return all;
+}
+
+bool takes_list(const Option& option) {
+  using enum Option::Kind;
+  return option.sweeps && (option.kind == size || option.kind == count || option.kind == choice);
+}
+
+}  // namespace
+
 std::vector<std::string> split_at_commas(std::string_view text) {
   std::vector<std::string> parts(1);
   int depth = 0;
@@ -44,21 +57,6 @@ std::vector<std::string> split_at_commas(std::string_view text) {
   }
   return parts;
 }
-
-std::vector<std::string> list_of(const Invocation& invocation, const std::string& name) {
-  std::vector<std::string> all;
-  if (invocation.has(name))
-    for (const std::string& text : invocation.values.at(name))
-      std::ranges::move(split_at_commas(text), std::back_inserter(all));
-  return all;
-}
-
-bool takes_list(const Option& option) {
-  using enum Option::Kind;
-  return option.sweeps && (option.kind == size || option.kind == count || option.kind == choice);
-}
-
-}  // namespace
 
 Parameter device_parameter() {
   return {"device", 'd', "A device's index, or part of its name; also VKBENCH_DEVICE", "DEVICE"};
@@ -89,7 +87,7 @@ std::vector<Parameter> run_parameters() {
       {"iters", 'i', "Take exactly this many samples", "N"},
       {"warmup", 0, "Do exactly this many warm-up runs", "N"},
       {"max-time", 0, "Budget to check a case, and to time it (0.5s; less in `all`)", "DURATION"},
-      {"timeout", 0, "Longest wait for one submission, or to compile a shader (10s)", "DURATION"},
+      {"timeout", 0, "Longest wait for a submission, a compiler or a command (10s)", "DURATION"},
       choice("cache", "The cache before each sample", {"warm", "cold"}),
       flag("no-heat", 0, "Take the GPU's clock as it comes"),
       flag("roofline", 0, "Also measure the device's ceilings, and show each kernel's share"),

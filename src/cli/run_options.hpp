@@ -7,6 +7,9 @@
 
 namespace vkbench::cli {
 
+/// A comma inside brackets belongs to the item, as in x{1,2} or T=min(a, b).
+std::vector<std::string> split_at_commas(std::string_view text);
+
 Parameter device_parameter();
 /// From --device, or else VKBENCH_DEVICE.
 std::string wanted_device(const Invocation& invocation);

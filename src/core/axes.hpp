@@ -6,6 +6,14 @@
 
 namespace vkbench {
 
+/// The axis that tells one user's kernel from another.
+inline CaseAxis manifest_axis(const std::string& name) {
+  return {"manifest", CaseAxis::Kind::input, name, name};
+}
+inline bool is_manifest_axis(const CaseAxis& axis) {
+  return axis.kind == CaseAxis::Kind::input && axis.name == manifest_axis("").name;
+}
+
 /// The first of that kind; null if there is none.
 const CaseAxis* find_axis(const CaseAxes& axes, CaseAxis::Kind kind);
 /// Its value; 0 if there is none, or if it is not a number.

@@ -119,6 +119,8 @@ void fields(auto& field, Check& check) {
   field("detail", check.detail);
   field("tolerance_ulp", check.tolerance.ulp);
   field("tolerance_absolute", check.tolerance.absolute);
+  field("tolerance_relative", check.tolerance.relative);
+  field("tolerance_used", check.tolerance_used);
 }
 
 void fields(auto& field, CaseWork& work) {

@@ -1,92 +1,111 @@
 #include "core/reals.hpp"
 
-#include <fmt/format.h>
 #include <fp16.h>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 namespace vkbench {
 namespace {
 
-std::uint64_t sign_bit(std::uint32_t bytes) { return std::uint64_t{1} << (8 * bytes - 1); }
+using RealKind = RealTraits::Kind;
 
-bool is_all_floats(const RealMap& map) {
-  for (std::size_t pair = 0; pair < map.repeated.size(); pair += 2)
-    if (map.repeated[pair] != 4) return false;
-  return map.leading.empty();
+std::uint64_t sign_bit(const RealTraits& traits) { return std::uint64_t{1} << (traits.width - 1); }
+
+/// The rank of 1 in a normalised format.
+double full_scale(const RealTraits& traits) {
+  return static_cast<double>(traits.kind == RealKind::snorm ? traits.mask() / 2 : traits.mask());
 }
 
-/// The common case with no branch to mispredict. It leaves out NaNs, and steps across zero.
-void forgive_most_floats(const Tolerance& tolerance, std::span<const std::uint32_t> expected,
-                         std::span<std::uint32_t> actual) {
-  constexpr std::uint32_t infinity = 0x7f800000;
-  const auto most_steps =
-      static_cast<std::uint32_t>(std::min<std::uint64_t>(tolerance.ulp.value_or(0), infinity));
-  const double widest_gap = tolerance.absolute.value_or(-1);
-  for (std::size_t at = 0; at < actual.size(); ++at) {
-    const std::uint32_t right = expected[at];
-    const std::uint32_t given = actual[at];
-    const auto [low, high] = std::minmax({right, given});
-    const bool in_steps =
-        ((low ^ high) >> 31 == 0) & ((high & ~0x80000000) < infinity) & (high - low <= most_steps);
-    const double gap = std::abs(double{std::bit_cast<float>(right)} - std::bit_cast<float>(given));
-    actual[at] = (in_steps | (gap <= widest_gap)) ? right : given;
-  }
+/// An unsigned float is a half with no sign and this many fewer digits.
+int digits_short_of_half(const RealTraits& traits) { return 15 - traits.width; }
+
+/// Rounding to the nearest float and then to a shorter format could round twice. An inexact float
+/// whose last bit is set is never a tie between two shorter numbers, so that one is chosen.
+float rounded_to_odd(double value) {
+  if (std::isnan(value)) return NAN;
+  const auto single = static_cast<float>(value);
+  if (single == value || std::bit_cast<std::uint32_t>(single) % 2 == 1) return single;
+  return std::nextafter(single, single < value ? HUGE_VALF : -HUGE_VALF);
+}
+
+/// To the nearest, and to the even one in a tie.
+std::uint64_t without_low_bits(std::uint64_t bits, int count) {
+  return (bits + (std::uint64_t{1} << (count - 1)) - 1 + (bits >> count & 1)) >> count;
 }
 
 }  // namespace
 
+Real Real::load_any(std::span<const std::byte> buffer, std::uint64_t at, RealFormat format) {
+  const RealTraits& traits = traits_of(format);
+  std::uint64_t word = 0;
+  std::memcpy(&word, &buffer[at], traits.bytes);
+  return {word >> traits.first_bit & traits.mask(), format};
+}
+
+void Real::store_any(std::span<std::byte> buffer, std::uint64_t at) const {
+  const RealTraits& traits = traits_of(format);
+  std::uint64_t word = 0;
+  std::memcpy(&word, &buffer[at], traits.bytes);
+  word ^= (word ^ bits << traits.first_bit) & traits.mask() << traits.first_bit;
+  std::memcpy(&buffer[at], &word, traits.bytes);
+}
+
+Real Real::nearest(double value, RealFormat format) {
+  if (format == RealFormat::f32) return {std::bit_cast<std::uint32_t>(static_cast<float>(value))};
+  if (format == RealFormat::f64) return {std::bit_cast<std::uint64_t>(value), format};
+  const RealTraits& traits = traits_of(format);
+  if (traits.is_normalised()) return of_rank(std::llround(value * full_scale(traits)), format);
+  const float single = rounded_to_odd(value);
+  if (format == RealFormat::bf16)
+    return {without_low_bits(std::bit_cast<std::uint32_t>(single), 16), format};
+  if (format == RealFormat::f16) return {fp16_ieee_from_fp32_value(single), format};
+  return {
+      without_low_bits(fp16_ieee_from_fp32_value(std::abs(single)), digits_short_of_half(traits)),
+      format};
+}
+
 double Real::value() const {
-  if (bytes == 4) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  if (bytes == 2) return fp16_ieee_to_fp32_value(static_cast<std::uint16_t>(bits));
-  return std::bit_cast<double>(bits);
+  if (format == RealFormat::f32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  if (format == RealFormat::f64) return std::bit_cast<double>(bits);
+  if (format == RealFormat::bf16)
+    return std::bit_cast<float>(static_cast<std::uint32_t>(bits << 16));
+  const RealTraits& traits = traits_of(format);
+  if (traits.is_normalised()) return static_cast<double>(rank()) / full_scale(traits);
+  const int spare = format == RealFormat::f16 ? 0 : digits_short_of_half(traits);
+  return fp16_ieee_to_fp32_value(static_cast<std::uint16_t>(bits << spare));
 }
 
 std::int64_t Real::rank() const {
-  const auto magnitude = static_cast<std::int64_t>(bits & ~sign_bit(bytes));
-  return (bits & sign_bit(bytes)) != 0 ? -magnitude : magnitude;
+  const RealTraits& traits = traits_of(format);
+  const std::uint64_t sign = sign_bit(traits);
+  const auto rest = static_cast<std::int64_t>(bits & ~sign);
+  if ((bits & sign) == 0) return rest;
+  if (traits.kind == RealKind::floating) return -rest;
+  // The two lowest signed integers both stand for -1.
+  if (traits.kind == RealKind::snorm)
+    return std::max<std::int64_t>(rest, 1) - static_cast<std::int64_t>(sign);
+  return static_cast<std::int64_t>(bits);
 }
 
-Real Real::of_rank(std::int64_t rank, std::uint32_t bytes) {
-  return {static_cast<std::uint64_t>(std::abs(rank)) | (rank < 0 ? sign_bit(bytes) : 0), bytes};
+Real Real::of_rank(std::int64_t rank, RealFormat format) {
+  const RealTraits& traits = traits_of(format);
+  if (rank < 0 && traits.kind == RealKind::floating)
+    return {static_cast<std::uint64_t>(-rank) | sign_bit(traits), format};
+  return {static_cast<std::uint64_t>(rank) & traits.mask(), format};
 }
 
-std::uint64_t ulp_distance(Real one, Real other) {
-  const auto [low, high] = std::minmax({one.rank(), other.rank()});
-  return static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
-}
-
-bool is_close(const Tolerance& tolerance, Real expected, Real actual) {
-  if (expected.bits == actual.bits) return true;
-  if (tolerance.exact()) return false;
-  const double right = expected.value();
-  const double given = actual.value();
-  if (std::isnan(right)) return std::isnan(given);
-  if (!std::isfinite(right) || !std::isfinite(given)) return false;
-  return (tolerance.ulp && ulp_distance(expected, actual) <= *tolerance.ulp) ||
-         (tolerance.absolute && std::abs(right - given) <= *tolerance.absolute);
-}
-
-void forgive(const Tolerance& tolerance, const RealMap& map, std::uint64_t offset,
-             std::span<const std::byte> expected, std::span<std::byte> actual) {
-  if (tolerance.exact()) return;
-  if (is_all_floats(map))
-    forgive_most_floats(tolerance, view_as<std::uint32_t>(expected),
-                        edit_as<std::uint32_t>(actual));
-  if (std::memcmp(expected.data(), actual.data(), actual.size()) == 0) return;
-  for_each_real(map, offset, actual.size(), [&](std::uint64_t at, std::uint32_t bytes) {
-    const Real right = Real::load(expected, at, bytes);
-    if (is_close(tolerance, right, Real::load(actual, at, bytes))) right.store(actual, at);
-  });
-}
-
-std::string tolerance_text(const Tolerance& tolerance) {
-  std::vector<std::string> bounds;
-  if (tolerance.ulp) bounds.push_back(fmt::format("{} ULP", *tolerance.ulp));
-  if (tolerance.absolute) bounds.push_back(fmt::format("±{}", *tolerance.absolute));
-  return bounds.empty() ? "" : fmt::format("within {}", fmt::join(bounds, " or "));
+std::pair<double, double> range_of(RealFormat format) {
+  const RealTraits& traits = traits_of(format);
+  const double greatest =
+      traits.is_normalised()
+          ? 1
+          : Real{Real::nearest(std::numeric_limits<double>::infinity(), format).bits - 1, format}
+                .value();
+  const bool is_signed = traits.kind == RealKind::floating || traits.kind == RealKind::snorm;
+  return {is_signed ? -greatest : 0, greatest};
 }
 
 }  // namespace vkbench

@@ -3,8 +3,8 @@ find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_raii.hpp HINTS $ENV{VULKAN_SDK}/inclu
 
 vkbench_library(gpu
   SOURCES
-    context.cpp counters.cpp device.cpp encoder.cpp instance.cpp memory.cpp physical_device.cpp
-    pipeline.cpp recording.cpp
+    abilities.cpp context.cpp counters.cpp device.cpp encoder.cpp image.cpp instance.cpp memory.cpp
+    physical_device.cpp pipeline.cpp recording.cpp
   USES core program
   PACKAGES Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(vkbench_gpu SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})

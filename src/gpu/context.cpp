@@ -117,6 +117,7 @@ void record_barrier(const vk::raii::CommandBuffer& commands, vk::PipelineStageFl
     barrier.dstAccessMask |= Access::eShaderRead | Access::eShaderWrite | Access::eUniformRead;
   if (to & Stage::eTransfer)
     barrier.dstAccessMask |= Access::eTransferRead | Access::eTransferWrite;
+  if (to & Stage::eDrawIndirect) barrier.dstAccessMask |= Access::eIndirectCommandRead;
   if (to & Stage::eHost) barrier.dstAccessMask |= Access::eHostRead;
   commands.pipelineBarrier(from, to, {}, barrier, {}, {});
 }

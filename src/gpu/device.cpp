@@ -1,7 +1,7 @@
 #include "gpu/device.hpp"
 
 #include "gpu/counters.hpp"
-#include "gpu/memory.hpp"
+#include "gpu/image.hpp"
 #include "gpu/recording.hpp"
 
 namespace vkbench::gpu {
@@ -14,10 +14,19 @@ class VulkanDevice final : public Device {
   const DeviceInfo& info() const override { return context_->physical().info(); }
 
   std::shared_ptr<Storage> allocate(const program::BufferType& type) override {
-    return context_->guarded("allocating memory", [&] {
-      return context_->make<DeviceStorage>(transfers_, type.bytes + 2 * program::guard_bytes,
-                                           type.memory);
-    });
+    return context_->guarded("allocating memory",
+                             [&] { return context_->make<DeviceStorage>(transfers_, type); });
+  }
+
+  std::shared_ptr<Storage> allocate_image(const program::ImageType& type) override {
+    return context_->guarded("allocating an image",
+                             [&] { return context_->make<ImageStorage>(transfers_, type); });
+  }
+
+  std::uint64_t address_of(const Storage& buffer) const override {
+    return context_->device().getBufferAddressKHR(
+               {dynamic_cast<const DeviceStorage&>(buffer).buffer()}) +
+           program::guard_bytes;
   }
 
   std::shared_ptr<Recording> record(std::span<const program::Step> steps, Resources resources,
@@ -38,7 +47,7 @@ class VulkanDevice final : public Device {
 
   std::vector<ShaderStat> shader_stats(const program::Pipeline& pipeline) override {
     return context_->guarded("compiling a shader for its statistics",
-                             [&] { return compile_for_statistics(context_->device(), pipeline); });
+                             [&] { return compile_for_statistics(*context_, pipeline); });
   }
 
  private:

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "gpu/memory.hpp"
+#include "core/overloaded.hpp"
+#include "gpu/image.hpp"
 
 namespace vkbench::gpu {
 
@@ -19,9 +20,10 @@ Encoder::Encoder(Context& context, std::shared_ptr<Pipelines> pipelines,
     stages_ |= dispatch != nullptr ? vk::PipelineStageFlagBits::eComputeShader
                                    : vk::PipelineStageFlagBits::eTransfer;
     if (dispatch == nullptr) continue;
+    if (dispatch->indirect) stages_ |= vk::PipelineStageFlagBits::eDrawIndirect;
     const program::Pipeline& pipeline = *dispatch->pipeline;
     sets += static_cast<std::uint32_t>(pipelines_->get(pipeline).set_layouts().size());
-    for (const program::DescriptorSlot& slot : pipeline.key.slots) ++counts[slot.type];
+    for (const program::DescriptorSlot& slot : pipeline.key.slots) counts[slot.type] += slot.count;
   }
   std::vector<vk::DescriptorPoolSize> sizes;
   sizes.reserve(counts.size());
@@ -57,22 +59,43 @@ void Encoder::encode_command(const program::Fill& fill) const {
   commands_.fillBuffer(place.buffer, place.offset, place.range, fill.word);
 }
 
+void Encoder::encode_command(const program::ImageCopy& copy) const {
+  storage<ImageStorage>(copy.resource).record_copy(commands_, copy.direction);
+}
+
 void Encoder::bind_descriptors(const CompiledPipeline& pipeline,
                                const program::Dispatch& dispatch) {
   std::vector<vk::DescriptorSet> sets;
   for (vk::raii::DescriptorSet& set :
        vk::raii::DescriptorSets(context_->device(), {*descriptors_, pipeline.set_layouts()}))
     sets.push_back(set.release());  // The pool frees them
-  for (std::size_t index = 0; index < dispatch.descriptors.size(); ++index) {
-    const program::DescriptorSlot& slot = dispatch.pipeline->key.slots[index];
-    const vk::DescriptorBufferInfo place = std::visit(
-        [&](const auto& buffer) { return locate(buffer.range); }, dispatch.descriptors[index]);
-    context_->device().updateDescriptorSets(
-        vk::WriteDescriptorSet(sets[slot.set], slot.binding, 0, 1, descriptor_type(slot.type),
-                               nullptr, &place),
-        {});
-  }
+  auto descriptor = dispatch.descriptors.begin();
+  for (const program::DescriptorSlot& slot : dispatch.pipeline->key.slots)
+    for (std::uint32_t element = 0; element < slot.count; ++element)
+      write_descriptor({sets[slot.set], slot.binding, element, 1, descriptor_type(slot.type)},
+                       *descriptor++);
   commands_.bindDescriptorSets(vk::PipelineBindPoint::eCompute, pipeline.layout(), 0, sets, {});
+}
+
+void Encoder::write_descriptor(vk::WriteDescriptorSet write,
+                               const program::Descriptor& descriptor) const {
+  vk::DescriptorBufferInfo buffer;
+  vk::BufferView texels;
+  vk::DescriptorImageInfo image({}, {}, vk::ImageLayout::eGeneral);
+  const Overloaded describe{
+      [&](const program::TexelBuffer& bound) {
+        texels = storage<DeviceStorage>(bound.resource).texels();
+      },
+      [&](const program::Image& bound) {
+        image.imageView = storage<ImageStorage>(bound.resource).view();
+        if (bound.sampler) image.sampler = pipelines_->get(*bound.sampler);
+      },
+      [&](const program::Sampler& sampler) { image.sampler = pipelines_->get(sampler); },
+      [&](const auto& bound) { buffer = locate(bound.range); }};
+  std::visit(describe, descriptor);
+  // The driver reads only the one that the descriptor's type calls for.
+  write.setPBufferInfo(&buffer).setPTexelBufferView(&texels).setPImageInfo(&image);
+  context_->device().updateDescriptorSets(write, {});
 }
 
 void Encoder::launch(const program::Dispatch& dispatch) const {
@@ -80,6 +103,11 @@ void Encoder::launch(const program::Dispatch& dispatch) const {
   const Extent& grid = dispatch.grid;
   const std::uint64_t row = grid[0];
   const std::uint64_t plane = row * grid[1];
+  // Only a whole dispatch can take its grid from the device.
+  if (dispatch.indirect && dispatch.groups == plane * grid[2]) {
+    const vk::DescriptorBufferInfo place = locate(*dispatch.indirect);
+    return commands_.dispatchIndirect(place.buffer, place.offset);
+  }
 
   // The fewest boxes that hold these workgroups and no other.
   const auto u32 = [](std::uint64_t value) { return static_cast<std::uint32_t>(value); };
@@ -100,8 +128,8 @@ void Encoder::launch(const program::Dispatch& dispatch) const {
 }
 
 vk::DescriptorBufferInfo Encoder::locate(const program::BufferRange& range) const {
-  return {dynamic_cast<const DeviceStorage&>(*resources_.at(range.resource)).buffer(),
-          program::guard_bytes + range.offset, range.bytes};
+  return {storage<DeviceStorage>(range.resource).buffer(), program::guard_bytes + range.offset,
+          range.bytes};
 }
 
 }  // namespace vkbench::gpu

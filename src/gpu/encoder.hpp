@@ -24,9 +24,15 @@ class Encoder {
   void encode_command(const program::Dispatch& dispatch);
   void encode_command(const program::Copy& copy) const;
   void encode_command(const program::Fill& fill) const;
+  void encode_command(const program::ImageCopy& copy) const;
   void bind_descriptors(const CompiledPipeline& pipeline, const program::Dispatch& dispatch);
+  void write_descriptor(vk::WriteDescriptorSet write, const program::Descriptor& descriptor) const;
   void launch(const program::Dispatch& dispatch) const;
   vk::DescriptorBufferInfo locate(const program::BufferRange& range) const;
+  template <class Kind>
+  const Kind& storage(std::uint32_t resource) const {
+    return dynamic_cast<const Kind&>(*resources_.at(resource));
+  }
 
   Context* context_;
   std::shared_ptr<Pipelines> pipelines_;

@@ -51,6 +51,9 @@ class Device {
   virtual const DeviceInfo& info() const = 0;
   /// With guard bytes at both ends, which the offsets in steps do not count.
   virtual std::shared_ptr<Storage> allocate(const program::BufferType& type) = 0;
+  virtual std::shared_ptr<Storage> allocate_image(const program::ImageType& type) = 0;
+  /// Of the content of a buffer that was allocated as `addressed`.
+  virtual std::uint64_t address_of(const Storage& buffer) const = 0;
   virtual std::shared_ptr<Recording> record(std::span<const program::Step> steps,
                                             Resources resources, Wait wait, bool timestamps) = 0;
 
@@ -80,6 +83,9 @@ class Instance {
   virtual std::shared_ptr<Device> open(std::uint32_t device, Nanoseconds timeout) = 0;
   virtual ValidationLog validation() const = 0;
 };
+
+/// Those that vkbench was built with, such as "Vulkan headers 1.3.239".
+std::string headers_version();
 
 /// Opens the Vulkan loader, under the Khronos validation layer if asked. That is slow, so while the
 /// instance lives, every call gives the same one.

@@ -139,6 +139,11 @@ class VulkanInstance final : public Instance, public std::enable_shared_from_thi
 
 }  // namespace
 
+std::string headers_version() {
+  return fmt::format("Vulkan headers 1.{}.{}", VK_API_VERSION_MINOR(VK_HEADER_VERSION_COMPLETE),
+                     VK_HEADER_VERSION);
+}
+
 std::shared_ptr<Instance> load_vulkan(bool validate) {
   const Watched watched(Outsider::driver, "loading the Vulkan driver");
   static std::weak_ptr<Instance> loaded;

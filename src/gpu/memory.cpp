@@ -3,6 +3,8 @@
 #include <cstring>
 #include <tuple>
 
+#include "gpu/abilities.hpp"
+
 namespace vkbench::gpu {
 namespace {
 
@@ -29,7 +31,8 @@ std::uint32_t choose_memory_type(const vk::PhysicalDeviceMemoryProperties& prope
     if ((allowed >> type & 1) != 0 && std::get<0>(rank(type)) &&
         (!best || rank(type) > rank(*best)))
       best = type;
-  if (!best) throw DeviceError("the driver offers no memory for a buffer; try another device");
+  if (!best)
+    throw DeviceError("the driver offers no memory for a buffer or an image; try another device");
   return *best;
 }
 
@@ -37,16 +40,36 @@ constexpr vk::BufferUsageFlags buffer_usage =
     vk::BufferUsageFlagBits::eStorageBuffer | vk::BufferUsageFlagBits::eUniformBuffer |
     vk::BufferUsageFlagBits::eTransferSrc | vk::BufferUsageFlagBits::eTransferDst;
 
+vk::BufferUsageFlags more_usage_for(const program::BufferType& type) {
+  using Usage = vk::BufferUsageFlagBits;
+  vk::BufferUsageFlags usage;
+  if (type.addressed) usage |= Usage::eShaderDeviceAddress;
+  if (type.holds_grid) usage |= Usage::eIndirectBuffer;
+  if (type.uses.contains(program::TexelUse::sampled)) usage |= Usage::eUniformTexelBuffer;
+  if (type.uses.contains(program::TexelUse::storage)) usage |= Usage::eStorageTexelBuffer;
+  return usage;
+}
+
 }  // namespace
 
-Allocation::Allocation(Context& context, std::uint64_t size, Memory memory)
-    : device_(&context.device()), buffer_(*device_, vk::BufferCreateInfo({}, size, buffer_usage)) {
-  const vk::MemoryRequirements needs = buffer_.getMemoryRequirements();
+std::pair<vk::raii::DeviceMemory, vk::MemoryPropertyFlags> allocate_memory(
+    const Context& context, const vk::MemoryRequirements& needs, Memory memory, bool addressed) {
   const auto properties = context.physical().handle().getMemoryProperties();
   const std::uint32_t type = choose_memory_type(properties, needs.memoryTypeBits, memory);
-  memory_ = vk::raii::DeviceMemory(*device_, vk::MemoryAllocateInfo(needs.size, type));
+  const vk::MemoryAllocateFlagsInfo with_address(vk::MemoryAllocateFlagBits::eDeviceAddress);
+  return {context.device().allocateMemory({needs.size, type, addressed ? &with_address : nullptr}),
+          properties.memoryTypes[type].propertyFlags};
+}
+
+Allocation::Allocation(Context& context, std::uint64_t size, Memory memory,
+                       vk::BufferUsageFlags more_usage)
+    : device_(&context.device()),
+      buffer_(*device_, vk::BufferCreateInfo({}, size, buffer_usage | more_usage)) {
+  vk::MemoryPropertyFlags flags;
+  std::tie(memory_, flags) = allocate_memory(
+      context, buffer_.getMemoryRequirements(), memory,
+      static_cast<bool>(more_usage & vk::BufferUsageFlagBits::eShaderDeviceAddress));
   buffer_.bindMemory(*memory_, 0);
-  const vk::MemoryPropertyFlags flags = properties.memoryTypes[type].propertyFlags;
   coherent_ = static_cast<bool>(flags & Property::eHostCoherent);
   if (flags & Property::eHostVisible)
     mapped_ = static_cast<std::byte*>(memory_.mapMemory(0, VK_WHOLE_SIZE));
@@ -115,6 +138,20 @@ void HostTransfers::read(const Allocation& from, std::uint64_t offset, std::span
   });
 }
 
+void HostTransfers::make_ready(vk::Image image, const vk::ImageSubresourceRange& range) {
+  using Stage = vk::PipelineStageFlagBits;
+  with_driver([&] {
+    commands_ = context_->begin_commands();
+    commands_.pipelineBarrier(
+        Stage::eTopOfPipe, Stage::eTransfer, {}, {}, {},
+        vk::ImageMemoryBarrier({}, vk::AccessFlagBits::eTransferWrite, vk::ImageLayout::eUndefined,
+                               vk::ImageLayout::eGeneral, VK_QUEUE_FAMILY_IGNORED,
+                               VK_QUEUE_FAMILY_IGNORED, image, range));
+    commands_.end();
+    context_->run_and_wait(*commands_);
+  });
+}
+
 void HostTransfers::transfer(vk::Buffer from, vk::Buffer to, const vk::BufferCopy& region) {
   using Stage = vk::PipelineStageFlagBits;
   commands_ = context_->begin_commands();
@@ -122,6 +159,16 @@ void HostTransfers::transfer(vk::Buffer from, vk::Buffer to, const vk::BufferCop
   record_barrier(commands_, Stage::eComputeShader | Stage::eTransfer, Stage::eHost);
   commands_.end();
   context_->run_and_wait(*commands_);
+}
+
+DeviceStorage::DeviceStorage(Context& context, std::shared_ptr<HostTransfers> transfers,
+                             const program::BufferType& type)
+    : transfers_(std::move(transfers)),
+      allocation_(context, type.bytes + 2 * program::guard_bytes, type.memory,
+                  more_usage_for(type)) {
+  if (!type.uses.empty())
+    texels_ = context.device().createBufferView(
+        {{}, buffer(), vulkan_format(*type.format), program::guard_bytes, type.bytes});
 }
 
 }  // namespace vkbench::gpu

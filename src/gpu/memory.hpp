@@ -9,10 +9,16 @@
 
 namespace vkbench::gpu {
 
+/// Memory of the type that fits best, and that type's properties.
+std::pair<vk::raii::DeviceMemory, vk::MemoryPropertyFlags> allocate_memory(
+    const Context& context, const vk::MemoryRequirements& needs, Memory memory,
+    bool addressed = false);
+
 /// A buffer with memory of its own, mapped if the host can see it.
 class Allocation {
  public:
-  Allocation(Context& context, std::uint64_t size, Memory memory);
+  Allocation(Context& context, std::uint64_t size, Memory memory,
+             vk::BufferUsageFlags more_usage = {});
 
   vk::Buffer buffer() const { return *buffer_; }
   /// Null if the host cannot see it.
@@ -37,6 +43,8 @@ class HostTransfers {
 
   void write(const Allocation& to, std::uint64_t offset, std::span<const std::byte> bytes);
   void read(const Allocation& from, std::uint64_t offset, std::span<std::byte> bytes);
+  /// Puts a new image in the general layout, where it then stays.
+  void make_ready(vk::Image image, const vk::ImageSubresourceRange& range);
 
  private:
   template <class Body>
@@ -53,11 +61,10 @@ class HostTransfers {
   vk::raii::CommandBuffer commands_{nullptr};
 };
 
-class DeviceStorage final : public Storage {
+class DeviceStorage : public Storage {
  public:
-  DeviceStorage(Context& context, std::shared_ptr<HostTransfers> transfers, std::uint64_t size,
-                Memory memory)
-      : transfers_(std::move(transfers)), allocation_(context, size, memory) {}
+  DeviceStorage(Context& context, std::shared_ptr<HostTransfers> transfers,
+                const program::BufferType& type);
 
   void write(std::uint64_t offset, std::span<const std::byte> bytes) override {
     transfers_->write(allocation_, offset, bytes);
@@ -66,10 +73,13 @@ class DeviceStorage final : public Storage {
     transfers_->read(allocation_, offset, bytes);
   }
   vk::Buffer buffer() const { return allocation_.buffer(); }
+  /// Null unless it is a texel buffer.
+  vk::BufferView texels() const { return *texels_; }
 
  private:
   std::shared_ptr<HostTransfers> transfers_;
   Allocation allocation_;
+  vk::raii::BufferView texels_{nullptr};
 };
 
 }  // namespace vkbench::gpu

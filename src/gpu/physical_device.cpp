@@ -3,10 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+
+#include "gpu/abilities.hpp"
 #include "program/feature_table.hpp"
 
 namespace vkbench::gpu {
 namespace {
+
+using Vulkan12 = vk::PhysicalDeviceVulkan12Features;
 
 constexpr const char* portability_subset = "VK_KHR_portability_subset";
 
@@ -50,11 +54,6 @@ bool is_usual_matrix_product(const VkCooperativeMatrixPropertiesNV& product) {
 }
 
 template <class Struct>
-Struct properties_of(const vk::raii::PhysicalDevice& device) {
-  return device.getProperties2<vk::PhysicalDeviceProperties2, Struct>().template get<Struct>();
-}
-
-template <class Struct>
 Struct features_of(const vk::raii::PhysicalDevice& device) {
   return device.getFeatures2<vk::PhysicalDeviceFeatures2, Struct>().template get<Struct>();
 }
@@ -71,6 +70,7 @@ PhysicalDevice::PhysicalDevice(vk::raii::PhysicalDevice handle, std::uint32_t in
   describe_details();
   choose_queue();
   choose_features();
+  info_.abilities = std::make_shared<program::Abilities>(find_abilities(*this));
 }
 
 void PhysicalDevice::describe_basics() {
@@ -81,6 +81,7 @@ void PhysicalDevice::describe_basics() {
   info_.vendor_id = properties.vendorID;
   info_.device_id = properties.deviceID;
   info_.driver_version = version_text(properties.driverVersion);
+  api_version_ = properties.apiVersion;
   info_.api_version = version_text(properties.apiVersion);
   info_.timestamp_period_ns = limits.timestampPeriod;
   info_.limits = {.workgroup_invocations = limits.maxComputeWorkGroupInvocations,
@@ -109,13 +110,13 @@ void PhysicalDevice::describe_basics() {
 }
 
 void PhysicalDevice::describe_details() {
-  const auto subgroup = properties_of<vk::PhysicalDeviceSubgroupProperties>(handle_);
+  const auto subgroup = properties<vk::PhysicalDeviceSubgroupProperties>();
   info_.subgroup_size = subgroup.subgroupSize;
   info_.subgroup_operations = subgroup_operations(subgroup);
   info_.limits.allocation_bytes =
-      properties_of<vk::PhysicalDeviceMaintenance3Properties>(handle_).maxMemoryAllocationSize;
+      properties<vk::PhysicalDeviceMaintenance3Properties>().maxMemoryAllocationSize;
   if (offered_extensions_.contains(VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME)) {
-    const auto driver = properties_of<vk::PhysicalDeviceDriverProperties>(handle_);
+    const auto driver = properties<vk::PhysicalDeviceDriverProperties>();
     info_.driver = driver.driverName.data();
     // vulkan.hpp spells this one MesaV3Dv.
     const bool v3dv = static_cast<VkDriverId>(driver.driverID) == VK_DRIVER_ID_MESA_V3DV;
@@ -158,15 +159,20 @@ Struct& PhysicalDevice::requested() {
   return *static_cast<Struct*>(held.get());
 }
 
-template <class Struct>
-bool PhysicalDevice::enable_feature(vk::Bool32 Struct::* member, const std::string& extension) {
+/// `member` picks the feature out of any structure that has it.
+template <class Struct, class Member>
+bool PhysicalDevice::enable_feature(Member member, const std::string& extension) {
   if (!extension.empty() && !enable_extension(extension)) return false;
+  // Some features are only in this structure, and it may not be mixed with those that it replaces.
+  if constexpr (std::is_invocable_v<Member, Vulkan12&> && !std::is_same_v<Struct, Vulkan12>)
+    if (api_version_ >= VK_API_VERSION_1_2) return enable_feature<Vulkan12>(member, extension);
+  const auto offered = [&](Struct all) { return member(all); };
   if constexpr (std::is_same_v<Struct, vk::PhysicalDeviceFeatures>)
-    return (features_.features.*member = handle_.getFeatures().*member);
+    return (member(features_.features) = offered(handle_.getFeatures()));
   else if constexpr (vk::StructExtends<Struct, vk::PhysicalDeviceProperties2>::value)
-    return properties_of<Struct>(handle_).*member;  // Its extension is all that it takes
+    return offered(properties<Struct>());  // Its extension is all that it takes
   else
-    return (requested<Struct>().*member = features_of<Struct>(handle_).*member);
+    return (member(requested<Struct>()) = offered(features_of<Struct>(handle_)));
 }
 
 void PhysicalDevice::choose_features() {
@@ -175,16 +181,39 @@ void PhysicalDevice::choose_features() {
       std::ranges::none_of(handle_.getCooperativeMatrixPropertiesNV(), is_usual_matrix_product))
     offered_extensions_.erase(matrices);
 
-  const auto enable = [this](const char* name, auto member, const char* extension) {
-    if (enable_feature(member, extension)) info_.features.emplace_back(name);
+  // From Vulkan 1.2, each of these extensions goes with a feature.
+  if (api_version_ >= VK_API_VERSION_1_2) {
+    for (const auto& [member, extension] :
+         {std::pair{&Vulkan12::samplerFilterMinmax, VK_EXT_SAMPLER_FILTER_MINMAX_EXTENSION_NAME},
+          {&Vulkan12::descriptorIndexing, VK_EXT_DESCRIPTOR_INDEXING_EXTENSION_NAME}}) {
+      requested<Vulkan12>().*member = features_of<Vulkan12>(handle_).*member;
+      if (requested<Vulkan12>().*member == VK_FALSE) offered_extensions_.erase(extension);
+    }
+  }
+
+  const auto list = [this](const char* name, bool is_enabled) {
+    if (is_enabled) info_.features.emplace_back(name);
   };
-#define VKBENCH_ENABLE(name, structure, ...) \
-  enable(#name, &vk::PhysicalDevice##structure::name, VKBENCH_FIRST(__VA_ARGS__, unused));
+#define VKBENCH_MEMBER(name) [](auto& all) -> decltype((all.name)) { return all.name; }
 #define VKBENCH_FIRST(first, ...) first
+#define VKBENCH_ENABLE(name, structure, ...)                                      \
+  list(#name, enable_feature<vk::PhysicalDevice##structure>(VKBENCH_MEMBER(name), \
+                                                            VKBENCH_FIRST(__VA_ARGS__, unused)));
   VKBENCH_FEATURES(VKBENCH_ENABLE)
-#undef VKBENCH_FIRST
+#ifdef VK_KHR_cooperative_matrix
+  // NVIDIA's older extension has the plain name.
+  list("cooperativeMatrixKHR",
+       enable_feature<vk::PhysicalDeviceCooperativeMatrixFeaturesKHR>(
+           VKBENCH_MEMBER(cooperativeMatrix), VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME));
+#endif
+#ifdef VK_KHR_shader_bfloat16
+  VKBENCH_BFLOAT16_FEATURES(VKBENCH_ENABLE)
+#endif
 #undef VKBENCH_ENABLE
+#undef VKBENCH_FIRST
+#undef VKBENCH_MEMBER
   enable_extension(VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME);
+  enable_extension(VK_EXT_SAMPLER_FILTER_MINMAX_EXTENSION_NAME);
   enable_extension(portability_subset);  // Obligatory where it is offered
 }
 

@@ -19,7 +19,16 @@ class PhysicalDevice {
   const vk::raii::PhysicalDevice& handle() const { return handle_; }
   const DeviceInfo& info() const { return info_; }
   std::uint32_t queue_family() const { return queue_family_; }
+  std::uint32_t api_version() const { return api_version_; }
   bool has_cheap_events() const;
+  bool offers(const std::string& extension) const {
+    return offered_extensions_.contains(extension);
+  }
+  bool enables(const std::string& extension) const { return extensions_.contains(extension); }
+  template <class Struct>
+  Struct properties() const {
+    return handle_.getProperties2<vk::PhysicalDeviceProperties2, Struct>().template get<Struct>();
+  }
   /// With one queue, and the features that info() lists.
   vk::raii::Device create_device() const;
 
@@ -30,14 +39,15 @@ class PhysicalDevice {
   void choose_features();
   // These give false if the device does not offer it.
   bool enable_extension(const std::string& name);
-  template <class Struct>
-  bool enable_feature(vk::Bool32 Struct::* member, const std::string& extension);
+  template <class Struct, class Member>
+  bool enable_feature(Member member, const std::string& extension);
   template <class Struct>
   Struct& requested();
 
   vk::raii::PhysicalDevice handle_;
   DeviceInfo info_;
   std::uint32_t queue_family_ = 0;
+  std::uint32_t api_version_ = 0;
   std::set<std::string> offered_extensions_;
   std::set<std::string> extensions_;
   vk::PhysicalDeviceFeatures2 features_;

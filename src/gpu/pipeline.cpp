@@ -1,6 +1,9 @@
 #include "gpu/pipeline.hpp"
 
 #include "core/activity.hpp"
+#include "gpu/image.hpp"
+#include "program/abilities.hpp"
+#include "program/features.hpp"
 
 namespace vkbench::gpu {
 namespace {
@@ -15,23 +18,31 @@ Value statistic_value(const vk::PipelineExecutableStatisticKHR& statistic) {
   }
 }
 
+/// Whoever counts on a subgroup's size counts on every lane of it, and matrices need them all.
+bool wants_full_subgroups(const program::Pipeline& source, const DeviceInfo& device) {
+  const std::uint32_t required = source.key.subgroup_size;
+  return (required != 0 || !source.needs.matrix_products.empty()) &&
+         has(device, program::Feature::computeFullSubgroups) &&
+         source.needs.workgroup[0] % (required != 0 ? required : device.subgroup_size) == 0;
+}
+
 }  // namespace
 
 vk::DescriptorType descriptor_type(program::DescriptorType type) {
-  constexpr std::array types{vk::DescriptorType::eStorageBuffer,
-                             vk::DescriptorType::eUniformBuffer};
-  return types.at(static_cast<std::size_t>(type));
+  return static_cast<vk::DescriptorType>(type);
 }
 
-CompiledPipeline::CompiledPipeline(const vk::raii::Device& device, const program::PipelineKey& key,
+CompiledPipeline::CompiledPipeline(const Context& context, const program::Pipeline& source,
                                    vk::PipelineCreateFlags flags) {
+  const vk::raii::Device& device = context.device();
+  const program::PipelineKey& key = source.key;
   constexpr auto compute = vk::ShaderStageFlagBits::eCompute;
   constexpr std::uint32_t word = sizeof(std::uint32_t);
 
   std::vector<std::vector<vk::DescriptorSetLayoutBinding>> sets;
   for (const program::DescriptorSlot& slot : key.slots) {
     if (slot.set >= sets.size()) sets.resize(slot.set + 1);
-    sets[slot.set].emplace_back(slot.binding, descriptor_type(slot.type), 1, compute);
+    sets[slot.set].emplace_back(slot.binding, descriptor_type(slot.type), slot.count, compute);
   }
   for (const auto& bindings : sets) {
     owned_set_layouts_.push_back(device.createDescriptorSetLayout({{}, bindings}));
@@ -55,8 +66,14 @@ CompiledPipeline::CompiledPipeline(const vk::raii::Device& device, const program
 
   const vk::raii::ShaderModule module(
       device, vk::ShaderModuleCreateInfo({}, key.code_words * word, key.code));
-  const vk::PipelineShaderStageCreateInfo stage({}, compute, *module, key.entry.c_str(),
-                                                &constants);
+  vk::PipelineShaderStageCreateInfo stage({}, compute, *module, key.entry.c_str(), &constants);
+  const DeviceInfo& info = context.physical().info();
+  const vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup(key.subgroup_size);
+  // A device that gives no choice has that size already, or the case would have been skipped.
+  if (key.subgroup_size != 0 && program::abilities_of(info).subgroup_choice)
+    stage.pNext = &subgroup;
+  if (wants_full_subgroups(source, info))
+    stage.flags = vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups;
   flags |= vk::PipelineCreateFlagBits::eDispatchBase;
   pipeline_ = device.createComputePipeline(nullptr, {flags, stage, *layout_});
 }
@@ -66,12 +83,19 @@ const CompiledPipeline& Pipelines::get(const program::Pipeline& pipeline) {
     return known->second;
   const Watched watched(Outsider::driver, "the driver compiled " + pipeline.name);
   code_owners_.push_back(pipeline.owner);
-  return compiled_.try_emplace(pipeline.key, *device_, pipeline.key).first->second;
+  return compiled_.try_emplace(pipeline.key, *context_, pipeline).first->second;
 }
 
-std::vector<ShaderStat> compile_for_statistics(const vk::raii::Device& device,
+vk::Sampler Pipelines::get(const program::Sampler& sampler) {
+  if (!samplers_.contains(sampler))
+    samplers_.emplace(sampler, make_sampler(context_->device(), sampler));
+  return *samplers_.at(sampler);
+}
+
+std::vector<ShaderStat> compile_for_statistics(const Context& context,
                                                const program::Pipeline& source) {
-  const CompiledPipeline pipeline(device, source.key,
+  const vk::raii::Device& device = context.device();
+  const CompiledPipeline pipeline(context, source,
                                   vk::PipelineCreateFlagBits::eCaptureStatisticsKHR);
   const std::size_t executables =
       device.getPipelineExecutablePropertiesKHR({pipeline.handle()}).size();

@@ -11,7 +11,7 @@ vk::DescriptorType descriptor_type(program::DescriptorType type);
 
 class CompiledPipeline {
  public:
-  CompiledPipeline(const vk::raii::Device& device, const program::PipelineKey& key,
+  CompiledPipeline(const Context& context, const program::Pipeline& source,
                    vk::PipelineCreateFlags flags = {});
 
   /// From set 0 to the last in use.
@@ -26,20 +26,22 @@ class CompiledPipeline {
   vk::raii::Pipeline pipeline_{nullptr};
 };
 
-/// Compiles each distinct pipeline once.
+/// Makes each distinct pipeline and sampler once.
 class Pipelines {
  public:
-  explicit Pipelines(Context& context) : device_(&context.device()) {}
+  explicit Pipelines(Context& context) : context_(&context) {}
   const CompiledPipeline& get(const program::Pipeline& pipeline);
+  vk::Sampler get(const program::Sampler& sampler);
 
  private:
-  const vk::raii::Device* device_;
+  const Context* context_;
+  std::map<program::Sampler, vk::raii::Sampler> samplers_;
   std::map<program::PipelineKey, CompiledPipeline> compiled_;
   /// A key holds the address of its code, which no other code may come to have.
   std::vector<std::shared_ptr<const void>> code_owners_;
 };
 
-std::vector<ShaderStat> compile_for_statistics(const vk::raii::Device& device,
+std::vector<ShaderStat> compile_for_statistics(const Context& context,
                                                const program::Pipeline& source);
 
 }  // namespace vkbench::gpu

@@ -12,6 +12,6 @@ vkbench_library(harness
     timing/cache_evictor.cpp timing/case_timer.cpp timing/clock_kernels.cpp timing/device_clock.cpp
     timing/governor.cpp timing/sampler.cpp
     verify/device_checker.cpp verify/diagnosis.cpp verify/dump.cpp verify/inspection.cpp
-    verify/reference_runner.cpp verify/start.cpp verify/verifier.cpp
+    verify/pictures.cpp verify/reference_runner.cpp verify/start.cpp verify/verifier.cpp
   USES core program shaders
   PACKAGES ZLIB::ZLIB Threads::Threads)

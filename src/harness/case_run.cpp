@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/closeness.hpp"
 #include "harness/execute/background.hpp"
 #include "harness/identity.hpp"
 #include "harness/verify/inspection.hpp"
@@ -110,8 +111,7 @@ std::vector<Data> CaseRun::shared_data() const {
   if (!program_ || checking_ == Checking::on_host) return {};
   std::vector<Data> shared = master_copies(*program_);
   for (const program::Resource& resource : program_->resources)
-    if (resource.role == program::Resource::Role::input || resource.in_place())
-      shared.push_back(*resource.initial);
+    if (resource.shareable() || resource.in_place()) shared.push_back(*resource.initial);
   return shared;
 }
 
@@ -234,6 +234,10 @@ void CaseRun::finish(double host_load) {
       if (measurement && passes_after_timing()) publish(*running_->timer, *std::move(measurement));
     });
   }
+  if (const std::optional<Check>& check = result_.check;
+      result_.passed() && check && check->tolerance_used)
+    result_.note = margin_text(check->tolerance, *check->tolerance_used) +
+                   (result_.note.empty() ? "" : "; " + result_.note);
   running_.reset();
   contents_.clear();
 }

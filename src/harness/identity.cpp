@@ -33,6 +33,7 @@ std::optional<std::uint32_t> shader_hash_of(const program::Program& program) {
     add(std::span(key.code, key.code_words));
     add(key.entry);
     for (const auto& [id, value] : key.constants) add(std::array<std::uint64_t, 2>{id, value});
+    if (key.subgroup_size != 0) add(std::array{key.subgroup_size});
   }
   return seen.empty() ? std::nullopt : std::optional(static_cast<std::uint32_t>(hash));
 }
@@ -43,6 +44,7 @@ Tolerance widest_tolerance(const program::Program& program) {
     if (!resource.answer) continue;
     widest.ulp = std::max(widest.ulp, resource.answer->tolerance.ulp);
     widest.absolute = std::max(widest.absolute, resource.answer->tolerance.absolute);
+    widest.relative = std::max(widest.relative, resource.answer->tolerance.relative);
   }
   return widest;
 }

@@ -1,12 +1,17 @@
+find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 vkbench_library(manifest
   SOURCES
-    probe.cpp starter.cpp
-    plan/combinations.cpp plan/contents.cpp plan/declare.cpp plan/name_check.cpp plan/plan.cpp
-    plan/scope.cpp
-    read/manifest.cpp
-    verify/answer.cpp verify/reference.cpp verify/strength.cpp verify/unwritten.cpp
-  USES analysis core spirv
-  PACKAGES tomlplusplus::tomlplusplus)
+    probe.cpp suite.cpp
+    files/content_file.cpp files/npy.cpp
+    plan/combinations.cpp plan/contents.cpp plan/directory.cpp plan/expression.cpp plan/kernels.cpp
+    plan/members.cpp plan/name_check.cpp plan/plan.cpp plan/resource.cpp plan/scope.cpp
+    plan/to_program.cpp plan/wiring.cpp
+    read/entries.cpp read/faults.cpp read/manifest.cpp read/overrides.cpp
+    starter/guesses.cpp starter/starter.cpp
+    verify/answer.cpp verify/command_reference.cpp verify/mismatch.cpp verify/reference.cpp
+    verify/shader_reference.cpp verify/strength.cpp verify/unwritten.cpp
+  USES analysis core program spirv
+  PACKAGES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 target_include_directories(vkbench_manifest SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})

@@ -1,21 +1,13 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <string>
+#include <span>
 
-#include "manifest/verify/reference.hpp"
+#include "manifest/suite.hpp"
 
 namespace vkbench::manifest {
 
-/// The means to run a reference.
-struct ReferenceDevices {
-  std::function<DeviceInfo(const std::string& wanted)> find_device;
-  RunOnce run_once;
-};
-
-/// A case for each combination of the manifest's sweeps; unverified ones, if it has no reference.
-/// Throws UsageError for all that can be seen without a device.
-Probe manifest_probe(const Manifest& manifest, std::uint64_t seed, ReferenceDevices devices);
+/// A case for each combination of each manifest's sweeps. Throws UsageError, with all that can be
+/// seen to be wrong without a device.
+Probe manifest_probe(std::span<const Manifest> manifests, const Means& means);
 
 }  // namespace vkbench::manifest

@@ -1,7 +1,4 @@
-find_package(spirv_cross_c_shared REQUIRED)
-
 vkbench_library(program
   SOURCES
-    features.cpp limits.cpp lower.cpp rehearsal.cpp slicing.cpp
-  USES core spirv
-  PACKAGES spirv-cross-c-shared)  # For spirv.h
+    features.cpp limits.cpp link.cpp lower.cpp rehearsal.cpp slicing.cpp texel_limits.cpp
+  USES core spirv)

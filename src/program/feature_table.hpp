@@ -6,7 +6,7 @@
 // FEATURE(its name in Vulkan,
 //         the vk::PhysicalDevice... structure that holds it,
 //         the extension that brings that structure, or "" if Vulkan 1.1 has it,
-//         each SPIR-V capability or spirv::Usage that takes it...)
+//         each SPIR-V capability, spirv::Usage or atomic on reals that takes it...)
 //
 // clang-format off
 #define VKBENCH_FEATURES(FEATURE) \
@@ -53,5 +53,98 @@
   FEATURE(cooperativeMatrix, CooperativeMatrixFeaturesNV, \
           "VK_NV_cooperative_matrix", SpvCapabilityCooperativeMatrixNV) \
   FEATURE(shaderRoundingModeRTEFloat32, FloatControlsProperties, \
-          "VK_KHR_shader_float_controls", SpvCapabilityRoundingModeRTE)
+          "VK_KHR_shader_float_controls", SpvCapabilityRoundingModeRTE) \
+  FEATURE(shaderStorageImageExtendedFormats, Features, \
+          "", SpvCapabilityStorageImageExtendedFormats) \
+  FEATURE(shaderStorageImageReadWithoutFormat, Features, \
+          "", SpvCapabilityStorageImageReadWithoutFormat) \
+  FEATURE(shaderStorageImageWriteWithoutFormat, Features, \
+          "", SpvCapabilityStorageImageWriteWithoutFormat) \
+  FEATURE(shaderImageGatherExtended, Features, "", SpvCapabilityImageGatherExtended) \
+  FEATURE(robustImageAccess, ImageRobustnessFeatures, "VK_EXT_image_robustness") \
+  FEATURE(shaderUniformBufferArrayDynamicIndexing, Features, \
+          "", SpvCapabilityUniformBufferArrayDynamicIndexing) \
+  FEATURE(shaderSampledImageArrayDynamicIndexing, Features, \
+          "", SpvCapabilitySampledImageArrayDynamicIndexing) \
+  FEATURE(shaderStorageBufferArrayDynamicIndexing, Features, \
+          "", SpvCapabilityStorageBufferArrayDynamicIndexing) \
+  FEATURE(shaderStorageImageArrayDynamicIndexing, Features, \
+          "", SpvCapabilityStorageImageArrayDynamicIndexing) \
+  FEATURE(shaderUniformTexelBufferArrayDynamicIndexing, DescriptorIndexingFeatures, \
+          "VK_EXT_descriptor_indexing", SpvCapabilityUniformTexelBufferArrayDynamicIndexing) \
+  FEATURE(shaderStorageTexelBufferArrayDynamicIndexing, DescriptorIndexingFeatures, \
+          "VK_EXT_descriptor_indexing", SpvCapabilityStorageTexelBufferArrayDynamicIndexing) \
+  FEATURE(shaderUniformBufferArrayNonUniformIndexing, DescriptorIndexingFeatures, \
+          "VK_EXT_descriptor_indexing", SpvCapabilityUniformBufferArrayNonUniformIndexing) \
+  FEATURE(shaderSampledImageArrayNonUniformIndexing, DescriptorIndexingFeatures, \
+          "VK_EXT_descriptor_indexing", SpvCapabilitySampledImageArrayNonUniformIndexing) \
+  FEATURE(shaderStorageBufferArrayNonUniformIndexing, DescriptorIndexingFeatures, \
+          "VK_EXT_descriptor_indexing", SpvCapabilityStorageBufferArrayNonUniformIndexing) \
+  FEATURE(shaderStorageImageArrayNonUniformIndexing, DescriptorIndexingFeatures, \
+          "VK_EXT_descriptor_indexing", SpvCapabilityStorageImageArrayNonUniformIndexing) \
+  FEATURE(shaderUniformTexelBufferArrayNonUniformIndexing, DescriptorIndexingFeatures, \
+          "VK_EXT_descriptor_indexing", SpvCapabilityUniformTexelBufferArrayNonUniformIndexing) \
+  FEATURE(shaderStorageTexelBufferArrayNonUniformIndexing, DescriptorIndexingFeatures, \
+          "VK_EXT_descriptor_indexing", SpvCapabilityStorageTexelBufferArrayNonUniformIndexing) \
+  FEATURE(runtimeDescriptorArray, DescriptorIndexingFeatures, \
+          "VK_EXT_descriptor_indexing", SpvCapabilityRuntimeDescriptorArray) \
+  FEATURE(bufferDeviceAddress, BufferDeviceAddressFeatures, \
+          "VK_KHR_buffer_device_address", SpvCapabilityPhysicalStorageBufferAddresses) \
+  FEATURE(subgroupSizeControl, SubgroupSizeControlFeatures, "VK_EXT_subgroup_size_control") \
+  FEATURE(computeFullSubgroups, SubgroupSizeControlFeatures, "VK_EXT_subgroup_size_control") \
+  FEATURE(shaderBufferFloat16Atomics, ShaderAtomicFloat2FeaturesEXT, \
+          "VK_EXT_shader_atomic_float2", atomic(buffer, 16, exchange)) \
+  FEATURE(shaderBufferFloat16AtomicAdd, ShaderAtomicFloat2FeaturesEXT, \
+          "VK_EXT_shader_atomic_float2", atomic(buffer, 16, add)) \
+  FEATURE(shaderBufferFloat16AtomicMinMax, ShaderAtomicFloat2FeaturesEXT, \
+          "VK_EXT_shader_atomic_float2", atomic(buffer, 16, min_max)) \
+  FEATURE(shaderBufferFloat32Atomics, ShaderAtomicFloatFeaturesEXT, \
+          "VK_EXT_shader_atomic_float", atomic(buffer, 32, exchange)) \
+  FEATURE(shaderBufferFloat32AtomicAdd, ShaderAtomicFloatFeaturesEXT, \
+          "VK_EXT_shader_atomic_float", atomic(buffer, 32, add)) \
+  FEATURE(shaderBufferFloat32AtomicMinMax, ShaderAtomicFloat2FeaturesEXT, \
+          "VK_EXT_shader_atomic_float2", atomic(buffer, 32, min_max)) \
+  FEATURE(shaderBufferFloat64Atomics, ShaderAtomicFloatFeaturesEXT, \
+          "VK_EXT_shader_atomic_float", atomic(buffer, 64, exchange)) \
+  FEATURE(shaderBufferFloat64AtomicAdd, ShaderAtomicFloatFeaturesEXT, \
+          "VK_EXT_shader_atomic_float", atomic(buffer, 64, add)) \
+  FEATURE(shaderBufferFloat64AtomicMinMax, ShaderAtomicFloat2FeaturesEXT, \
+          "VK_EXT_shader_atomic_float2", atomic(buffer, 64, min_max)) \
+  FEATURE(shaderSharedFloat16Atomics, ShaderAtomicFloat2FeaturesEXT, \
+          "VK_EXT_shader_atomic_float2", atomic(shared, 16, exchange)) \
+  FEATURE(shaderSharedFloat16AtomicAdd, ShaderAtomicFloat2FeaturesEXT, \
+          "VK_EXT_shader_atomic_float2", atomic(shared, 16, add)) \
+  FEATURE(shaderSharedFloat16AtomicMinMax, ShaderAtomicFloat2FeaturesEXT, \
+          "VK_EXT_shader_atomic_float2", atomic(shared, 16, min_max)) \
+  FEATURE(shaderSharedFloat32Atomics, ShaderAtomicFloatFeaturesEXT, \
+          "VK_EXT_shader_atomic_float", atomic(shared, 32, exchange)) \
+  FEATURE(shaderSharedFloat32AtomicAdd, ShaderAtomicFloatFeaturesEXT, \
+          "VK_EXT_shader_atomic_float", atomic(shared, 32, add)) \
+  FEATURE(shaderSharedFloat32AtomicMinMax, ShaderAtomicFloat2FeaturesEXT, \
+          "VK_EXT_shader_atomic_float2", atomic(shared, 32, min_max)) \
+  FEATURE(shaderSharedFloat64Atomics, ShaderAtomicFloatFeaturesEXT, \
+          "VK_EXT_shader_atomic_float", atomic(shared, 64, exchange)) \
+  FEATURE(shaderSharedFloat64AtomicAdd, ShaderAtomicFloatFeaturesEXT, \
+          "VK_EXT_shader_atomic_float", atomic(shared, 64, add)) \
+  FEATURE(shaderSharedFloat64AtomicMinMax, ShaderAtomicFloat2FeaturesEXT, \
+          "VK_EXT_shader_atomic_float2", atomic(shared, 64, min_max)) \
+  FEATURE(shaderImageFloat32Atomics, ShaderAtomicFloatFeaturesEXT, \
+          "VK_EXT_shader_atomic_float", atomic(image, 32, exchange)) \
+  FEATURE(shaderImageFloat32AtomicAdd, ShaderAtomicFloatFeaturesEXT, \
+          "VK_EXT_shader_atomic_float", atomic(image, 32, add)) \
+  FEATURE(shaderImageFloat32AtomicMinMax, ShaderAtomicFloat2FeaturesEXT, \
+          "VK_EXT_shader_atomic_float2", atomic(image, 32, min_max))
+
+// Those that Debian 12's headers predate. src/gpu enables them where its headers allow.
+#define VKBENCH_NEWER_FEATURES(FEATURE) \
+  FEATURE(cooperativeMatrixKHR, CooperativeMatrixFeaturesKHR, \
+          "VK_KHR_cooperative_matrix", newer::capability_matrix) \
+  VKBENCH_BFLOAT16_FEATURES(FEATURE)
+#define VKBENCH_BFLOAT16_FEATURES(FEATURE) \
+  FEATURE(shaderBFloat16Type, ShaderBfloat16FeaturesKHR, \
+          "VK_KHR_shader_bfloat16", newer::capability_bfloat16) \
+  FEATURE(shaderBFloat16DotProduct, ShaderBfloat16FeaturesKHR, \
+          "VK_KHR_shader_bfloat16", newer::capability_bfloat16_dot) \
+  FEATURE(shaderBFloat16CooperativeMatrix, ShaderBfloat16FeaturesKHR, \
+          "VK_KHR_shader_bfloat16", newer::capability_bfloat16_matrix)
 // clang-format on

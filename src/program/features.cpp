@@ -1,7 +1,6 @@
 #include "program/features.hpp"
 
-#include <fmt/core.h>
-#include <spirv.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -10,33 +9,66 @@
 #include <variant>
 #include <vector>
 
+#include "core/newer_tools.hpp"
+#include "program/abilities.hpp"
+#include "spirv/tools.hpp"
+
 namespace vkbench::program {
 namespace {
 
+using spirv::RealAtomic;
 using spirv::Usage;
-using Demand = std::variant<std::uint32_t, Usage>;  ///< The number is a capability
+using Demand = std::variant<std::uint32_t, Usage, RealAtomic>;  ///< The number is a capability
 
 struct FeatureRow {
   std::string_view name;
+  std::string_view extension;
   std::vector<Demand> demands;
 };
 
 Demand demand_of(SpvCapability capability) { return static_cast<std::uint32_t>(capability); }
-Demand demand_of(Usage usage) { return usage; }
+Demand demand_of(Demand demand) { return demand; }
+Demand atomic(RealAtomic::Place place, std::uint32_t bits, RealAtomic::Operation operation) {
+  return RealAtomic{place, bits, operation};
+}
 template <class... Demands>
-FeatureRow make_row(std::string_view name, std::string_view /*extension*/, Demands... demands) {
-  return {name, {demand_of(demands)...}};
+FeatureRow make_row(std::string_view name, std::string_view extension, Demands... demands) {
+  return {name, extension, {demand_of(demands)...}};
 }
 
 const std::vector<FeatureRow>& feature_rows() {
+  namespace newer = spirv::newer;
+  using enum RealAtomic::Place;
+  using enum RealAtomic::Operation;
 #define VKBENCH_ROW(name, structure, ...) make_row(#name, __VA_ARGS__),
-  static const std::vector<FeatureRow> rows{VKBENCH_FEATURES(VKBENCH_ROW)};
+  static const std::vector<FeatureRow> rows{VKBENCH_FEATURES(VKBENCH_ROW)
+                                                VKBENCH_NEWER_FEATURES(VKBENCH_ROW)};
 #undef VKBENCH_ROW
   return rows;
 }
 
-constexpr std::array<std::uint32_t, 3> universal_capabilities{
-    SpvCapabilityMatrix, SpvCapabilityShader, SpvCapabilityDeviceGroup};
+/// From the minor version of Vulkan beside it, each takes no feature. Those for atomics on reals
+/// and for images with no format are checked use by use.
+const std::map<std::uint32_t, std::uint32_t> core_capabilities{
+    {SpvCapabilityMatrix, 1},
+    {SpvCapabilityShader, 1},
+    {SpvCapabilityDeviceGroup, 1},
+    {SpvCapabilitySampled1D, 1},
+    {SpvCapabilityImage1D, 1},
+    {SpvCapabilitySampledBuffer, 1},
+    {SpvCapabilityImageBuffer, 1},
+    {SpvCapabilityImageQuery, 1},
+    {SpvCapabilityStorageImageExtendedFormats, 1},
+    {SpvCapabilityAtomicFloat16AddEXT, 1},
+    {SpvCapabilityAtomicFloat32AddEXT, 1},
+    {SpvCapabilityAtomicFloat64AddEXT, 1},
+    {SpvCapabilityAtomicFloat16MinMaxEXT, 1},
+    {SpvCapabilityAtomicFloat32MinMaxEXT, 1},
+    {SpvCapabilityAtomicFloat64MinMaxEXT, 1},
+    {SpvCapabilityShaderNonUniform, 2},
+    {SpvCapabilityStorageImageReadWithoutFormat, 3},
+    {SpvCapabilityStorageImageWriteWithoutFormat, 3},
+};
 
 const std::map<std::uint32_t, std::string_view> subgroup_operations{
     {SpvCapabilityGroupNonUniform, "basic"},
@@ -50,15 +82,23 @@ const std::map<std::uint32_t, std::string_view> subgroup_operations{
 };
 
 /// Those that come with a capability, which is checked in their place.
-constexpr std::array<std::string_view, 9> plain_extensions{"SPV_KHR_storage_buffer_storage_class",
-                                                           "SPV_KHR_8bit_storage",
-                                                           "SPV_KHR_16bit_storage",
-                                                           "SPV_KHR_variable_pointers",
-                                                           "SPV_KHR_device_group",
-                                                           "SPV_KHR_vulkan_memory_model",
-                                                           "SPV_KHR_float_controls",
-                                                           "SPV_KHR_integer_dot_product",
-                                                           "SPV_NV_cooperative_matrix"};
+const std::set<std::string_view> plain_extensions{"SPV_KHR_storage_buffer_storage_class",
+                                                  "SPV_KHR_physical_storage_buffer",
+                                                  "SPV_EXT_physical_storage_buffer",
+                                                  "SPV_EXT_descriptor_indexing",
+                                                  "SPV_EXT_shader_atomic_float_add",
+                                                  "SPV_EXT_shader_atomic_float16_add",
+                                                  "SPV_EXT_shader_atomic_float_min_max",
+                                                  "SPV_KHR_cooperative_matrix",
+                                                  "SPV_KHR_bfloat16",
+                                                  "SPV_KHR_8bit_storage",
+                                                  "SPV_KHR_16bit_storage",
+                                                  "SPV_KHR_variable_pointers",
+                                                  "SPV_KHR_device_group",
+                                                  "SPV_KHR_vulkan_memory_model",
+                                                  "SPV_KHR_float_controls",
+                                                  "SPV_KHR_integer_dot_product",
+                                                  "SPV_NV_cooperative_matrix"};
 
 std::uint32_t vulkan_minor_version(const DeviceInfo& device) {
   return static_cast<std::uint32_t>(std::stoul(device.api_version.substr(2)));
@@ -77,13 +117,25 @@ const FeatureRow* row_for(Demand demand) {
 
 std::optional<Shortfall> check_feature(const FeatureRow& row, const DeviceInfo& device) {
   if (device.has(row.name)) return std::nullopt;
+  if (const Abilities& abilities = abilities_of(device);
+      abilities.beyond_headers.contains(row.extension))
+    return Shortfall{
+        fmt::format("needs {}, which this device has, but vkbench was built with {}, which are too "
+                    "old for it; {}",
+                    row.extension, abilities.headers_version, newer_tools_remedy)};
   return Shortfall{fmt::format("needs the feature {}, which this device lacks", row.name),
                    fmt::format("this device lacks {}", row.name)};
 }
 
 std::optional<Shortfall> check_capability(std::uint32_t capability, const DeviceInfo& device) {
-  if (std::ranges::count(universal_capabilities, capability) > 0) return std::nullopt;
+  const auto core = core_capabilities.find(capability);
+  if (core != core_capabilities.end() && vulkan_minor_version(device) >= core->second)
+    return std::nullopt;
   if (const FeatureRow* row = row_for(capability)) return check_feature(*row, device);
+  if (core != core_capabilities.end())
+    return Shortfall{
+        fmt::format("needs Vulkan 1.{} for the SPIR-V capability {}, and this device has {}",
+                    core->second, spirv::capability_name(capability), device.api_version)};
   if (!subgroup_operations.contains(capability))
     return never_enabled("the SPIR-V capability " + spirv::capability_name(capability));
   const std::string_view operation = subgroup_operations.at(capability);
@@ -93,7 +145,7 @@ std::optional<Shortfall> check_capability(std::uint32_t capability, const Device
 }
 
 std::optional<Shortfall> check_extension(const std::string& extension, const DeviceInfo& device) {
-  if (std::ranges::count(plain_extensions, extension) > 0) return std::nullopt;
+  if (plain_extensions.contains(extension)) return std::nullopt;
   if (extension != "SPV_KHR_non_semantic_info") return never_enabled("the extension " + extension);
   if (vulkan_minor_version(device) >= 3) return std::nullopt;
   return Shortfall{"has debug information that needs Vulkan 1.3, which this device lacks"};
@@ -103,6 +155,27 @@ std::optional<Shortfall> check_usage(Usage usage, const DeviceInfo& device) {
   if (usage == Usage::initialised_shared_memory)
     return never_enabled("the feature shaderZeroInitializeWorkgroupMemory");
   return check_feature(*row_for(usage), device);
+}
+
+std::optional<Shortfall> check_atomic(const RealAtomic& operation, const DeviceInfo& device) {
+  if (const FeatureRow* row = row_for(operation)) return check_feature(*row, device);
+  return never_enabled(fmt::format("atomics on {}-bit texels", operation.bits));
+}
+
+std::optional<Shortfall> check_product(const spirv::MatrixProduct& product,
+                                       const DeviceInfo& device) {
+  const std::set<spirv::MatrixProduct>& offered = abilities_of(device).matrix_products;
+  if (offered.contains(product)) return std::nullopt;
+  const auto shape = [](const spirv::MatrixProduct& each) {
+    return fmt::format("{}x{}x{}", each.m, each.n, each.k);
+  };
+  std::vector<std::string> shapes;
+  for (const spirv::MatrixProduct& other : offered)
+    if (other.types == product.types) shapes.push_back(shape(other));
+  return Shortfall{fmt::format(
+      "multiplies cooperative matrices of {} into {} at MxNxK = {}, and this device has {}",
+      product.types.front().name(), product.types.back().name(), shape(product),
+      shapes.empty() ? "none of those types" : fmt::format("only {}", fmt::join(shapes, ", ")))};
 }
 
 }  // namespace
@@ -116,7 +189,7 @@ std::optional<Shortfall> find_missing_feature(const spirv::Needs& needs, const D
   const std::uint32_t newest = vulkan >= 3 ? 6 : vulkan == 2 ? 5 : 3;
   if (needs.spirv_minor_version > newest)
     return Shortfall{fmt::format(
-        "is SPIR-V 1.{}, and this device takes up to 1.{}; compile it with --target-env vulkan1.{}",
+        "is SPIR-V 1.{}, and this device takes up to 1.{}; compile it for the target vulkan1.{}",
         needs.spirv_minor_version, newest, vulkan)};
 
   // Compilers list capabilities after those that they rest on, so the last is the most telling.
@@ -126,6 +199,10 @@ std::optional<Shortfall> find_missing_feature(const spirv::Needs& needs, const D
     if (auto missing = check_extension(extension, device)) return missing;
   for (const Usage usage : needs.usages)
     if (auto missing = check_usage(usage, device)) return missing;
+  for (const RealAtomic& operation : needs.real_atomics)
+    if (auto missing = check_atomic(operation, device)) return missing;
+  for (const spirv::MatrixProduct& product : needs.matrix_products)
+    if (auto missing = check_product(product, device)) return missing;
   return std::nullopt;
 }
 

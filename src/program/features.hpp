@@ -12,7 +12,7 @@ namespace vkbench::program {
 
 enum class Feature : std::uint8_t {
 #define VKBENCH_NAME(name, ...) name,
-  VKBENCH_FEATURES(VKBENCH_NAME)
+  VKBENCH_FEATURES(VKBENCH_NAME) VKBENCH_NEWER_FEATURES(VKBENCH_NAME)
 #undef VKBENCH_NAME
 };
 
@@ -24,7 +24,7 @@ struct Shortfall {
   std::string alone = after_name;  ///< For a built-in one, whose name would tell a user nothing
 };
 
-/// Among SPIR-V versions, capabilities, extensions and usages.
+/// Among SPIR-V versions, capabilities, extensions, usages, atomics and matrix products.
 std::optional<Shortfall> find_missing_feature(const spirv::Needs& needs, const DeviceInfo& device);
 
 }  // namespace vkbench::program

@@ -6,6 +6,8 @@
 #include <set>
 
 #include "core/overloaded.hpp"
+#include "program/abilities.hpp"
+#include "program/texel_limits.hpp"
 #include "vkbench/error.hpp"
 #include "vkbench/units.hpp"
 
@@ -26,21 +28,48 @@ void require_bytes(std::uint64_t needed, std::uint64_t limit, std::string_view w
                                   format_size(needed), what, format_size(limit)));
 }
 
+void require_subgroup_size(const Pipeline& pipeline, const DeviceInfo& device) {
+  const std::uint32_t wanted = pipeline.key.subgroup_size;
+  if (wanted == 0) return;
+  const auto [least, greatest, most] = abilities_of(device).subgroup_choice.value_or(
+      Abilities::SubgroupChoice{device.subgroup_size, device.subgroup_size, UINT32_MAX});
+  if (wanted < least || wanted > greatest)
+    throw Unsupported(fmt::format("{} needs a subgroup size of {}, and this device has {}",
+                                  pipeline.name, wanted,
+                                  least == greatest ? fmt::format("only {}", least)
+                                                    : fmt::format("{} to {}", least, greatest)));
+  const Extent& sides = pipeline.needs.workgroup;
+  require_count(ceil_div(sides[0] * sides[1] * sides[2], wanted), most, "subgroups in a workgroup");
+}
+
+void require_slots(std::span<const DescriptorSlot> slots, const DeviceInfo& device) {
+  using enum DescriptorType;
+  const auto count = [&](DescriptorType type) {
+    std::uint64_t sum = 0;
+    for (const DescriptorSlot& slot : slots) sum += slot.type == type ? slot.count : 0;
+    return sum;
+  };
+  const Limits& limits = device.limits;
+  const Abilities& abilities = abilities_of(device);
+  for (const DescriptorSlot& slot : slots)
+    require_count(std::uint64_t{slot.set} + 1, limits.descriptor_sets, "descriptor sets");
+  require_count(count(uniform_buffer), limits.uniform_buffers, "uniform buffers");
+  require_count(count(storage_buffer), limits.storage_buffers, "storage buffers");
+  require_count(count(sampler) + count(image_with_sampler), abilities.samplers, "samplers");
+  require_count(count(sampled_image) + count(image_with_sampler) + count(uniform_texel_buffer),
+                abilities.sampled_images, "sampled images");
+  require_count(count(storage_image) + count(storage_texel_buffer), abilities.storage_images,
+                "storage images");
+}
+
 void require_pipeline(const Pipeline& pipeline, const DeviceInfo& device) {
   if (const std::optional<Shortfall> shortfall = find_shortfall(pipeline.needs, device))
     throw Unsupported(pipeline.users_own ? pipeline.name + ' ' + shortfall->after_name
                                          : shortfall->alone);
-
-  const Limits& limits = device.limits;
-  const std::vector<DescriptorSlot>& slots = pipeline.key.slots;
-  const auto count = [&](DescriptorType type) {
-    return std::ranges::count(slots, type, &DescriptorSlot::type);
-  };
-  for (const DescriptorSlot& slot : slots)
-    require_count(std::uint64_t{slot.set} + 1, limits.descriptor_sets, "descriptor sets");
-  require_count(count(DescriptorType::uniform_buffer), limits.uniform_buffers, "uniform buffers");
-  require_count(count(DescriptorType::storage_buffer), limits.storage_buffers, "storage buffers");
-  require_count(pipeline.key.push_bytes, limits.push_constant_bytes, "bytes of push constants");
+  require_subgroup_size(pipeline, device);
+  require_slots(pipeline.key.slots, device);
+  require_count(pipeline.key.push_bytes, device.limits.push_constant_bytes,
+                "bytes of push constants");
 }
 
 void require_dispatch(const Dispatch& dispatch, const Limits& limits) {
@@ -50,7 +79,8 @@ void require_dispatch(const Dispatch& dispatch, const Limits& limits) {
       },
       [&](const UniformBuffer& buffer) {
         require_bytes(buffer.range.bytes, limits.uniform_buffer_bytes, "in one uniform buffer");
-      }};
+      },
+      [](const auto& /*bound_whole*/) {}};
   for (const Descriptor& descriptor : dispatch.descriptors)
     std::visit(require_descriptor, descriptor);
   constexpr std::array along{"workgroups along x", "workgroups along y", "workgroups along z"};
@@ -68,8 +98,13 @@ void require_steps(const Steps& steps, const DeviceInfo& device) {
   }
 }
 
-void require_type(const BufferType& buffer, const Limits& limits) {
-  require_bytes(buffer.bytes, limits.allocation_bytes - 2 * guard_bytes, "in one allocation");
+void require_resource(const Resource& resource, const DeviceInfo& device) {
+  require_texels(resource, device);
+  require_bytes(resource.bytes(), device.limits.allocation_bytes - 2 * guard_bytes,
+                "in one allocation");
+  const auto* buffer = std::get_if<BufferType>(&resource.type);
+  if (buffer != nullptr && buffer->addressed && !has(device, Feature::bufferDeviceAddress))
+    throw Unsupported("needs the feature bufferDeviceAddress, which this device lacks");
 }
 
 }  // namespace
@@ -77,7 +112,8 @@ void require_type(const BufferType& buffer, const Limits& limits) {
 std::uint64_t footprint(const Program& program) {
   std::uint64_t bytes = 0;
   for (const Resource& resource : program.resources)
-    bytes += (resource.bytes() + 2 * guard_bytes) * (resource.in_place() ? 2 : 1);
+    bytes += (resource.bytes() + 2 * guard_bytes) *
+             (1 + (resource.in_place() ? 1 : 0) + (resource.image() != nullptr ? 1 : 0));
   return bytes;
 }
 
@@ -105,8 +141,7 @@ void require_fit(const Program& program, const DeviceInfo& device, std::uint64_t
   if (work != nullptr) {
     require_steps(work->steps, device);
     require_steps(work->twin, device);
-    for (const Resource& resource : program.resources)
-      std::visit([&](const auto& type) { require_type(type, device.limits); }, resource.type);
+    for (const Resource& resource : program.resources) require_resource(resource, device);
     if (!device.unified_memory)
       require_bytes(footprint(program), device.memory_bytes, "of device memory");
   }

@@ -5,7 +5,8 @@
 
 namespace vkbench::program {
 
-/// The bytes that a program's resources take, with the copies that in-place ones are restored from.
+/// The bytes that a program's resources take, with the copies that in-place ones are restored from
+/// and that images are checked in.
 std::uint64_t footprint(const Program& program);
 
 /// The first feature or limit that keeps a shader from running on `device`, whatever it is given.

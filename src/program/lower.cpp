@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+
 #include "program/slicing.hpp"
 
 namespace vkbench::program {
@@ -144,6 +145,7 @@ Program lower(const Prepare& prepare, const DeviceInfo& device) {
   Bench bench(device);
   if (prepare) prepare(bench);
   const Workload& workload = bench.workload();
+  if (workload.lowered) return *workload.lowered;
   Program program{.resources = {},
                   .work = lower_work(workload, device),
                   .note = workload.note,

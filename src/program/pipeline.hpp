@@ -6,17 +6,19 @@
 #include <string>
 #include <vector>
 
+#include "spirv/interface.hpp"
 #include "spirv/needs.hpp"
 
 namespace vkbench::program {
 
-enum class DescriptorType : std::uint8_t { storage_buffer, uniform_buffer };
+using spirv::DescriptorType;
 
-/// Where a shader looks for a descriptor.
+/// Where a shader looks for a descriptor, or an array of them.
 struct DescriptorSlot {
   std::uint32_t set = 0;
   std::uint32_t binding = 0;
   DescriptorType type = DescriptorType::storage_buffer;
+  std::uint32_t count = 1;
 
   auto operator<=>(const DescriptorSlot&) const = default;
 };
@@ -30,6 +32,7 @@ struct PipelineKey {
   spirv::Specialisation constants{};
   std::vector<DescriptorSlot> slots{};
   std::uint32_t push_bytes = 0;
+  std::uint32_t subgroup_size = 0;  ///< 0 if any will do
 
   auto operator<=>(const PipelineKey&) const = default;
 };

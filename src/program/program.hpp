@@ -17,12 +17,15 @@ namespace vkbench::program {
 
 struct Dispatch {
   std::shared_ptr<const Pipeline> pipeline;
-  std::vector<Descriptor> descriptors{};  ///< One for each slot of the pipeline
+  std::vector<Descriptor> descriptors{};  ///< As many for each slot as it counts
   std::vector<std::uint32_t> push{};
   Extent grid{1, 1, 1};  ///< The box that workgroups are numbered in, x first
   std::uint64_t first_group = 0;
   std::uint64_t groups = 1;
   bool divisible = true;  ///< Its workgroups may run in several pieces
+  std::vector<AddressSlot> push_addresses{};
+  /// Where the device reads the grid from. Rehearsal fills in the grid above, for cutting.
+  std::optional<BufferRange> indirect{};
 };
 
 struct Copy {
@@ -35,8 +38,15 @@ struct Fill {
   std::uint32_t word = 0;
 };
 
+struct ImageCopy {
+  enum class Direction : std::uint8_t { to_image, from_image };
+
+  std::uint32_t resource = 0;
+  Direction direction = Direction::to_image;
+};
+
 struct Step {
-  std::variant<Dispatch, Copy, Fill> command;
+  std::variant<Dispatch, Copy, Fill, ImageCopy> command;
   Order order = Order::after_barrier;
   std::string pass{};  ///< Not empty on the first step of a pass that is reported by itself
 };

@@ -19,7 +19,7 @@ bool are_alike(const Step& one, const Step& other) {
   const auto* first = std::get_if<Dispatch>(&one.command);
   const auto* second = std::get_if<Dispatch>(&other.command);
   if (first == nullptr || second == nullptr) return one.command.index() == other.command.index();
-  return first->pipeline == second->pipeline && first->push == second->push;
+  return first->pipeline == second->pipeline && first->push == second->push && !second->indirect;
 }
 
 /// Chooses the size of each piece from the times of those before.
@@ -116,13 +116,23 @@ Costs try_cuts(std::span<const Step> steps, const RehearsalDevice& device, Costs
   return costs;
 }
 
+void learn_grid(Step& step, const RehearsalDevice& device) {
+  auto* dispatch = std::get_if<Dispatch>(&step.command);
+  if (dispatch == nullptr || !dispatch->indirect) return;
+  dispatch->grid = device.read_grid(*dispatch->indirect);
+  // An empty one is still submitted, as one unit of work.
+  if (std::ranges::count(dispatch->grid, 0) > 0) dispatch->grid = {1, 1, 1};
+  dispatch->groups = dispatch->grid[0] * dispatch->grid[1] * dispatch->grid[2];
+}
+
 }  // namespace
 
-Costs rehearse(std::span<const Step> steps, const RehearsalDevice& device, Nanoseconds limit) {
+Costs rehearse(std::span<Step> steps, const RehearsalDevice& device, Nanoseconds limit) {
   const bool uneven = has_users_shader(steps);
   Costs costs;
   for (auto first = steps.begin(); first != steps.end() && total(costs) <= limit;) {
-    const auto last = std::find_if_not(first, steps.end(),
+    learn_grid(*first, device);
+    const auto last = std::find_if_not(first + 1, steps.end(),
                                        [&](const Step& step) { return are_alike(*first, step); });
     const auto enough = [&, before = total(costs)](Nanoseconds these, bool settled) {
       // Later steps read what these write, so these must finish unless the whole run is given up.

@@ -2,9 +2,13 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 
+#include "core/overloaded.hpp"
+#include "program/sampler.hpp"
+#include "spirv/texels.hpp"
 #include "vkbench/bench.hpp"
 
 namespace vkbench::program {
@@ -12,13 +16,53 @@ namespace vkbench::program {
 /// Before and after every buffer. A page, so that what lies between keeps any alignment.
 inline constexpr std::uint64_t guard_bytes = 4096;
 
+/// Devices allow each of these for some formats only.
+enum class TexelUse : std::uint8_t {
+  sampled,
+  filtered,  ///< Linearly
+  reduced,   ///< To a minimum or a maximum
+  storage,
+  formatless_read,  ///< By a shader that does not declare the format, like the next
+  formatless_write,
+};
+using TexelUses = std::set<TexelUse>;
+
 struct BufferType {
   std::uint64_t bytes = 0;
   Memory memory = Memory::device;
+  bool addressed = false;                      ///< A shader reaches it by its address
+  bool holds_grid = false;                     ///< For an indirect dispatch
+  std::optional<spirv::TexelFormat> format{};  ///< If it is a texel buffer
+  TexelUses uses{};
+
+  bool is_plain() const { return !addressed && !holds_grid && uses.empty(); }
+};
+
+/// Its storage is a buffer of its texels, so it is filled and checked like any other. ImageCopy
+/// moves them between there and the image that shaders see.
+struct ImageType {
+  spirv::ImageShape shape;
+  TexelUses uses{};
 };
 
 /// What a device must make to hold a resource.
-using ResourceType = std::variant<BufferType>;
+using ResourceType = std::variant<BufferType, ImageType>;
+
+inline std::uint64_t bytes_of(const ResourceType& type) {
+  return std::visit(Overloaded{[](const BufferType& buffer) { return buffer.bytes; },
+                               [](const ImageType& image) { return image.shape.bytes(); }},
+                    type);
+}
+
+/// Eight bytes that hold an offset into a buffer, to which linking adds that buffer's address.
+struct AddressSlot {
+  std::uint64_t at = 0;
+  std::uint32_t resource = 0;
+};
+
+/// Lines for a person to read. No tolerance has been applied to `actual`.
+using DescribeMismatch = std::function<std::string(std::span<const std::byte> expected,
+                                                   std::span<const std::byte> actual)>;
 
 /// Something that work reads or writes, with what it must hold before and after.
 struct Resource {
@@ -29,10 +73,20 @@ struct Resource {
   std::string description{};  ///< For messages, such as "output 'sums'"
   std::optional<Data> initial{};
   std::optional<Output> answer{};
+  DescribeMismatch describe_mismatch{};
+  std::vector<AddressSlot> addresses{};  ///< In its initial content
 
   /// Of its content, as the host sees it.
-  std::uint64_t bytes() const {
-    return std::visit([](const BufferType& buffer) { return buffer.bytes; }, type);
+  std::uint64_t bytes() const { return bytes_of(type); }
+  /// Null if it is a buffer.
+  const ImageType* image() const { return std::get_if<ImageType>(&type); }
+  Memory memory() const {
+    return image() != nullptr ? Memory::device : std::get<BufferType>(type).memory;
+  }
+  /// True if cases with the same input can read one copy of it.
+  bool shareable() const {
+    return role == Role::input && addresses.empty() && image() == nullptr &&
+           std::get<BufferType>(type).is_plain();
   }
   /// True if it must be given its initial content before each run.
   bool in_place() const { return initial && (role == Role::output || role == Role::scratch); }
@@ -60,6 +114,13 @@ struct StorageBuffer {
 struct UniformBuffer {
   BufferRange range;
 };
-using Descriptor = std::variant<StorageBuffer, UniformBuffer>;
+struct TexelBuffer {
+  std::uint32_t resource = 0;
+};
+struct Image {
+  std::uint32_t resource = 0;
+  std::optional<Sampler> sampler{};
+};
+using Descriptor = std::variant<StorageBuffer, UniformBuffer, TexelBuffer, Image, Sampler>;
 
 }  // namespace vkbench::program

@@ -45,7 +45,7 @@ std::uint64_t work_units(const Step& step) {
   return std::visit(
       Overloaded{[](const Dispatch& dispatch) { return dispatch.groups; },
                  [](const Copy& copy) { return ceil_div(copy.from.bytes, copy_unit); },
-                 [](const Fill& /*fill*/) { return std::uint64_t{1}; }},
+                 [](const auto& /*indivisible*/) { return std::uint64_t{1}; }},
       step.command);
 }
 

@@ -12,7 +12,7 @@ namespace vkbench::program {
 /// A submission is kept under about this, well inside any driver's watchdog.
 inline constexpr Nanoseconds longest_submission = std::chrono::milliseconds(100);
 
-/// What work is cut into: a dispatch's workgroups, 16 KiB of a copy, or a whole fill.
+/// What work is cut into: a dispatch's workgroups, 16 KiB of a copy, or any other step whole.
 std::uint64_t work_units(const Step& step);
 std::uint64_t work_units(std::span<const Step> steps);
 

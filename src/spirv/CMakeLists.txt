@@ -1,14 +1,16 @@
 # glslang's files name these targets without looking for them, in some releases by a bare name.
 find_package(SPIRV-Tools-opt REQUIRED)
 find_package(glslang CONFIG REQUIRED)
-find_package(spirv_cross_c_shared REQUIRED)
+find_path(SPIRV_INCLUDE_DIR spirv/unified1/spirv.h REQUIRED)
 
 vkbench_library(spirv
   SOURCES
-    constants.cpp glsl.cpp interface.cpp module.cpp needs.cpp scalar.cpp
+    access.cpp constants.cpp index.cpp interface.cpp layout.cpp module.cpp needs.cpp scalar.cpp
+    texels.cpp tools.cpp
+    source/compile_errors.cpp source/glslang.cpp source/source.cpp source/tokens.cpp
   USES core
-  PACKAGES glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits
-           SPIRV-Tools-opt spirv-cross-c-shared)
-target_include_directories(vkbench_spirv SYSTEM PRIVATE ${FP16_INCLUDE_DIR})
+  PACKAGES glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt)
+target_include_directories(vkbench_spirv SYSTEM PUBLIC ${SPIRV_INCLUDE_DIR})
+target_compile_definitions(vkbench_spirv PRIVATE ENABLE_HLSL)  # glslang's headers ask for it
 # That check needs type information, which glslang is built without.
 target_compile_options(vkbench_spirv PRIVATE $<$<BOOL:${VKBENCH_SANITIZE}>:-fno-sanitize=vptr>)

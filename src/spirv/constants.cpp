@@ -1,6 +1,6 @@
 #include "spirv/constants.hpp"
 
-#include <spirv.h>
+#include "spirv/words.hpp"
 
 namespace vkbench::spirv {
 

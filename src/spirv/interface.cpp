@@ -1,11 +1,8 @@
 #include "spirv/interface.hpp"
 
 #include <fmt/format.h>
-#include <spirv_cross_c.h>
 
 #include <array>
-#include <bit>
-#include <memory>
 
 #include "vkbench/error.hpp"
 
@@ -13,278 +10,280 @@ namespace vkbench::spirv {
 namespace {
 
 constexpr std::uint32_t highest_binding = 4095;  // Drivers allocate for every lower one
-constexpr std::size_t most_fields = 4096;
 
-/// SPIRV-Cross on one module. All that it returns lasts as long as this does.
-class Reflector {
- public:
-  explicit Reflector(const Words& words) {
-    context_.reset(get<spvc_context>(spvc_context_create));
-    const auto parsed =
-        get<spvc_parsed_ir>(spvc_context_parse_spirv, context_.get(), words.data(), words.size());
-    compiler_ = get<spvc_compiler>(spvc_context_create_compiler, context_.get(), SPVC_BACKEND_NONE,
-                                   parsed, SPVC_CAPTURE_MODE_TAKE_OWNERSHIP);
-  }
-  Reflector(const Words& words, const std::string& entry) : Reflector(words) {
-    check(spvc_compiler_set_entry_point(compiler_, entry.c_str(), SpvExecutionModelGLCompute));
-  }
+bool is_compute_entry(const Instruction& each) {
+  return each.opcode == SpvOpEntryPoint && each.operands[0] == SpvExecutionModelGLCompute;
+}
 
-  operator spvc_compiler() const { return compiler_; }
-  spvc_type type(spvc_type_id id) const { return spvc_compiler_get_type_handle(compiler_, id); }
+std::uint32_t function_of(const Index& index, const std::string& entry) {
+  return std::ranges::find_if(index.instructions(),
+                              [&](const Instruction& each) {
+                                return is_compute_entry(each) &&
+                                       text_of(each.operands.subspan(2)) == entry;
+                              })
+      ->operands[1];
+}
 
-  /// Calls a function whose last parameter takes its result.
-  template <class T>
-  T get(auto function, auto... arguments) const {
-    T result{};
-    check(function(arguments..., &result));
-    return result;
-  }
-  /// Calls a function whose last two parameters take an array and its length.
-  template <class T>
-  std::span<const T> list(auto function, auto... arguments) const {
-    const T* first = nullptr;
-    const auto count = get<std::size_t>(function, arguments..., &first);
-    return {first, count};
-  }
-  std::span<const spvc_reflected_resource> resources(spvc_resources all,
-                                                     spvc_resource_type kind) const {
-    return list<spvc_reflected_resource>(spvc_resources_get_resource_list_for_type, all, kind);
-  }
-  spvc_resources resources_in_use() const {
-    spvc_resources used = nullptr;
-    check(spvc_compiler_create_shader_resources_for_active_variables(
-        compiler_, &used, get<spvc_set>(spvc_compiler_get_active_interface_variables, compiler_)));
-    return used;
-  }
+void append(Names& names, const std::vector<std::string>& more) {
+  for (const std::string& name : more)
+    if (!names.has(name)) names.all.push_back(name);
+}
 
- private:
-  struct Destroy {
-    void operator()(spvc_context context) const { spvc_context_destroy(context); }
-  };
-
-  void check(spvc_result result) const {
-    if (result == SPVC_SUCCESS) return;
-    if (!context_) throw std::bad_alloc();
-    throw UsageError(fmt::format("SPIRV-Cross cannot read it: {}",
-                                 spvc_context_get_last_error_string(context_.get())));
+/// The ids of the constants that give the workgroup's sides, if any do.
+Operands workgroup_side_ids(const Index& index, std::uint32_t function) {
+  Operands sides;
+  for (const Instruction& each : index.instructions()) {
+    if (each.opcode == SpvOpExecutionModeId && each.operands[0] == function &&
+        each.operands[1] == SpvExecutionModeLocalSizeId)
+      sides = each.operands.subspan(2);
+    if (each.opcode == SpvOpSpecConstantComposite &&
+        index.decoration(each.result, SpvDecorationBuiltIn) == SpvBuiltInWorkgroupSize)
+      sides = each.operands;
   }
+  return sides;
+}
 
-  std::unique_ptr<spvc_context_s, Destroy> context_;
-  spvc_compiler compiler_ = nullptr;
+std::uint64_t default_bits(const Instruction& constant, Scalar type) {
+  if (constant.opcode != SpvOpSpecConstant) return constant.opcode == SpvOpSpecConstantTrue ? 1 : 0;
+  return type.load(std::as_bytes(constant.operands), 0);
+}
+
+/// The operands of OpTypeImage.
+struct ImageDeclaration {
+  std::uint32_t number_type, dim, depth, arrayed, multisampled, sampled, format;
 };
 
-Names names_from(std::vector<std::string> candidates) {
-  std::erase(candidates, "");
-  return {std::move(candidates)};
-}
-
-Scalar scalar_of(spvc_type type) {
-  const std::uint32_t bytes = spvc_type_get_bit_width(type) / 8;
-  switch (spvc_type_get_basetype(type)) {
-    case SPVC_BASETYPE_BOOLEAN: return {Scalar::Kind::boolean, 4};
-    case SPVC_BASETYPE_FP16:
-    case SPVC_BASETYPE_FP32:
-    case SPVC_BASETYPE_FP64: return {Scalar::Kind::real, bytes};
-    case SPVC_BASETYPE_INT8:
-    case SPVC_BASETYPE_INT16:
-    case SPVC_BASETYPE_INT32:
-    case SPVC_BASETYPE_INT64: return {Scalar::Kind::signed_integer, bytes};
-    default: return {Scalar::Kind::unsigned_integer, bytes};
+ImageKind kind_of(const ImageDeclaration& image, const std::string& name) {
+  const bool layered = image.arrayed != 0;
+  if (image.multisampled == 0 && image.depth != 1) {
+    if (image.dim == SpvDim1D || image.dim == SpvDimBuffer)
+      return layered ? ImageKind::lines : ImageKind::line;
+    if (image.dim == SpvDim2D) return layered ? ImageKind::planes : ImageKind::plane;
+    if (image.dim == SpvDim3D) return ImageKind::volume;
+    if (image.dim == SpvDimCube && !layered) return ImageKind::cube;
   }
+  throw UsageError(
+      fmt::format("'{}' is a multisampled or shadow image, or an array of cubes, which vkbench "
+                  "cannot make; use "
+                  "a plain image",
+                  name));
 }
 
-void add_array_axes(const Reflector& reflector, spvc_type parent, unsigned member, Field& field) {
-  const spvc_type type = reflector.type(spvc_type_get_member_type(parent, member));
-  const unsigned dimensions = spvc_type_get_num_array_dimensions(type);
-  if (dimensions == 0) return;
-  std::uint64_t stride = reflector.get<unsigned>(spvc_compiler_type_struct_member_array_stride,
-                                                 spvc_compiler{reflector}, parent, member);
-  for (unsigned dimension = dimensions; dimension-- > 0;) {
-    const std::uint64_t count = spvc_type_get_array_dimension(type, dimension);
-    // Only the outermost stride is on offer; the inner arrays share it out.
-    if (dimension + 1 < dimensions) stride /= std::max<std::uint64_t>(count, 1);
-    if (!spvc_type_array_dimension_is_literal(type, dimension) || stride == 0)
-      throw UsageError(fmt::format(
-          "the length of '{}' cannot be worked out; make it a plain constant", field.name));
-    field.axes.push_back({count, stride});
-  }
+void describe_image(const Index& index, const Instruction& type, Binding& binding) {
+  const bool with_sampler = type.opcode == SpvOpTypeSampledImage;
+  ImageDeclaration image{};
+  std::memcpy(&image, (with_sampler ? index[type.operands[0]] : type).operands.data(),
+              sizeof image);
+  const bool is_storage = image.sampled == 2;
+  using enum DescriptorType;
+  if (image.dim == SpvDimBuffer)
+    binding.type = is_storage ? storage_texel_buffer : uniform_texel_buffer;
+  else
+    binding.type = is_storage ? storage_image : with_sampler ? image_with_sampler : sampled_image;
+
+  const Instruction& numbers = index[image.number_type];
+  Texels& texels =
+      binding.texels.emplace(Texels{kind_of(image, binding.names.best()),
+                                    Scalar::declared(numbers.opcode, numbers.operands).kind});
+  // Only a storage image's declared format binds the host.
+  if (image.format == SpvImageFormatUnknown || !is_storage) return;
+  const auto known = std::ranges::find(texel_formats(), image.format, &FormatInfo::in_spirv);
+  if (known == texel_formats().end())
+    throw UsageError(fmt::format("'{}' has a format that vkbench cannot fill; use another",
+                                 binding.names.best()));
+  texels.format = known->format;
 }
 
-void add_fields(const Reflector& reflector, spvc_type_id structure, const Field& outer,
-                std::vector<Field>& fields) {
-  const spvc_type parent = reflector.type(structure);
-  for (unsigned member = 0; member < spvc_type_get_num_member_types(parent); ++member) {
-    const std::string name = spvc_compiler_get_member_name(reflector, structure, member);
-    const spvc_type type = reflector.type(spvc_type_get_member_type(parent, member));
-    Field field = outer;
-    field.name += name.empty() ? fmt::format("member{}", member) : name;
-    field.offset +=
-        spvc_compiler_get_member_decoration(reflector, structure, member, SpvDecorationOffset);
-    if (spvc_type_get_storage_class(type) == SpvStorageClassPhysicalStorageBuffer)
-      throw UsageError(
-          fmt::format("'{}' is a buffer address; bind the buffer instead", field.name));
-    add_array_axes(reflector, parent, member, field);
-    if (spvc_type_get_basetype(type) == SPVC_BASETYPE_STRUCT) {
-      field.name += '.';
-      add_fields(reflector, spvc_type_get_base_type_id(type), field, fields);
-      continue;
-    }
-    field.type = scalar_of(type);
-    Field::Axis columns{spvc_type_get_columns(type), 0};
-    Field::Axis rows{spvc_type_get_vector_size(type), field.type.bytes};
-    if (columns.count > 1) {
-      columns.stride = reflector.get<unsigned>(spvc_compiler_type_struct_member_matrix_stride,
-                                               spvc_compiler{reflector}, parent, member);
-      if (spvc_compiler_has_member_decoration(reflector, structure, member, SpvDecorationRowMajor))
-        std::swap(columns.stride, rows.stride);
-    }
-    field.axes.insert(field.axes.end(), {columns, rows});
-    fields.push_back(std::move(field));
-    if (fields.size() > most_fields)
-      throw UsageError(fmt::format("a block has over {} members; use arrays", most_fields));
-  }
+void describe_block(const Index& index, const Instruction& variable, const Instruction& type,
+                    Binding& binding) {
+  const bool is_storage = variable.operands[0] == SpvStorageClassStorageBuffer ||
+                          index.decoration(type.result, SpvDecorationBufferBlock);
+  binding.type = is_storage ? DescriptorType::storage_buffer : DescriptorType::uniform_buffer;
+  binding.layout = layout_of(index, type.result);
 }
 
-Layout layout_of(const Reflector& reflector, const spvc_reflected_resource& resource) {
-  Layout layout;
-  add_fields(reflector, resource.base_type_id, {}, layout.fields);
-  layout.fixed_bytes =
-      reflector.get<std::size_t>(spvc_compiler_get_declared_struct_size, spvc_compiler{reflector},
-                                 reflector.type(resource.base_type_id));
-  if (layout.fields.empty()) return layout;
-  if (const Field::Axis& outermost = layout.fields.back().axes.front(); outermost.count == 0)
-    layout.element_bytes = outermost.stride;
-  return layout;
+Names names_of(const Index& index, const Instruction& variable, const Instruction& type) {
+  Names names{index.names(variable.result)};
+  if (type.opcode != SpvOpTypeStruct) return names;
+  const std::vector<std::string> member = index.names(type.result, 0);
+  // HLSL's buffers share a made-up type, which is named after the first of them.
+  if (!names.all.empty() && member == std::vector<std::string>{"@data"}) return names;
+  if (type.operands.size() == 1) append(names, member);
+  append(names, index.names(type.result));
+  return names;
 }
 
-Block block_of(const Reflector& reflector, const spvc_reflected_resource& resource, bool uniform) {
-  const Slot slot{spvc_compiler_get_decoration(reflector, resource.id, SpvDecorationDescriptorSet),
-                  spvc_compiler_get_decoration(reflector, resource.id, SpvDecorationBinding),
-                  uniform};
-  const bool one_member =
-      spvc_type_get_num_member_types(reflector.type(resource.base_type_id)) == 1;
-  Block block{
-      .names = names_from(
-          {spvc_compiler_get_name(reflector, resource.id),
-           one_member ? spvc_compiler_get_member_name(reflector, resource.base_type_id, 0) : "",
-           spvc_compiler_get_name(reflector, resource.base_type_id),
-           fmt::format("set{}_binding{}", slot.set, slot.binding)}),
-      .slot = slot,
-      .layout = layout_of(reflector, resource),
-      .writable = !uniform};
-  if (spvc_type_get_num_array_dimensions(reflector.type(resource.type_id)) > 0)
-    throw UsageError(
-        fmt::format("'{}' is an array of buffers; give each its own binding", block.names.best()));
-  if (slot.binding > highest_binding)
-    throw UsageError(fmt::format("'{}' has binding {}; use one up to {}", block.names.best(),
-                                 slot.binding, highest_binding));
-  for (const SpvDecoration decoration : reflector.list<SpvDecoration>(
-           spvc_compiler_get_buffer_block_decorations, spvc_compiler{reflector}, resource.id)) {
-    if (decoration == SpvDecorationNonWritable) block.writable = false;
-    if (decoration == SpvDecorationNonReadable) block.readable = false;
-  }
-  return block;
+/// Empty for what is neither a block nor in use, so that it cannot be in the way.
+std::optional<Binding> binding_of(const Index& index, const Instruction& variable, bool used) {
+  Binding binding{.names = {},
+                  .set = index.decoration(variable.result, SpvDecorationDescriptorSet).value_or(0),
+                  .number = index.decoration(variable.result, SpvDecorationBinding).value_or(0),
+                  .used = used};
+  const Instruction& outer = index[index[variable.type].operands[1]];
+  const bool is_array = outer.opcode == SpvOpTypeArray || outer.opcode == SpvOpTypeRuntimeArray;
+  const Instruction& type = is_array ? index[outer.operands[0]] : outer;
+  if (is_array) binding.array_length = 0;
+  if (outer.opcode == SpvOpTypeArray && index[outer.operands[1]].opcode == SpvOpConstant)
+    binding.array_length = index[outer.operands[1]].operands[0];
+  binding.names = names_of(index, variable, type);
+  binding.names.all.push_back(fmt::format("set{}_binding{}", binding.set, binding.number));
+
+  if (type.opcode == SpvOpTypeStruct)
+    describe_block(index, variable, type, binding);
+  else if (!used)
+    return std::nullopt;
+  else if (type.opcode == SpvOpTypeImage || type.opcode == SpvOpTypeSampledImage)
+    describe_image(index, type, binding);
+  else if (type.opcode == SpvOpTypeSampler)
+    binding.type = DescriptorType::sampler;
+  else
+    throw UsageError(fmt::format(
+        "'{}' is not a buffer, an image, a sampler or a plain array of them, and vkbench binds "
+        "nothing else",
+        binding.names.best()));
+  if (binding.number > highest_binding)
+    throw UsageError(fmt::format("'{}' has binding {}; use one up to {}", binding.names.best(),
+                                 binding.number, highest_binding));
+  using enum DescriptorType;
+  binding.writable = (binding.type == storage_buffer || binding.type == storage_image ||
+                      binding.type == storage_texel_buffer) &&
+                     !index.all_decorated(variable.result, type.result, SpvDecorationNonWritable);
+  return binding;
 }
 
-/// Blocks with one binding are views of one buffer. The first in use gives it its layout.
-void add_block(std::vector<Block>& blocks, Block block) {
-  const auto place = [](const Block& each) { return std::pair(each.slot.set, each.slot.binding); };
-  const auto same = std::ranges::lower_bound(blocks, place(block), {}, place);
-  if (same == blocks.end() || place(*same) != place(block)) {
-    blocks.insert(same, std::move(block));
+/// Variables with one binding are views of one resource. The first in use gives it its layout.
+void add_binding(std::vector<Binding>& bindings, Binding binding) {
+  const auto place = [](const Binding& each) { return std::pair(each.set, each.number); };
+  const auto same = std::ranges::lower_bound(bindings, place(binding), {}, place);
+  if (same == bindings.end() || place(*same) != place(binding)) {
+    bindings.insert(same, std::move(binding));
     return;
   }
-  if (!same->used) std::swap(*same, block);
-  same->names.all.insert(same->names.all.end(), block.names.all.begin(), block.names.all.end());
-  if (!block.used) return;
-  if (same->slot.uniform != block.slot.uniform)
+  if (!same->used) std::swap(*same, binding);
+  append(same->names, binding.names.all);
+  if (!binding.used) return;
+  if (same->type != binding.type || same->array_length != binding.array_length)
     throw UsageError(fmt::format(
-        "'{}' and '{}' share a binding, but only one is a uniform buffer; give each its own",
-        same->names.best(), block.names.best()));
-  same->readable |= block.readable;
-  same->writable |= block.writable;
+        "'{}' and '{}' share a binding, but are not alike ({} and {}); give each its own",
+        same->names.best(), binding.names.best(), name_of(same->type), name_of(binding.type)));
+  same->writable |= binding.writable;
+  same->access.reads |= binding.access.reads;
+  same->access.writes |= binding.access.writes;
+  same->access.indexes_dynamically |= binding.access.indexes_dynamically;
 }
 
-void refuse_images(const Reflector& reflector, spvc_resources used) {
-  for (const spvc_resource_type kind :
-       {SPVC_RESOURCE_TYPE_STORAGE_IMAGE, SPVC_RESOURCE_TYPE_SAMPLED_IMAGE,
-        SPVC_RESOURCE_TYPE_SEPARATE_IMAGE, SPVC_RESOURCE_TYPE_SEPARATE_SAMPLERS,
-        SPVC_RESOURCE_TYPE_ACCELERATION_STRUCTURE})
-    if (const auto others = reflector.resources(used, kind); !others.empty())
-      throw UsageError(fmt::format(
-          "'{}' is not a buffer; vkbench binds storage and uniform buffers only", others[0].name));
+/// For each pointer that is stored in memory or made from a number, and none to a mere member.
+std::map<std::uint32_t, Pointee> find_pointees(const Index& index) {
+  std::map<std::uint32_t, Pointee> pointees;
+  const auto add = [&](std::uint32_t id) {
+    const Instruction& type = index[id];
+    if (type.opcode == SpvOpTypePointer &&
+        type.operands[0] == SpvStorageClassPhysicalStorageBuffer && !pointees.contains(id))
+      pointees[id] = {layout_of(index, type.operands[1]),
+                      !index.all_decorated(id, type.operands[1], SpvDecorationNonWritable)};
+  };
+  for (const Instruction& each : index.instructions()) {
+    if (each.opcode == SpvOpConvertUToPtr || each.opcode == SpvOpBitcast) add(each.type);
+    if (each.opcode == SpvOpTypeStruct || each.opcode == SpvOpTypeArray ||
+        each.opcode == SpvOpTypeRuntimeArray)
+      std::ranges::for_each(each.ids, add);
+  }
+  return pointees;
 }
 
 }  // namespace
 
-std::string choose_entry(const Words& words, const std::string& wanted) {
-  const Reflector reflector(words);
-  Names entries;
-  for (const spvc_entry_point& entry :
-       reflector.list<spvc_entry_point>(spvc_compiler_get_entry_points, spvc_compiler{reflector}))
-    if (entry.execution_model == SpvExecutionModelGLCompute) entries.all.emplace_back(entry.name);
-  if (entries.all.empty()) throw UsageError("it has no compute entry point; give a compute shader");
-  if (wanted.empty() && entries.all.size() == 1) return entries.best();
+std::string_view name_of(DescriptorType type) {
+  constexpr std::array names{"sampler",        "sampled image",        "sampled image",
+                             "storage image",  "uniform texel buffer", "storage texel buffer",
+                             "uniform buffer", "storage buffer"};
+  return names.at(static_cast<std::size_t>(type));
+}
+
+Pointee Interface::pointee_of(const Field& field) const {
+  if (pointees.contains(field.pointer_type)) return pointees.at(field.pointer_type);
+  if (pointees.size() == 1) return pointees.begin()->second;
+  Pointee common{.layout = {}, .writable = false};
+  for (const auto& [id, each] : pointees) {
+    common.layout.fields.insert(common.layout.fields.end(), each.layout.fields.begin(),
+                                each.layout.fields.end());
+    common.writable |= each.writable;
+  }
+  const std::optional<Scalar> type = common.layout.sole_type();
+  common.layout = type ? Layout::array_of("data", *type) : Layout{};
+  return common;
+}
+
+std::vector<std::string> entry_points(const Index& index) {
+  std::vector<std::string> entries;
+  for (const Instruction& each : index.instructions())
+    if (is_compute_entry(each)) entries.emplace_back(text_of(each.operands.subspan(2)));
+  return entries;
+}
+
+std::string choose_entry(const std::vector<std::string>& entries, const std::string& wanted) {
+  if (entries.empty()) throw UsageError("it has no compute entry point; give a compute shader");
+  if (wanted.empty() && entries.size() == 1) return entries.front();
   std::string name = wanted.empty() ? "main" : wanted;
-  if (!entries.has(name))
+  if (std::ranges::count(entries, name) == 0)
     throw UsageError(fmt::format("it has no entry point '{}'; choose one of {}", name,
-                                 fmt::join(entries.all, ", ")));
+                                 fmt::join(entries, ", ")));
   return name;
 }
 
-std::vector<Constant> reflect_constants(const Words& words, const std::string& entry) {
-  const Reflector reflector(words, entry);
-  std::array<spvc_specialization_constant, 3> sides{};
-  spvc_compiler_get_work_group_size_specialization_constants(reflector, &sides[0], &sides[1],
-                                                             &sides[2]);
+std::vector<Constant> reflect_constants(const Index& index, const std::string& entry) {
+  const Operands sides = workgroup_side_ids(index, function_of(index, entry));
+  std::map<std::uint32_t, Constant> by_id;
+  for (const Instruction& each : index.instructions()) {
+    const std::optional<std::uint32_t> id = index.decoration(each.result, SpvDecorationSpecId);
+    if (!id || each.type == 0) continue;
+    const Scalar type = Scalar::declared(index[each.type].opcode, index[each.type].operands);
+    const Constant fresh{{}, *id, type, default_bits(each, type)};
+    // glslang gives one id to several constants when it is also a side of the workgroup. The one
+    // with a name has the default that the author chose.
+    Constant& constant = by_id.try_emplace(*id, fresh).first->second;
+    if (constant.names.all.empty() && !index.names(each.result).empty()) constant = fresh;
+    append(constant.names, index.names(each.result));
+  }
+  for (std::size_t axis = 0; axis < sides.size(); ++axis)
+    if (const std::optional<std::uint32_t> id = index.decoration(sides[axis], SpvDecorationSpecId))
+      append(by_id.at(*id).names, {fmt::format("local_size_{}", "xyz"[axis])});
   std::vector<Constant> constants;
-  for (const auto& [id, constant_id] : reflector.list<spvc_specialization_constant>(
-           spvc_compiler_get_specialization_constants, spvc_compiler{reflector})) {
-    std::vector<std::string> names{spvc_compiler_get_name(reflector, id)};
-    for (std::size_t axis = 0; axis < sides.size(); ++axis)
-      if (sides[axis].id == id) names.push_back(fmt::format("local_size_{}", "xyz"[axis]));
-    names.push_back(fmt::format("id{}", constant_id));
-
-    // glslang gives one id to several constants when it is also a side of the workgroup.
-    if (const auto same = std::ranges::find(constants, constant_id, &Constant::id);
-        same != constants.end()) {
-      same->names.all.insert(same->names.all.end() - 1, names.begin(), names.end() - 1);
-      std::erase(same->names.all, "");
-      continue;
-    }
-    const spvc_constant value = spvc_compiler_get_constant_handle(reflector, id);
-    const Scalar type = scalar_of(reflector.type(spvc_constant_get_type(value)));
-    // The fp64 accessor is the only one that returns all 64 bits.
-    const auto bits = std::bit_cast<std::uint64_t>(spvc_constant_get_scalar_fp64(value, 0, 0));
-    const std::uint32_t spare = 64 - 8 * type.bytes;
-    constants.push_back({names_from(std::move(names)), constant_id, type, bits << spare >> spare});
+  for (auto& [id, constant] : by_id) {
+    append(constant.names, {fmt::format("id{}", id)});
+    constants.push_back(std::move(constant));
   }
   return constants;
 }
 
-Interface reflect_interface(const Words& words, const std::string& entry) {
-  const Reflector reflector(words, entry);
-  const spvc_compiler compiler = reflector;
-  const auto all = reflector.get<spvc_resources>(spvc_compiler_create_shader_resources, compiler);
-  const spvc_resources used = reflector.resources_in_use();
-  refuse_images(reflector, used);
-
-  Interface interface;
-  for (const auto kind : {SPVC_RESOURCE_TYPE_STORAGE_BUFFER, SPVC_RESOURCE_TYPE_UNIFORM_BUFFER}) {
-    const auto in_use = reflector.resources(used, kind);
-    for (const spvc_reflected_resource& resource : reflector.resources(all, kind)) {
-      Block block = block_of(reflector, resource, kind == SPVC_RESOURCE_TYPE_UNIFORM_BUFFER);
-      block.used = std::ranges::count(in_use, resource.id, &spvc_reflected_resource::id) > 0;
-      add_block(interface.blocks, std::move(block));
+Interface reflect_interface(const Index& index, const std::string& entry) {
+  const std::map<std::uint32_t, Access> accesses = find_accesses(index, function_of(index, entry));
+  Interface interface{.bindings = {}, .push = {}, .pointees = find_pointees(index)};
+  bool uses_push = false;
+  for (const Instruction& variable : index.instructions()) {
+    if (variable.opcode != SpvOpVariable) continue;
+    const bool used = accesses.contains(variable.result);
+    switch (variable.operands[0]) {
+      case SpvStorageClassInput:
+        interface.reads_grid_size |=
+            used &&
+            index.decoration(variable.result, SpvDecorationBuiltIn) == SpvBuiltInNumWorkgroups;
+        break;
+      case SpvStorageClassPushConstant:  // Of several entry points' blocks, the one in use wins
+        if (!uses_push) interface.push = layout_of(index, index[variable.type].operands[1]);
+        uses_push |= used;
+        break;
+      case SpvStorageClassStorageBuffer:
+      case SpvStorageClassUniform:
+      case SpvStorageClassUniformConstant:
+        if (std::optional<Binding> binding = binding_of(index, variable, used)) {
+          if (used) binding->access = accesses.at(variable.result);
+          add_binding(interface.bindings, *std::move(binding));
+        }
+        break;
+      default: break;
     }
   }
-  // Of several entry points' blocks, the one in use comes last and wins.
-  for (const spvc_resources resources : {all, used})
-    for (const auto& resource : reflector.resources(resources, SPVC_RESOURCE_TYPE_PUSH_CONSTANT))
-      interface.push = layout_of(reflector, resource);
-  spvc_compiler_update_active_builtins(compiler);
-  interface.reads_grid_size =
-      spvc_compiler_has_active_builtin(compiler, SpvBuiltInNumWorkgroups, SpvStorageClassInput);
   return interface;
 }
 

@@ -2,20 +2,17 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "spirv/scalar.hpp"
-#include "vkbench/commands.hpp"
-#include "vkbench/units.hpp"
+#include "spirv/access.hpp"
+#include "spirv/texels.hpp"
 
 // What a shader expects of the program that runs it. Each function here takes valid SPIR-V, and
 // throws UsageError for a shader that vkbench has no way to feed.
 namespace vkbench::spirv {
-
-using Words = std::vector<std::uint32_t>;
 
 /// All that something answers to, the most telling first.
 struct Names {
@@ -25,62 +22,47 @@ struct Names {
   bool has(std::string_view name) const { return std::ranges::find(all, name) != all.end(); }
 };
 
-/// A scalar, a vector or a matrix in a block, in all the arrays that it is part of.
-struct Field {
-  struct Axis {
-    std::uint64_t count;  ///< 0 for a runtime array
-    std::uint64_t stride;
-  };
+/// In Vulkan's order.
+enum class DescriptorType : std::uint8_t {
+  sampler,
+  image_with_sampler,
+  sampled_image,
+  storage_image,
+  uniform_texel_buffer,
+  storage_texel_buffer,
+  uniform_buffer,
+  storage_buffer,
+};
+/// Such as "storage image".
+std::string_view name_of(DescriptorType type);
 
-  std::string name;  ///< With dots, inside structures
-  Scalar type;
-  std::uint64_t offset = 0;
-  std::vector<Axis> axes{};  ///< Outermost first
-
-  // These two are for a buffer of `size` bytes, which holds whole elements.
-  std::uint64_t length(const Axis& axis, std::uint64_t size) const {
-    return axis.count != 0 ? axis.count : ceil_div(size - std::min(size, offset), axis.stride);
-  }
-  std::uint64_t count(std::uint64_t size) const {
-    std::uint64_t values = 1;
-    for (const Axis& axis : axes) values *= length(axis, size);
-    return values;
-  }
-
-  /// Calls `visit` with the offset of each of its values that lies within `size` bytes.
-  template <class Visit>
-  void for_each(std::uint64_t size, const Visit& visit) const {
-    walk(offset, axes, size, visit);
-  }
-
- private:
-  template <class Visit>
-  void walk(std::uint64_t at, std::span<const Axis> inner, std::uint64_t size,
-            const Visit& visit) const {
-    const auto [count, stride] = inner.empty() ? Axis{1, 0} : inner.front();
-    for (std::uint64_t index = 0; at + type.bytes <= size && (count == 0 || index < count);
-         ++index, at += stride) {
-      if (inner.size() <= 1)
-        visit(at);
-      else
-        walk(at, inner.subspan(1), size, visit);
-    }
-  }
+/// What a shader declares of an image or a texel buffer.
+struct Texels {
+  ImageKind kind = ImageKind::line;
+  Scalar::Kind numbers = Scalar::Kind::real;
+  std::optional<TexelFormat> format{};
 };
 
-struct Layout {
-  std::vector<Field> fields;
-  std::uint64_t fixed_bytes = 0;
-  std::uint64_t element_bytes = 0;  ///< Of the runtime array that follows them; 0 without one
-};
-
-/// A storage or uniform buffer.
-struct Block {
+/// A buffer, an image or a sampler, or an array of them.
+struct Binding {
   Names names;
-  Slot slot;
-  Layout layout;
+  std::uint32_t set = 0;
+  std::uint32_t number = 0;
+  DescriptorType type = DescriptorType::storage_buffer;
+  std::optional<std::uint32_t> array_length{};  ///< 0 if the shader leaves it open
+  Layout layout{};                              ///< Of a storage or uniform buffer
+  std::optional<Texels> texels{};
+  bool writable = false;  ///< By its declaration
   bool used = false;
-  bool readable = true;
+  Access access{};
+
+  bool is_sampler() const { return type == DescriptorType::sampler; }
+  bool is_image() const { return !is_sampler() && type <= DescriptorType::storage_image; }
+};
+
+/// What a buffer's address leads to.
+struct Pointee {
+  Layout layout;
   bool writable = true;
 };
 
@@ -93,15 +75,22 @@ struct Constant {
 };
 
 struct Interface {
-  std::vector<Block> blocks;  ///< By set and binding
+  std::vector<Binding> bindings;  ///< By set and number
   Layout push;
+  std::map<std::uint32_t, Pointee> pointees;  ///< By the id of the pointer's type
   bool reads_grid_size = false;
+
+  /// Where an address in `field` leads. If that is a mere number, it is what all that it might
+  /// lead to have in common, which may be no layout at all.
+  Pointee pointee_of(const Field& field) const;
 };
 
-/// The compute entry point called `wanted`. If that is empty: the only one, or else main.
-std::string choose_entry(const Words& words, const std::string& wanted);
-std::vector<Constant> reflect_constants(const Words& words, const std::string& entry);
+/// The compute entry points, in the module's order.
+std::vector<std::string> entry_points(const Index& index);
+/// The one of `entries` called `wanted`. If that is empty: the only one, or else main.
+std::string choose_entry(const std::vector<std::string>& entries, const std::string& wanted);
+std::vector<Constant> reflect_constants(const Index& index, const std::string& entry);
 /// Specialisation constants must have been made ordinary ones.
-Interface reflect_interface(const Words& words, const std::string& entry);
+Interface reflect_interface(const Index& index, const std::string& entry);
 
 }  // namespace vkbench::spirv

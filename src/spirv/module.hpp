@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "spirv/glsl.hpp"
 #include "spirv/interface.hpp"
 #include "spirv/needs.hpp"
+#include "spirv/source/source.hpp"
 
 namespace vkbench::spirv {
 
@@ -19,7 +19,6 @@ struct Kernel {
   Words words;
   Interface interface;
   Needs needs;
-  std::vector<Slot> slots;  ///< Of the blocks in use, in their order
 };
 
 /// One entry point of a valid module. Whatever is wrong with it is a UsageError that names the
@@ -28,9 +27,8 @@ class Module {
  public:
   using Values = std::map<std::uint32_t, std::uint64_t>;  ///< Bits, by constant id
 
-  /// `path` holds SPIR-V or GLSL. See choose_entry for `entry`.
-  explicit Module(std::filesystem::path path, const std::string& entry = "",
-                  const GlslOptions& options = {});
+  /// See choose_entry for the options' entry point.
+  explicit Module(std::filesystem::path path, const SourceOptions& options = {});
 
   const std::vector<Constant>& constants() const { return constants_; }
   /// The values become the constants' defaults, so a dispatch need not give them.
@@ -43,7 +41,8 @@ class Module {
   std::vector<Constant> constants_;
 };
 
-/// It keeps the kernel alive.
-Shader shader_of(const std::shared_ptr<const Kernel>& kernel);
+/// The compute entry points of a shader in any form. Throws UsageError.
+std::vector<std::string> entry_points(const std::filesystem::path& path,
+                                      const SourceOptions& options);
 
 }  // namespace vkbench::spirv

@@ -1,28 +1,29 @@
 #include "spirv/needs.hpp"
 
-#include <spirv.h>
-
 #include <algorithm>
 #include <map>
-#include <spirv-tools/libspirv.hpp>
+
+#include "spirv/words.hpp"
 
 namespace vkbench::spirv {
 namespace {
 
-constexpr std::size_t header_words = 5;
-
 /// Far past any device's limit, and small enough for products not to wrap.
 std::uint64_t capped(std::uint64_t value) { return std::min<std::uint64_t>(value, UINT32_MAX); }
 
-/// SPIRV-Cross's C interface offers little of this, and would take too long for every case.
+/// It reads the raw words, since building an Index would take too long for every case.
 class NeedsReader {
  public:
   NeedsReader(std::string_view entry, const Specialisation& specialisation)
       : entry_(entry), constants_(specialisation) {}
 
   void read(std::uint32_t opcode, std::span<const std::uint32_t> operands) {
-    const auto text = [&](std::size_t at) { return reinterpret_cast<const char*>(&operands[at]); };
+    const auto text = [&](std::size_t at) { return text_of(operands.subspan(at)); };
     constants_.read(opcode, operands);
+    // Only a result's type can be the first operand of an instruction that follows that type.
+    if (operands.size() > 1 &&
+        (storage_classes_.contains(operands[0]) || matrices_.contains(operands[0])))
+      value_types_[operands[1]] = operands[0];
     switch (opcode) {
       case SpvOpCapability: needs_.capabilities.push_back(operands[0]); break;
       case SpvOpExtension: needs_.extensions.emplace_back(text(0)); break;
@@ -42,6 +43,13 @@ class NeedsReader {
         needs_.shared_bytes += known(types_[operands[0]].bytes, "a shared array");
         if (operands.size() > 3) use(Usage::initialised_shared_memory);
         break;
+      case SpvOpAtomicLoad:
+      case SpvOpAtomicExchange: read_atomic(operands[2], RealAtomic::Operation::exchange); break;
+      case SpvOpAtomicStore: read_atomic(operands[0], RealAtomic::Operation::exchange); break;
+      case SpvOpAtomicFAddEXT: read_atomic(operands[2], RealAtomic::Operation::add); break;
+      case SpvOpAtomicFMinEXT:
+      case SpvOpAtomicFMaxEXT: read_atomic(operands[2], RealAtomic::Operation::min_max); break;
+      case newer::op_matrix_multiply_add: read_matrix_product(operands); break;
       default: read_type(opcode, operands);
     }
     if (opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap &&
@@ -60,7 +68,37 @@ class NeedsReader {
   struct Type {
     std::optional<std::uint64_t> bytes;  ///< Without padding
     bool extended = false;               ///< In the sense of shaderSubgroupExtendedTypes
+    Scalar scalar{};                     ///< If it is a number, or points to one; never signed
   };
+  struct Matrix {
+    Scalar type;
+    std::uint32_t rows = 0;  ///< 0 if it cannot be worked out, like the next
+    std::uint32_t columns = 0;
+  };
+
+  void read_atomic(std::uint32_t pointer, RealAtomic::Operation operation) {
+    const std::uint32_t type = value_types_[pointer];
+    const Scalar scalar = types_[type].scalar;
+    if (!scalar.is_real()) return;
+    using enum RealAtomic::Place;
+    const std::uint32_t storage = storage_classes_.at(type);
+    needs_.real_atomics.insert({storage == SpvStorageClassWorkgroup ? shared
+                                : storage == SpvStorageClassImage   ? image
+                                                                    : buffer,
+                                8 * scalar.bytes, operation});
+  }
+
+  void read_matrix_product(Operands operands) {
+    const Matrix left = matrices_[value_types_[operands[2]]];
+    const Matrix right = matrices_[value_types_[operands[3]]];
+    const Matrix addend = matrices_[value_types_[operands[4]]];
+    if (left.rows * left.columns * right.columns == 0) return;
+    needs_.matrix_products.insert(
+        {left.rows,
+         right.columns,
+         left.columns,
+         {left.type, right.type, addend.type, matrices_[operands[0]].type}});
+  }
 
   void read_mode(std::span<const std::uint32_t> operands) {
     if (operands[1] == SpvExecutionModeLocalSizeId) use(Usage::workgroup_size_by_id);
@@ -78,12 +116,25 @@ class NeedsReader {
     };
     switch (opcode) {
       case SpvOpTypeBool: types_[operands[0]] = {4}; break;
-      case SpvOpTypeInt: types_[operands[0]] = {operands[1] / 8, operands[1] != 32}; break;
-      case SpvOpTypeFloat: types_[operands[0]] = {operands[1] / 8, operands[1] == 16}; break;
+      case SpvOpTypeInt:
+        types_[operands[0]] = {operands[1] / 8, operands[1] != 32, {.bytes = operands[1] / 8}};
+        break;
+      case SpvOpTypeFloat:
+        types_[operands[0]] = {operands[1] / 8, operands[1] == 16,
+                               Scalar::declared(opcode, operands.subspan(1))};
+        break;
+      case newer::op_type_matrix:
+        matrices_[operands[0]] = {types_[operands[1]].scalar,
+                                  constants_.value(operands[3]).value_or(0),
+                                  constants_.value(operands[4]).value_or(0)};
+        break;
       case SpvOpTypeVector:
       case SpvOpTypeMatrix: repeat(operands[2]); break;
       case SpvOpTypeArray: repeat(constants_.value(operands[2])); break;
-      case SpvOpTypePointer: types_[operands[0]] = types_[operands[2]]; break;
+      case SpvOpTypePointer:
+        types_[operands[0]] = types_[operands[2]];
+        storage_classes_[operands[0]] = operands[1];
+        break;
       case SpvOpTypeStruct: {
         std::uint64_t sum = 0;
         for (const std::uint32_t member : operands.subspan(1)) {
@@ -109,6 +160,9 @@ class NeedsReader {
   std::uint32_t size_constant_ = 0;
   std::span<const std::uint32_t> side_ids_;
   std::map<std::uint32_t, Type> types_;
+  std::map<std::uint32_t, std::uint32_t> storage_classes_;  ///< Of pointer types
+  std::map<std::uint32_t, Matrix> matrices_;                ///< Cooperative matrix types
+  std::map<std::uint32_t, std::uint32_t> value_types_;      ///< Of those two kinds
   Needs needs_;
 };
 
@@ -117,24 +171,14 @@ class NeedsReader {
 Needs find_needs(std::span<const std::uint32_t> words, std::string_view entry,
                  const Specialisation& specialisation) {
   NeedsReader reader(entry, specialisation);
-  for (auto rest = words.subspan(header_words); !rest.empty();) {
-    const std::size_t length = rest[0] >> SpvWordCountShift;
-    reader.read(rest[0] & SpvOpCodeMask, rest.subspan(1, length - 1));
-    rest = rest.subspan(length);
-  }
+  for_each_instruction(words, [&](auto... instruction) { reader.read(instruction...); });
   Needs needs = reader.finish();
   needs.spirv_minor_version = words[1] >> 8 & 0xff;
   return needs;
 }
 
-std::string capability_name(std::uint32_t capability) {
-  const std::vector<std::uint32_t> module{
-      SpvMagicNumber, 0x10000, 0, 1, 0, 2 << SpvWordCountShift | SpvOpCapability, capability};
-  std::string line;
-  spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6)
-      .Disassemble(module, &line, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER);
-  const std::size_t start = line.find(' ') + 1;
-  return line.substr(start, line.find('\n') - start);
+bool Needs::uses_subgroups() const {
+  return std::ranges::count(capabilities, SpvCapabilityGroupNonUniform) > 0;
 }
 
 }  // namespace vkbench::spirv

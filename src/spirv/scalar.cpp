@@ -1,51 +1,48 @@
 #include "spirv/scalar.hpp"
 
 #include <fmt/core.h>
-#include <fp16.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstring>
-#include <limits>
 
-#include "core/reals.hpp"
+#include "spirv/words.hpp"
 
 namespace vkbench::spirv {
-namespace {
 
-using Kind = Scalar::Kind;
-
-constexpr double largest_half = 65504;
-
-/// Rounding to the nearest float and then to the nearest half could round twice. An inexact float
-/// whose last bit is set is never a tie between two halves, so that one is chosen.
-std::uint64_t half_bits(double value) {
-  float single = static_cast<float>(value);
-  if (single != value && std::bit_cast<std::uint32_t>(single) % 2 == 0)
-    single = std::nextafter(single, single < value ? HUGE_VALF : -HUGE_VALF);
-  return fp16_ieee_from_fp32_value(std::isnan(value) ? NAN : single);
+Scalar Scalar::declared(std::uint32_t opcode, std::span<const std::uint32_t> operands) {
+  if (opcode == SpvOpTypeBool) return {Kind::boolean, 4};
+  const std::uint32_t bytes = std::max(operands[0] / 8, 1U);
+  if (opcode == SpvOpTypeInt)
+    return {operands[1] != 0 ? Kind::signed_integer : Kind::unsigned_integer, bytes};
+  if (operands.size() == 1)
+    return of(bytes == 2 ? RealFormat::f16 : bytes == 4 ? RealFormat::f32 : RealFormat::f64);
+  return operands[1] == newer::encoding_bfloat16 ? of(RealFormat::bf16)
+                                                 : Scalar{Kind::unsigned_integer, bytes};
 }
 
-}  // namespace
-
 std::optional<Scalar> Scalar::named(std::string_view name) {
-  for (const Kind kind : {Kind::unsigned_integer, Kind::signed_integer, Kind::real})
-    for (std::uint32_t bytes = kind == Kind::real ? 2 : 1; bytes <= 8; bytes *= 2)
+  for (const Kind kind : {Kind::unsigned_integer, Kind::signed_integer})
+    for (std::uint32_t bytes = 1; bytes <= 8; bytes *= 2)
       if (const Scalar type{kind, bytes}; type.name() == name) return type;
+  for (const auto format : {RealFormat::f16, RealFormat::bf16, RealFormat::f32, RealFormat::f64})
+    if (of(format).name() == name) return of(format);
   return std::nullopt;
 }
 
 std::string Scalar::name() const {
   if (kind == Kind::boolean) return "bool";
-  return fmt::format("{}{}", "uif"[static_cast<int>(kind)], 8 * bytes);
+  if (is_real()) return traits_of(format).name;
+  return fmt::format("{}{}", kind == Kind::signed_integer ? 'i' : 'u', 8 * bytes);
 }
 
 bool Scalar::holds(const Number& number) const {
   const double value = as_real(number);
-  if (is_real())
-    return bytes == 8 || !std::isfinite(value) ||
-           std::abs(value) <= (bytes == 2 ? largest_half : std::numeric_limits<float>::max());
+  if (is_real()) {
+    const auto [least, greatest] = range_of(format);
+    if (std::isfinite(value) || is_normalised()) return value >= least && value <= greatest;
+    return !(value < 0) || least < 0;
+  }
   if (kind == Kind::boolean) return value == 0 || value == 1;
   const bool is_signed = kind == Kind::signed_integer;
   if (bytes == 8 && std::holds_alternative<std::int64_t>(number)) return is_signed || value >= 0;
@@ -58,10 +55,7 @@ std::uint64_t Scalar::encode(const Number& number) const {
     return std::visit(
         [](auto held) { return static_cast<std::uint64_t>(static_cast<std::int64_t>(held)); },
         number);
-  const double value = as_real(number);
-  if (bytes == 2) return half_bits(value);
-  if (bytes == 4) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
-  return std::bit_cast<std::uint64_t>(value);
+  return Real::nearest(as_real(number), format).bits;
 }
 
 Number Scalar::decode(std::uint64_t bits) const {
@@ -69,23 +63,29 @@ Number Scalar::decode(std::uint64_t bits) const {
     const std::uint32_t spare = kind == Kind::signed_integer ? 64 - 8 * bytes : 0;
     return static_cast<std::int64_t>(bits << spare) >> spare;
   }
-  return Real{bits, bytes}.value();
+  return Real{bits, format}.value();
 }
 
 std::string Scalar::text(std::uint64_t bits) const {
   if (kind == Kind::boolean) return bits != 0 ? "true" : "false";
   if (kind == Kind::unsigned_integer) return std::to_string(bits);
+  if (is_normalised()) {
+    const Real real{bits, format};
+    return fmt::format("{}/{}", real.rank(), Real::nearest(1, format).rank());
+  }
   if (is_real() && bytes < 8) return fmt::format("{}", static_cast<float>(as_real(decode(bits))));
   return std::visit([](auto held) { return fmt::format("{}", held); }, decode(bits));
 }
 
 std::uint64_t Scalar::load(std::span<const std::byte> buffer, std::uint64_t offset) const {
+  if (is_real()) return Real::load(buffer, offset, format).bits;
   std::uint64_t bits = 0;
   std::memcpy(&bits, &buffer[offset], bytes);
   return bits;
 }
 
 void Scalar::store(std::span<std::byte> buffer, std::uint64_t offset, std::uint64_t bits) const {
+  if (is_real()) return Real{bits, format}.store(buffer, offset);
   std::memcpy(&buffer[offset], &bits, bytes);
 }
 

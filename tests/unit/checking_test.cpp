@@ -3,7 +3,7 @@
 
 #include <fstream>
 
-#include "core/reals.hpp"
+#include "core/closeness.hpp"
 #include "harness/system/free_memory.hpp"
 
 namespace vkbench {
@@ -13,7 +13,8 @@ TEST(Tolerance, TheQuickPathForFloatsAgreesWithTheRule) {
   EXPECT_TRUE(rc::check([] {
     const Tolerance tolerance{
         *rc::gen::element<std::optional<std::uint64_t>>(std::nullopt, 0, 3, std::uint64_t{1} << 40),
-        *rc::gen::element<std::optional<double>>(std::nullopt, 0.0, 1e-6, 1e300)};
+        *rc::gen::element<std::optional<double>>(std::nullopt, 0.0, 1e-6, 1e300),
+        *rc::gen::element<std::optional<double>>(std::nullopt, 0.0, 0x1p-23, 2.0)};
     const std::array<std::uint32_t, 6> edges{0,          0x80000000, 0x3f800000,
                                              0x7f800000, 0xff800000, 0x7fc00000};
     const auto near_an_edge = [&] {
@@ -22,7 +23,7 @@ TEST(Tolerance, TheQuickPathForFloatsAgreesWithTheRule) {
     for (int attempt = 0; attempt < 20; ++attempt) {
       const std::uint32_t right = near_an_edge();
       std::uint32_t given = near_an_edge();
-      const bool close = is_close(tolerance, {right, 4}, {given, 4});
+      const bool close = is_close(tolerance, {right}, {given});
       forgive(tolerance, {{}, {4, 0}}, 0, std::as_bytes(std::span(&right, 1)),
               std::as_writable_bytes(std::span(&given, 1)));
       RC_ASSERT((given == right) == close);
@@ -36,8 +37,9 @@ TEST(Tolerance, APartOfABufferFindsItsPlaceInTheMap) {
   using Found = std::vector<std::pair<std::uint64_t, std::uint32_t>>;
   const auto reals_from = [&](std::uint64_t offset) {
     Found found;
-    for_each_real(map, offset, 20,
-                  [&](std::uint64_t at, std::uint32_t bytes) { found.emplace_back(at, bytes); });
+    for_each_real(map, offset, 20, [&](std::uint64_t at, RealFormat format) {
+      found.emplace_back(at, traits_of(format).bytes);
+    });
     return found;
   };
   EXPECT_EQ(reals_from(0), (Found{{0, 4}, {8, 8}, {16, 2}}));

@@ -99,6 +99,12 @@ class Vulkan final : public gpu::Instance, public harness::Stopwatch {
                 delete storage;
               }};
     }
+    std::shared_ptr<Storage> allocate_image(const program::ImageType& /*type*/) override {
+      throw Unsupported("no images");
+    }
+    std::uint64_t address_of(const Storage& /*buffer*/) const override {
+      throw Unsupported("no addresses");
+    }
     std::shared_ptr<gpu::Recording> record(std::span<const program::Step> steps,
                                            gpu::Resources resources, Wait /*wait*/,
                                            bool /*timestamps*/) override {

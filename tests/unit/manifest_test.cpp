@@ -8,6 +8,7 @@
 
 #include "core/files.hpp"
 #include "manifest/plan/combinations.hpp"
+#include "manifest/plan/expression.hpp"
 #include "vkbench/error.hpp"
 #include "vkbench/units.hpp"
 
@@ -20,7 +21,9 @@ constexpr std::string_view least_manifest = "version = 1\nshader = 'a.comp'\ngro
 /// Empty if `text` reads.
 std::string refusal_of(const std::string& text, const std::string& path = "m.toml") {
   try {
-    combinations(parse_manifest(text, path));
+    Manifest manifest = parse_manifest(text, path);
+    combinations(manifest, manifest.faults);
+    manifest.faults.raise();
     return {};
   } catch (const UsageError& error) {
     return error.what();
@@ -52,8 +55,8 @@ TEST(Manifest, AnyUnknownKeyIsRefusedAtItsLine) {
     const auto blanks = *rc::gen::inRange<std::size_t>(1, 30);
     const std::string text =
         fmt::format("{}{}{}{} = 1", least_manifest, table, std::string(blanks, '\n'), key);
-    RC_ASSERT(
-        refusal_of(text).starts_with(fmt::format("m.toml:{}: '{}' is not a key", 4 + blanks, key)));
+    RC_ASSERT(refusal_of(text).find(fmt::format("m.toml:{}: '{}' is not a key", 4 + blanks, key)) !=
+              std::string::npos);
   }));
 }
 
@@ -75,8 +78,9 @@ TEST(Manifest, ASweepHasEachCombinationOnce) {
   const std::string lists =
       "sizes.n = ['1K', 1024, 7]\ndefines.B = ['x', 2.0]\nconstants.A = [1, 2]";
   std::vector<std::string> names;
+  Faults faults;
   for (const Combination& each :
-       combinations(parse_manifest(std::string(least_manifest) + lists, "m.toml")))
+       combinations(parse_manifest(std::string(least_manifest) + lists, "m.toml"), faults))
     names.push_back(each.label + '/' + each.variant);
   EXPECT_EQ(names,
             (std::vector<std::string>{"m/n=1024/B=x+A=1", "m/n=1024/B=x+A=2", "m/n=1024/B=2.0+A=1",
@@ -90,18 +94,28 @@ TEST(Manifest, ASweepHasEachCombinationOnce) {
 
 TEST(Expression, FollowsArithmeticAndDividesUpwards) {
   EXPECT_TRUE(rc::check([](std::uint16_t a, std::uint16_t b, std::uint8_t c) {
-    Scope scope;
-    scope.define("a", a);
     const double quotient = std::ceil((a - 2.0 * b) / (c + 1));
-    RC_ASSERT(scope.evaluate(fmt::format(" 1 KiB-(a - 2*{})/( {}+1 ) * 2^3 ", b, c)) ==
+    RC_ASSERT(evaluate(fmt::format(" 1 KiB-(a - 2*{})/( {}+1 ) * 2^3 ", b, c), {{"a", a}}) ==
               1024 - 8 * static_cast<std::int64_t>(quotient));
   }));
-  for (const char* text : {"", "1 +", "(1", "1)", "1 / 0", "n", "1.5", "2^52 * 2^52", "(1) 2"})
-    EXPECT_THROW(Scope().evaluate(text), UsageError) << text;
+  for (const char* text : {"", "1 +", "(1", "1)", "1 / 0", "n", "1.5", "2^52 * 2^52", "(1) 2",
+                           "1 % 0", "1 = 1", "1 < 2 < 3", "1 & 1", "0 || 1 / 0"})
+    EXPECT_THROW(evaluate(text, {}), UsageError) << text;
+}
+
+TEST(Expression, ConditionsAreThoseOfC) {
+  EXPECT_TRUE(rc::check([] {
+    const std::int64_t a = *rc::gen::inRange(0, 4);
+    const std::int64_t b = *rc::gen::inRange(0, 4);
+    const auto holds = [&](const char* text) { return evaluate(text, {{"a", a}, {"b", b}}) == 1; };
+    RC_ASSERT(holds("a < b || a >= 3 && b != 2") == (a < b || (a >= 3 && b != 2)));
+    RC_ASSERT(holds("!(a + 1 <= b * 2) && !b == 0") == (a + 1 > b * 2 && b != 0));
+    RC_ASSERT(holds("b > 0 && a % b == 0") == (b > 0 && a % b == 0));
+  }));
 }
 
 TEST(Scalar, EveryHalfSurvivesARoundTrip) {
-  const spirv::Scalar half{spirv::Scalar::Kind::real, 2};
+  const spirv::Scalar half = spirv::Scalar::of(RealFormat::f16);
   for (std::uint64_t bits = 0; bits < 65536; ++bits) {
     const spirv::Number value = half.decode(bits);
     ASSERT_TRUE(std::isnan(spirv::as_real(value)) || half.encode(value) == bits) << bits;
@@ -109,7 +123,7 @@ TEST(Scalar, EveryHalfSurvivesARoundTrip) {
 }
 
 TEST(Scalar, ADoubleIsRoundedToAHalfOnce) {
-  const spirv::Scalar half{spirv::Scalar::Kind::real, 2};
+  const spirv::Scalar half = spirv::Scalar::of(RealFormat::f16);
   // A float cannot hold these, and the nearest one is a tie between two halves.
   EXPECT_EQ(half.encode(1 + 0x1p-11 + 0x1p-40), 0x3c01U);
   EXPECT_EQ(half.encode(1 + 0x3p-11 - 0x1p-40), 0x3c01U);

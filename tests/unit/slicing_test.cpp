@@ -19,8 +19,7 @@ Steps dispatches_of(const std::vector<std::uint64_t>& sizes) {
   return steps;
 }
 
-Nanoseconds predict_duration(const Steps& steps,
-                             std::function<Nanoseconds(std::span<const Step>)> time,
+Nanoseconds predict_duration(Steps steps, std::function<Nanoseconds(std::span<const Step>)> time,
                              Nanoseconds limit = Nanoseconds::max()) {
   return total(rehearse(steps, {std::move(time)}, limit));
 }
@@ -121,7 +120,7 @@ TEST(Rehearsal, UnevenWorkIsCutByItsCost) {
       longest = std::max(longest, took);
       return took;
     };
-    const Steps steps = users_dispatch(groups);
+    Steps steps = users_dispatch(groups);
     const std::vector<Steps> submissions = cut_into_submissions(steps, rehearse(steps, {time}));
     RC_ASSERT(longest <= 3 * longest_submission);
     RC_ASSERT(submissions.size() <= 12U);
@@ -132,7 +131,7 @@ TEST(Rehearsal, UnevenWorkIsCutByItsCost) {
 
 TEST(Rehearsal, AUsersWorkThatOnlyJustFillsTheDeviceStaysWhole) {
   for (const Nanoseconds latency : {1ms, 20ms, 45ms}) {
-    const Steps steps = users_dispatch(1000);
+    Steps steps = users_dispatch(1000);
     const auto time = [&](std::span<const Step> /*piece*/) { return latency; };
     EXPECT_EQ(cut_into_submissions(steps, rehearse(steps, {time})).size(), 1U) << latency.count();
   }

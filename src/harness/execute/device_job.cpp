@@ -1,11 +1,14 @@
 #include "harness/execute/device_job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "program/link.hpp"
 #include "program/rehearsal.hpp"
 
 namespace vkbench::harness {
 namespace {
+
+using Direction = program::ImageCopy::Direction;
 
 void add_to_pass(std::vector<Pass>& passes, const std::string& name, double ns) {
   if (name.empty()) return;
@@ -19,20 +22,59 @@ void add_to_pass(std::vector<Pass>& passes, const std::string& name, double ns) 
 }  // namespace
 
 DeviceJob::DeviceJob(const program::Program& program, const OpenDevice& target, Inputs inputs)
-    : Job(program,
+    : DeviceJob(link(program, *target.device), target, inputs) {}
+
+std::unique_ptr<DeviceJob::Linked> DeviceJob::link(const program::Program& program,
+                                                   gpu::Device& device) {
+  auto linked = std::make_unique<Linked>();
+  std::map<std::uint32_t, std::uint64_t> addresses;
+  for (std::uint32_t index = 0; index < program.resources.size(); ++index) {
+    const auto* buffer = std::get_if<program::BufferType>(&program.resources[index].type);
+    if (buffer == nullptr || !buffer->addressed) continue;
+    linked->addressed[index] = device.allocate(*buffer);
+    addresses[index] = device.address_of(*linked->addressed[index]);
+  }
+  linked->program = program::linked(program, addresses);
+  return linked;
+}
+
+DeviceJob::DeviceJob(std::unique_ptr<Linked> linked, const OpenDevice& target, Inputs inputs)
+    : Job(linked->program,
           [&](const program::Resource& resource, std::size_t index) {
-            const auto& type = std::get<program::BufferType>(resource.type);
-            if (inputs == Inputs::shared && resource.role == program::Resource::Role::input)
-              return HeldResource(resource, index,
-                                  target.shared->input(*resource.initial, type.memory, index));
-            return hold_in(target.device->allocate(type), resource, index);
+            if (inputs == Inputs::shared && resource.shareable())
+              return HeldResource(
+                  resource, index,
+                  target.shared->input(*resource.initial, resource.memory(), index));
+            if (linked->addressed.contains(index))
+              return hold_in(linked->addressed.at(index), resource, index);
+            return hold_in(
+                resource.image() != nullptr
+                    ? target.device->allocate_image(*resource.image())
+                    : target.device->allocate(std::get<program::BufferType>(resource.type)),
+                resource, index);
           }),
-      work_(program.device_work()),
+      linked_(std::move(linked)),
+      work_(&std::get<program::DeviceWork>(linked_->program.work)),
       target_(target) {
   for (const HeldResource& resource : resources()) storage_.push_back(resource.storage());
   prepare_restoring();
   fill_undefined();
+  prepare_images();
   rehearse();
+}
+
+program::Steps DeviceJob::image_copies(
+    Direction direction, const std::function<bool(const program::Resource&)>& wanted) const {
+  program::Steps copies;
+  for (std::uint32_t index = 0; index < resources().size(); ++index)
+    if (const program::Resource& resource = resources()[index].declared();
+        resource.image() != nullptr && wanted(resource))
+      copies.push_back({program::ImageCopy{index, direction}});
+  return copies;
+}
+
+std::shared_ptr<gpu::Recording> DeviceJob::record_aside(const program::Steps& steps) const {
+  return steps.empty() ? nullptr : target_.device->record(steps, storage_, Wait::fence, false);
 }
 
 void DeviceJob::prepare_restoring() {
@@ -41,11 +83,24 @@ void DeviceJob::prepare_restoring() {
     const program::Resource& resource = resources()[index].declared();
     if (!resource.in_place()) continue;
     const auto master = static_cast<std::uint32_t>(storage_.size());
-    storage_.push_back(target_.shared->master_copy(
-        *resource.initial, std::get<program::BufferType>(resource.type).memory));
+    storage_.push_back(target_.shared->master_copy(*resource.initial, resource.memory()));
     copies.push_back({program::Copy{{master, 0, resource.bytes()}, {index, 0, resource.bytes()}}});
   }
-  if (!copies.empty()) restore_ = target_.device->record(copies, storage_, Wait::fence, false);
+  std::ranges::move(image_copies(Direction::to_image, &program::Resource::in_place),
+                    std::back_inserter(copies));
+  restore_ = record_aside(copies);
+}
+
+void DeviceJob::prepare_images() {
+  if (const auto send_all =
+          record_aside(image_copies(Direction::to_image, [](auto&) { return true; })))
+    send_all->run();
+  send_images_ =
+      record_aside(image_copies(Direction::to_image, &program::Resource::starts_undefined));
+  fetch_images_ =
+      record_aside(image_copies(Direction::from_image, [](const program::Resource& each) {
+        return each.image()->uses.contains(program::TexelUse::storage);
+      }));
 }
 
 /// So that the rehearsal goes the same way every time.
@@ -63,10 +118,27 @@ Nanoseconds DeviceJob::time(std::span<const program::Step> steps) {
   return done.completed - done.submitted;
 }
 
+Extent DeviceJob::read_grid(const program::BufferRange& range) const {
+  std::array<std::uint32_t, 3> counts{};
+  storage_[range.resource]->read(program::guard_bytes + range.offset,
+                                 std::as_writable_bytes(std::span(counts)));
+  const std::array<std::uint32_t, 3>& most = target_.device->info().limits.workgroup_count;
+  if (!std::ranges::equal(counts, most, std::less_equal<>()))
+    throw UsageError(
+        fmt::format("an indirect dispatch finds {} workgroups in {}, and this device allows {}; "
+                    "write all three "
+                    "counts before it, or give that buffer starting `values`",
+                    fmt::join(counts, " x "), resources()[range.resource].declared().description,
+                    fmt::join(most, " x ")));
+  return {counts[0], counts[1], counts[2]};
+}
+
 void DeviceJob::rehearse() {
   const Nanoseconds limit = std::max(target_.timeout, program::longest_submission);
-  costs_ = program::rehearse(
-      work_->steps, {std::bind_front(&DeviceJob::time, this), [this] { restore(); }}, limit);
+  costs_ = program::rehearse(work_->steps,
+                             {std::bind_front(&DeviceJob::time, this), [this] { restore(); },
+                              std::bind_front(&DeviceJob::read_grid, this)},
+                             limit);
   if (const Nanoseconds predicted = program::total(costs_); predicted > limit)
     throw Unsupported(
         fmt::format("one run would take about {}; raise --timeout past that, or use a smaller size",
@@ -78,6 +150,14 @@ void DeviceJob::rehearse() {
 
 void DeviceJob::restore() {
   if (restore_) restore_->run();
+}
+
+void DeviceJob::send_images() {
+  if (send_images_) send_images_->run();
+}
+
+void DeviceJob::fetch_images() {
+  if (fetch_images_) fetch_images_->run();
 }
 
 RecordedRun DeviceJob::record(const RunMode& mode) {

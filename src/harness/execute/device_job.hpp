@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "gpu/gpu.hpp"
 #include "harness/execute/job.hpp"
 #include "harness/execute/shared_contents.hpp"
@@ -26,6 +28,8 @@ class DeviceJob final : public Job {
 
   RecordedRun record(const RunMode& mode) override;
   void restore() override;
+  void send_images() override;
+  void fetch_images() override;
 
   gpu::CounterReadings read_counters(std::span<const std::uint32_t> counters);
 
@@ -35,7 +39,21 @@ class DeviceJob final : public Job {
     std::vector<std::string> passes;  ///< One for each interval between its timestamps
   };
 
+  /// The job's own copy of the program, linked, and the buffers that had to be placed for that.
+  struct Linked {
+    program::Program program;
+    std::map<std::size_t, std::shared_ptr<Storage>> addressed;
+  };
+  static std::unique_ptr<Linked> link(const program::Program& program, gpu::Device& device);
+  DeviceJob(std::unique_ptr<Linked> linked, const OpenDevice& target, Inputs inputs);
+
+  program::Steps image_copies(program::ImageCopy::Direction direction,
+                              const std::function<bool(const program::Resource&)>& wanted) const;
+  /// Null if there are no steps.
+  std::shared_ptr<gpu::Recording> record_aside(const program::Steps& steps) const;
+  Extent read_grid(const program::BufferRange& range) const;
   void prepare_restoring();
+  void prepare_images();
   void fill_undefined();
   void rehearse();
   Nanoseconds time(std::span<const program::Step> steps);
@@ -43,11 +61,14 @@ class DeviceJob final : public Job {
   Sample run(std::span<const Submission> submissions, bool timestamps) const;
   Sample run_with_copies(std::span<const Submission> submissions);
 
-  const program::DeviceWork* work_;
+  std::unique_ptr<Linked> linked_;
+  program::DeviceWork* work_;
   OpenDevice target_;
   std::vector<std::shared_ptr<Storage>>
       storage_;  ///< The resources, then the in-place ones' copies
   std::shared_ptr<gpu::Recording> restore_;
+  std::shared_ptr<gpu::Recording> send_images_;
+  std::shared_ptr<gpu::Recording> fetch_images_;
   program::Costs costs_;
   std::vector<Bytes> downloads_;  ///< Where run_with_copies puts the outputs
 };

@@ -35,6 +35,10 @@ class Job {
   virtual RecordedRun record(const RunMode& mode) = 0;
   /// Gives in-place resources their starting content.
   virtual void restore() = 0;
+  /// Gives the images that start undefined what has been written to their storage.
+  virtual void send_images() {}
+  /// Brings each image's storage up to date with what shaders have written.
+  virtual void fetch_images() {}
 
  protected:
   /// Gives a resource its place, with its guards and any initial content written.

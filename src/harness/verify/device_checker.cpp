@@ -29,7 +29,7 @@ struct Rules {
   float absolute = -1;
   std::uint32_t leading = 0;
   std::uint32_t repeated = 0;  ///< 0 if every byte must be exact
-  std::uint32_t unused = 0;
+  float relative = 0;
 };
 
 enum Known : std::uint8_t { nothing, the_answer, the_answer_and_poison };
@@ -40,8 +40,11 @@ Data rules_for(const Tolerance& tolerance, const RealMap& map) {
               .leading = static_cast<std::uint32_t>(map.leading.size()),
               .repeated = static_cast<std::uint32_t>(map.repeated.size())};
   // A little tighter than on the host, since the device rounds, and may flush tiny numbers to zero.
-  if (tolerance.absolute >= 1e-30)
-    rules.absolute = static_cast<float>(std::min(*tolerance.absolute, 1e38) * (1 - 1e-6));
+  const auto tightened = [](double bound) {
+    return static_cast<float>(std::min(bound, 1e38) * (1 - 1e-6));
+  };
+  if (tolerance.absolute >= 1e-30) rules.absolute = tightened(*tolerance.absolute);
+  if (tolerance.relative >= 1e-30) rules.relative = tightened(*tolerance.relative);
   return {sizeof rules + round_up(map.leading.size() + map.repeated.size(), 4),
           [rules, map](std::span<std::byte> bytes) {
             std::memcpy(bytes.data(), &rules, sizeof rules);

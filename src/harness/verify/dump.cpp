@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/files.hpp"
+#include "harness/verify/pictures.hpp"
 
 namespace vkbench::harness {
 
@@ -25,6 +26,9 @@ void dump(HeldResources resources, const std::filesystem::path& folder, std::str
     if (resource.initial) save("input", *resource.initial->load());
     if (resource.role == program::Resource::Role::output) save("output", resources[index].read());
     if (resource.answer) save("expected", *resource.answer->expected.load());
+    if (resource.image() == nullptr) continue;
+    for (const auto& [kind, png] : pictures_of(resources[index]))
+      save_file(folder / fmt::format("{}.{}.{}.png", case_name, index, kind), png);
   }
 }
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <mutex>
 
-#include "core/reals.hpp"
+#include "core/closeness.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::harness {
@@ -33,15 +33,20 @@ Difference difference_of(std::span<const std::byte> expected, std::span<const st
 /// Reads a resource once, on several threads.
 class Scan {
  public:
-  /// `output` is for its tolerance. Either pointer may be null.
-  Scan(const HeldResource& resource, const Bytes* expected, const Output* output, bool with_crc) {
+  /// `output` is for its tolerance. Either pointer may be null. A full account has the CRC, and
+  /// the share of the tolerance that is used.
+  Scan(const HeldResource& resource, const Bytes* expected, const Output* output,
+       bool full_account) {
     std::mutex mutex;
     resource.read_in_chunks([&](std::uint64_t offset, std::span<std::byte> actual) {
       Chunk chunk{.bytes = actual.size()};
-      if (with_crc) chunk.crc = crc32_z(0, view_as<Bytef>(actual).data(), actual.size());
+      if (full_account) chunk.crc = crc32_z(0, view_as<Bytef>(actual).data(), actual.size());
       if (expected != nullptr) {
         const auto right = std::span(*expected).subspan(offset, actual.size());
         if (std::memcmp(right.data(), actual.data(), actual.size()) != 0) {
+          if (output != nullptr && full_account && !output->tolerance.exact())
+            chunk.tolerance_used =
+                tolerance_used(output->tolerance, output->reals, offset, right, actual);
           if (output != nullptr) forgive(output->tolerance, output->reals, offset, right, actual);
           chunk.difference = difference_of(right, actual, offset);
         }
@@ -62,6 +67,12 @@ class Scan {
     return whole;
   }
 
+  double most_tolerance_used() const {
+    double most = 0;
+    for (const auto& [offset, chunk] : chunks_) most = std::max(most, chunk.tolerance_used);
+    return most;
+  }
+
   std::uint32_t crc_after(uLong crc) const {
     for (const auto& [offset, chunk] : chunks_)
       crc = crc32_combine(crc, chunk.crc, static_cast<z_off_t>(chunk.bytes));
@@ -73,6 +84,7 @@ class Scan {
     std::size_t bytes = 0;
     uLong crc = 0;
     Difference difference{};
+    double tolerance_used = 0;
   };
   std::map<std::uint64_t, Chunk> chunks_;
 };
@@ -82,6 +94,18 @@ Bytes read_forgiven(const HeldResource& resource, const Output& output, const By
   forgive(output.tolerance, output.reals, 0, expected, actual);
   if (output.forgive) output.forgive(expected, actual);
   return actual;
+}
+
+void explain_mismatch(const HeldResource& resource, const Output& output, const Bytes& expected,
+                      Check& check) {
+  constexpr std::size_t enough_detail = 1500;
+  if (const program::DescribeMismatch& describe = resource.declared().describe_mismatch) {
+    if (check.detail.size() < enough_detail) check.detail += describe(expected, resource.read());
+  } else if (output.explain && check.detail.empty()) {
+    Explanation explanation = output.explain(expected, read_forgiven(resource, output, expected));
+    if (check.items) check.exact_items = explanation.exact_items;
+    check.detail = std::move(explanation.detail);
+  }
 }
 
 // Each of these gives the fault that it finds, or nothing.
@@ -111,15 +135,12 @@ std::string inspect_output(const HeldResource& resource, const InspectionWishes&
     check.items = check.exact_items = wishes.items;
   if (difference.bytes > 0 && output->forgive)
     difference = difference_of(*expected, read_forgiven(resource, *output, *expected));
+  if (wishes.full_account && !output->tolerance.exact() && !output->forgive)
+    check.tolerance_used = std::max(check.tolerance_used.value_or(0), scan.most_tolerance_used());
   if (difference.bytes == 0) return {};
 
   check.differing_bytes += difference.bytes;
-  if (wishes.full_account && output->explain && check.detail.empty()) {
-    Explanation explanation =
-        output->explain(*expected, read_forgiven(resource, *output, *expected));
-    if (check.items) check.exact_items = explanation.exact_items;
-    check.detail = std::move(explanation.detail);
-  }
+  if (wishes.full_account) explain_mismatch(resource, *output, *expected, check);
   return fmt::format(
       "{} differs from {} in {} of {} bytes, first at byte {} ({:#04x}, not {:#04x})",
       resource.declared().description, source, difference.bytes, expected->size(), difference.first,
@@ -178,6 +199,7 @@ Inspection inspect(HeldResources resources, const InspectionWishes& wishes) {
   for (const HeldResource& resource : resources)
     if (note(inspect_guards(resource)) || (wishes.with_inputs && note(inspect_input(resource))))
       inspection.did_damage = true;
+  if (!inspection.fault.empty()) inspection.check.tolerance_used.reset();
   return inspection;
 }
 

@@ -66,8 +66,10 @@ std::vector<Bytes> ReferenceRunner::run(program::Program program) {
   SharedContents shared(*device_);
   StandaloneRun reference(std::move(program), {device_.get(), &clock, &shared, timeout_});
   write_start(reference.job().resources(), {});
+  reference.job().send_images();
   reference.job().restore();
   reference.recorded().run();
+  reference.job().fetch_images();
   const Inspection inspection = inspect(reference.job().resources(), {});
   if (!inspection.fault.empty()) throw UsageError(inspection.fault);
 

@@ -138,6 +138,7 @@ bool Verifier::execute(const RecordedRun& recorded, const Start& start, Judge ju
     on_device_->write_start(start, seed);
   else
     write_start(subject_.job->resources(), start, seed);
+  subject_.job->send_images();
   subject_.job->restore();
   if (spoil_shared_memory_) spoil_shared_memory_->recorded().run();
   with_background(subject_.background, recorded.run_for_checking);
@@ -147,6 +148,7 @@ bool Verifier::execute(const RecordedRun& recorded, const Start& start, Judge ju
 /// The first run goes into the result, and so does the first wrong one.
 bool Verifier::is_right(Judge judge) {
   const bool is_first = runs_++ == 0;
+  subject_.job->fetch_images();
   if (on_device_ && judge == Judge::quickest && on_device_->is_surely_right()) return true;
   const HeldResources resources = subject_.job->resources();
   // A changed input stays changed, so it can wait for the device's next check and the host's last.

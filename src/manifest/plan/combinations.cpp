@@ -4,20 +4,25 @@
 
 #include <set>
 
+#include "core/axes.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::manifest {
 namespace {
 
 constexpr std::size_t most_combinations = 256;
+constexpr std::size_t most_before_where = 65536;
 
 std::size_t count_combinations(const Manifest& manifest) {
+  const std::size_t most = manifest.where ? most_before_where : most_combinations;
   std::size_t count = 1;
-  for (const Settings* settings : {&manifest.sizes, &manifest.defines, &manifest.constants})
+  for (const Settings* settings :
+       {&manifest.sizes, &manifest.defines, &manifest.subgroup_size, &manifest.constants})
     for (const Setting& setting : *settings)
-      if (count *= setting.values.size(); count > most_combinations)
-        setting.place.refuse(fmt::format("the sweep has over {} combinations; shorten its lists",
-                                         most_combinations));
+      if (count *= setting.values.size(); count > most)
+        setting.place.refuse(fmt::format("the sweep has over {} combinations; shorten its lists{}",
+                                         most,
+                                         manifest.where ? "" : ", or narrow it with `where`"));
   return count;
 }
 
@@ -50,50 +55,91 @@ void add_choices(Combination& combination) {
   std::vector<std::string> parts;
   const auto add = [&](const Setting& setting) {
     const Literal& value = setting.values.front();
-    if (const auto* whole = std::get_if<std::int64_t>(&value)) scope.define(setting.name, *whole);
-    combination.params.emplace_back(setting.name, as_value(value));
+    scope.define(setting.name, value);
+    // A constant often has the name of the size that it is given.
+    if (std::ranges::count(combination.params, setting.name, &Params::value_type::first) == 0)
+      combination.params.emplace_back(setting.name, as_value(value));
     if (!setting.listed) return;
     parts.push_back(setting.name + '=' + literal_text(value));
     combination.axes.push_back({setting.name, CaseAxis::Kind::setting, as_value(value)});
   };
   std::ranges::for_each(combination.defines, add);
-  for (Setting constant : combination.constants) {
-    if (std::holds_alternative<std::string>(constant.values.front()))
-      constant.values = {std::get<std::int64_t>(scope.number(constant))};
-    add(constant);
+  for (const Settings* numbers : {&combination.subgroup_size, &combination.constants}) {
+    for (Setting setting : *numbers) {
+      if (std::holds_alternative<std::string>(setting.values.front()))
+        setting.values = {std::get<std::int64_t>(scope.number(setting))};
+      add(setting);
+    }
   }
   // Not commas, which --variant would take apart.
   combination.variant = parts.empty() ? "kernel" : fmt::to_string(fmt::join(parts, "+"));
 }
 
+/// False if a condition fails. One that cannot be worked out goes to `faults`.
+bool meets(const std::optional<Setting>& where, const Scope& scope, Faults& faults) {
+  bool holds = true;
+  for (std::size_t index = 0; where && holds && index < where->values.size(); ++index)
+    faults.attempt([&] { holds = spirv::as_real(scope.number(*where, index)) != 0; });
+  return holds;
+}
+
+/// Empty if `where` leaves it out, or if it has a fault.
+std::optional<Combination> combination_at(const Manifest& manifest, std::size_t index,
+                                          std::size_t count, Faults& faults) {
+  std::size_t period = count;
+  const auto pick = [&](const Settings& settings) {
+    Settings picked;
+    for (const Setting& each : settings) {
+      period /= each.values.size();
+      picked.push_back(
+          {each.name, each.place, {each.values[index / period % each.values.size()]}, each.listed});
+    }
+    return picked;
+  };
+  const Settings sizes = pick(manifest.sizes);
+  Combination combination{.defines = pick(manifest.defines),
+                          .subgroup_size = pick(manifest.subgroup_size),
+                          .constants = pick(manifest.constants),
+                          .label = manifest.name,
+                          .axes = {manifest_axis(manifest.name)}};
+  const bool is_whole = faults.attempt([&] {
+    try {
+      add_sizes(sizes, combination);
+      add_choices(combination);
+    } catch (const Fault&) {
+      // `where` may be there to keep out just this, as far as it can be told so soon.
+      if (Faults unknown_names; meets(manifest.where, combination.scope, unknown_names)) throw;
+      combination.variant.clear();
+    }
+  });
+  if (!is_whole || combination.variant.empty() || !meets(manifest.where, combination.scope, faults))
+    return std::nullopt;
+  return combination;
+}
+
 }  // namespace
 
-std::vector<Combination> combinations(const Manifest& manifest) {
-  const std::size_t count = count_combinations(manifest);
+std::vector<Combination> combinations(const Manifest& manifest, Faults& faults) {
+  const std::size_t faults_before = faults.count();
+  std::size_t count = 0;
+  faults.attempt([&] { count = count_combinations(manifest); });
   std::vector<Combination> all;
   std::set<std::string> names;
-  for (std::size_t index = 0; index < count; ++index) {
-    std::size_t period = count;
-    const auto pick = [&](Settings settings) {
-      for (Setting& setting : settings) {
-        period /= setting.values.size();
-        setting.values = {setting.values[index / period % setting.values.size()]};
-      }
-      return settings;
-    };
-    const Settings sizes = pick(manifest.sizes);
-    Combination combination{
-        .defines = pick(manifest.defines),
-        .constants = pick(manifest.constants),
-        .label = manifest.name,
-        .axes = {{"manifest", CaseAxis::Kind::input, manifest.name, manifest.name}}};
-    add_sizes(sizes, combination);
-    add_choices(combination);
+  for (std::size_t index = 0; index < count && all.size() <= most_combinations; ++index) {
+    std::optional<Combination> one = combination_at(manifest, index, count, faults);
+    faults.settle();
     // A value listed twice would give two cases one name.
-    if (names.insert(combination.label + '/' + combination.variant).second)
-      all.push_back(std::move(combination));
+    if (one && names.insert(one->label + '/' + one->variant).second) all.push_back(*std::move(one));
   }
-  return all;
+  if (manifest.where && all.empty() && faults.count() == faults_before)
+    faults.add(manifest.where->place,
+               "no combination meets `where`; loosen it, or add values to the lists");
+  if (all.size() <= most_combinations) return all;
+  if (faults.count() == faults_before)
+    faults.add(manifest.where->place,
+               fmt::format("over {} combinations meet `where`; tighten it, or shorten the lists",
+                           most_combinations));
+  return {};
 }
 
 }  // namespace vkbench::manifest

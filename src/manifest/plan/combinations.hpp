@@ -11,6 +11,7 @@ namespace vkbench::manifest {
 /// One value from each list that a manifest sweeps.
 struct Combination {
   Settings defines;  ///< Each with just that value
+  Settings subgroup_size;
   Settings constants;
   Scope scope{};
   std::string label{};
@@ -19,7 +20,7 @@ struct Combination {
   CaseAxes axes{};
 };
 
-/// With the sizes changing slowest. Throws UsageError.
-std::vector<Combination> combinations(const Manifest& manifest);
+/// Those that meet `where` and have no fault, with the sizes changing slowest.
+std::vector<Combination> combinations(const Manifest& manifest, Faults& faults);
 
 }  // namespace vkbench::manifest

@@ -13,62 +13,8 @@ namespace vkbench::manifest {
 namespace {
 
 using spirv::Field;
-using spirv::Layout;
-using Role = Workload::Role;
 using Generator =
     boost::random::mt19937_64;  // The same numbers as libstdc++'s, several times sooner
-
-constexpr std::uint64_t largest_buffer = 4 * GiB;  // Vulkan's binding ranges have 32 bits
-
-Role role_of(const BufferEntry& entry, std::span<const Use> uses) {
-  const bool written = std::ranges::any_of(uses, [&](const Use& use) {
-    return use.block->writable && use.by_reference == uses.front().by_reference;
-  });
-  const Role role = entry.role.value_or(entry.expected || written ? Role::output : Role::input);
-  if (role == Role::input && !entry.has_content())
-    entry.place.refuse(fmt::format(
-        "the input '{}' has no content; give it `random`, `fill`, `file` or `values`", entry.name));
-  return role;
-}
-
-std::uint64_t size_of(const BufferEntry& entry, const Layout& layout, const Scope& scope) {
-  if (!entry.extent) {
-    if (const auto& file = entry.file ? entry.file : entry.expected) return file->size();
-    if (layout.element_bytes == 0) return layout.fixed_bytes;
-    entry.place.refuse(
-        fmt::format("'{}' has no size; give it a `count` of elements or a `size`", entry.name));
-  }
-  const std::uint64_t amount = std::min(scope.count(*entry.extent), largest_buffer + 1);
-  if (entry.extent->name == "size") return amount;
-  if (layout.element_bytes == 0)
-    entry.extent->place.refuse(
-        fmt::format("the shader fixes the size of '{}'; remove its count", entry.name));
-  return layout.fixed_bytes + amount * layout.element_bytes;
-}
-
-void require_size(const BufferEntry& entry, const PlannedBuffer& buffer,
-                  std::span<const Use> uses) {
-  const auto refuse = [&](const std::string& fault) {
-    entry.place.refuse(fmt::format("'{}' has {} bytes, but {}", entry.name, buffer.size, fault));
-  };
-  if (buffer.size > largest_buffer)
-    entry.place.refuse(fmt::format("'{}' is over the limit of {} for a buffer; make it smaller",
-                                   entry.name, size_label(largest_buffer)));
-  for (const auto& [key, file] : {std::pair{"file", entry.file}, {"expected", entry.expected}})
-    if (file && file->size() != buffer.size)
-      refuse(fmt::format("its `{}` has {}; check its size, and that the file is whole", key,
-                         file->size()));
-  for (const Use& use : uses) {
-    const Layout& layout = use.block->layout;
-    const std::uint64_t least =
-        std::max<std::uint64_t>(layout.fixed_bytes + layout.element_bytes, 1);
-    if (buffer.size < least)
-      refuse(fmt::format("{} needs at least {}; make it larger", use.kernel->name, least));
-  }
-  const std::uint64_t element = buffer.layout.element_bytes;
-  if (element > 0 && (buffer.size - buffer.layout.fixed_bytes) % element != 0)
-    refuse(fmt::format("its elements have {} each; give it a whole number of them", element));
-}
 
 /// The values that one field is drawn from.
 class Range {
@@ -142,81 +88,84 @@ Generator generator_for(const std::string& name, std::uint64_t seed) {
   return Generator(sequence);
 }
 
-/// The part of a buffer before its runtime array, with `values` in it.
-struct Header {
-  Bytes bytes;
-  std::vector<Field> given;
-};
-
-Header header_of(const BufferEntry& entry, const Layout& layout, const Scope& scope) {
-  Bytes header(entry.values.empty() ? 0 : layout.fixed_bytes);
-  std::vector<Field> given;
-  for (const Setting& value : entry.values) {
-    const auto field = std::ranges::find(layout.fields, value.name, &Field::name);
-    if (field == layout.fields.end())
-      value.place.refuse(fmt::format("'{}' has no member '{}'; it has {}", entry.name, value.name,
-                                     field_names(layout.fields)));
-    if (field->offset >= layout.fixed_bytes)
-      value.place.refuse(
-          fmt::format("'{}' has no fixed length; use `fill`, `random` or `file`", value.name));
-    scope.store(value, *field, header);
-    given.push_back(*field);
-  }
-  if (!entry.source && !entry.file)
-    for (const Field& field : layout.fields)
-      if (std::ranges::count(given, field.name, &Field::name) == 0)
-        entry.place.refuse(fmt::format(
-            "'{}' has no value for '{}'; add it to `values`, or add `fill` for the rest",
-            entry.name, field.name));
-  return {header, given};
+std::string names_of_fields(const std::vector<const Field*>& fields) {
+  std::string names;
+  for (const Field* field : fields) names += (names.empty() ? "" : ", ") + field->name;
+  return names;
 }
 
-void add_content(const BufferEntry& entry, const Scope& scope, std::uint64_t seed,
-                 PlannedBuffer& buffer) {
-  std::vector<std::pair<Field, Range>> drawn;
-  const Header header = header_of(entry, buffer.layout, scope);
-  for (const Field& field : buffer.layout.fields) {
-    if (!entry.source || std::ranges::count(header.given, field.name, &Field::name) > 0) continue;
-    drawn.emplace_back(field, Range(*entry.source, field.type, entry.whole, scope));
-    for (std::size_t bound = 0; bound < entry.source->values.size(); ++bound)
-      buffer.recipe += fmt::format(" {}", scope.bits(*entry.source, field.type, bound));
-  }
-  buffer.recipe.append(view_as<char>(header.bytes).begin(), view_as<char>(header.bytes).end());
-  buffer.content = Data(buffer.size, [drawn, header, file = entry.file, name = entry.name,
-                                      seed](std::span<std::byte> bytes) {
-    if (file) std::ranges::copy(*file->load(), bytes.begin());
-    Generator random = generator_for(name, seed);
-    for (const auto& [field, range] : drawn) range.fill(field, random, bytes);
-    for (const Field& field : header.given)
-      field.for_each(header.bytes.size(), [&](std::uint64_t at) {
-        field.type.store(bytes, at, field.type.load(header.bytes, at));
-      });
-  });
+std::vector<const Field*> fields_left(const spirv::Layout& layout,
+                                      std::span<const MemberValues> given) {
+  std::vector<const Field*> left;
+  for (const Field& field : layout.fields)
+    if (std::ranges::none_of(
+            given, [&](const MemberValues& each) { return each.field().name == field.name; }))
+      left.push_back(&field);
+  return left;
 }
 
 }  // namespace
 
-PlannedBuffer plan_buffer(const BufferEntry& entry, std::span<const Use> uses, const Scope& scope,
-                          std::uint64_t seed) {
-  PlannedBuffer buffer{.name = entry.name,
-                       .role = role_of(entry, uses),
-                       .layout = uses.front().block->layout,
-                       .expected = entry.expected};
-  if (const std::optional<spirv::Scalar> type = entry.type)
-    buffer.layout = {{{entry.name, *type, 0, {{0, type->bytes}}}}, 0, type->bytes};
-  buffer.size = size_of(entry, buffer.layout, scope);
-  require_size(entry, buffer, uses);
-  buffer.recipe = fmt::format("{} {} {}", entry.name, buffer.size, static_cast<int>(buffer.role));
-  for (const Field& field : buffer.layout.fields)
-    buffer.recipe += fmt::format(" {}@{}", field.type.name(), field.offset);
-  if (entry.has_content()) add_content(entry, scope, seed, buffer);
-  return buffer;
+std::vector<MemberValues> given_members(const ResourceEntry& entry, const spirv::Layout& layout,
+                                        const Scope& scope, Directory& directory) {
+  Settings settings = entry.values;
+  if (entry.all_values && layout.fields.size() > 1)
+    entry.all_values->place.refuse(
+        fmt::format("'{}' has the members {}; give `values` for each by name", entry.name,
+                    names_of_fields(fields_left(layout, {}))));
+  if (entry.all_values) settings.emplace_back(*entry.all_values).name = layout.fields.front().name;
+
+  std::set<std::string> keys;
+  std::vector<MemberValues> members;
+  for (const Field& field : layout.fields) {
+    for (const std::string& key : MemberValues::keys_for(field)) keys.insert(key);
+    if (auto values = MemberValues::find(settings, field, scope, directory))
+      members.push_back(*std::move(values));
+  }
+  for (const Setting& value : settings)
+    if (!keys.contains(value.name))
+      value.place.refuse(fmt::format("'{}' has no member '{}'; it has {}", entry.name, value.name,
+                                     names_of_fields(fields_left(layout, {}))));
+  return members;
 }
 
-std::string field_names(std::span<const Field> fields) {
-  std::string names;
-  for (const Field& field : fields) names += (names.empty() ? "" : ", ") + field.name;
-  return names.empty() ? "none" : names;
+void add_content(const Ingredients& ingredients, PlannedResource& resource) {
+  const auto& [entry, file, members, scope, seed] = ingredients;
+  for (const MemberValues& member : members) {
+    member.require_fit(resource.size());
+    member.add_addresses(resource.size(), resource.addresses);
+    resource.recipe += fmt::format(" {}={}", member.field().name, fmt::join(member.bits(), ","));
+  }
+  const std::vector<const Field*> left = fields_left(resource.layout, members);
+  if (!left.empty() && !entry->drawn && !file)
+    entry->place.refuse(
+        fmt::format("'{}' has no value for '{}'; add {} to `values`, or add `fill` for the rest",
+                    entry->name, names_of_fields(left), left.size() > 1 ? "each" : "it"));
+
+  std::vector<std::pair<Field, Range>> drawn;
+  for (const Field* field : entry->drawn ? left : std::vector<const Field*>{}) {
+    drawn.emplace_back(*field, Range(*entry->drawn, field->type, entry->whole, *scope));
+    for (std::size_t bound = 0; bound < entry->drawn->values.size(); ++bound) {
+      const std::uint64_t bits = scope->bits(*entry->drawn, field->type, bound);
+      if (field->pointer_type != 0 && bits != 0)
+        entry->place.refuse(
+            fmt::format("'{0}' is a buffer's address; add values.{0} = {{ address = \"BUFFER\" }}",
+                        field->name));
+      resource.recipe += fmt::format(" {}", bits);
+    }
+  }
+  if (file && members.empty()) {
+    resource.content = file;
+    return;
+  }
+  resource.content = Data(resource.size(), [drawn, name = resource.name, file = ingredients.file,
+                                            members = ingredients.members,
+                                            seed = ingredients.seed](std::span<std::byte> bytes) {
+    if (file) std::ranges::copy(*file->load(), bytes.begin());
+    Generator random = generator_for(name, seed);
+    for (const auto& [field, range] : drawn) range.fill(field, random, bytes);
+    for (const MemberValues& member : members) member.store(bytes);
+  });
 }
 
 }  // namespace vkbench::manifest

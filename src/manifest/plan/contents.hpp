@@ -1,25 +1,24 @@
 #pragma once
 
-#include <span>
-
-#include "manifest/plan/plan.hpp"
-#include "manifest/plan/scope.hpp"
+#include "manifest/plan/members.hpp"
 
 namespace vkbench::manifest {
 
-/// A shader's block that one of a manifest's buffers is bound to.
-struct Use {
-  const spirv::Kernel* kernel;
-  const spirv::Block* block;
-  bool by_reference;
+/// What the entry's `values` give to members of `layout`. Throws Fault.
+std::vector<MemberValues> given_members(const ResourceEntry& entry, const spirv::Layout& layout,
+                                        const Scope& scope, Directory& directory);
+
+/// What a resource starts from.
+struct Ingredients {
+  const ResourceEntry* entry;
+  std::optional<Data> file;
+  std::vector<MemberValues> members;
+  const Scope* scope;
+  std::uint64_t seed;
 };
 
-/// Works out a buffer's role, size and content. `uses` is not empty, and the kernel's come first.
-/// Throws UsageError.
-PlannedBuffer plan_buffer(const BufferEntry& entry, std::span<const Use> uses, const Scope& scope,
-                          std::uint64_t seed);
-
-/// The names of `fields`, for a message.
-std::string field_names(std::span<const spirv::Field> fields);
+/// Gives `resource`, whose size and layout are settled, its content, addresses and recipe. Throws
+/// Fault.
+void add_content(const Ingredients& ingredients, PlannedResource& resource);
 
 }  // namespace vkbench::manifest

@@ -23,17 +23,17 @@ const Setting* NameCheck::find(const Settings& settings, const spirv::Names& nam
   return first;
 }
 
-void NameCheck::mark_missing(const Place& place, std::string message) {
-  if (!missed_) missed_.emplace(place, std::move(message));
+void NameCheck::accept(const Settings& settings, const std::string& name) {
+  for (const Setting& setting : settings)
+    if (setting.name == name) mark_found(name, setting.place);
 }
 
-void NameCheck::require_agreement() const {
+void NameCheck::report_strangers(Faults& faults) const {
   const std::string remedy =
       offered_.empty() ? "remove it" : fmt::format("choose from {}", fmt::join(offered_, ", "));
   for (const auto& [key, place] : expected_)
     if (!found_.contains(key))
-      place.refuse(fmt::format("no shader has a {} '{}'; {}", kind_, key.second, remedy));
-  if (missed_) missed_->first.refuse(missed_->second);
+      faults.add(place, fmt::format("no shader has a {} '{}'; {}", kind_, key.second, remedy));
 }
 
 }  // namespace vkbench::manifest

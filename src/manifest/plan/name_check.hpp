@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -22,12 +21,11 @@ class NameCheck {
   void mark_found(const std::string& name, const Place& place) { found_.emplace(place.line, name); }
   /// The first of `settings` that is for the shader's `names`, or null. It marks every such one.
   const Setting* find(const Settings& settings, const spirv::Names& names);
-  /// For something that a shader needs and the manifest lacks.
-  void mark_missing(const Place& place, std::string message);
+  /// Marks every one of `settings` that has this name.
+  void accept(const Settings& settings, const std::string& name);
 
-  /// Throws UsageError for a name never found, or else for a missing one, which the first often
-  /// explains.
-  void require_agreement() const;
+  /// A fault for each name that was never found.
+  void report_strangers(Faults& faults) const;
 
  private:
   using Key = std::pair<std::uint32_t, std::string>;
@@ -35,7 +33,6 @@ class NameCheck {
   std::map<Key, Place> expected_;
   std::set<Key> found_;
   std::set<std::string> offered_;
-  std::optional<std::pair<Place, std::string>> missed_;
 };
 
 }  // namespace vkbench::manifest

@@ -2,195 +2,145 @@
 
 #include <fmt/format.h>
 
-#include <cctype>
-#include <cmath>
-#include <map>
-#include <tuple>
-
-#include "manifest/plan/combinations.hpp"
-#include "manifest/plan/contents.hpp"
-#include "manifest/plan/name_check.hpp"
-#include "vkbench/error.hpp"
+#include "manifest/plan/kernels.hpp"
+#include "manifest/plan/resource.hpp"
 
 namespace vkbench::manifest {
 namespace {
 
-using spirv::Kernel;
-using Uses = std::map<std::string, std::vector<Use>>;
-
-/// A stage's own settings, then the manifest's.
-Settings joined(Settings own, const Settings& shared) {
-  own.insert(own.end(), shared.begin(), shared.end());
-  return own;
-}
-
-std::map<std::string, std::string> macros_of(const Settings& defines, const Scope& scope) {
-  const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  std::map<std::string, std::string> macros;
-  for (const Setting& define : defines) {
-    std::string text = literal_text(define.values.front());
-    // The text is GLSL, unless it is just a name that has a value.
-    if (const std::optional<std::int64_t> value = scope.find(text)) text = std::to_string(*value);
-    if (!std::ranges::all_of(define.name, is_letter) || text.find_first_of("\r\n") != text.npos)
-      define.place.refuse("a define is a plain name, with a value on one line");
-    macros.try_emplace(define.name, text);
+/// The outputs, all that the launches reach, and all that those hold the address of.
+void choose_resources(const std::vector<PlannedResource>& all, Passes& passes) {
+  std::set<std::string> names;
+  for (std::size_t before = SIZE_MAX; std::exchange(before, names.size()) != names.size();) {
+    for (const PlannedResource& each : all) {
+      if (each.is_output() || passes.reaches(each.name)) names.insert(each.name);
+      for (const NamedAddress& address : each.addresses)
+        if (names.contains(each.name)) names.insert(address.resource);
+    }
   }
-  return macros;
+  std::ranges::copy_if(all, std::back_inserter(passes.resources),
+                       [&](const PlannedResource& each) { return names.contains(each.name); });
 }
 
 class Planner {
  public:
-  Planner(const Manifest& manifest, std::uint64_t seed) : manifest_(&manifest), seed_(seed) {}
+  Planner(const Manifest& manifest, std::uint64_t seed, const ProgramRunner* runner, Faults& faults)
+      : manifest_(&manifest),
+        seed_(seed),
+        can_run_commands_(runner != nullptr),
+        faults_(&faults),
+        kernels_(manifest, runner, faults) {
+    for (const ResourceEntry& entry : manifest.resources)
+      names_.of(entry).expect(entry.name, entry.place);
+    for (const SamplerEntry& entry : manifest.samplers)
+      names_.samplers.expect(entry.name, entry.place);
+  }
 
   Plan plan(const Combination& combination) {
     Plan plan{combination.label, combination.variant, combination.params, combination.axes};
-    Uses uses;
-    for (const Stage& stage : manifest_->stages)
-      plan.kernel.launches.push_back(launch(stage, combination, false, uses));
+    Workbench bench{manifest_, &combination.scope, &names_, faults_};
+    for (const Stage& stage : manifest_->stages) add_launch(stage, false, combination, bench, plan);
     for (const Stage& stage : manifest_->reference.stages)
-      plan.reference.launches.push_back(launch(stage, combination, true, uses));
+      add_launch(stage, true, combination, bench, plan);
+    if (plan.kernel.launches.size() + plan.reference.launches.size() == stage_count())
+      add_resources(bench, plan);
+    else
+      plan.kernel = plan.reference = {};
+    add_amounts(combination.scope, plan);
+    if (!manifest_->reference.command.empty()) add_command_inputs(combination, plan);
+    faults_->settle();
+    return plan;
+  }
 
-    for (const BufferEntry& entry : manifest_->buffers) {
-      buffer_names_.expect(entry.name, entry.place);
-      if (!uses.contains(entry.name)) continue;
-      buffer_names_.mark_found(entry.name, entry.place);
-      const PlannedBuffer fresh = plan_buffer(entry, uses[entry.name], combination.scope, seed_);
-      // Combinations then share one copy of its content.
-      const PlannedBuffer& buffer = buffers_.try_emplace(fresh.recipe, fresh).first->second;
-      for (Passes* passes : {&plan.kernel, &plan.reference})
-        if (buffer.role == Workload::Role::output || passes->binds(buffer.name))
-          passes->buffers.push_back(buffer);
+  void finish(std::span<const Plan> plans) const {
+    if (std::ranges::all_of(plans, [](const Plan& plan) { return plan.kernel.launches.empty(); }))
+      for (const auto& [stage, failure] : first_failures_) faults_->add(failure);
+    // Otherwise a name may be that of a shader which was never seen.
+    if (compiled_.size() < stage_count()) return;
+    for (const NameCheck* names : {&names_.buffers, &names_.images, &names_.samplers, &names_.push,
+                                   &kernels_.constant_names()})
+      names->report_strangers(*faults_);
+  }
+
+ private:
+  std::size_t stage_count() const {
+    return manifest_->stages.size() + manifest_->reference.stages.size();
+  }
+
+  void add_launch(const Stage& stage, bool by_reference, const Combination& combination,
+                  Workbench& bench, Plan& plan) {
+    if (stage.shader.empty() || (!stage.source.command.empty() && !can_run_commands_)) return;
+    std::shared_ptr<const spirv::Kernel> kernel;
+    try {
+      kernel = kernels_.get(stage, combination);
+    } catch (const UsageError& error) {
+      if (!plan.failure) plan.failure.emplace(stage.place, error.what());
+      first_failures_.try_emplace(
+          stage.shader, stage.place,
+          error.what() + (combination.variant == "kernel" ? "" : "\nwith " + combination.variant));
+      return;
     }
+    compiled_.insert(&stage);
+    (by_reference ? plan.reference : plan.kernel)
+        .launches.push_back(wire(stage, kernel, by_reference, bench));
+  }
+
+  void add_resources(Workbench& bench, Plan& plan) {
+    std::vector<PlannedResource> all;
+    std::set<const ResourceEntry*> refused;
+    for (const auto& used : bench.uses) {
+      const ResourceEntry* entry = used.first.entry;
+      if (entry->is_faulty || refused.contains(entry)) continue;
+      const bool is_sound = faults_->attempt([&] {
+        const PlannedResource fresh = plan_resource(used.first, used.second, bench, seed_);
+        // Combinations then share one copy of its content.
+        all.push_back(resources_.try_emplace(fresh.recipe, fresh).first->second);
+      });
+      if (!is_sound) refused.insert(entry);
+    }
+    choose_resources(all, plan.kernel);
+    choose_resources(all, plan.reference);
+  }
+
+  void add_amounts(const Scope& scope, Plan& plan) const {
     const auto amount = [&](const std::optional<Setting>& setting) {
-      return setting ? combination.scope.count(*setting) : 0;
+      std::uint64_t value = 0;
+      if (setting) faults_->attempt([&] { value = scope.count(*setting); });
+      return value;
     };
     plan.items = amount(manifest_->throughput.items);
     plan.bytes = amount(manifest_->throughput.bytes);
     plan.operations = amount(manifest_->throughput.operations);
-    return plan;
   }
 
-  void finish() const {
-    for (const NameCheck* names : {&buffer_names_, &push_names_, &constant_names_})
-      names->require_agreement();
-  }
-
- private:
-  Launch launch(const Stage& stage, const Combination& combination, bool by_reference, Uses& uses) {
-    Launch launch{.pass = stage.name, .kernel = kernel_for(stage, combination)};
-    for (std::size_t axis = 0; axis < stage.grid->values.size(); ++axis) {
-      const std::uint64_t side =
-          stage.grid->name == "groups" ? 1 : launch.kernel->needs.workgroup[axis];
-      launch.grid[axis] = ceil_div(combination.scope.count(*stage.grid, axis), side);
-    }
-    if (std::log2(launch.grid[0]) + std::log2(launch.grid[1]) + std::log2(launch.grid[2]) > 40)
-      stage.grid->place.refuse("that is over the limit of 2^40 workgroups; make it smaller");
-    launch.push = push_words(stage, *launch.kernel, combination.scope);
-
-    buffer_names_.expect(stage.bind);
-    for (const spirv::Block& block : launch.kernel->interface.blocks) {
-      const BufferEntry* entry = entry_for(stage, block);
-      if (entry != nullptr)
-        uses[entry->name].push_back({launch.kernel.get(), &block, by_reference});
-      if (!block.used) continue;
-      if (entry != nullptr)
-        launch.buffers.push_back(entry->name);
-      else
-        buffer_names_.mark_missing(stage.place,
-                                   fmt::format("{0} uses the buffer '{1}'; add [buffers.{1}]",
-                                               launch.kernel->name, block.names.best()));
-    }
-    return launch;
-  }
-
-  std::shared_ptr<const Kernel> kernel_for(const Stage& stage, const Combination& combination) {
-    const spirv::Module& module = module_for(stage, combination);
-    const Settings settings = joined(stage.constants, combination.constants);
-    spirv::Module::Values values;
-    for (const spirv::Constant& constant : module.constants())
-      if (const Setting* setting = constant_names_.find(settings, constant.names))
-        values[constant.id] = combination.scope.bits(*setting, constant.type);
-    constant_names_.expect(settings);
-
-    std::shared_ptr<const Kernel>& kernel = specialised_[{&module, values}];
-    if (kernel) return kernel;
-    try {
-      kernel = module.specialise(values);
-    } catch (const UsageError& error) {
-      stage.place.refuse(error.what() + with_variant(combination));
-    }
-    return kernel = distinct_.try_emplace({kernel->entry, kernel->words}, kernel).first->second;
-  }
-
-  const spirv::Module& module_for(const Stage& stage, const Combination& combination) {
-    const spirv::GlslOptions options{
-        macros_of(joined(stage.defines, combination.defines), combination.scope),
-        manifest_->include};
-    try {
-      return modules_
-          .try_emplace({stage.shader, stage.entry, options.defines}, stage.shader, stage.entry,
-                       options)
-          .first->second;
-    } catch (const UsageError& error) {
-      stage.place.refuse(error.what() + with_variant(combination));
+  void add_command_inputs(const Combination& combination, Plan& plan) const {
+    plan.defines = macros_of(combination.defines, combination.scope, *faults_);
+    plan.sizes.assign(plan.params.begin(), plan.params.begin() + std::ssize(manifest_->sizes));
+    for (const Setting& setting : manifest_->push) {
+      std::vector<spirv::Number> numbers;
+      // What is no number here is a buffer's name, or else has been found at fault already.
+      const bool is_numeric = Faults().attempt([&] {
+        for (std::size_t index = 0; index < setting.values.size(); ++index)
+          numbers.push_back(combination.scope.number(setting, index));
+      });
+      if (is_numeric) plan.push.emplace_back(setting.name, std::move(numbers));
     }
   }
 
-  std::vector<std::uint32_t> push_words(const Stage& stage, const Kernel& kernel,
-                                        const Scope& scope) {
-    constexpr std::uint64_t most_push_bytes = 64 * KiB;
-    const spirv::Layout& layout = kernel.interface.push;
-    if (layout.fixed_bytes > most_push_bytes)
-      stage.place.refuse(kernel.name + " has more push constants than any device; use a buffer");
-    const Settings settings = joined(stage.push, manifest_->push);
-    std::vector<std::uint32_t> words(ceil_div(layout.fixed_bytes, sizeof(std::uint32_t)));
-    push_names_.expect(settings);
-    for (const spirv::Field& field : layout.fields) {
-      if (const Setting* setting = push_names_.find(settings, {{field.name}}))
-        scope.store(*setting, field, std::as_writable_bytes(std::span(words)));
-      else
-        push_names_.mark_missing(
-            stage.place, fmt::format("{} has the push constant '{}'; give it a value under [push]",
-                                     kernel.name, field.name));
-    }
-    return words;
-  }
-
-  const BufferEntry* entry_for(const Stage& stage, const spirv::Block& block) {
-    const std::vector<BufferEntry>& entries = manifest_->buffers;
-    if (const Setting* bind = buffer_names_.find(stage.bind, block.names)) {
-      const std::string name = literal_text(bind->values.front());
-      const auto entry = std::ranges::find(entries, name, &BufferEntry::name);
-      if (entry == entries.end()) bind->place.refuse(fmt::format("there is no [buffers.{}]", name));
-      return &*entry;
-    }
-    for (const std::string& name : block.names.all)
-      if (const auto entry = std::ranges::find(entries, name, &BufferEntry::name);
-          entry != entries.end())
-        return &*entry;
-    return nullptr;
-  }
-
-  static std::string with_variant(const Combination& combination) {
-    return combination.variant == "kernel" ? "" : "\nwith " + combination.variant;
-  }
-
-  using ModuleKey =
-      std::tuple<std::filesystem::path, std::string, std::map<std::string, std::string>>;
   const Manifest* manifest_;
   std::uint64_t seed_;
-  NameCheck buffer_names_{"buffer"};
-  NameCheck push_names_{"push constant"};
-  NameCheck constant_names_{"specialisation constant"};
-  std::map<ModuleKey, spirv::Module> modules_;
-  std::map<std::pair<const spirv::Module*, spirv::Module::Values>, std::shared_ptr<const Kernel>>
-      specialised_;
-  std::map<std::pair<std::string, spirv::Words>, std::shared_ptr<const Kernel>> distinct_;
-  std::map<std::string, PlannedBuffer> buffers_;
+  bool can_run_commands_;
+  Faults* faults_;
+  Kernels kernels_;
+  WiredNames names_;
+  std::set<const Stage*> compiled_;
+  std::map<std::filesystem::path, Fault> first_failures_;
+  std::map<std::string, PlannedResource> resources_;
 };
 
 /// A define cannot be looked up in a shader, but one that is swept to no effect is surely misspelt.
-void require_swept_defines_to_matter(const Manifest& manifest, std::span<const Plan> plans) {
+void require_swept_defines_to_matter(const Manifest& manifest, std::span<const Plan> plans,
+                                     Faults& faults) {
   for (const Setting& define : manifest.defines) {
     const auto others = [&](Params params) {
       std::erase_if(params, [&](const auto& param) { return param.first == define.name; });
@@ -199,35 +149,37 @@ void require_swept_defines_to_matter(const Manifest& manifest, std::span<const P
     std::map<Params, const Plan*> first;
     bool matters = false;
     for (const Plan& plan : plans)
-      matters |= !first.try_emplace(others(plan.params), &plan)
-                      .first->second->kernel.same_work(plan.kernel);
+      matters |= plan.failure || !first.try_emplace(others(plan.params), &plan)
+                                      .first->second->kernel.same_work(plan.kernel);
     if (!matters && first.size() < plans.size())
-      define.place.refuse(fmt::format(
-          "every value of '{}' gives the same code; check its name, and that the shader is GLSL",
-          define.name));
+      faults.add(define.place, fmt::format("every value of '{}' gives the same code; check its "
+                                           "name, that the shader is not SPIR-V "
+                                           "already, and that any `compile` has \"{{defines}}\"",
+                                           define.name));
   }
 }
 
 }  // namespace
 
-bool Passes::binds(const std::string& name) const {
-  return std::ranges::any_of(
-      launches, [&](const Launch& launch) { return std::ranges::count(launch.buffers, name) > 0; });
+bool Passes::reaches(const std::string& name) const {
+  return std::ranges::any_of(launches,
+                             [&](const Launch& launch) { return launch.reached.contains(name); });
 }
 
 bool Passes::same_work(const Passes& other) const {
-  return launches == other.launches &&
-         std::ranges::equal(buffers, other.buffers, {}, &PlannedBuffer::recipe,
-                            &PlannedBuffer::recipe);
+  return std::ranges::equal(launches, other.launches, std::equal_to<LaunchWork>()) &&
+         std::ranges::equal(resources, other.resources, {}, &PlannedResource::recipe,
+                            &PlannedResource::recipe);
 }
 
-std::vector<Plan> make_plans(const Manifest& manifest, std::uint64_t seed) {
-  Planner planner(manifest, seed);
+std::vector<Plan> make_plans(const Manifest& manifest, std::uint64_t seed,
+                             const ProgramRunner* runner, Faults& faults) {
+  Planner planner(manifest, seed, runner, faults);
   std::vector<Plan> plans;
-  for (const Combination& combination : combinations(manifest))
+  for (const Combination& combination : combinations(manifest, faults))
     plans.push_back(planner.plan(combination));
-  planner.finish();
-  require_swept_defines_to_matter(manifest, plans);
+  planner.finish(plans);
+  if (faults.count() == 0) require_swept_defines_to_matter(manifest, plans, faults);
   return plans;
 }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,35 +12,64 @@
 
 namespace vkbench::manifest {
 
-struct PlannedBuffer {
-  std::string name;
-  Workload::Role role = Workload::Role::output;
-  std::uint64_t size = 0;
-  spirv::Layout layout{};
-  std::optional<Data> content{};
-  std::optional<Data> expected{};
-  std::string recipe{};  ///< The same for any two that start with the same content
+/// program::AddressSlot, by name.
+struct NamedAddress {
+  std::uint64_t at = 0;
+  std::string resource;
+
+  bool operator==(const NamedAddress&) const = default;
 };
 
-struct Launch {
-  std::string pass;
+/// One buffer or image.
+struct PlannedResource {
+  std::string name;
+  Place place;
+  Workload::Role role = Workload::Role::output;
+  program::ResourceType type{};  ///< Without its uses, which depend on the dispatches
+  spirv::Layout layout{};
+  std::optional<ArrayForm> file_form{};  ///< Of the .npy file that a buffer starts from
+  std::optional<Data> content{};
+  std::vector<NamedAddress> addresses{};
+  std::optional<Data> expected{};
+  bool expects_padding = true;  ///< False if `expected` gives only its values
+  std::string recipe{};         ///< The same for any two that start with the same content
+
+  std::uint64_t size() const { return bytes_of(type); }
+  bool is_output() const { return role == Workload::Role::output; }
+};
+
+/// What one descriptor holds.
+struct Bound {
+  std::string resource{};  ///< Empty for a sampler alone
+  std::optional<program::Sampler> sampler{};
+  program::TexelUses uses{};
+
+  bool operator==(const Bound&) const = default;
+};
+
+/// A dispatch, but for its name.
+struct LaunchWork {
   std::shared_ptr<const spirv::Kernel> kernel;  ///< The same pointer for the same code
   Extent grid{1, 1, 1};
+  std::optional<NamedAddress> indirect{};
+  std::uint32_t subgroup_size = 0;
   std::vector<std::uint32_t> push{};
-  std::vector<std::string> buffers{};  ///< For each of the kernel's slots
+  std::vector<NamedAddress> push_addresses{};
+  std::vector<std::vector<Bound>> bound{};  ///< For each binding that the kernel uses
+  std::set<std::string> reached{};          ///< Every resource that it can get at
 
-  bool operator==(const Launch& other) const {
-    return kernel == other.kernel && grid == other.grid && push == other.push &&
-           buffers == other.buffers;
-  }
+  bool operator==(const LaunchWork&) const = default;
+};
+struct Launch : LaunchWork {
+  std::string pass;
 };
 
-/// Dispatches, with the buffers that they use and every output.
+/// Dispatches, with the resources that they reach and every output.
 struct Passes {
   std::vector<Launch> launches;
-  std::vector<PlannedBuffer> buffers;
+  std::vector<PlannedResource> resources;
 
-  bool binds(const std::string& name) const;
+  bool reaches(const std::string& name) const;
   /// True if the two must give the same outputs.
   bool same_work(const Passes& other) const;
 };
@@ -50,14 +80,20 @@ struct Plan {
   std::string variant;  ///< The swept defines and constants
   Params params{};
   CaseAxes axes{};
+  std::optional<Fault> failure{};  ///< If a shader did not compile; the rest is then empty
   Passes kernel{};
-  Passes reference{};  ///< With no launches if nothing is to be run
+  Passes reference{};        ///< With no launches if no shader is to be run
+  spirv::Defines defines{};  ///< These three are for a reference command
+  Params sizes{};
+  std::vector<std::pair<std::string, std::vector<spirv::Number>>> push{};
   std::uint64_t items = 0;
   std::uint64_t bytes = 0;
   std::uint64_t operations = 0;
 };
 
-/// Compiles the shaders, and holds the manifest against them. Throws UsageError.
-std::vector<Plan> make_plans(const Manifest& manifest, std::uint64_t seed);
+/// Compiles the shaders, and holds the manifest against them. The plans are of no use if `faults`
+/// has any. With a null `runner`, shaders that need a command are passed over.
+std::vector<Plan> make_plans(const Manifest& manifest, std::uint64_t seed,
+                             const ProgramRunner* runner, Faults& faults);
 
 }  // namespace vkbench::manifest

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -12,22 +13,26 @@ namespace vkbench::manifest {
 /// The names that expressions may use, and so the meaning of a manifest's values.
 class Scope {
  public:
-  void define(const std::string& name, std::int64_t value) { names_.try_emplace(name, value); }
+  /// Only whole numbers and truth values get a name, and a name keeps its first value.
+  void define(const std::string& name, const Literal& value);
+  /// Empty unless it names a whole number.
   std::optional<std::int64_t> find(const std::string& name) const;
-
-  /// Counts, sizes and names with +, -, *, / and brackets. Division rounds up. Throws UsageError.
-  std::int64_t evaluate(std::string_view expression) const;
 
   // Each of these refuses the setting at its line.
   spirv::Number number(const Setting& setting, std::size_t index = 0) const;
-  /// A whole number from 1 up.
-  std::uint64_t count(const Setting& setting, std::size_t index = 0) const;
+  std::uint64_t count(const Setting& setting, std::size_t index = 0) const {
+    return at_least(1, setting, index);
+  }
+  std::uint64_t offset(const Setting& setting, std::size_t index = 0) const {
+    return at_least(0, setting, index);
+  }
   std::uint64_t bits(const Setting& setting, spirv::Scalar type, std::size_t index = 0) const;
-  /// Gives all of `field` the setting's values, or its one value.
-  void store(const Setting& setting, const spirv::Field& field, std::span<std::byte> bytes) const;
 
  private:
+  std::uint64_t at_least(std::uint64_t least, const Setting& setting, std::size_t index) const;
+
   std::map<std::string, std::int64_t> names_;
+  std::set<std::string> truths_;
 };
 
 std::string literal_text(const Literal& literal);

@@ -8,22 +8,14 @@
 #include <variant>
 #include <vector>
 
-#include "spirv/scalar.hpp"
-#include "vkbench/bench.hpp"
+#include "manifest/files/content_file.hpp"
+#include "manifest/read/faults.hpp"
+#include "spirv/source/source.hpp"
 
-// A manifest as it was written. docs/your-kernel.md describes each key.
+// A manifest as it was written. docs/manifest.md describes each key.
 namespace vkbench::manifest {
 
 inline constexpr std::int64_t manifest_version = 1;
-
-/// A line of a manifest.
-struct Place {
-  std::string file;
-  std::uint32_t line = 1;
-
-  /// Throws UsageError.
-  [[noreturn]] void refuse(std::string_view message) const;
-};
 
 /// Where a number is wanted, text is an expression.
 using Literal = std::variant<bool, std::int64_t, double, std::string>;
@@ -37,38 +29,64 @@ struct Setting {
 };
 using Settings = std::vector<Setting>;
 
+/// The size of a dispatch.
+struct Grid {
+  enum class Given : std::uint8_t { in_groups, in_invocations, by_buffer };
+
+  Given given;
+  Setting setting;                  ///< The sides, or the buffer's name
+  std::optional<Setting> offset{};  ///< Into that buffer
+};
+
 /// One dispatch. Its settings come before the manifest's own.
 struct Stage {
   Place place;
   std::string name{};
-  std::filesystem::path shader{};
-  std::string entry{};
-  std::optional<Setting> grid{};  ///< Named groups or invocations
+  std::filesystem::path shader{};  ///< Empty if what names it is at fault
+  spirv::SourceOptions source{};   ///< With no defines, folders or runner yet
+  std::optional<Grid> grid{};
+  std::optional<Setting> subgroup_size{};
   Settings defines{};
   Settings constants{};
   Settings push{};
-  Settings bind{};  ///< From the shader's name for a buffer to the manifest's
+  Settings bind{};  ///< From a shader's name for something to the manifest's
 };
 
-struct BufferEntry {
+/// A buffer or an image, or an array of them.
+struct ResourceEntry {
   std::string name;
   Place place;
+  bool is_image = false;
   std::optional<Workload::Role> role{};
+  std::optional<Setting> array{};
   std::optional<spirv::Scalar> type{};
-  std::optional<Setting> extent{};  ///< Named count or size
-  std::optional<Setting> source{};  ///< Named fill or random
+  std::optional<spirv::TexelFormat> format{};
+  std::optional<program::Sampler> sampler{};
+  std::optional<Setting> count{};  ///< At most one of these three is given
+  std::optional<Setting> bytes{};
+  std::optional<Setting> sides{};
+  std::optional<Setting> drawn{};  ///< One value to fill it with, or the least and the greatest
   bool whole = false;
-  std::optional<Data> file{};
-  Settings values{};
-  std::optional<Data> expected{};
+  Settings values{};                    ///< By member
+  std::optional<Setting> all_values{};  ///< For a buffer that has only one
+  std::vector<ContentFile> files{};     ///< One for all of an array, or one each, like the next
+  std::vector<ContentFile> expected{};
+  bool is_faulty = false;  ///< What else is found wrong with it may only follow from that
 
-  bool has_content() const { return source || file || !values.empty(); }
+  bool has_content() const { return drawn || !files.empty() || !values.empty() || all_values; }
+};
+
+struct SamplerEntry {
+  std::string name;
+  Place place;
+  program::Sampler sampler;
 };
 
 struct Reference {
   Place place;
-  std::vector<Stage> stages{};  ///< Empty if nothing is to be run
+  std::vector<Stage> stages{};  ///< Empty if no shader is to be run
   std::string device{};         ///< Empty for the one under test
+  std::vector<std::string> command{};
   Tolerance tolerance{};
 };
 
@@ -84,23 +102,39 @@ struct Manifest {
   Place place;
   std::string name{};
   std::vector<std::filesystem::path> include{};
-  Settings sizes{};  ///< Lists in these three are swept
+  Settings sizes{};  ///< Lists in these four are swept
   Settings defines{};
+  Settings subgroup_size{};  ///< One or none
   Settings constants{};
+  std::optional<Setting> where{};
   Settings push{};
-  std::vector<BufferEntry> buffers{};
+  std::vector<ResourceEntry> resources{};  ///< In the file's order
+  std::vector<SamplerEntry> samplers{};
   std::vector<Stage> stages{};
   Reference reference{};
   Amounts throughput{};
+  Faults faults{};  ///< Whatever had one is left out of the above
 
   bool has_reference() const;
+  std::filesystem::path folder() const { return std::filesystem::path(place.file).parent_path(); }
 };
 
-/// `text` is the content of `path`, which other paths are relative to. Throws UsageError.
-Manifest parse_manifest(std::string_view text, const std::filesystem::path& path);
-Manifest read_manifest(const std::filesystem::path& path);
+/// Values from the command line for a size, a define, a constant or the subgroup size.
+struct Override {
+  std::string name;
+  std::vector<std::string> values;
+  bool applied = false;
+};
+
+/// `text` is the content of `path`, which other paths are relative to. Throws UsageError only if it
+/// is not a manifest at all.
+Manifest parse_manifest(std::string_view text, const std::filesystem::path& path,
+                        std::span<Override> overrides = {});
+Manifest read_manifest(const std::filesystem::path& path, std::span<Override> overrides = {});
 
 /// `text` as a TOML string.
 std::string toml_string(const std::string& text);
+/// Quoted if it must be.
+std::string toml_key(const std::string& name);
 
 }  // namespace vkbench::manifest

@@ -10,19 +10,27 @@
 
 namespace vkbench::manifest {
 
-/// One table of a manifest. Whatever it refuses, it refuses at its line.
+/// One table of a manifest. Whatever is wrong becomes a fault at its line, and reads as absent.
 class Section {
  public:
   enum class Lists : bool { refused, allowed };
 
-  Section(const toml::table& table, std::string name, Place place)
-      : table_(&table), name_(std::move(name)), place_(std::move(place)) {}
+  Section(const toml::table& table, std::string name, Place place, Faults& faults)
+      : table_(&table), name_(std::move(name)), place_(std::move(place)), faults_(&faults) {}
 
   const std::string& name() const { return name_; }
   const Place& place() const { return place_; }
+  Faults& faults() const { return *faults_; }
   bool has(std::string_view key) const { return table_->contains(key); }
+  bool has_table(std::string_view key) const { return has(key) && table_->get(key)->is_table(); }
   Place place_of(std::string_view key) const {
     return {place_.file, table_->find(key)->first.source().begin.line};
+  }
+  void fault(std::string_view key, std::string_view message) const {
+    faults_->add(place_of(key), message);
+  }
+  std::filesystem::path beside_manifest(const std::string& path) const {
+    return std::filesystem::path(place_.file).parent_path() / path;
   }
 
   /// In the file's order.
@@ -38,20 +46,20 @@ class Section {
   void allow(const std::vector<std::string_view>& known) const {
     for (const std::string& key : keys())
       if (std::ranges::count(known, key) == 0)
-        place_of(key).refuse(fmt::format("'{}' is not a key of {}; its keys are {}", key,
-                                         name_.empty() ? "the top level" : "'" + name_ + "'",
-                                         fmt::join(known, ", ")));
+        fault(key, fmt::format("'{}' is not a key of {}; its keys are {}", key,
+                               name_.empty() ? "the top level" : "'" + name_ + "'",
+                               fmt::join(known, ", ")));
   }
 
-  /// The one of `rivals` that is given, or "".
+  /// The first of `rivals` that is given, or "".
   std::string_view one_of(std::initializer_list<std::string_view> rivals) const {
     std::string_view given;
     for (const std::string_view key : rivals) {
       if (!has(key)) continue;
-      if (!given.empty())
-        place_of(key).refuse(
-            fmt::format("'{}' and '{}' cannot be used together; remove one", given, key));
-      given = key;
+      if (given.empty())
+        given = key;
+      else
+        fault(key, fmt::format("'{}' and '{}' cannot be used together; remove one", given, key));
     }
     return given;
   }
@@ -61,44 +69,81 @@ class Section {
     if (key.empty() || node == nullptr) return std::nullopt;
     Setting setting{std::string(key), place_of(key), {}, node->is_array()};
     if (setting.listed && lists == Lists::refused)
-      setting.place.refuse(fmt::format("'{}' takes one value here, not a list", key));
-    add_values(*node, setting);
-    if (setting.values.empty())
-      setting.place.refuse(fmt::format("'{}' is an empty list; give it a value", key));
-    return setting;
+      fault(key, fmt::format("'{}' takes one value here, not a list", key));
+    else if (!add_values(*node, setting.values))
+      fault(key, fmt::format("'{}' must be a number, true or false, or text in quotes", key));
+    else if (setting.values.empty())
+      fault(key, fmt::format("'{}' is an empty list; give it a value", key));
+    else
+      return setting;
+    return std::nullopt;
   }
 
   /// `kind` describes T to the user.
   template <class T>
   std::optional<T> value(std::string_view key, std::string_view kind) const {
     if (!has(key)) return std::nullopt;
-    if (const std::optional<T> value = table_->get(key)->value<T>()) return value;
-    place_of(key).refuse(fmt::format("'{}' must be {}", key, kind));
+    const std::optional<T> value = table_->get(key)->value<T>();
+    if (!value) fault(key, fmt::format("'{}' must be {}", key, kind));
+    return value;
   }
   std::optional<std::string> text(std::string_view key) const {
     std::optional<std::string> text = value<std::string>(key, "text in quotes");
-    if (text == "")
-      place_of(key).refuse(fmt::format("'{}' is empty; fill it in or remove it", key));
-    return text;
+    if (text != "") return text;
+    fault(key, fmt::format("'{}' is empty; fill it in or remove it", key));
+    return std::nullopt;
+  }
+  /// One text, or a list of them. `kind` describes them to the user.
+  std::vector<std::string> texts(std::string_view key, std::string_view kind) const {
+    std::vector<std::string> texts;
+    for (const Literal& each : setting(key, Lists::allowed).value_or(Setting{}).values) {
+      if (!std::holds_alternative<std::string>(each)) {
+        fault(key, fmt::format("'{}' takes {}, in quotes", key, kind));
+        return {};
+      }
+      texts.push_back(std::get<std::string>(each));
+    }
+    return texts;
+  }
+  /// For an enumeration that has names_of.
+  template <class Enum>
+  std::optional<Enum> choice(std::string_view key) const {
+    const std::optional<std::string> word = text(key);
+    if (!word) return std::nullopt;
+    constexpr auto names = names_of(Enum{});
+    if (const auto found = std::ranges::find(names, *word); found != names.end())
+      return static_cast<Enum>(found - names.begin());
+    fault(key, fmt::format("'{}' is not one of {}", *word, fmt::join(names, ", ")));
+    return std::nullopt;
   }
 
   /// A table, or each of an array of them.
   std::vector<Section> sections(const std::string& key) const {
     const toml::node* node = table_->get(key);
     if (node == nullptr) return {};
-    if (node->is_table()) return {{*node->as_table(), key, place_of(key)}};
-    if (!node->is_array_of_tables())
-      place_of(key).refuse(fmt::format("'{0}' must be a table, as in [{0}]", key));
+    if (node->is_table()) return {{*node->as_table(), key, place_of(key), *faults_}};
+    if (!node->is_array_of_tables()) {
+      fault(key, fmt::format("'{0}' must be a table, as in [{0}]", key));
+      return {};
+    }
     std::vector<Section> all;
     for (const toml::node& each : *node->as_array())
-      all.emplace_back(*each.as_table(), key, Place{place_.file, each.source().begin.line});
+      all.emplace_back(*each.as_table(), key, Place{place_.file, each.source().begin.line},
+                       *faults_);
     return all;
   }
   std::optional<Section> section(const std::string& key) const {
-    if (!has(key)) return std::nullopt;
-    if (!table_->get(key)->is_table())
-      place_of(key).refuse(fmt::format("'{}' must be one table, with single brackets", key));
-    return sections(key).front();
+    if (has_table(key)) return sections(key).front();
+    if (has(key)) fault(key, fmt::format("'{}' must be one table, with single brackets", key));
+    return std::nullopt;
+  }
+  /// Each table in the table `key`.
+  std::vector<Section> sections_in(const std::string& key) const {
+    std::vector<Section> all;
+    if (const std::optional<Section> outer = section(key))
+      for (const std::string& name : outer->keys())
+        if (const std::optional<Section> inner = outer->section(name)) all.push_back(*inner);
+    return all;
   }
 
   /// All in the table `key`. Those in inner tables get dotted names.
@@ -106,17 +151,18 @@ class Section {
     constexpr int deepest = 16;
     Settings all;
     const std::optional<Section> inner = section(key);
-    if (!inner) return all;
-    if (depth > deepest) inner->place_.refuse("these tables are nested too deep");
+    if (inner && depth > deepest) fault(key, "these tables are nested too deep");
+    if (!inner || depth > deepest) return all;
     for (const std::string& name : inner->keys()) {
-      if (name.empty()) inner->place_of(name).refuse("a key is empty; give it a name");
-      if (!inner->table_->get(name)->is_table()) {
-        all.push_back(*inner->setting(name, lists));
-        continue;
-      }
-      for (Setting& member : inner->settings(name, lists, depth + 1)) {
-        member.name.insert(0, name + '.');
-        all.push_back(std::move(member));
+      if (name.empty()) {
+        inner->fault(name, "a key is empty; give it a name");
+      } else if (inner->has_table(name)) {
+        for (Setting& member : inner->settings(name, lists, depth + 1)) {
+          member.name.insert(0, name + '.');
+          all.push_back(std::move(member));
+        }
+      } else if (std::optional<Setting> one = inner->setting(name, lists)) {
+        all.push_back(*std::move(one));
       }
     }
     return all;
@@ -124,25 +170,27 @@ class Section {
 
  private:
   /// Lists within lists, such as a matrix's columns, are run together.
-  static void add_values(const toml::node& node, Setting& setting) {
+  static bool add_values(const toml::node& node, std::vector<Literal>& values) {
     if (const toml::array* list = node.as_array())
-      for (const toml::node& each : *list) add_values(each, setting);
-    else if (node.is_boolean())
-      setting.values.emplace_back(node.as_boolean()->get());
+      return std::all_of(list->begin(), list->end(),
+                         [&](const toml::node& each) { return add_values(each, values); });
+    if (node.is_boolean())
+      values.emplace_back(node.as_boolean()->get());
     else if (node.is_integer())
-      setting.values.emplace_back(node.as_integer()->get());
+      values.emplace_back(node.as_integer()->get());
     else if (node.is_floating_point())
-      setting.values.emplace_back(node.as_floating_point()->get());
+      values.emplace_back(node.as_floating_point()->get());
     else if (node.is_string())
-      setting.values.emplace_back(node.as_string()->get());
+      values.emplace_back(node.as_string()->get());
     else
-      setting.place.refuse(
-          fmt::format("'{}' must be a number, true or false, or text in quotes", setting.name));
+      return false;
+    return true;
   }
 
   const toml::table* table_;
   std::string name_;
   Place place_;
+  Faults* faults_;
 };
 
 }  // namespace vkbench::manifest

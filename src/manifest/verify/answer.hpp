@@ -14,12 +14,19 @@ struct Answer {
   /// For each byte, whether the reference left it alone; empty if it left none. It is known once
   /// `expected` has been loaded.
   std::shared_ptr<const std::vector<bool>> unwritten = std::make_shared<std::vector<bool>>();
+
+  bool leaves_alone(std::uint64_t at) const { return at < unwritten->size() && (*unwritten)[at]; }
 };
 
-RealMap real_map(const PlannedBuffer& buffer);
+/// From the output's `expected` file.
+Answer answer_in_file(const PlannedResource& output);
+/// For each byte, whether it is padding; empty if none is.
+std::vector<bool> padding_of(const PlannedResource& resource);
 
-/// An output whose poison is outside the tolerance, and whose mismatches are told as values.
-Output expected_output(const PlannedBuffer& buffer, const Answer& answer,
+RealMap real_map(const PlannedResource& resource);
+
+/// An output whose poison is outside the tolerance.
+Output expected_output(const PlannedResource& resource, const Answer& answer,
                        const Tolerance& tolerance);
 
 }  // namespace vkbench::manifest

@@ -7,17 +7,21 @@
 #include <vector>
 
 #include "manifest/verify/answer.hpp"
-#include "vkbench/probe.hpp"
 
 namespace vkbench::manifest {
 
-/// Runs a workload once on `device`, and gives its outputs in order.
-using RunOnce = std::function<std::vector<Bytes>(const DeviceInfo& device, const Prepare&)>;
+/// What a reference made of one output.
+struct Computed {
+  Bytes bytes;
+  std::vector<bool> unwritten{};  ///< See Answer
+};
+/// Gives every output that has no `expected` file, by name.
+using ComputeOutputs = std::function<std::map<std::string, Computed>(const Passes&)>;
 
 /// A reference's outputs, computed when they are first needed.
 class ReferenceRun {
  public:
-  ReferenceRun(Passes passes, Tolerance tolerance, DeviceInfo device, RunOnce run);
+  ReferenceRun(Passes passes, ComputeOutputs compute);
 
   const Passes& passes() const;
   const Answer& answer(const std::string& output) const { return answers_.at(output); }

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <random>
 
-#include "core/reals.hpp"
+#include "core/closeness.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::manifest {
@@ -41,7 +41,9 @@ class Column {
   }
 
   Real load(const Bytes& bytes, std::uint64_t at) const {
-    return Real::load(bytes, at, type().bytes);
+    // An integer has no format, and is then equal only to itself.
+    return type().is_real() ? Real::load(bytes, at, type().format)
+                            : Real{type().load(bytes, at), RealFormat::none};
   }
 
  private:
@@ -60,13 +62,13 @@ struct Worth {
 
 class Assessor {
  public:
-  Assessor(const PlannedBuffer& buffer, const Answer& answer, const Tolerance& tolerance)
-      : buffer_(&buffer),
+  Assessor(const PlannedResource& resource, const Answer& answer, const Tolerance& tolerance)
+      : resource_(&resource),
         expected_(answer.expected.load()),
         unwritten_(answer.unwritten),
         tolerance_(tolerance) {
-    for (const spirv::Field& field : buffer.layout.fields)
-      columns_.emplace_back(field, buffer.size);
+    for (const spirv::Field& field : resource.layout.fields)
+      columns_.emplace_back(field, resource.size());
   }
 
   Worth worth() const {
@@ -81,8 +83,8 @@ class Assessor {
 
   /// Empty if a run must change most of the values by more than the tolerance.
   std::string note_on_changes() const {
-    if (!buffer_->content && unwritten_->empty()) return {};
-    const Data::Content before = buffer_->content ? buffer_->content->load() : nullptr;
+    if (!resource_->content && unwritten_->empty()) return {};
+    const Data::Content before = resource_->content ? resource_->content->load() : nullptr;
     std::uint64_t values = 0;
     std::uint64_t changed = 0;
     std::uint64_t reach = 0;
@@ -108,7 +110,8 @@ class Assessor {
     }
     if (2 * changed >= values) return {};
     const bool at_the_start = columns_.size() == 1 && changed < reach && 2 * reach < values;
-    return fmt::format("only {} of the {} values of '{}' change{}", changed, values, buffer_->name,
+    return fmt::format("only {} of the {} values of '{}' change{}", changed, values,
+                       resource_->name,
                        at_the_start ? fmt::format(", all among the first {}", reach) : "");
   }
 
@@ -141,7 +144,7 @@ class Assessor {
     for (const std::uint64_t at : column.sample())
       if (is_written(at)) sample.push_back(column.load(*expected_, at));
     std::ranges::sort(sample, {}, &Real::rank);
-    std::vector<Real> constants{{0, column.type().bytes}};
+    std::vector<Real> constants{{0, column.type().format}};
     if (!sample.empty())
       constants.insert(constants.end(), {sample[sample.size() / 2], sample.front(), sample.back()});
     // Whatever one constant passes is near the least, the median or the greatest of the values.
@@ -175,19 +178,20 @@ class Assessor {
     });
     if (low > high) return {};
     const spirv::Scalar type = column.type();
-    const auto real = [&](std::int64_t rank) { return Real::of_rank(rank, type.bytes); };
+    const auto real = [&](std::int64_t rank) { return Real::of_rank(rank, type.format); };
     return {real(std::midpoint(low, high)),
-            {type.encode(std::midpoint(real(low).value(), real(high).value())), type.bytes}};
+            {type.encode(std::midpoint(real(low).value(), real(high).value())), type.format}};
   }
 
-  const PlannedBuffer* buffer_;
+  const PlannedResource* resource_;
   Data::Content expected_;
   std::shared_ptr<const std::vector<bool>> unwritten_;
   Tolerance tolerance_;
   std::vector<Column> columns_;
 };
 
-std::string weakness(const PlannedBuffer& buffer, const Worth& worth, const Tolerance& tolerance) {
+std::string weakness(const PlannedResource& resource, const Worth& worth,
+                     const Tolerance& tolerance) {
   const auto share = [&](std::uint64_t count) {
     return count == worth.values ? "all" : fmt::format("{} of the {}", count, worth.values);
   };
@@ -195,27 +199,27 @@ std::string weakness(const PlannedBuffer& buffer, const Worth& worth, const Tole
     return fmt::format(
         "the reference gives NaN for {} values of '{}'; check the reference, and the range of its "
         "inputs",
-        share(worth.nans), buffer.name);
+        share(worth.nans), resource.name);
   return fmt::format(
       "a kernel that only wrote {:g} would be {} for {} values of '{}'; tighten the tolerance, or "
       "use inputs whose answers differ by more",
       worth.constant, tolerance_text(tolerance), share(worth.values - worth.nans - worth.telling),
-      buffer.name);
+      resource.name);
 }
 
 }  // namespace
 
-Caveats assess_strength(const PlannedBuffer& buffer, const Answer& answer,
+Caveats assess_strength(const PlannedResource& resource, const Answer& answer,
                         const Tolerance& tolerance) {
-  const Assessor assessor(buffer, answer, tolerance);
+  const Assessor assessor(resource, answer, tolerance);
   const Worth worth = assessor.worth();
   // A few NaNs among values that are truly constant still say something.
   if (worth.telling == 0 && (worth.lost > 0 || (worth.nans > 0 && worth.nans == worth.values)))
     throw UsageError("this check cannot tell right from wrong: " +
-                     weakness(buffer, worth, tolerance));
+                     weakness(resource, worth, tolerance));
   const bool weak = 2 * (worth.nans + worth.lost) > worth.values;
   return {assessor.note_on_changes(),
-          weak ? "this check is weak: " + weakness(buffer, worth, tolerance) : ""};
+          weak ? "this check is weak: " + weakness(resource, worth, tolerance) : ""};
 }
 
 }  // namespace vkbench::manifest

@@ -4,26 +4,26 @@
 
 namespace vkbench::manifest {
 
-void tell_of_unwritten(const std::string& label, const PlannedBuffer& buffer, const Answer& answer,
-                       std::vector<Verdict>& verdicts) {
+void tell_of_unwritten(const std::string& label, const PlannedResource& resource,
+                       const Answer& answer, std::vector<Verdict>& verdicts) {
   const std::vector<bool>& unwritten = *answer.unwritten;
   std::uint64_t values = 0;
   std::uint64_t left = 0;
-  for (const spirv::Field& field : buffer.layout.fields) {
+  for (const spirv::Field& field : resource.layout.fields) {
     field.for_each(unwritten.size(), [&](std::uint64_t at) {
       ++values;
       if (unwritten[at]) ++left;
     });
   }
-  std::string name = fmt::format("{}/{}/unwritten/{}", probe_name, label, buffer.name);
+  std::string name = fmt::format("{}/{}/unwritten/{}", probe_name, label, resource.name);
   if (left == 0 || std::ranges::count(verdicts, name, &Verdict::name) > 0) return;
   verdicts.push_back(
       {std::move(name),
        probe_name,
        fmt::format("For {}, the reference writes only {} of the {} values of '{}', so the kernel "
                    "must leave the rest alone. If that is not meant, check the sizes.",
-                   label, values - left, values, buffer.name),
-       {{"buffer", buffer.name}, {"values", values}, {"unwritten", left}}});
+                   label, values - left, values, resource.name),
+       {{"buffer", resource.name}, {"values", values}, {"unwritten", left}}});
 }
 
 }  // namespace vkbench::manifest

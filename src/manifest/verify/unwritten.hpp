@@ -9,8 +9,9 @@ namespace vkbench::manifest {
 
 inline constexpr const char* probe_name = "run";
 
-/// Adds one if the reference left values of `buffer` unwritten, which often means too small a grid.
-void tell_of_unwritten(const std::string& label, const PlannedBuffer& buffer, const Answer& answer,
-                       std::vector<Verdict>& verdicts);
+/// Adds one if the reference left values of `resource` unwritten, which often means too small a
+/// grid.
+void tell_of_unwritten(const std::string& label, const PlannedResource& resource,
+                       const Answer& answer, std::vector<Verdict>& verdicts);
 
 }  // namespace vkbench::manifest

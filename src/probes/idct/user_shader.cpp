@@ -15,14 +15,17 @@ constexpr std::uint32_t idct_push_words = 4;
 /// Empty if the shader fits the interface in docs/idct.md. It may leave parts of that unused.
 std::string idct_disagreement(const spirv::Interface& interface) {
   bool writes_pixels = false;
-  for (const spirv::Block& block : interface.blocks) {
-    if (!block.used) continue;
-    const Slot& slot = block.slot;
-    if (slot.set != 0 || slot.binding >= idct_bindings || slot.uniform)
-      return fmt::format("'{}' is a {} buffer at set {}, binding {}", block.names.best(),
-                         slot.uniform ? "uniform" : "storage", slot.set, slot.binding);
-    if (slot.binding == 1) writes_pixels = block.writable;
+  for (const spirv::Binding& binding : interface.bindings) {
+    if (!binding.used) continue;
+    if (binding.is_image() || binding.is_sampler() || binding.array_length)
+      return fmt::format("'{}' is not a buffer", binding.names.best());
+    if (binding.set != 0 || binding.number >= idct_bindings ||
+        binding.type != spirv::DescriptorType::storage_buffer)
+      return fmt::format("'{}' is a {} at set {}, binding {}", binding.names.best(),
+                         name_of(binding.type), binding.set, binding.number);
+    if (binding.number == 1) writes_pixels = binding.writable;
   }
+  if (!interface.pointees.empty()) return "it uses buffer addresses";
   if (!writes_pixels) return "it writes no pixels at binding 1";
   if (interface.push.fixed_bytes > idct_push_words * sizeof(std::uint32_t))
     return fmt::format("it has {} bytes of push constants", interface.push.fixed_bytes);
@@ -45,9 +48,13 @@ Shader load_idct_shader(const std::string& path, const DeviceInfo& device) {
           program::find_shortfall(kernel->needs, device))
     throw DeviceError(fmt::format("cannot run --spv on {}: {} {}", device.name, kernel->name,
                                   shortfall->after_name));
-  Shader shader = spirv::shader_of(kernel);
-  shader.slots = {};  // All three are bound, whichever it uses
-  return shader;
+  return {.name = kernel->name,
+          .spirv = kernel->words,
+          .addressing =
+              kernel->interface.reads_grid_size ? Addressing::whole_grid : Addressing::workgroup_id,
+          .entry = kernel->entry.c_str(),
+          .owner = kernel,
+          .needs = &kernel->needs};
 }
 
 Data transposed_blocks(const Data& coefficients) {

@@ -1,0 +1,64 @@
+#include "cli/start_manifest.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/terminal.hpp"
+#include "core/files.hpp"
+#include "manifest/starter/starter.hpp"
+#include "report/text.hpp"
+#include "worker/supervisor.hpp"
+
+namespace vkbench::cli {
+namespace {
+
+constexpr auto target_names = names_of(spirv::Target{});
+
+manifest::StarterWishes read_wishes(const Invocation& invocation) {
+  manifest::StarterWishes wishes{.entries = invocation.all("entry")};
+  for (const std::string& define : invocation.all("define")) {
+    const std::size_t equals = define.find('=');
+    const std::string name = define.substr(0, equals);
+    if (!spirv::is_macro(name, define))
+      throw UsageError(
+          fmt::format("-D: '{}' is not NAME, NAME=VALUE or 'NAME(x)=VALUE' on one line", define));
+    wishes.source.defines[name] = equals == std::string::npos ? "1" : define.substr(equals + 1);
+  }
+  for (const std::string& folder : invocation.all("include"))
+    wishes.source.include_folders.emplace_back(folder);
+  wishes.source.preamble = invocation.value("preamble").value_or("");
+  if (const std::optional<std::string> target = invocation.value("target"))
+    wishes.target =
+        static_cast<spirv::Target>(std::ranges::find(target_names, *target) - target_names.begin());
+  return wishes;
+}
+
+}  // namespace
+
+std::vector<Parameter> init_parameters() {
+  std::vector<Parameter> parameters{
+      {"define", 'D', "Define a macro, and record it", "NAME[=VALUE]", Takes::one_each_time},
+      {"include", 'I', "Look here for an #include, and record it", "FOLDER", Takes::one_each_time},
+      {"preamble", 0, "Read this file after #version, and record it", "FILE"},
+      {"entry", 0, "Use this entry point, and not all of them", "NAME", Takes::one_each_time},
+      {.name = "target",
+       .help = "Compile for this, such as vulkan1.2, and not the earliest that works",
+       .value_name = "NAME",
+       .choices = {target_names.begin(), target_names.end()}}};
+  for (Parameter& parameter : parameters) parameter.group = "Options of --init";
+  return parameters;
+}
+
+Exit start_manifest(const std::string& shader, const Invocation& invocation, Nanoseconds timeout) {
+  const manifest::StarterWishes wishes = read_wishes(invocation);
+  const auto path = std::filesystem::path(shader).replace_extension(".toml");
+  if (std::error_code absent; exists(symlink_status(path, absent)))
+    throw UsageError(fmt::format("'{}' exists already, and --init overwrites nothing; move it away",
+                                 path.string()));
+  save_file(path,
+            worker::in_worker([&] { return manifest::starter_manifest(shader, wishes); }, timeout));
+  print(fmt::format("Wrote {0}. Choose its [reference], then: vkbench run {0}\n",
+                    report::printable(path.string())));
+  return Exit::ok;
+}
+
+}  // namespace vkbench::cli

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <variant>
+
+#include "core/png.hpp"
+#include "manifest/files/npy.hpp"
+#include "program/resource.hpp"
+#include "spirv/interface.hpp"
+
+namespace vkbench::manifest {
+
+/// The array that holds a resource in a .npy file.
+struct ArrayForm {
+  spirv::Scalar type;
+  ArrayShape shape;
+
+  /// A buffer is flat, and is bytes if its values differ in type. An image has its sides, the last
+  /// first, and then its channels if it has several.
+  static ArrayForm of(const program::ResourceType& type, const spirv::Layout& layout);
+};
+
+/// Raw bytes, a NumPy array or a picture. Whatever is wrong with it is a UsageError that names it.
+class ContentFile {
+ public:
+  /// To a buffer, a PNG file is just bytes.
+  enum class Pictures : bool { as_bytes, decoded };
+
+  /// Reads only a header.
+  ContentFile(std::filesystem::path path, Pictures pictures);
+
+  /// Null if it is not one.
+  const NpyFile* array() const { return std::get_if<NpyFile>(&file_); }
+
+  // What the file says of a resource, where the manifest does not.
+  std::optional<std::uint64_t> bytes() const;
+  std::optional<spirv::TexelFormat> format(const spirv::Texels& texels) const;
+  std::optional<Extent> sides(spirv::ImageKind kind, spirv::TexelFormat format) const;
+
+  /// Holds it against the resource `name`, and allocates nothing. Raw bytes may have any size.
+  Data content_for(const std::string& name, const program::ResourceType& type,
+                   const spirv::Layout& layout) const;
+
+ private:
+  struct Picture {
+    PngFile png;
+    /// Known once all of it has been decoded, which shows that it is whole.
+    std::shared_ptr<std::optional<bool>> has_colour = std::make_shared<std::optional<bool>>();
+  };
+  using File = std::variant<Data, NpyFile, Picture>;
+
+  static File open(const std::filesystem::path& path, Pictures pictures);
+  void require_fit(const NpyFile& array, const std::string& name, const program::ResourceType& type,
+                   const spirv::Layout& layout) const;
+  void require_fit(const Picture& picture, const std::string& name,
+                   const spirv::ImageShape& shape) const;
+  [[noreturn]] void refuse(std::string_view fault) const;
+
+  std::filesystem::path path_;
+  File file_;
+};
+
+}  // namespace vkbench::manifest

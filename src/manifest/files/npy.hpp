@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "spirv/scalar.hpp"
+#include "vkbench/data.hpp"
+
+namespace vkbench::manifest {
+
+using ArrayShape = std::vector<std::uint64_t>;  ///< As NumPy gives it: the slowest axis first
+
+/// A whole NumPy array file, of which only the header has been read.
+struct NpyFile {
+  spirv::Scalar type;
+  ArrayShape shape;
+  Data values;  ///< In C's order
+
+  /// Throws UsageError, which names the file.
+  static NpyFile open(const std::filesystem::path& path);
+  std::uint64_t count() const { return values.size() / type.bytes; }
+};
+
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+
+/// The type that a file holds such values as. What NumPy lacks is held as its bits.
+spirv::Scalar npy_type_for(spirv::Scalar type);
+/// Such as float32, for one of those.
+std::string numpy_name(spirv::Scalar type);
+/// As Python writes a tuple.
+std::string shape_text(const ArrayShape& shape);
+
+/// Throws UsageError.
+void save_npy(const std::filesystem::path& path, spirv::Scalar type, const ArrayShape& shape,
+              std::span<const std::byte> values);
+
+}  // namespace vkbench::manifest

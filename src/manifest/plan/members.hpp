@@ -1,0 +1,45 @@
+#pragma once
+
+#include "manifest/plan/directory.hpp"
+#include "manifest/plan/plan.hpp"
+
+namespace vkbench::manifest {
+
+/// What a manifest gives to one member of a block: numbers, or the addresses of buffers.
+class MemberValues {
+ public:
+  /// The keys that speak of a member: its own, and those of an address and its offset.
+  static std::array<std::string, 3> keys_for(const spirv::Field& field);
+  /// Empty if `settings` say nothing of it. Throws Fault.
+  static std::optional<MemberValues> find(const Settings& settings, const spirv::Field& field,
+                                          const Scope& scope, Directory& directory);
+
+  const spirv::Field& field() const { return field_; }
+  /// Its numbers, or each address's offset.
+  const std::vector<std::uint64_t>& bits() const { return bits_; }
+  const std::vector<Element>& targets() const { return targets_; }
+  /// False if one value stands for all of the member.
+  bool is_list() const { return is_list_; }
+
+  /// Throws Fault unless the member has as many values in a block of `size` bytes.
+  void require_fit(std::uint64_t size) const;
+  void store(std::span<std::byte> block) const;
+  void add_addresses(std::uint64_t size, std::vector<NamedAddress>& addresses) const;
+
+ private:
+  MemberValues(spirv::Field field, const Setting& setting)
+      : field_(std::move(field)), place_(setting.place), is_list_(setting.listed) {}
+  void read_addresses(const Setting& address, const Setting* offset, const Scope& scope,
+                      Directory& directory);
+
+  spirv::Field field_;
+  Place place_;
+  bool is_list_;
+  std::vector<std::uint64_t> bits_;
+  std::vector<Element> targets_;
+};
+
+/// The field as an array of 64-bit addresses; empty if its type cannot hold one.
+std::optional<spirv::Field> as_addresses(spirv::Field field);
+
+}  // namespace vkbench::manifest

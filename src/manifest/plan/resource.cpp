@@ -1,0 +1,259 @@
+#include "manifest/plan/resource.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "manifest/plan/contents.hpp"
+
+namespace vkbench::manifest {
+namespace {
+
+using Role = Workload::Role;
+
+constexpr std::uint64_t largest_resource = 4 * GiB;  // Vulkan's binding ranges have 32 bits
+
+const spirv::Texels* texels_of(const Use& use) {
+  return use.binding != nullptr && use.binding->texels ? &*use.binding->texels : nullptr;
+}
+
+class ResourcePlanner {
+ public:
+  ResourcePlanner(const Element& element, std::span<const Use> uses, Workbench& bench)
+      : entry_(element.entry),
+        uses_(uses),
+        bench_(&bench),
+        start_(element.file_among(entry_->files)),
+        expected_(element.file_among(entry_->expected)),
+        telling_(start_ != nullptr ? start_ : expected_),
+        planned_{.name = element.name(), .place = entry_->place} {}
+
+  PlannedResource plan(std::uint64_t seed) && {
+    require_kind();
+    const std::optional<spirv::TexelFormat> format = choose_format();
+    planned_.layout = format ? spirv::info_of(*format).layout : buffer_layout();
+    const std::vector<MemberValues> members =
+        given_members(*entry_, planned_.layout, *bench_->scope, bench_->directory);
+    if (const spirv::Binding* binding = uses_.front().binding;
+        binding != nullptr && binding->is_image())
+      planned_.type = program::ImageType{image_shape(binding->texels->kind, *format)};
+    else
+      planned_.type = program::BufferType{.bytes = buffer_bytes(members), .format = format};
+    if (planned_.size() > largest_resource) refuse_oversized();
+
+    const std::optional<Data> start = content_of(start_, "file");
+    planned_.expected = content_of(expected_, "expected");
+    planned_.expects_padding = expected_ == nullptr || expected_->array() == nullptr;
+    if (const NpyFile* array = start_ != nullptr ? start_->array() : nullptr;
+        array != nullptr && !entry_->is_image)
+      planned_.file_form = {array->type, array->shape};
+    require_size();
+    if (entry_->has_content()) add_content({entry_, start, members, bench_->scope, seed}, planned_);
+    planned_.role = choose_role();
+    planned_.recipe += description();
+    return std::move(planned_);
+  }
+
+ private:
+  template <class... Values>
+  [[noreturn]] void refuse(fmt::format_string<const std::string&, const Values&...> text,
+                           const Values&... values) const {
+    entry_->place.refuse(fmt::format(text, entry_->name, values...));
+  }
+  [[noreturn]] void refuse_oversized() const {
+    refuse("'{}' is over the limit of {}; make it smaller", size_label(largest_resource));
+  }
+
+  /// A texel buffer may stand under either heading.
+  void require_kind() const {
+    const auto is_image = [](const Use& use) {
+      return use.binding != nullptr && use.binding->is_image();
+    };
+    for (const Use& use : uses_) {
+      if (is_image(use) ? !entry_->is_image : entry_->is_image && texels_of(use) == nullptr)
+        refuse("'{0}' is {1} in {2}; describe it in [{3}.{0}]",
+               is_image(use) ? "an image" : "a buffer", use.kernel->name,
+               is_image(use) ? "images" : "buffers");
+      if (is_image(use) != is_image(uses_.front()) ||
+          (is_image(use) && texels_of(use)->kind != texels_of(uses_.front())->kind))
+        refuse("'{}' is one kind of image in {} and another in {}; declare it alike",
+               uses_.front().kernel->name, use.kernel->name);
+    }
+  }
+
+  std::optional<spirv::TexelFormat> choose_format() const {
+    std::optional<spirv::TexelFormat> format = entry_->format;
+    for (const Use& use : uses_)
+      if (const spirv::Texels* texels = texels_of(use); texels != nullptr && !format)
+        format = texels->format;
+    for (const Use& use : uses_) {
+      const spirv::Texels* texels = texels_of(use);
+      if (texels == nullptr) continue;
+      if (!format && telling_ != nullptr) format = telling_->format(*texels);
+      const std::string_view usual = Guesses::format_for(*texels);
+      if (!format)
+        refuse("{1} gives '{0}' no format; add one, such as format = \"{2}\"", use.kernel->name,
+               usual);
+      const spirv::FormatInfo& info = spirv::info_of(*format);
+      if (texels->format.value_or(*format) != *format ||
+          info.channel_type().kind != texels->numbers)
+        refuse("'{}' is {}, which does not suit {}; use {}\"{}\"", info.name, use.kernel->name,
+               texels->format ? "" : "a format like ", usual);
+    }
+    return format;
+  }
+
+  spirv::Layout buffer_layout() const {
+    if (entry_->type) return spirv::Layout::array_of(entry_->name, *entry_->type);
+    for (const Use& use : uses_)
+      if (!use.layout.fields.empty()) return use.layout;
+    if (uses_.front().way == Use::Way::as_grid) return spirv::Layout::array_of(entry_->name, {});
+    if (telling_ != nullptr && telling_->array() != nullptr)
+      return spirv::Layout::array_of(entry_->name, telling_->array()->type);
+    refuse("{1} does not tell what '{0}' holds; give it a type, such as type = \"f32\"",
+           uses_.front().kernel->name);
+  }
+
+  spirv::ImageShape image_shape(spirv::ImageKind kind, spirv::TexelFormat format) const {
+    const std::size_t sides = sides_of(kind);
+    std::optional<Extent> size;
+    if (entry_->sides) {
+      if (entry_->sides->values.size() > sides)
+        refuse("'{}' has {} sides in {}; give it that many", sides, uses_.front().kernel->name);
+      size = {1, 1, 1};
+      for (std::size_t axis = 0; axis < entry_->sides->values.size(); ++axis)
+        size->at(axis) = bench_->scope->count(*entry_->sides, axis);
+    } else if (telling_ != nullptr) {
+      size = at_line([&] { return telling_->sides(kind, format); });
+    }
+    if (!size)
+      refuse("'{}' has no size; add one, such as size = [{}]",
+             fmt::to_string(fmt::join(std::vector(sides, 64), ", ")));
+    const auto [width, height, depth] = *size;
+    if (std::log2(width) + std::log2(height) + std::log2(depth) > 40) refuse_oversized();
+    if (kind == spirv::ImageKind::cube && (width != height || depth != 6))
+      refuse("'{0}' is a cube, which has six square faces; write size = [{1}, {1}, 6]", width);
+    return {format, kind, *size};
+  }
+
+  std::uint64_t buffer_bytes(std::span<const MemberValues> members) const {
+    const spirv::Layout& layout = planned_.layout;
+    const auto amount = [&](const Setting& setting) {
+      if (setting.values.size() > 1)
+        refuse("'{}' is a texel buffer, which has one side; give it that");
+      return std::min(bench_->scope->count(setting), largest_resource + 1);
+    };
+    if (entry_->bytes) return amount(*entry_->bytes);
+    if (const std::optional<Setting>& count = entry_->count ? entry_->count : entry_->sides) {
+      if (layout.element_bytes == 0)
+        count->place.refuse(
+            fmt::format("the shader fixes the size of '{}'; remove its count", entry_->name));
+      return layout.fixed_bytes + amount(*count) * layout.element_bytes;
+    }
+    if (telling_ != nullptr && telling_->bytes()) return *telling_->bytes();
+    const std::uint64_t with_one = layout.fixed_bytes + layout.element_bytes;
+    for (const MemberValues& member : members)
+      if (member.is_list() && member.field().axes.front().count == 0)
+        return layout.fixed_bytes + layout.element_bytes * ceil_div(member.bits().size(),
+                                                                    member.field().count(with_one));
+    // An address often leads to one structure, whose members are all given.
+    if (layout.element_bytes == 0 ||
+        (uses_.front().way == Use::Way::by_address && !members.empty() && !entry_->drawn))
+      return with_one;
+    refuse("'{}' has no size; give it a `count` of elements or a `size`");
+  }
+
+  /// Gives a file's own error a line.
+  template <class Body>
+  std::invoke_result_t<Body> at_line(Body body) const {
+    try {
+      return body();
+    } catch (const UsageError& error) {
+      entry_->place.refuse(error.what());
+    }
+  }
+
+  std::optional<Data> content_of(const ContentFile* file, std::string_view key) const {
+    if (file == nullptr) return std::nullopt;
+    Data data =
+        at_line([&] { return file->content_for(planned_.name, planned_.type, planned_.layout); });
+    if (data.size() != planned_.size())
+      refuse("'{}' has {} bytes, but its `{}` has {}; check its size, and that the file is whole",
+             planned_.size(), key, data.size());
+    return data;
+  }
+
+  void require_size() const {
+    constexpr std::uint64_t grid_bytes = 12;
+    const std::uint64_t size = planned_.size();
+    for (const Use& use : uses_) {
+      const std::uint64_t least =
+          use.way == Use::Way::as_grid
+              ? grid_bytes
+              : std::max<std::uint64_t>(use.layout.fixed_bytes + use.layout.element_bytes, 1);
+      if (size < use.offset + least)
+        refuse("'{}' has {} bytes, but {} needs at least {}; make it larger", size,
+               use.kernel->name, use.offset + least);
+    }
+    const std::uint64_t element = planned_.layout.element_bytes;
+    if (element > 0 && (size - planned_.layout.fixed_bytes) % element != 0)
+      refuse("'{}' has {} bytes, but its elements have {} each; give it a whole number of them",
+             size, element);
+  }
+
+  bool is_written(const Use& use) const {
+    if (!use.writable || use.by_reference != uses_.front().by_reference) return false;
+    if (texels_of(use) != nullptr) return use.binding->access.writes;
+    // Many shaders leave `readonly` out. That is harmless if a reference shader gives every output.
+    const Manifest& manifest = *bench_->manifest;
+    if (!entry_->has_content() || !manifest.reference.stages.empty() || !manifest.has_reference())
+      return true;
+    return use.binding != nullptr ? use.binding->access.writes
+                                  : !manifest.reference.command.empty();
+  }
+
+  Role choose_role() const {
+    const bool written =
+        planned_.addresses.empty() &&
+        std::ranges::any_of(uses_, std::bind_front(&ResourcePlanner::is_written, this));
+    const Role role =
+        entry_->role.value_or(planned_.expected || written ? Role::output : Role::input);
+    if (role == Role::input && !entry_->has_content())
+      refuse("the input '{}' has no content; give it `random`, `fill`, `file` or `values`");
+    if (role == Role::output && !planned_.addresses.empty())
+      refuse(
+          "'{}' holds addresses, which differ from run to run, so it cannot be compared; make it "
+          "an input or scratch");
+    return role;
+  }
+
+  /// All but its content that tells it from the same entry in another combination.
+  std::string description() const {
+    std::string text =
+        fmt::format("|{} {} {}", planned_.name, planned_.size(), static_cast<int>(planned_.role));
+    if (const auto* image = std::get_if<program::ImageType>(&planned_.type))
+      text +=
+          fmt::format(" {} {} {}", fmt::join(image->shape.size, "x"),
+                      static_cast<int>(image->shape.kind), static_cast<int>(image->shape.format));
+    for (const spirv::Field& field : planned_.layout.fields)
+      text += fmt::format(" {}@{}", field.type.name(), field.offset);
+    return text;
+  }
+
+  const ResourceEntry* entry_;
+  std::span<const Use> uses_;
+  Workbench* bench_;
+  const ContentFile* start_;
+  const ContentFile* expected_;
+  const ContentFile* telling_;  ///< The one that gives what the manifest leaves out
+  PlannedResource planned_;
+};
+
+}  // namespace
+
+PlannedResource plan_resource(const Element& element, std::span<const Use> uses, Workbench& bench,
+                              std::uint64_t seed) {
+  return ResourcePlanner(element, uses, bench).plan(seed);
+}
+
+}  // namespace vkbench::manifest

@@ -1,0 +1,299 @@
+#include "manifest/plan/wiring.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cmath>
+
+#include "manifest/plan/kernels.hpp"
+
+namespace vkbench::manifest {
+namespace {
+
+using program::Sampler;
+using program::TexelUse;
+using spirv::Binding;
+using spirv::DescriptorType;
+
+program::TexelUses plain_uses(const Binding& binding) {
+  if (!binding.texels) return {};
+  if (binding.type != DescriptorType::storage_image &&
+      binding.type != DescriptorType::storage_texel_buffer)
+    return {TexelUse::sampled};
+  program::TexelUses uses{TexelUse::storage};
+  if (!binding.texels->format && binding.access.reads) uses.insert(TexelUse::formatless_read);
+  if (!binding.texels->format && binding.access.writes) uses.insert(TexelUse::formatless_write);
+  return uses;
+}
+
+class Wiring {
+ public:
+  Wiring(const Stage& stage, std::shared_ptr<const spirv::Kernel> kernel, bool by_reference,
+         Workbench& bench)
+      : stage_(&stage),
+        bench_(&bench),
+        by_reference_(by_reference),
+        guesses_(*kernel, bench.scope->find("n").has_value()),
+        launch_{{.kernel = std::move(kernel)}, stage.name} {}
+
+  Launch launch() && {
+    Faults& faults = *bench_->faults;
+    bench_->names->buffers.expect(stage_->bind);
+    for (const Binding& binding : interface().bindings) {
+      std::vector<Bound> bound;
+      if (!binding.is_sampler()) faults.attempt([&] { bound = bind_resources(binding); });
+      if (!binding.used) continue;
+      used_.push_back(&binding);
+      launch_.bound.push_back(std::move(bound));
+    }
+    faults.attempt([&] { bind_samplers(); });
+    faults.attempt([&] { set_push_constants(); });
+    if (stage_->grid) faults.attempt([&] { set_grid(*stage_->grid); });
+    if (stage_->subgroup_size) faults.attempt([&] { set_subgroup_size(*stage_->subgroup_size); });
+    return std::move(launch_);
+  }
+
+ private:
+  const spirv::Interface& interface() const { return launch_.kernel->interface; }
+  const Scope& scope() const { return *bench_->scope; }
+
+  void set_grid(const Grid& grid) {
+    if (grid.given == Grid::Given::by_buffer) {
+      const std::uint64_t offset = grid.offset ? scope().offset(*grid.offset) : 0;
+      const std::vector<Element> named = bench_->directory.named_by(grid.setting);
+      if (named.size() > 1 || named.front().entry->is_image || offset % 4 != 0)
+        grid.setting.place.refuse(
+            "'indirect' takes one buffer, and an offset that is a multiple of 4");
+      launch_.indirect = {offset, named.front().name()};
+      return reach(named.front(), {.way = Use::Way::as_grid,
+                                   .kernel = launch_.kernel.get(),
+                                   .by_reference = by_reference_,
+                                   .offset = offset});
+    }
+    for (std::size_t axis = 0; axis < grid.setting.values.size(); ++axis) {
+      const std::uint64_t side =
+          grid.given == Grid::Given::in_groups ? 1 : launch_.kernel->needs.workgroup[axis];
+      launch_.grid[axis] = ceil_div(scope().count(grid.setting, axis), side);
+    }
+    if (std::log2(launch_.grid[0]) + std::log2(launch_.grid[1]) + std::log2(launch_.grid[2]) > 40)
+      grid.setting.place.refuse("that is over the limit of 2^40 workgroups; make it smaller");
+  }
+
+  void set_subgroup_size(const Setting& setting) {
+    constexpr std::uint64_t largest = 128;
+    const std::uint64_t size = scope().count(setting);
+    if (!std::has_single_bit(size) || size > largest)
+      setting.place.refuse(
+          fmt::format("no device has subgroups of {}; use a power of two up to {}", size, largest));
+    launch_.subgroup_size = static_cast<std::uint32_t>(size);
+  }
+
+  void set_push_constants() {
+    constexpr std::uint64_t most_push_bytes = 64 * KiB;
+    const spirv::Layout& layout = interface().push;
+    if (layout.fixed_bytes > most_push_bytes)
+      stage_->place.refuse(launch_.kernel->name +
+                           " has more push constants than any device; use a buffer");
+    const Settings settings = joined(stage_->push, bench_->manifest->push);
+    launch_.push.resize(ceil_div(layout.fixed_bytes, sizeof(std::uint32_t)));
+    NameCheck& names = bench_->names->push;
+    names.expect(settings);
+    for (const spirv::Field& field : layout.fields) {
+      names.find(settings, {{field.name}});
+      for (const std::string& key : MemberValues::keys_for(field)) names.accept(settings, key);
+      bench_->faults->attempt([&] { set_push_constant(field, settings); });
+    }
+  }
+
+  void set_push_constant(const spirv::Field& field, const Settings& settings) {
+    const auto values = MemberValues::find(settings, field, scope(), bench_->directory);
+    if (!values) {
+      bench_->faults->add(stage_->place,
+                          fmt::format("{} has the push constant '{}'; give it a value under [push]",
+                                      launch_.kernel->name, field.name));
+      bench_->faults->suggest(Faults::Paste::under_push, guesses_.value_line(field));
+      if (bench_->directory.find({{Guesses::target_name(field)}}) == nullptr)
+        bench_->faults->suggest(Faults::Paste::at_end, guesses_.target_tables(field));
+      return;
+    }
+    const std::span<std::byte> bytes = std::as_writable_bytes(std::span(launch_.push));
+    follow(*values);
+    values->require_fit(bytes.size());
+    values->store(bytes);
+    values->add_addresses(bytes.size(), launch_.push_addresses);
+  }
+
+  std::vector<Element> elements_for(const Binding& binding) {
+    const std::uint32_t length = binding.array_length.value_or(0);
+    if (const Setting* bind = bench_->names->buffers.find(stage_->bind, binding.names))
+      return bench_->directory.named_by(*bind, length);
+    if (binding.is_image()) bench_->names->images.find({}, binding.names);
+    if (const ResourceEntry* entry = bench_->directory.find(binding.names))
+      return bench_->directory.elements_of(*entry, length);
+    if (!binding.used) return {};
+    bench_->faults->add(
+        stage_->place,
+        fmt::format("{} uses the {} '{}'; add [{}.{}]", launch_.kernel->name,
+                    binding.is_image() ? "image" : "buffer", binding.names.best(),
+                    binding.is_image() ? "images" : "buffers", toml_key(binding.names.best())));
+    bench_->faults->suggest(Faults::Paste::at_end, guesses_.tables(binding));
+    return {};
+  }
+
+  std::vector<Bound> bind_resources(const Binding& binding) {
+    const std::vector<Element> elements = elements_for(binding);
+    std::vector<Bound> bound;
+    for (const Element& element : elements) {
+      const Use use{Use::Way::bound, launch_.kernel.get(), by_reference_,
+                    &binding,        binding.layout,       0,
+                    binding.writable};
+      if (binding.used)
+        reach(element, use);
+      else
+        note_use(element, use);
+      bound.push_back({element.name(), element.entry->sampler, plain_uses(binding)});
+    }
+    const std::uint32_t wanted = binding.array_length.value_or(1);
+    if (binding.used && !elements.empty() && wanted != 0 && elements.size() != wanted)
+      elements.front().entry->place.refuse(
+          fmt::format("{} takes {} for '{}', and is given {}; check `array` and `bind`",
+                      launch_.kernel->name, wanted, binding.names.best(), elements.size()));
+    return bound;
+  }
+
+  void note_use(const Element& element, const Use& use) {
+    bench_->names->of(*element.entry).mark_found(element.entry->name, element.entry->place);
+    bench_->uses[element].push_back(use);
+  }
+
+  /// Also all that the element's addresses lead to.
+  void reach(const Element& element, const Use& use) {
+    note_use(element, use);
+    launch_.reached.insert(element.name());
+    const ResourceEntry& entry = *element.entry;
+    const spirv::Layout layout =
+        entry.type ? spirv::Layout::array_of(entry.name, *entry.type) : use.layout;
+    for (const spirv::Field& field : layout.fields)
+      bench_->faults->attempt([&] {
+        if (const auto values = MemberValues::find(entry.values, field, scope(), bench_->directory))
+          follow(*values);
+      });
+  }
+
+  void follow(const MemberValues& values) {
+    const spirv::Pointee pointee = interface().pointee_of(values.field());
+    for (std::size_t index = 0; index < values.targets().size(); ++index)
+      if (followed_
+              .emplace(values.targets()[index], values.field().pointer_type, values.bits()[index])
+              .second)
+        reach(values.targets()[index],
+              {Use::Way::by_address, launch_.kernel.get(), by_reference_, nullptr,
+               pointee.layout.repeated(), values.bits()[index], pointee.writable});
+  }
+
+  /// Calls `visit(binding, bound)` for each descriptor of this type.
+  template <class Visit>
+  void for_each_bound(DescriptorType type, const Visit& visit) {
+    for (std::size_t slot = 0; slot < used_.size(); ++slot)
+      if (used_[slot]->type == type)
+        for (Bound& bound : launch_.bound[slot]) visit(*used_[slot], bound);
+  }
+
+  void bind_samplers() {
+    const auto is_real = [](const Binding& image) {
+      return image.texels->numbers == spirv::Scalar::Kind::real;
+    };
+    for_each_bound(DescriptorType::image_with_sampler, [&](const Binding& image, Bound& bound) {
+      bound.sampler = bound.sampler.value_or(Sampler{});
+      bound.sampler->integer_border = !is_real(image);
+      add_sampling(image, *bound.sampler, bound);
+    });
+
+    std::set<Sampler> of_images;
+    bool any_real = false;
+    for_each_bound(DescriptorType::sampled_image, [&](const Binding& image, const Bound& bound) {
+      if (bound.sampler) of_images.insert(*bound.sampler);
+      any_real |= is_real(image);
+    });
+    std::set<Sampler> separate;
+    for (std::size_t slot = 0; slot < used_.size(); ++slot) {
+      if (!used_[slot]->is_sampler()) continue;
+      for (Sampler sampler : samplers_for(*used_[slot], of_images)) {
+        sampler.integer_border = !any_real;
+        launch_.bound[slot].push_back({.sampler = sampler});
+        separate.insert(sampler);
+      }
+    }
+    // An image that names no sampler may meet any of them.
+    for_each_bound(DescriptorType::sampled_image, [&](const Binding& image, Bound& bound) {
+      if (const std::optional<Sampler> own = std::exchange(bound.sampler, {}))
+        add_sampling(image, *own, bound);
+      else if (is_real(image))
+        for (const Sampler& sampler : separate) add_sampling(image, sampler, bound);
+    });
+  }
+
+  std::vector<Sampler> samplers_for(const Binding& binding, const std::set<Sampler>& of_images) {
+    const Setting* bind = bench_->names->buffers.find(stage_->bind, binding.names);
+    bench_->names->samplers.find({}, binding.names);
+    std::vector<Sampler> samplers;
+    for (const Literal& name : bind != nullptr ? bind->values : std::vector<Literal>{}) {
+      const std::optional<Sampler> named = find_sampler({{literal_text(name)}});
+      if (!named)
+        bind->place.refuse(fmt::format("there is no [samplers.{}]; add it", literal_text(name)));
+      samplers.push_back(*named);
+    }
+    if (samplers.empty()) {
+      const std::optional<Sampler> named = find_sampler(binding.names);
+      if (!named && of_images.size() > 1)
+        stage_->place.refuse(
+            fmt::format("the images have different samplers, and {0} has one of its own, "
+                        "'{1}'; describe that in [samplers.{1}]",
+                        launch_.kernel->name, binding.names.best()));
+      samplers.push_back(named.value_or(of_images.empty() ? Sampler{} : *of_images.begin()));
+    }
+    const std::uint32_t wanted = binding.array_length.value_or(1);
+    if (wanted != 0 && samplers.size() > 1 && samplers.size() != wanted)
+      bind->place.refuse(fmt::format("'{}' takes {} samplers; list that many", bind->name, wanted));
+    samplers.resize(std::max<std::size_t>(wanted, samplers.size()), samplers.front());
+    return samplers;
+  }
+
+  std::optional<Sampler> find_sampler(const spirv::Names& names) const {
+    for (const SamplerEntry& entry : bench_->manifest->samplers) {
+      if (!names.has(entry.name)) continue;
+      bench_->names->samplers.mark_found(entry.name, entry.place);
+      return entry.sampler;
+    }
+    return std::nullopt;
+  }
+
+  void add_sampling(const Binding& image, const Sampler& sampler, Bound& bound) const {
+    if (sampler.filter == Sampler::Filter::linear) bound.uses.insert(TexelUse::filtered);
+    if (sampler.reduction != Sampler::Reduction::average) bound.uses.insert(TexelUse::reduced);
+    if (sampler.coordinates == Sampler::Coordinates::texels &&
+        image.texels->kind > spirv::ImageKind::plane)
+      stage_->place.refuse(
+          fmt::format("only plain 1-D and 2-D images take coordinates in texels, and '{}' is "
+                      "neither; remove `coordinates`",
+                      bound.resource));
+  }
+
+  const Stage* stage_;
+  Workbench* bench_;
+  bool by_reference_;
+  Guesses guesses_;
+  Launch launch_;
+  std::vector<const Binding*> used_;  ///< In step with the launch's `bound`
+  std::set<std::tuple<Element, std::uint32_t, std::uint64_t>>
+      followed_;  ///< Addresses may form a ring
+};
+
+}  // namespace
+
+Launch wire(const Stage& stage, std::shared_ptr<const spirv::Kernel> kernel, bool by_reference,
+            Workbench& bench) {
+  return Wiring(stage, std::move(kernel), by_reference, bench).launch();
+}
+
+}  // namespace vkbench::manifest

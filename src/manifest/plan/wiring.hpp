@@ -1,0 +1,47 @@
+#pragma once
+
+#include "manifest/plan/members.hpp"
+#include "manifest/plan/name_check.hpp"
+#include "manifest/starter/guesses.hpp"
+
+namespace vkbench::manifest {
+
+/// One way in which a shader gets at a buffer or an image.
+struct Use {
+  enum class Way : std::uint8_t { bound, by_address, as_grid };
+
+  Way way;
+  const spirv::Kernel* kernel;
+  bool by_reference;
+  const spirv::Binding* binding = nullptr;  ///< If it is bound
+  spirv::Layout layout{};                   ///< With no fields if the shader does not tell
+  std::uint64_t offset = 0;
+  bool writable = false;  ///< By its declaration
+};
+using Uses = std::map<Element, std::vector<Use>>;
+
+/// The names that a manifest gives, over all of its combinations.
+struct WiredNames {
+  NameCheck buffers{"buffer"};
+  NameCheck images{"sampled or storage image"};
+  NameCheck samplers{"sampler"};
+  NameCheck push{"push constant"};
+
+  NameCheck& of(const ResourceEntry& entry) { return entry.is_image ? images : buffers; }
+};
+
+/// All that one combination's dispatches are wired with. It must outlive each Wiring.
+struct Workbench {
+  const Manifest* manifest;
+  const Scope* scope;
+  WiredNames* names;
+  Faults* faults;
+  Directory directory{*manifest, *scope};
+  Uses uses{};
+};
+
+/// Connects what `kernel` declares to what the manifest describes, and notes each use.
+Launch wire(const Stage& stage, std::shared_ptr<const spirv::Kernel> kernel, bool by_reference,
+            Workbench& bench);
+
+}  // namespace vkbench::manifest

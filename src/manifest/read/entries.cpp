@@ -1,0 +1,155 @@
+#include "manifest/read/entries.hpp"
+
+namespace vkbench::manifest {
+namespace {
+
+constexpr auto or_list = Section::Lists::allowed;
+
+std::optional<Workload::Role> read_role(const Section& section) {
+  const std::optional<std::string> role = section.text("role");
+  if (role == "input") return Workload::Role::input;
+  if (role == "output") return Workload::Role::output;
+  if (role == "scratch") return Workload::Role::scratch;
+  if (role) section.fault("role", fmt::format("'{}' is not input, output or scratch", *role));
+  return std::nullopt;
+}
+
+std::optional<spirv::Scalar> read_type(const Section& section) {
+  const std::optional<std::string> name = section.text("type");
+  const std::optional<spirv::Scalar> type = spirv::Scalar::named(name.value_or(""));
+  if (name && !type)
+    section.fault("type", fmt::format("'{}' is not a type; use f16, bf16, f32, f64, or i or u with "
+                                      "8, 16, 32 or 64",
+                                      *name));
+  return type;
+}
+
+std::optional<spirv::TexelFormat> read_format(const Section& section) {
+  const std::optional<std::string> name = section.text("format");
+  if (!name) return std::nullopt;
+  std::vector<std::string_view> known;
+  for (const spirv::FormatInfo& each : spirv::texel_formats()) {
+    if (each.name == *name) return each.format;
+    known.push_back(each.name);
+  }
+  section.fault("format",
+                fmt::format("'{}' is not a format; use one of {}", *name, fmt::join(known, ", ")));
+  return std::nullopt;
+}
+
+std::vector<ContentFile> read_files(const Section& section, std::string_view key, bool is_image) {
+  using enum ContentFile::Pictures;
+  std::vector<ContentFile> files;
+  for (const std::string& path : section.texts(key, "a file's name")) {
+    try {
+      files.emplace_back(section.beside_manifest(path), is_image ? decoded : as_bytes);
+    } catch (const UsageError& error) {
+      section.fault(key, error.what());
+    }
+  }
+  return files;
+}
+
+program::Sampler read_sampler(const Section& section) {
+  using program::Sampler;
+  section.allow({"filter", "address", "reduction", "coordinates"});
+  Sampler sampler;
+  sampler.address = section.choice<Sampler::Address>("address").value_or(sampler.address);
+  sampler.reduction = section.choice<Sampler::Reduction>("reduction").value_or(sampler.reduction);
+  sampler.coordinates =
+      section.choice<Sampler::Coordinates>("coordinates").value_or(sampler.coordinates);
+  // The nearest texel alone leaves nothing to reduce.
+  if (sampler.reduction != Sampler::Reduction::average) sampler.filter = Sampler::Filter::linear;
+  sampler.filter = section.choice<Sampler::Filter>("filter").value_or(sampler.filter);
+  if (sampler.coordinates == Sampler::Coordinates::texels &&
+      sampler.address < Sampler::Address::clamp)
+    section.fault("address", "coordinates in texels cannot repeat; use \"clamp\" or \"border\"");
+  return sampler;
+}
+
+/// Such as `fill = [0, 0, 0, 1]`.
+void read_colour(const Section& section, const Setting& fill, ResourceEntry& entry) {
+  constexpr std::string_view channels = "rgba";
+  if (fill.values.size() > channels.size())
+    return section.fault("fill", "'fill' takes one value, or one for each channel");
+  for (std::size_t index = 0; index < fill.values.size(); ++index)
+    entry.values.push_back({{channels[index]}, fill.place, {fill.values[index]}});
+}
+
+void read_content(const Section& section, ResourceEntry& entry) {
+  entry.files = read_files(section, "file", entry.is_image);
+  if (section.has_table("values"))
+    entry.values = section.settings("values", or_list);
+  else
+    entry.all_values = section.setting("values", or_list);
+  entry.whole = section.value<bool>("whole", "true or false").value_or(false);
+
+  const std::string_view source = section.one_of({"file", "fill", "random"});
+  if (source == "fill") {
+    entry.drawn = section.setting(source, entry.is_image ? or_list : Section::Lists::refused);
+    if (entry.drawn && entry.drawn->listed)
+      read_colour(section, *std::exchange(entry.drawn, {}), entry);
+  }
+  if (source == "random") {
+    entry.drawn = section.setting(source, or_list);
+    if (entry.drawn && entry.drawn->values.size() != 2)
+      section.fault(source, "'random' takes the least and the greatest value, as in [-1, 1]");
+  } else if (section.has("whole")) {
+    section.fault("whole", "'whole' goes with 'random'; remove it");
+  }
+}
+
+ResourceEntry read_resource(const Section& section, bool is_image) {
+  const std::size_t faults_before = section.faults().count();
+  ResourceEntry entry{.name = section.name(), .place = section.place(), .is_image = is_image};
+  if (is_image) {
+    section.allow({"size", "format", "sampler", "array", "role", "file", "fill", "random", "whole",
+                   "values", "expected"});
+    entry.sides = section.setting("size", or_list);
+    if (const std::optional<Section> sampler = section.section("sampler"))
+      entry.sampler = read_sampler(*sampler);
+  } else {
+    section.allow({"count", "size", "type", "format", "array", "role", "file", "fill", "random",
+                   "whole", "values", "expected"});
+    const std::string_view extent = section.one_of({"count", "size"});
+    (extent == "count" ? entry.count : entry.bytes) = section.setting(extent);
+    if (section.one_of({"type", "format"}) == "type") entry.type = read_type(section);
+  }
+  entry.format = read_format(section);
+  entry.array = section.setting("array");
+  entry.role = read_role(section);
+  read_content(section, entry);
+  entry.expected = read_files(section, "expected", is_image);
+  if (section.has("expected") &&
+      entry.role.value_or(Workload::Role::output) != Workload::Role::output)
+    section.fault("expected", "only an output takes 'expected'; remove it or the role");
+  entry.is_faulty = section.faults().count() > faults_before;
+  return entry;
+}
+
+}  // namespace
+
+std::vector<ResourceEntry> read_resources(const Section& top) {
+  std::vector<ResourceEntry> entries;
+  for (const Section& buffer : top.sections_in("buffers"))
+    entries.push_back(read_resource(buffer, false));
+  for (const Section& image : top.sections_in("images")) {
+    if (std::ranges::count(entries, image.name(), &ResourceEntry::name) == 0)
+      entries.push_back(read_resource(image, true));
+    else
+      top.faults().add(image.place(),
+                       fmt::format("'{}' is a buffer too; keep one of the two", image.name()));
+  }
+  std::ranges::stable_sort(entries, {},
+                           [](const ResourceEntry& entry) { return entry.place.line; });
+  return entries;
+}
+
+std::vector<SamplerEntry> read_samplers(const Section& top) {
+  std::vector<SamplerEntry> entries;
+  for (const Section& section : top.sections_in("samplers"))
+    entries.push_back({section.name(), section.place(), read_sampler(section)});
+  return entries;
+}
+
+}  // namespace vkbench::manifest

@@ -1,0 +1,185 @@
+#include "manifest/starter/guesses.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "manifest/plan/members.hpp"
+
+namespace vkbench::manifest {
+namespace {
+
+/// A field's own name, in lower case.
+class Hint {
+ public:
+  explicit Hint(const spirv::Field& field) : name_(field.name.substr(field.name.rfind('.') + 1)) {
+    for (char& c : name_) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  }
+
+  bool mentions(std::initializer_list<std::string_view> words) const {
+    return std::ranges::any_of(words, [&](auto word) { return name_.find(word) != name_.npos; });
+  }
+  bool is_side() const {
+    return name_ == "n" || name_ == "m" || name_ == "k" || name_ == "w" || name_ == "h" ||
+           name_.starts_with("ld") || name_ == "member0" ||
+           mentions({"size", "width", "height", "depth", "row", "col", "dim", "side", "stride",
+                     "pitch", "extent"});
+  }
+
+ private:
+  std::string name_;
+};
+
+constexpr std::string_view sampler_lines = "filter = \"nearest\"{}address = \"clamp\"";
+
+}  // namespace
+
+Guesses::Guesses(const spirv::Kernel& kernel, bool has_n) : kernel_(&kernel) {
+  const Extent& workgroup = kernel.needs.workgroup;
+  dimensions_ = workgroup[2] > 1 ? 3 : workgroup[1] > 1 ? 2 : 1;
+  for (const spirv::Binding& binding : kernel.interface.bindings)
+    if (binding.is_image() && binding.access.writes && binding.writable)
+      dimensions_ = sides_of(binding.texels->kind);
+  // A loop may well run to n in each invocation.
+  if (dimensions_ == 1 && kernel.needs.loops) side_ = 1 << 12;
+  if (dimensions_ > 1) side_ = dimensions_ == 2 ? 256 : 64;
+  for (const spirv::Binding& binding : kernel.interface.bindings) {
+    if (binding.texels)
+      side_ = std::min<std::uint64_t>(side_, sides_of(binding.texels->kind) == 3 ? 64 : 4096);
+    if (binding.type != spirv::DescriptorType::storage_buffer || binding.layout.element_bytes > 0 ||
+        dimensions_ > 1)
+      continue;
+    for (const spirv::Field& field : binding.layout.fields)
+      if (const std::uint64_t length = field.axes.front().count;
+          length >= workgroup[0] && length > 4)
+        side_ = std::min(side_, length);
+  }
+  side_name_ = has_n ? "n" : std::to_string(side_);
+}
+
+std::string Guesses::elements() const {
+  return fmt::to_string(fmt::join(std::vector(dimensions_, side_name_), " * "));
+}
+
+std::string Guesses::list_of_sides(std::size_t count) const {
+  return fmt::format("[{}]", fmt::join(std::vector(count, toml_string(side_name_)), ", "));
+}
+
+bool Guesses::is_address(const spirv::Field& field) const {
+  if (field.pointer_type != 0) return true;
+  if (kernel_->interface.pointees.empty() || !as_addresses(field)) return false;
+  const Hint hint(field);
+  return hint.mentions({"addr", "ptr", "pointer"}) ||
+         (field.type.bytes == 8 && !hint.is_side() &&
+          !hint.mentions({"count", "num", "len", "offset", "seed"}));
+}
+
+std::string Guesses::value_of(const spirv::Field& field) const {
+  if (is_address(field)) return fmt::format("{{ address = {} }}", toml_string(target_name(field)));
+  const Hint hint(field);
+  if (field.type.is_real())
+    return dimensions_ > 1 && hint.mentions({"size", "width", "height"}) ? toml_string(side_name_)
+                                                                         : "2.0";
+  if (hint.mentions({"offset", "first", "start", "base", "pad"})) return "0";
+  const bool is_pair = field.axes.back().count > 1;
+  if (field.type.bytes < 4 ||
+      hint.mentions({"iter", "step", "round", "repeat", "pass", "filter", "radius"}))
+    return "1";
+  if (!is_pair && hint.mentions({"count", "total", "elem", "num", "len"}))
+    return toml_string(elements());
+  return hint.is_side() ? toml_string(side_name_) : "1";
+}
+
+std::string Guesses::value_line(const spirv::Field& field) const {
+  return fmt::format("{} = {}\n", toml_key(field.name), value_of(field));
+}
+
+std::string Guesses::target_name(const spirv::Field& field) {
+  return field.name.substr(field.name.rfind('.') + 1);
+}
+
+std::string Guesses::target_tables(const spirv::Field& field) const {
+  Seen seen;
+  return target_tables(field, seen);
+}
+
+std::string Guesses::target_tables(const spirv::Field& field, Seen& seen) const {
+  if (!is_address(field) || !seen.insert(target_name(field)).second) return "";
+  const spirv::Pointee pointee = kernel_->interface.pointee_of(field);
+  const std::string heading = fmt::format("\n[buffers.{}]\n", toml_key(target_name(field)));
+  const bool is_read =
+      !pointee.writable || !Hint(field).mentions({"dst", "dest", "out", "result", "target"});
+  if (pointee.layout.fields.empty())
+    return heading + "type = \"f32\"\n" +
+           block_lines(spirv::Layout::array_of("", spirv::Scalar::of(RealFormat::f32)), false,
+                       is_read, seen);
+  // One value is the first of many, and a structure with addresses in it is one of a kind.
+  const bool is_table =
+      pointee.layout.element_bytes == 0 &&
+      std::ranges::any_of(pointee.layout.fields, std::bind_front(&Guesses::is_address, this));
+  return heading + block_lines(is_table ? pointee.layout : pointee.layout.repeated(), is_table,
+                               is_read, seen);
+}
+
+std::string Guesses::block_lines(const spirv::Layout& layout, bool all_settings, bool is_read,
+                                 Seen& seen) const {
+  const bool has_array = layout.element_bytes > 0;
+  const bool lists_addresses = has_array && is_address(layout.fields.back());
+  std::string text =
+      has_array ? fmt::format("count = {}\n", lists_addresses ? "1" : toml_string(elements())) : "";
+  if (!is_read) return text;
+  bool drawn = false;
+  bool real = false;
+  std::string values;
+  std::string targets;
+  for (const spirv::Field& field : layout.fields) {
+    if (all_settings || is_address(field) || (has_array && field.offset < layout.fixed_bytes)) {
+      values += "values." + value_line(field);
+      targets += target_tables(field, seen);
+    } else {
+      drawn = true;
+      real = real || field.type.is_real();
+    }
+  }
+  if (drawn) text += "random = [1, 100]\n";
+  if (real) text += "whole = true  # Whole numbers keep sums and products exact on every device\n";
+  return text + values + targets;
+}
+
+std::string Guesses::texel_lines(const spirv::Binding& binding) const {
+  const spirv::Texels& texels = *binding.texels;
+  std::string text = !binding.is_image() ? fmt::format("count = {}\n", toml_string(elements()))
+                     : texels.kind == spirv::ImageKind::cube
+                         ? fmt::format("size = [{0}, {0}, 6]\n", toml_string(side_name_))
+                         : fmt::format("size = {}\n", list_of_sides(sides_of(texels.kind)));
+  if (!texels.format)
+    text += fmt::format("format = \"{}\"  # The shader leaves this open\n", format_for(texels));
+  if (binding.type == spirv::DescriptorType::image_with_sampler)
+    text += fmt::format("sampler = {{ {} }}\n", fmt::format(sampler_lines, ", "));
+  if (!binding.access.reads && binding.access.writes) return text;
+  return text + (texels.numbers == spirv::Scalar::Kind::real ? "random = [0, 1]\n"
+                                                             : "random = [1, 100]\n");
+}
+
+std::string Guesses::tables(const spirv::Binding& binding) const {
+  const std::string name = toml_key(binding.names.best());
+  if (binding.is_sampler())
+    return fmt::format(
+        "\n[samplers.{}]\n{}\n# reduction = \"min\"  # Or \"max\", with filter = \"linear\"\n",
+        name, fmt::format(sampler_lines, "\n"));
+  std::string text = fmt::format("\n[{}.{}]\n", binding.is_image() ? "images" : "buffers", name);
+  if (binding.array_length == 0U) text += "array = 4  # The shader leaves this open\n";
+  if (binding.texels) return text + texel_lines(binding);
+  if (binding.writable && !binding.access.writes) text += "role = \"input\"\n";
+  Seen seen;
+  return text + block_lines(binding.layout, binding.type == spirv::DescriptorType::uniform_buffer,
+                            binding.access.reads || !binding.access.writes, seen);
+}
+
+std::string_view Guesses::format_for(const spirv::Texels& texels) {
+  if (texels.format) return spirv::info_of(*texels.format).name;
+  if (texels.numbers == spirv::Scalar::Kind::real) return "rgba8";
+  return texels.numbers == spirv::Scalar::Kind::signed_integer ? "rgba8i" : "rgba8ui";
+}
+
+}  // namespace vkbench::manifest

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "spirv/module.hpp"
+
+namespace vkbench::manifest {
+
+/// Lines of a manifest for what a shader declares, with sizes and values that are likely to run.
+class Guesses {
+ public:
+  /// `kernel` must outlive it. The lines use the size `n` if the manifest has one.
+  Guesses(const spirv::Kernel& kernel, bool has_n);
+
+  /// The problem's side, from the workgroup's shape and from arrays of fixed length.
+  std::uint64_t side() const { return side_; }
+  /// One for each dimension of the problem, as a list.
+  std::string sides() const { return list_of_sides(dimensions_); }
+  /// An expression, with no quotes, for the product of those.
+  std::string elements() const;
+
+  /// Such as `n = "n"`.
+  std::string value_line(const spirv::Field& field) const;
+  /// The buffer that value_line names if `field` is an address, and its table with those of all
+  /// that it leads to. They are empty for any other field.
+  static std::string target_name(const spirv::Field& field);
+  std::string target_tables(const spirv::Field& field) const;
+  /// The same for a binding.
+  std::string tables(const spirv::Binding& binding) const;
+
+  /// The shader's own, or a usual one.
+  static std::string_view format_for(const spirv::Texels& texels);
+
+ private:
+  using Seen = std::set<std::string>;
+
+  std::string list_of_sides(std::size_t count) const;
+  bool is_address(const spirv::Field& field) const;
+  std::string value_of(const spirv::Field& field) const;
+  std::string target_tables(const spirv::Field& field, Seen& seen) const;
+  std::string block_lines(const spirv::Layout& layout, bool all_settings, bool is_read,
+                          Seen& seen) const;
+  std::string texel_lines(const spirv::Binding& binding) const;
+
+  const spirv::Kernel* kernel_;
+  std::size_t dimensions_ = 1;
+  std::uint64_t side_ = 1 << 20;
+  std::string side_name_;
+};
+
+}  // namespace vkbench::manifest

@@ -1,0 +1,182 @@
+#include "manifest/starter/starter.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "core/names.hpp"
+#include "manifest/read/manifest.hpp"
+#include "manifest/starter/guesses.hpp"
+
+namespace vkbench::manifest {
+namespace {
+
+/// A side of the workgroup that has only an id defaults to 1, which nobody means to run.
+spirv::Module::Values starting_constants(const spirv::Module& module) {
+  const auto has = [&](const char* name) {
+    return std::ranges::any_of(module.constants(),
+                               [&](auto& each) { return each.names.has(name); });
+  };
+  const std::uint64_t side = has("local_size_z") ? 4 : has("local_size_y") ? 8 : 64;
+  spirv::Module::Values values;
+  for (const spirv::Constant& constant : module.constants()) {
+    const bool unset =
+        constant.default_bits == 1 && constant.names.best().starts_with("local_size_");
+    values[constant.id] = unset ? side : constant.default_bits;
+  }
+  return values;
+}
+
+/// All that a file's chosen entry points declare between them.
+class Survey {
+ public:
+  Survey(const std::filesystem::path& shader, spirv::SourceOptions options,
+         std::vector<std::string> entries)
+      : entries_(entries.empty() ? spirv::entry_points(shader, options) : std::move(entries)) {
+    if (entries_.empty()) entries_.emplace_back();  // Loading it then says what is wrong
+    for (const std::string& entry : entries_) {
+      options.entry = entry;
+      add(spirv::Module(shader, options));
+    }
+  }
+
+  const std::vector<std::string>& entries() const { return entries_; }
+  const spirv::Kernel& whole() const { return *whole_; }
+  const std::string& constant_lines() const { return constant_lines_; }
+
+ private:
+  void add(const spirv::Module& module) {
+    const spirv::Module::Values values = starting_constants(module);
+    for (const spirv::Constant& constant : module.constants())
+      if (constant_names_.insert(constant.names.best()).second)
+        constant_lines_ += fmt::format("{} = {}\n", toml_key(constant.names.best()),
+                                       constant.type.text(values.at(constant.id)));
+    const std::shared_ptr<const spirv::Kernel> kernel = module.specialise(values);
+    if (!whole_) {
+      whole_ = *kernel;
+      whole_->interface.bindings.clear();
+    }
+    std::ranges::copy(kernel->needs.capabilities, std::back_inserter(whole_->needs.capabilities));
+    std::vector<spirv::Field>& push = whole_->interface.push.fields;
+    for (const spirv::Field& field : kernel->interface.push.fields)
+      if (std::ranges::count(push, field.name, &spirv::Field::name) == 0) push.push_back(field);
+    for (const spirv::Binding& binding : kernel->interface.bindings)
+      if (binding.used) add(binding);
+  }
+
+  void add(const spirv::Binding& binding) {
+    std::vector<spirv::Binding>& all = whole_->interface.bindings;
+    const auto known =
+        std::ranges::find(all, binding.names.best(), [](auto& each) { return each.names.best(); });
+    if (known == all.end()) return all.push_back(binding);
+    // What an earlier dispatch writes needs no content.
+    known->access.writes |= binding.access.writes;
+  }
+
+  std::vector<std::string> entries_;
+  std::optional<spirv::Kernel> whole_;
+  std::set<std::string> constant_names_;
+  std::string constant_lines_;
+};
+
+/// Leaves the target that it compiled for in `options`.
+Survey survey_of(const std::filesystem::path& shader, const StarterWishes& wishes,
+                 spirv::SourceOptions& options) {
+  using enum spirv::Target;
+  std::optional<UsageError> last_error;
+  for (const spirv::Target target :
+       wishes.target ? std::vector{*wishes.target} : std::vector{vulkan1_1, vulkan1_2, vulkan1_3}) {
+    options.target = target;
+    try {
+      return {shader, options, wishes.entries};
+    } catch (const UsageError& error) {
+      // The latest target gets furthest.
+      last_error = error;
+    }
+  }
+  throw UsageError(*last_error);
+}
+
+std::string source_lines(const std::filesystem::path& shader, const spirv::SourceOptions& options) {
+  const auto from_manifest = [&](const std::filesystem::path& path) {
+    return toml_string(proximate(absolute(path), absolute(shader).parent_path()).string());
+  };
+  std::string text = fmt::format("shader = {}\n", toml_string(shader.filename().string()));
+  if (options.target != spirv::SourceOptions{}.target)
+    text += fmt::format("target = \"{}\"\n", vkbench::name_of(options.target));
+  if (!options.preamble.empty())
+    text += fmt::format("preamble = {}\n", from_manifest(options.preamble));
+  std::vector<std::string> folders;
+  std::ranges::transform(options.include_folders, std::back_inserter(folders), from_manifest);
+  if (!folders.empty()) text += fmt::format("include = [{}]\n", fmt::join(folders, ", "));
+  return text;
+}
+
+std::string defines_table(const spirv::Defines& defines) {
+  std::string text = defines.empty() ? "" : "\n[defines]\n";
+  for (const auto& [name, value] : defines) {
+    std::int64_t number = 0;
+    std::from_chars(value.data(), value.data() + value.size(), number);
+    // In brackets, the name of the size stays the shader's own text.
+    text += fmt::format(
+        "{} = {}\n", toml_key(name),
+        std::to_string(number) == value ? value : toml_string(value == "n" ? "(n)" : value));
+  }
+  return text;
+}
+
+std::string throughput_table(const spirv::Interface& interface, const Guesses& guesses) {
+  std::uint64_t bytes = 0;
+  for (const spirv::Binding& binding : interface.bindings) {
+    const std::uint64_t each = !binding.texels ? binding.layout.element_bytes
+                               : binding.texels->format
+                                   ? spirv::info_of(*binding.texels->format).bytes()
+                                   : 4;
+    bytes += each * (binding.access.reads && binding.access.writes && binding.writable ? 2 : 1);
+  }
+  std::string text = fmt::format("\n[throughput]\nitems = \"{}\"\n", guesses.elements());
+  if (bytes > 0)
+    text += fmt::format("bytes = \"{} * {}\"  # If each element moves once\n", bytes,
+                        guesses.elements());
+  return text + fmt::format("# operations = \"2 * {}\"\n", guesses.elements());
+}
+
+}  // namespace
+
+std::string starter_manifest(const std::filesystem::path& shader, const StarterWishes& wishes) {
+  spirv::SourceOptions options = wishes.source;
+  const Survey survey = survey_of(shader, wishes, options);
+  const spirv::Interface& interface = survey.whole().interface;
+  const Guesses guesses(survey.whole(), true);
+  const std::vector<std::string>& entries = survey.entries();
+
+  std::string text = fmt::format(
+      "# Sizes and values are guesses: check that they keep the shader inside its buffers.\n"
+      "version = {}\n{}",
+      manifest_version, source_lines(shader, options));
+  if (entries.size() == 1 && entries.front() != "main")
+    text += fmt::format("entry = {}\n", toml_string(entries.front()));
+  text += fmt::format("invocations = {}\n", guesses.sides());
+  if (survey.whole().needs.uses_subgroups() || !survey.whole().needs.matrix_products.empty())
+    text += "# subgroup_size = 32  # If it works with only one size\n";
+  text += fmt::format("\n[sizes]\nn = {}\n{}", guesses.side(), defines_table(options.defines));
+  if (!survey.constant_lines().empty())
+    text += "\n[constants]  # A list, such as [64, 128], is swept\n" + survey.constant_lines();
+  if (!interface.push.fields.empty()) text += "\n[push]\n";
+  for (const spirv::Field& field : interface.push.fields) text += guesses.value_line(field);
+  for (const spirv::Field& field : interface.push.fields) text += guesses.target_tables(field);
+  for (const spirv::Binding& binding : interface.bindings) text += guesses.tables(binding);
+  for (const std::string& entry : entries)
+    if (entries.size() > 1)
+      text += fmt::format(
+          "\n[[dispatch]]{0}\nname = {1}\nentry = {1}\n",
+          entry == entries.front() ? "  # They run in order. Remove any that should not" : "",
+          toml_string(entry));
+  return text + throughput_table(interface, guesses) +
+         "\n[reference]  # Choose one, or give each output `expected = \"FILE\"`\n"
+         "# device = \"llvmpipe\"   # The same shader on a second device\n"
+         "# shader = \"plain.comp\" # A simpler shader with the same buffers\n"
+         "# command = [\"python3\", \"reference.py\"] # A script; it needs --allow-commands\n";
+}
+
+}  // namespace vkbench::manifest

@@ -1,0 +1,213 @@
+#include "manifest/suite.hpp"
+
+#include <fmt/format.h>
+
+#include "manifest/plan/to_program.hpp"
+#include "manifest/verify/mismatch.hpp"
+#include "manifest/verify/unwritten.hpp"
+
+namespace vkbench::manifest {
+namespace {
+
+bool has_real_output(const Plan& plan) {
+  for (const PlannedResource& resource : plan.kernel.resources)
+    for (const spirv::Field& field : resource.layout.fields)
+      if (resource.is_output() && field.type.is_real()) return true;
+  return false;
+}
+
+bool may_cut_loops(const Passes& passes, const DeviceInfo& device) {
+  return device.name.starts_with("llvmpipe") &&
+         std::ranges::any_of(passes.launches,
+                             [](const Launch& launch) { return launch.kernel->needs.loops; });
+}
+
+/// Empty unless the kernel may be wrong for that reason.
+std::string subgroup_hint(const Passes& kernel, const DeviceInfo& device) {
+  const auto leaves_size_open = [](const Launch& launch) {
+    return launch.subgroup_size == 0 && launch.kernel->needs.uses_subgroups();
+  };
+  if (std::ranges::none_of(kernel.launches, leaves_size_open)) return "";
+  return fmt::format(
+      "It uses subgroups, which have {} invocations here. If it is written for another size, give\n"
+      "that as `subgroup_size`, and a device that lacks the size will skip it.\n",
+      device.subgroup_size);
+}
+
+void forbid_commands(const Manifest& manifest, Faults& faults) {
+  const auto forbid = [&](const Place& place, const std::vector<std::string>& command) {
+    if (!command.empty())
+      faults.add(
+          place,
+          fmt::format(
+              "this manifest would start a program, `{}`; if you trust it, pass --allow-commands",
+              fmt::join(command, " ")));
+  };
+  for (const std::vector<Stage>* stages : {&manifest.stages, &manifest.reference.stages})
+    for (const Stage& stage : *stages) forbid(stage.place, stage.source.command);
+  forbid(manifest.reference.place, manifest.reference.command);
+}
+
+void require_answers(const Manifest& manifest, const Plan& plan, Faults& faults) {
+  if (!manifest.has_reference() || !manifest.reference.command.empty()) return;
+  for (const PlannedResource& each : plan.kernel.resources)
+    if (each.is_output() && !each.expected && !plan.reference.reaches(each.name))
+      faults.add(
+          each.place,
+          fmt::format(
+              "nothing says what the output '{}' must hold; give it `expected`, have a reference "
+              "shader write it, or give it role = \"input\" or \"scratch\"",
+              each.name));
+}
+
+void require_something_to_check(const Manifest& manifest, const Plan& plan, Faults& faults) {
+  if (std::ranges::none_of(plan.kernel.resources, &PlannedResource::is_output))
+    faults.add(manifest.place,
+               "the kernel has no output; give it a buffer or an image that it writes");
+  else if (manifest.has_reference() && !manifest.reference.tolerance.exact() &&
+           !has_real_output(plan))
+    faults.add(
+        manifest.reference.place,
+        "a tolerance applies to reals, and no output has any; remove it, or give an output a "
+        "`type`");
+}
+
+}  // namespace
+
+Suite::Suite(Manifest manifest, Means means)
+    : manifest_(std::move(manifest)), means_(std::move(means)) {
+  Faults faults = manifest_.faults;
+  const bool was_read_whole = faults.count() == 0;
+  if (!means_.runner) forbid_commands(manifest_, faults);
+  plans_ = make_plans(manifest_, means_.seed, means_.runner ? &*means_.runner : nullptr, faults);
+  // What is at fault is left out of the plans, and must not be missed here.
+  const bool was_planned_whole = faults.count() == 0;
+  for (const Plan& plan : plans_) {
+    if (was_read_whole) require_answers(manifest_, plan, faults);
+    if (was_planned_whole && !plan.failure) require_something_to_check(manifest_, plan, faults);
+  }
+  if (was_read_whole && !manifest_.has_reference() && !means_.allows_unverified)
+    faults.add(
+        manifest_.reference.place,
+        "there is no reference, and a time for a wrong answer is worth nothing; give [reference] a "
+        "`shader`, a `command` or a second `device`, give each output an `expected` file, or pass "
+        "--unverified");
+  faults.raise();
+}
+
+std::vector<Case> Suite::cases(const DeviceInfo& device) {
+  const Reference& reference = manifest_.reference;
+  reference_device_ = reference.device.empty() ? device : means_.find_device(reference.device);
+  if (std::ranges::all_of(
+          plans_, [&](const Plan& plan) { return plan.failure || judges_itself(plan, device); }))
+    reference.place.refuse(fmt::format(
+        "the reference is this very kernel on this very device, {}, which would prove nothing; "
+        "name another shader or device",
+        device.name));
+  std::vector<Case> cases;
+  cases.reserve(plans_.size());
+  for (const Plan& plan : plans_) cases.push_back(make_case(plan));
+  return cases;
+}
+
+void Suite::add_verdicts(std::vector<Verdict>& verdicts) const {
+  for (const SharedReference& each : references_)
+    for (const PlannedResource& resource : each.run.passes().resources)
+      if (resource.is_output())
+        tell_of_unwritten(each.label, resource, each.run.answer(resource.name), verdicts);
+}
+
+bool Suite::judges_itself(const Plan& plan, const DeviceInfo& device) const {
+  return reference_device_.index == device.index && plan.kernel.same_work(plan.reference);
+}
+
+const ReferenceRun* Suite::reference_for(const Plan& plan) {
+  std::optional<CommandReference> command;
+  if (!manifest_.reference.command.empty() && !plan.failure)
+    command.emplace(manifest_, plan, *means_.runner);
+  if (!command && plan.reference.launches.empty()) return nullptr;
+  const Passes passes = command ? Passes{{}, plan.kernel.resources} : plan.reference;
+  for (const SharedReference& known : references_)
+    if (known.command == command && known.run.passes().same_work(passes)) return &known.run;
+  const ComputeOutputs compute =
+      command ? ComputeOutputs(*command)
+              : ShaderReference{manifest_.reference.tolerance, reference_device_, means_.run_once};
+  references_.push_back({plan.label, command, {passes, compute}});
+  return &references_.back().run;
+}
+
+std::string Suite::reference_text(const Plan& plan) const {
+  const Reference& reference = manifest_.reference;
+  if (!reference.command.empty()) return fmt::to_string(fmt::join(reference.command, " "));
+  if (reference.stages.empty()) return manifest_.has_reference() ? "files" : "none";
+  const std::string shader = plan.failure ? reference.stages.back().shader.filename().string()
+                                          : plan.reference.launches.back().kernel->name;
+  return reference.device.empty() ? shader : shader + " on " + reference_device_.name;
+}
+
+Case Suite::make_case(const Plan& plan) {
+  const Tolerance& tolerance = manifest_.reference.tolerance;
+  Params params = plan.params;
+  params.emplace_back("reference", reference_text(plan));
+  if (tolerance.ulp) params.emplace_back("tolerance_ulp", *tolerance.ulp);
+  if (tolerance.absolute) params.emplace_back("tolerance_absolute", *tolerance.absolute);
+  if (tolerance.relative) params.emplace_back("tolerance_relative", *tolerance.relative);
+  return {.variant = plan.variant,
+          .label = plan.label,
+          .params = std::move(params),
+          .bytes = plan.bytes,
+          .items = plan.items,
+          .item = manifest_.throughput.item,
+          .items_checked = false,
+          .arithmetic_operations = plan.operations,
+          .arithmetic = manifest_.throughput.arithmetic,
+          .prepare = std::bind_front(&Suite::prepare, this, std::cref(plan), reference_for(plan)),
+          .axes = plan.axes};
+}
+
+void Suite::add_answer(const Plan& plan, const ReferenceRun* run, const DeviceInfo& device,
+                       const PlannedResource& planned, program::Resource& output) {
+  if (!planned.expected && run == nullptr) return;
+  const auto key = std::pair(planned.recipe, planned.expected ? nullptr : run);
+  if (!outputs_.contains(key)) {
+    const Answer answer = planned.expected ? answer_in_file(planned) : run->answer(planned.name);
+    outputs_.emplace(
+        key, std::pair(answer, expected_output(planned, answer, manifest_.reference.tolerance)));
+  }
+  const std::pair<Answer, Output>& known = outputs_.at(key);
+  output.answer = known.second;
+  output.describe_mismatch = [&planned, &known, hint = subgroup_hint(plan.kernel, device)](
+                                 auto expected, auto actual) {
+    return describe_mismatch(planned, known.first, known.second, expected, actual) + hint;
+  };
+}
+
+std::vector<std::string> Suite::warnings_for(const Plan& plan, const DeviceInfo& device) const {
+  std::vector<std::string> warnings;
+  if (!manifest_.has_reference())
+    warnings.emplace_back(
+        "unverified: nothing checked this output; add a [reference] to the manifest");
+  if (judges_itself(plan, device))
+    warnings.emplace_back(
+        "this combination is the reference, so only the others' agreement vouches for it");
+  if (may_cut_loops(plan.kernel, device))
+    warnings.emplace_back(
+        "lavapipe may have cut a loop short, as it silently does after 65,535 iterations of an "
+        "invocation in all; if this kernel's could run longer, or for ever, try it on a GPU");
+  if (may_cut_loops(plan.reference, reference_device_))
+    warnings.emplace_back(
+        "the reference ran on lavapipe, which silently ends an invocation's loops after 65,535 "
+        "iterations in all; if yours run longer, use expected files or another device");
+  return warnings;
+}
+
+void Suite::prepare(const Plan& plan, const ReferenceRun* run, Bench& bench) {
+  if (plan.failure) throw UsageError(*plan.failure);
+  program::Program program = to_program(
+      plan.kernel,
+      std::bind_front(&Suite::add_answer, this, std::cref(plan), run, std::cref(bench.device())));
+  program.warnings = warnings_for(plan, bench.device());
+  bench.adopt(std::make_shared<program::Program>(std::move(program)));
+}
+
+}  // namespace vkbench::manifest

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "program/resource.hpp"
+#include "spirv/needs.hpp"
+
+namespace vkbench::program {
+
+/// What a device offers to users' shaders, beyond what DeviceInfo tells.
+struct Abilities {
+  std::map<spirv::TexelFormat, TexelUses> image_uses;
+  std::map<spirv::TexelFormat, TexelUses> texel_buffer_uses;
+  std::map<spirv::ImageKind, Extent> largest_image;
+  std::uint64_t texel_buffer_texels = 0;
+  std::uint32_t samplers = 0;  ///< For one shader, like the next two
+  std::uint32_t sampled_images = 0;
+  std::uint32_t storage_images = 0;
+
+  struct SubgroupChoice {
+    std::uint32_t least = 0;
+    std::uint32_t greatest = 0;
+    std::uint32_t most_in_workgroup = 0;
+  };
+  std::optional<SubgroupChoice> subgroup_choice;  ///< Empty if a pipeline cannot ask for a size
+
+  std::set<spirv::MatrixProduct> matrix_products;
+  /// Extensions that the device has, and that the Vulkan headers of this build predate.
+  std::set<std::string, std::less<>> beyond_headers;
+  std::string headers_version;
+};
+
+inline const Abilities& abilities_of(const DeviceInfo& device) {
+  static const Abilities none;
+  return device.abilities ? *device.abilities : none;
+}
+
+}  // namespace vkbench::program
