@@ -27,5 +27,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The loader is opened at run time, where dpkg-shlibdeps cannot see it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS vulkan-validationlayers)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3-numpy, vulkan-validationlayers")
 include(CPack)

@@ -8,6 +8,7 @@ vkbench_library(spirv
     access.cpp constants.cpp index.cpp interface.cpp layout.cpp module.cpp needs.cpp scalar.cpp
     texels.cpp tools.cpp
     source/compile_errors.cpp source/glslang.cpp source/source.cpp source/tokens.cpp
+    source/wave_intrinsics.cpp
   USES core
   PACKAGES glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt)
 target_include_directories(vkbench_spirv SYSTEM PUBLIC ${SPIRV_INCLUDE_DIR})

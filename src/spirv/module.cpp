@@ -33,6 +33,31 @@ void add_indexing_needs(const Interface& interface, Needs& needs) {
                                 by_type.at(static_cast<std::size_t>(binding.type)));
 }
 
+bool has_open_descriptor_array(const Index& index) {
+  return std::ranges::any_of(index.instructions(), [&](const Instruction& each) {
+    return each.opcode == SpvOpVariable &&
+           index[index[each.type].operands[1]].opcode == SpvOpTypeRuntimeArray;
+  });
+}
+
+/// glslang takes an array of buffer addresses for one of descriptors, which fewer devices allow.
+Words without_needless_capability(const Words& words) {
+  bool is_declared = false;
+  bool needs_extension = false;
+  for_each_instruction(words, [&](std::uint32_t opcode, Operands operands) {
+    if (opcode != SpvOpCapability || operands[0] < SpvCapabilityShaderNonUniform ||
+        operands[0] > SpvCapabilityStorageTexelBufferArrayNonUniformIndexing)
+      return;
+    (operands[0] == SpvCapabilityRuntimeDescriptorArray ? is_declared : needs_extension) = true;
+  });
+  if (!is_declared || has_open_descriptor_array(Index(words))) return words;
+  return without_instructions(words, [&](std::uint32_t opcode, Operands operands) {
+    if (opcode == SpvOpCapability) return operands[0] == SpvCapabilityRuntimeDescriptorArray;
+    return opcode == SpvOpExtension && !needs_extension &&
+           text_of(operands) == "SPV_EXT_descriptor_indexing";
+  });
+}
+
 template <class Body>
 auto naming_file(const std::filesystem::path& path, Body body) {
   const Watched watched = watch_compiling(path);
@@ -48,7 +73,7 @@ auto naming_file(const std::filesystem::path& path, Body body) {
 Module::Module(std::filesystem::path path, const SourceOptions& options)
     : path_(std::move(path)), words_(load_words(path_, options)) {
   naming_file(path_, [&] {
-    words_ = checked(std::move(words_));
+    words_ = without_needless_capability(checked(std::move(words_)));
     const Index index(words_);
     const std::vector<std::string> entries = entry_points(index);
     // Some compilers call whichever one they were asked for main.

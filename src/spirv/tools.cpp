@@ -51,8 +51,6 @@ std::vector<std::string_view> extensions_of(const Words& words) {
 /// The tools have a pass for this, but cannot read a module whose debug information is newer than
 /// they are. Names stay.
 Words without_debug_information(const Words& words) {
-  Words kept(words.begin(), words.begin() + header_words);
-  std::size_t read = header_words;
   std::set<std::uint32_t> debug_sets;
   const auto is_debug = [&](std::uint32_t opcode, Operands operands) {
     switch (opcode) {
@@ -74,14 +72,7 @@ Words without_debug_information(const Words& words) {
       default: return false;
     }
   };
-  for_each_instruction(words, [&](std::uint32_t opcode, Operands operands) {
-    if (!is_debug(opcode, operands)) {
-      kept.push_back(words[read]);
-      kept.insert(kept.end(), operands.begin(), operands.end());
-    }
-    read += 1 + operands.size();
-  });
-  return read == words.size() ? kept : words;
+  return without_instructions(words, is_debug);
 }
 
 [[noreturn]] void refuse_module(const Words& words, const std::string& error) {

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace vkbench::spirv {
@@ -38,6 +39,20 @@ void for_each_instruction(std::span<const std::uint32_t> words, const Visit& vis
     visit(rest[0] & SpvOpCodeMask, rest.subspan(1, length - 1));
     rest = rest.subspan(length);
   }
+}
+
+/// Less each instruction for which `is_unwanted(opcode, operands)`. Whatever follows one whose
+/// length is wrong stays.
+template <class Test>
+Words without_instructions(const Words& words, const Test& is_unwanted) {
+  auto next = words.begin() + header_words;
+  Words kept(words.begin(), next);
+  for_each_instruction(words, [&](std::uint32_t opcode, Operands operands) {
+    const auto first = std::exchange(next, next + 1 + std::ssize(operands));
+    if (!is_unwanted(opcode, operands)) kept.insert(kept.end(), first, next);
+  });
+  kept.insert(kept.end(), next, words.end());
+  return kept;
 }
 
 /// The string that `operands` start with.

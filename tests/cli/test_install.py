@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from support import Vkbench
+from twins import WITH_NUMPY
 
 
 @pytest.fixture
@@ -15,10 +16,12 @@ def prefix(vkbench: Vkbench) -> Path:
 
 
 @pytest.mark.repeat
-def test_an_installed_example_runs(vkbench: Vkbench, prefix: Path) -> None:
+@pytest.mark.parametrize("example", ["saxpy", "blur", "softmax"])
+def test_an_installed_example_runs(vkbench: Vkbench, prefix: Path, example: str) -> None:
     installed = Vkbench(prefix / "bin", vkbench.folder)
-    (manifest,) = prefix.glob("share/doc/vkbench/examples/**/saxpy.toml")
-    assert installed.passing("run", manifest, "--verify-only").results[0]["status"] == "ok"
+    manifest = prefix / "share/doc/vkbench/examples" / example / f"{example}.toml"
+    done = installed.passing("run", manifest, "--verify-only", "--allow-commands", env=WITH_NUMPY)
+    assert {result["status"] for result in done.results} == {"ok"}
 
 
 def test_the_man_page_renders_cleanly(prefix: Path) -> None:

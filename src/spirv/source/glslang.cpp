@@ -8,6 +8,7 @@
 #include <deque>
 
 #include "spirv/source/compile_errors.hpp"
+#include "spirv/source/wave_intrinsics.hpp"
 #include "spirv/tools.hpp"
 #include "vkbench/error.hpp"
 
@@ -112,17 +113,6 @@ void keep_registers_apart(glslang::TShader& shader) {
   shader.setShiftBinding(EResSampler, 768);
 }
 
-/// In HLSL, WavePrefixSum and its like leave out a lane's own value. glslang counts it in.
-void make_prefixes_exclusive(Words& words) {
-  constexpr std::size_t operation = 3;  // After the type, the result and the scope
-  for_each_instruction(words, [&](std::uint32_t opcode, Operands operands) {
-    const bool scans = opcode == SpvOpGroupNonUniformBallotBitCount ||
-                       (opcode >= SpvOpGroupNonUniformIAdd && opcode <= SpvOpGroupNonUniformFMul);
-    if (scans && operands[operation] == SpvGroupOperationInclusiveScan)
-      words[&operands[operation] - words.data()] = SpvGroupOperationExclusiveScan;
-  });
-}
-
 /// One use of glslang on one source.
 class Compilation {
  public:
@@ -160,9 +150,7 @@ class Compilation {
     if (log().find("Entry point not found") != std::string::npos) return {};
     Words words;
     glslang::GlslangToSpv(*program_.getIntermediate(EShLangCompute), words);
-    if (!is_hlsl) return words;
-    make_prefixes_exclusive(words);
-    return legalised(words);
+    return is_hlsl ? legalised(with_wave_intrinsics_mended(std::move(words))) : words;
   }
 
   std::string log() { return std::string(shader_.getInfoLog()) + program_.getInfoLog(); }
