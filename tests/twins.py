@@ -46,12 +46,11 @@ def run_twins(
     all_lack: str = "",
 ) -> Json:
     """The right one must be timed and the wrong one caught, which this gives the result of."""
-    validate = () if "VKBENCH_TEST_NO_LAYER" in os.environ else ("--validate",)
-    done = vkbench.json("run", "k.toml", "-i", 1, "--timeout", "300s", *validate, *options, env=env)
+    done = vkbench.json("run", "k.toml", "-i", 1, "--timeout", "300s", "--validate", *options, env=env)
     lacking = done.code == 3 and "no case could run" in done.err or "too old" in done.err
     if lacking and is_excused(done.err, old_lacks, all_lack):
         pytest.skip(done.err[done.err.index("error: ") :])
-    assert done.code == 1 and not done.json.get("validation_errors"), done.err
+    assert done.code == 1 and done.json["validation_errors"] == 0, done.err
     right, wrong = done.results
     assert right["status"] == "ok" and "time" in right, (right["reason"], right.get("check"))
     assert wrong["status"] == "mismatch" and "time" not in wrong

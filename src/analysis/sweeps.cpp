@@ -47,6 +47,7 @@ std::vector<Sweep> size_sweeps(std::span<const Result* const> results) {
 std::vector<Sweep> variant_sweeps(std::span<const Result* const> results) {
   std::vector<Sweep> sweeps =
       find_sweeps(results, [](const CaseAxis& axis) { return !is_manifest_axis(axis); });
+  for (Sweep& sweep : sweeps) sweep.name = sweep.steps.front()->variant;
   // A case alone and the same case beside other work are no steps of a sweep.
   std::erase_if(sweeps, [](const Sweep& sweep) {
     return is_contended(*sweep.steps[1]) && !is_contended(*sweep.steps[0]);

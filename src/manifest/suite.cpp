@@ -202,7 +202,7 @@ std::vector<std::string> Suite::warnings_for(const Plan& plan, const DeviceInfo&
 }
 
 void Suite::prepare(const Plan& plan, const ReferenceRun* run, Bench& bench) {
-  if (plan.failure) throw UsageError(*plan.failure);
+  if (plan.failure) throw UsageError(plan.failure->what());
   program::Program program = to_program(
       plan.kernel,
       std::bind_front(&Suite::add_answer, this, std::cref(plan), run, std::cref(bench.device())));

@@ -2,13 +2,14 @@
 
 import json
 import signal
+import struct
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
 from kernels import COPY, MANIFEST, PLAIN, project
-from support import Finished, Vkbench
+from support import DATA, Finished, Vkbench
 from twins import WITH_NUMPY
 
 GLSLC = 'compile = ["glslc", "-fshader-stage=comp", "{shader}", "{defines}", "-o", "{output}"]\n'
@@ -98,6 +99,18 @@ def test_a_script_that_fails_gives_no_time(vkbench: Vkbench, ending: str, messag
     project(vkbench, COPY, MANIFEST + BY_SCRIPT)
     done = allowed(vkbench)
     assert done.code == 2 and done.results[0]["status"] == "error" and message in done.err
+
+
+def test_a_version_1_manifest_with_images_means_what_it_did(vkbench: Vkbench) -> None:
+    manifest = DATA / "manifests" / "version-1" / "wired" / "wired.toml"
+    done = vkbench.passing("run", manifest, "-V", "--allow-commands", "--dump", "out")
+    assert [each["name"] for each in done.results] == [
+        f"run/wired/side=4/subgroup_size={size}" for size in (2, 4, 8, 16)
+    ]
+    (dump,) = (vkbench.folder / "out").glob("*.output.bin")
+    ramp, photo, tint, drawn = zip(*struct.iter_unpack("<4f", dump.read_bytes()))
+    assert ramp == tuple(range(4, 36, 2)) and photo[:8] == (1, 5, 5, 1, 9, 13, 13, 9)
+    assert set(tint) == {40} and set(drawn) == {113}
 
 
 HANGS = '["sh", "-c", "sleep 100 & echo $! > pid.new; mv pid.new pid; wait", "{output}"]\n'

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from support import DATA, ROOT, Vkbench
+from twins import WITH_NUMPY
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BENCHMARKS = "launch memcpy idct reduce heightfield instances peak memory all run".split()
@@ -49,7 +50,7 @@ def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
         shutil.copy(ROOT / "examples" / "saxpy" / shader, vkbench.folder)
 
     for command in commands_in(page):
-        done = vkbench(*with_files(shortened(command), vkbench.folder))
+        done = vkbench(*with_files(shortened(command), vkbench.folder), env=WITH_NUMPY)
         if "--require-gpu" in command:
             assert "--require-gpu was given" in done.err, command
         else:
@@ -78,6 +79,9 @@ def test_the_links_lead_somewhere(page: Path) -> None:
         ("your-kernel.md", "glsl", "saxpy/saxpy.comp"),
         ("your-kernel.md", "glsl", "saxpy/plain.comp"),
         ("your-kernel.md", "toml", "saxpy/saxpy.toml"),
+        ("your-kernel.md", "python", "softmax/reference.py"),
+        ("images.md", "glsl", "blur/blur.comp"),
+        ("images.md", "toml", "blur/blur.toml"),
         ("adding-a-probe.md", "glsl", "probe/invert.comp"),
         ("adding-a-probe.md", "cpp", "probe/invert.cpp"),
     ],

@@ -64,7 +64,7 @@ class NpyHeader {
       const auto [end, error] = std::from_chars(rest.begin(), rest.end(), shape.emplace_back());
       rest = {end, rest.end()};
       if (rest.starts_with('L')) rest.remove_prefix(1);  // From Python 2
-      if (error != std::errc() || shape.size() > most_axes || !(rest.empty() || rest[0] == ','))
+      if (error != std::errc() || shape.size() > most_axes || (!rest.empty() && rest[0] != ','))
         refuse_damaged();
       rest.remove_prefix(rest.empty() ? 0 : 1);
     }

@@ -90,7 +90,8 @@ Generator generator_for(const std::string& name, std::uint64_t seed) {
 
 std::string names_of_fields(const std::vector<const Field*>& fields) {
   std::string names;
-  for (const Field* field : fields) names += (names.empty() ? "" : ", ") + field->name;
+  for (const Field* field : fields)
+    names += fmt::format("{}'{}'", names.empty() ? "" : ", ", field->name);
   return names;
 }
 
@@ -129,26 +130,27 @@ std::vector<MemberValues> given_members(const ResourceEntry& entry, const spirv:
   return members;
 }
 
-void add_content(const Ingredients& ingredients, PlannedResource& resource) {
-  const auto& [entry, file, members, scope, seed] = ingredients;
+void add_content(const ResourceEntry& entry, const Scope& scope, const Ingredients& ingredients,
+                 PlannedResource& resource) {
+  const auto& [file, members, seed] = ingredients;
   for (const MemberValues& member : members) {
     member.require_fit(resource.size());
     member.add_addresses(resource.size(), resource.addresses);
     resource.recipe += fmt::format(" {}={}", member.field().name, fmt::join(member.bits(), ","));
   }
   const std::vector<const Field*> left = fields_left(resource.layout, members);
-  if (!left.empty() && !entry->drawn && !file)
-    entry->place.refuse(
-        fmt::format("'{}' has no value for '{}'; add {} to `values`, or add `fill` for the rest",
-                    entry->name, names_of_fields(left), left.size() > 1 ? "each" : "it"));
+  if (!left.empty() && !entry.drawn && !file)
+    entry.place.refuse(
+        fmt::format("'{}' has no value for {}; add {} to `values`, or add `fill` for the rest",
+                    entry.name, names_of_fields(left), left.size() > 1 ? "each" : "it"));
 
   std::vector<std::pair<Field, Range>> drawn;
-  for (const Field* field : entry->drawn ? left : std::vector<const Field*>{}) {
-    drawn.emplace_back(*field, Range(*entry->drawn, field->type, entry->whole, *scope));
-    for (std::size_t bound = 0; bound < entry->drawn->values.size(); ++bound) {
-      const std::uint64_t bits = scope->bits(*entry->drawn, field->type, bound);
+  for (const Field* field : entry.drawn ? left : std::vector<const Field*>{}) {
+    drawn.emplace_back(*field, Range(*entry.drawn, field->type, entry.whole, scope));
+    for (std::size_t bound = 0; bound < entry.drawn->values.size(); ++bound) {
+      const std::uint64_t bits = scope.bits(*entry.drawn, field->type, bound);
       if (field->pointer_type != 0 && bits != 0)
-        entry->place.refuse(
+        entry.place.refuse(
             fmt::format("'{0}' is a buffer's address; add values.{0} = {{ address = \"BUFFER\" }}",
                         field->name));
       resource.recipe += fmt::format(" {}", bits);
@@ -158,13 +160,12 @@ void add_content(const Ingredients& ingredients, PlannedResource& resource) {
     resource.content = file;
     return;
   }
-  resource.content = Data(resource.size(), [drawn, name = resource.name, file = ingredients.file,
-                                            members = ingredients.members,
-                                            seed = ingredients.seed](std::span<std::byte> bytes) {
-    if (file) std::ranges::copy(*file->load(), bytes.begin());
-    Generator random = generator_for(name, seed);
+  resource.content = Data(resource.size(), [drawn, name = resource.name,
+                                            given = ingredients](std::span<std::byte> bytes) {
+    if (given.file) std::ranges::copy(*given.file->load(), bytes.begin());
+    Generator random = generator_for(name, given.seed);
     for (const auto& [field, range] : drawn) range.fill(field, random, bytes);
-    for (const MemberValues& member : members) member.store(bytes);
+    for (const MemberValues& member : given.members) member.store(bytes);
   });
 }
 

@@ -10,15 +10,14 @@ std::vector<MemberValues> given_members(const ResourceEntry& entry, const spirv:
 
 /// What a resource starts from.
 struct Ingredients {
-  const ResourceEntry* entry;
   std::optional<Data> file;
   std::vector<MemberValues> members;
-  const Scope* scope;
   std::uint64_t seed;
 };
 
 /// Gives `resource`, whose size and layout are settled, its content, addresses and recipe. Throws
 /// Fault.
-void add_content(const Ingredients& ingredients, PlannedResource& resource);
+void add_content(const ResourceEntry& entry, const Scope& scope, const Ingredients& ingredients,
+                 PlannedResource& resource);
 
 }  // namespace vkbench::manifest

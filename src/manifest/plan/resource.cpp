@@ -48,7 +48,8 @@ class ResourcePlanner {
         array != nullptr && !entry_->is_image)
       planned_.file_form = {array->type, array->shape};
     require_size();
-    if (entry_->has_content()) add_content({entry_, start, members, bench_->scope, seed}, planned_);
+    if (entry_->has_content())
+      add_content(*entry_, *bench_->scope, {start, members, seed}, planned_);
     planned_.role = choose_role();
     planned_.recipe += description();
     return std::move(planned_);

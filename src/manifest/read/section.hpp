@@ -134,7 +134,8 @@ class Section {
   }
   std::optional<Section> section(const std::string& key) const {
     if (has_table(key)) return sections(key).front();
-    if (has(key)) fault(key, fmt::format("'{}' must be one table, with single brackets", key));
+    if (has(key))
+      fault(key, fmt::format("'{}' must be one table, with single brackets or in braces", key));
     return std::nullopt;
   }
   /// Each table in the table `key`.

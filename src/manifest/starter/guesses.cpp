@@ -30,39 +30,58 @@ class Hint {
   std::string name_;
 };
 
+/// An expression needs quotes, and a plain number does not.
+std::string as_value(const std::string& expression) {
+  return expression.find_first_not_of("0123456789") == expression.npos ? expression
+                                                                       : toml_string(expression);
+}
+
 constexpr std::string_view sampler_lines = "filter = \"nearest\"{}address = \"clamp\"";
+
+std::size_t guess_dimensions(const spirv::Kernel& kernel) {
+  for (const spirv::Binding& binding : kernel.interface.bindings)
+    if (binding.is_image() && binding.access.writes && binding.writable)
+      return sides_of(binding.texels->kind);
+  const Extent& workgroup = kernel.needs.workgroup;
+  return workgroup[2] > 1 ? 3 : workgroup[1] > 1 ? 2 : 1;
+}
+
+/// The longest side that keeps a line of invocations inside it.
+std::uint64_t room_in(const spirv::Binding& binding, std::uint64_t workgroup_width) {
+  if (binding.texels) return sides_of(binding.texels->kind) == 1 ? 4096 : 256;
+  std::uint64_t room = UINT64_MAX;
+  if (binding.type != spirv::DescriptorType::storage_buffer || binding.layout.element_bytes > 0)
+    return room;
+  for (const spirv::Field& field : binding.layout.fields)
+    if (const std::uint64_t length = field.axes.front().count;
+        length >= workgroup_width && length > 4)
+      room = std::min(room, length);
+  return room;
+}
+
+std::uint64_t guess_side(const spirv::Kernel& kernel, std::size_t dimensions) {
+  if (dimensions > 1) return dimensions == 2 ? 256 : 64;
+  // A loop may well run to n in each invocation.
+  std::uint64_t side = kernel.needs.loops ? 1 << 12 : 1 << 20;
+  for (const spirv::Binding& binding : kernel.interface.bindings)
+    side = std::min(side, room_in(binding, kernel.needs.workgroup[0]));
+  return side;
+}
 
 }  // namespace
 
-Guesses::Guesses(const spirv::Kernel& kernel, bool has_n) : kernel_(&kernel) {
-  const Extent& workgroup = kernel.needs.workgroup;
-  dimensions_ = workgroup[2] > 1 ? 3 : workgroup[1] > 1 ? 2 : 1;
-  for (const spirv::Binding& binding : kernel.interface.bindings)
-    if (binding.is_image() && binding.access.writes && binding.writable)
-      dimensions_ = sides_of(binding.texels->kind);
-  // A loop may well run to n in each invocation.
-  if (dimensions_ == 1 && kernel.needs.loops) side_ = 1 << 12;
-  if (dimensions_ > 1) side_ = dimensions_ == 2 ? 256 : 64;
-  for (const spirv::Binding& binding : kernel.interface.bindings) {
-    if (binding.texels)
-      side_ = std::min<std::uint64_t>(side_, sides_of(binding.texels->kind) == 3 ? 64 : 4096);
-    if (binding.type != spirv::DescriptorType::storage_buffer || binding.layout.element_bytes > 0 ||
-        dimensions_ > 1)
-      continue;
-    for (const spirv::Field& field : binding.layout.fields)
-      if (const std::uint64_t length = field.axes.front().count;
-          length >= workgroup[0] && length > 4)
-        side_ = std::min(side_, length);
-  }
-  side_name_ = has_n ? "n" : std::to_string(side_);
-}
+Guesses::Guesses(const spirv::Kernel& kernel, bool has_n)
+    : kernel_(&kernel),
+      dimensions_(guess_dimensions(kernel)),
+      side_(guess_side(kernel, dimensions_)),
+      side_name_(has_n ? "n" : std::to_string(side_)) {}
 
 std::string Guesses::elements() const {
   return fmt::to_string(fmt::join(std::vector(dimensions_, side_name_), " * "));
 }
 
 std::string Guesses::list_of_sides(std::size_t count) const {
-  return fmt::format("[{}]", fmt::join(std::vector(count, toml_string(side_name_)), ", "));
+  return fmt::format("[{}]", fmt::join(std::vector(count, as_value(side_name_)), ", "));
 }
 
 bool Guesses::is_address(const spirv::Field& field) const {
@@ -78,7 +97,7 @@ std::string Guesses::value_of(const spirv::Field& field) const {
   if (is_address(field)) return fmt::format("{{ address = {} }}", toml_string(target_name(field)));
   const Hint hint(field);
   if (field.type.is_real())
-    return dimensions_ > 1 && hint.mentions({"size", "width", "height"}) ? toml_string(side_name_)
+    return dimensions_ > 1 && hint.mentions({"size", "width", "height"}) ? as_value(side_name_)
                                                                          : "2.0";
   if (hint.mentions({"offset", "first", "start", "base", "pad"})) return "0";
   const bool is_pair = field.axes.back().count > 1;
@@ -86,8 +105,8 @@ std::string Guesses::value_of(const spirv::Field& field) const {
       hint.mentions({"iter", "step", "round", "repeat", "pass", "filter", "radius"}))
     return "1";
   if (!is_pair && hint.mentions({"count", "total", "elem", "num", "len"}))
-    return toml_string(elements());
-  return hint.is_side() ? toml_string(side_name_) : "1";
+    return as_value(elements());
+  return hint.is_side() ? as_value(side_name_) : "1";
 }
 
 std::string Guesses::value_line(const spirv::Field& field) const {
@@ -126,7 +145,7 @@ std::string Guesses::block_lines(const spirv::Layout& layout, bool all_settings,
   const bool has_array = layout.element_bytes > 0;
   const bool lists_addresses = has_array && is_address(layout.fields.back());
   std::string text =
-      has_array ? fmt::format("count = {}\n", lists_addresses ? "1" : toml_string(elements())) : "";
+      has_array ? fmt::format("count = {}\n", lists_addresses ? "1" : as_value(elements())) : "";
   if (!is_read) return text;
   bool drawn = false;
   bool real = false;
@@ -148,9 +167,9 @@ std::string Guesses::block_lines(const spirv::Layout& layout, bool all_settings,
 
 std::string Guesses::texel_lines(const spirv::Binding& binding) const {
   const spirv::Texels& texels = *binding.texels;
-  std::string text = !binding.is_image() ? fmt::format("count = {}\n", toml_string(elements()))
+  std::string text = !binding.is_image() ? fmt::format("count = {}\n", as_value(elements()))
                      : texels.kind == spirv::ImageKind::cube
-                         ? fmt::format("size = [{0}, {0}, 6]\n", toml_string(side_name_))
+                         ? fmt::format("size = [{0}, {0}, 6]\n", as_value(side_name_))
                          : fmt::format("size = {}\n", list_of_sides(sides_of(texels.kind)));
   if (!texels.format)
     text += fmt::format("format = \"{}\"  # The shader leaves this open\n", format_for(texels));

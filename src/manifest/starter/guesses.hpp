@@ -44,8 +44,8 @@ class Guesses {
   std::string texel_lines(const spirv::Binding& binding) const;
 
   const spirv::Kernel* kernel_;
-  std::size_t dimensions_ = 1;
-  std::uint64_t side_ = 1 << 20;
+  std::size_t dimensions_;
+  std::uint64_t side_;
   std::string side_name_;
 };
 
