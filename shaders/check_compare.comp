@@ -1,6 +1,6 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Compares a buffer with what it must hold. It may doubt a value that is_close in closeness.cpp would
+// Compares a buffer with what it must hold. It may doubt a value that core/closeness.cpp would
 // pass, since the host then looks for itself, but it must never pass one that the host would not.
 
 layout(binding = 0) readonly buffer Actual { uvec4 actual[]; };
@@ -63,7 +63,8 @@ bool is_close_two_bytes(uvec2 both, uint format) {
   if (both.x == both.y) return true;
   if (format == f16)
     return is_close(both.x, both.y, 0x8000u, 0x7c00u, vec2(from_half(both.x), from_half(both.y)));
-  if (format == bf16) return is_close(both.x, both.y, 0x8000u, 0x7f80u, uintBitsToFloat(both << 16));
+  if (format == bf16)
+    return is_close(both.x, both.y, 0x8000u, 0x7f80u, uintBitsToFloat(both << 16));
   if (format == unorm16 || format == snorm16)
     return is_close_normalised(both, 0, 16, format == snorm16);
   return (format == unorm8 || format == snorm8) &&

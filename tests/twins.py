@@ -46,7 +46,9 @@ def run_twins(
     all_lack: str = "",
 ) -> Json:
     """The right one must be timed and the wrong one caught, which this gives the result of."""
-    done = vkbench.json("run", "k.toml", "-i", 1, "--timeout", "300s", "--validate", *options, env=env)
+    done = vkbench.json(
+        "run", "k.toml", "-i", 1, "--timeout", "300s", "--validate", *options, env=env
+    )
     lacking = done.code == 3 and "no case could run" in done.err or "too old" in done.err
     if lacking and is_excused(done.err, old_lacks, all_lack):
         pytest.skip(done.err[done.err.index("error: ") :])

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <sstream>
+
 #include "core/closeness.hpp"
 #include "harness/execute/background.hpp"
 #include "harness/identity.hpp"
@@ -29,6 +31,17 @@ std::optional<Throughput> throughput_of(const Case& definition, double median_ns
   if (rates.operations_per_s) rates.arithmetic = definition.arithmetic;
   if (!rates.bytes_per_s && !rates.items_per_s && !rates.operations_per_s) return std::nullopt;
   return rates;
+}
+
+/// A reason goes into one cell of a table, and a compiler's message has several lines.
+std::string on_one_line(const std::string& message) {
+  std::string text;
+  std::istringstream lines(message);
+  for (std::string line; std::getline(lines >> std::ws, line);) {
+    if (!text.empty()) text += text.ends_with(':') ? " " : "; ";
+    text += line.substr(0, line.find_last_not_of(" \r") + 1);
+  }
+  return text;
 }
 
 }  // namespace
@@ -78,14 +91,14 @@ void CaseRun::attempt(Body body) {
   if (!result_.passed() && checking_ == Checking::on_device) context_->shared.distrust_inputs();
 }
 
-void CaseRun::fail(Status status, std::string reason) {
+void CaseRun::fail(Status status, const std::string& reason) {
   result_.time.reset();
   result_.throughput.reset();
   for (Counter& counter : result_.counters) counter.per_second.reset();
   result_.counter_ratios.clear();
   if (result_.failed()) return;  // The first failure is the one to tell of
   result_.status = status;
-  result_.reason = std::move(reason);
+  result_.reason = on_one_line(reason);
 }
 
 void CaseRun::plan() {

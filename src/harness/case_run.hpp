@@ -49,7 +49,7 @@ class CaseRun {
 
   template <class Body>
   void attempt(Body body);
-  void fail(Status status, std::string reason);
+  void fail(Status status, const std::string& reason);
 
   void plan();
   void start(const program::Program& program);

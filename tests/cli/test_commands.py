@@ -69,11 +69,11 @@ def test_no_shell_sees_a_commands_words(vkbench: Vkbench) -> None:
 def test_a_script_answers_once_for_each_size(vkbench: Vkbench) -> None:
     (vkbench.folder / "script.py").write_text(
         SCRIPT
-        + 'with open("log", "a") as log:\n'
-        + '    print(folder, *((folder / f).read_text().strip() for f in ("sizes.json", "push.json")), file=log)\n'
+        + 'told = [(folder / f"{name}.json").read_text().strip() for name in ("sizes", "push")]\n'
+        + 'print(folder, *told, file=open("log", "a"))\n'
         + 'np.save(folder / "y.npy", x * np.float32(2))'
     )
-    sweep = "[sizes]\nn = [10, 30]\n[defines]\nK = [2, 3]\n[push]\nspare = [1.5, \"n\"]\n"
+    sweep = '[sizes]\nn = [10, 30]\n[defines]\nK = [2, 3]\n[push]\nspare = [1.5, "n"]\n'
     push = "layout(push_constant) uniform Push { vec2 spare; };"
     manifest = MANIFEST.replace("100", '"n"') + sweep + BY_SCRIPT
     project(vkbench, "y[i] = K * x[i];", manifest, declarations=push)

@@ -47,7 +47,9 @@ def raw_png(width: int, height: int, rows: bytes, interlaced: bool = False) -> b
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
     header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, interlaced)
-    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, [header, b"IDAT" + zlib.compress(rows), b"IEND"]))
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        map(chunk, [header, b"IDAT" + zlib.compress(rows), b"IEND"])
+    )
 
 
 def interlaced_png() -> bytes:
@@ -56,7 +58,9 @@ def interlaced_png() -> bytes:
     return raw_png(9, 5, b"".join(b"\0" + row.tobytes() for part in parts for row in part), True)
 
 
-@pytest.mark.parametrize("saved", [npy(X.ravel()), npy(X, (3, 0)), npy(np.asfortranarray(X))], ids=len)
+@pytest.mark.parametrize(
+    "saved", [npy(X.ravel()), npy(X, (3, 0)), npy(np.asfortranarray(X))], ids=len
+)
 def test_an_array_as_numpy_saves_it(vkbench: Vkbench, saved: bytes) -> None:
     write_twins(vkbench, COPY_FLOATS, FLOATS, y=X)
     (vkbench.folder / "x.npy").write_bytes(saved)
@@ -120,7 +124,9 @@ BAD_ARRAYS = {
     "shape (4611686018427387928,)": with_shape(b"(4611686018427387928,)"),
     "has a damaged header; save": with_shape(b"(-4, -6)"),
     "has a damaged header": b"\x93NUMPY\2\0\xff\xff\xff\xff",
-    "holds float64, but 'x' takes float32; convert it with .astype(numpy.float32)": npy(X.astype("f8")),
+    "holds float64, but 'x' takes float32; convert it with .astype(numpy.float32)": npy(
+        X.astype("f8")
+    ),
     "holds int32, but": npy(X.astype("i4")),
     "is big-endian": npy(X.astype(">f4")),
     "the type '<c8'": npy(X.astype("c8")),

@@ -124,7 +124,9 @@ def test_what_a_device_lacks_is_a_skip_with_the_reason(
         f'groups = 1\nbuffers.y = {{ fill = 0, expected = "y.npy" }}\n{manifest}',
         y=np.ones(1, "f4"),
     )
-    done = vkbench.json("run", "k.toml", "--set", "WRONG=0", env=vkbench.checked_fault("least-limits"))
+    done = vkbench.json(
+        "run", "k.toml", "--set", "WRONG=0", env=vkbench.checked_fault("least-limits")
+    )
     assert done.code == 3 and done.results[0]["status"] == "skipped" and reason in done.err
 
 

@@ -60,8 +60,12 @@ def test_tools_that_are_too_old_are_named_with_the_remedy(vkbench: Vkbench) -> N
     done = vkbench("run", edited_spirv(vkbench, shader, shader + [2 << 16 | 17, 60000]))
     assert done.code == 2 and f"{tools}, which is too old" in done.err and "Newer tools" in done.err
 
-    project(vkbench, COPY, MANIFEST + PLAIN, declarations="#extension GL_EXT_of_next_year : require")
-    assert f"{glslang}, which is too old for GL_EXT_of_next_year" in vkbench("run", "kernel.toml").err
+    project(
+        vkbench, COPY, MANIFEST + PLAIN, declarations="#extension GL_EXT_of_next_year : require"
+    )
+    assert (
+        f"{glslang}, which is too old for GL_EXT_of_next_year" in vkbench("run", "kernel.toml").err
+    )
 
 
 @pytest.mark.parametrize("name, compiler", [("k.slang", "slangc"), ("k.wgsl", "naga")])
@@ -76,7 +80,9 @@ def test_init_names_what_is_undefined_and_records_what_it_is_given(vkbench: Vkbe
     for folder in ("shaders", "lib"):
         (vkbench.folder / folder).mkdir()
     (vkbench.folder / "lib" / "types.glsl").write_text("REAL twice(REAL v) { return SUM(v, v); }\n")
-    write_shader(vkbench.folder / "shaders" / "k.comp", "y[i] = twice(x[i]) + ON;", '#include "types.glsl"')
+    write_shader(
+        vkbench.folder / "shaders" / "k.comp", "y[i] = twice(x[i]) + ON;", '#include "types.glsl"'
+    )
     init = ("run", "--init", "shaders/k.comp")
     assert "use -I FOLDER" in vkbench(*init).err
     assert "Nothing defines REAL, SUM, ON" in vkbench(*init, "-I", "lib").err
@@ -126,4 +132,6 @@ def test_the_lines_that_an_error_offers_mend_the_manifest(vkbench: Vkbench) -> N
     done = vkbench("run", "k.toml", "--unverified", env=NO_DRIVER)
     assert done.code == 2 and done.err.count("k.toml:2: ") == 7
     (vkbench.folder / "k.toml").write_text(start + done.err[done.err.index("# Paste") :])
-    assert vkbench.passing("run", "k.toml", "--unverified", "-V").results[0]["status"] == "unverified"
+    assert (
+        vkbench.passing("run", "k.toml", "--unverified", "-V").results[0]["status"] == "unverified"
+    )

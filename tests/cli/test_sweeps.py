@@ -17,7 +17,9 @@ def test_several_manifests_make_one_result_file(vkbench: Vkbench) -> None:
         (vkbench.folder / f"{name}.toml").write_text(text.replace("K = 0", f"K = {value}"))
     done = vkbench("run", "kernel.toml", "second.toml", "third.toml", "-i", 1, "--json", "all.json")
     assert done.code == 1 and "sweep" not in done.out
-    assert [(each["name"], each["status"]) for each in vkbench.json("report", "all.json").results] == [
+    assert [
+        (each["name"], each["status"]) for each in vkbench.json("report", "all.json").results
+    ] == [
         ("run/kernel/kernel", "ok"),
         ("run/second/kernel", "mismatch"),
         ("run/third/kernel", "ok"),
@@ -35,10 +37,14 @@ def test_set_overrides_sizes_defines_and_constants(vkbench: Vkbench) -> None:
         declarations="layout(constant_id = 0) const float C = 0;",
     )
     sets = ("--set", "n=10,2*10", "--set", "T=max(x[i], 0)", "--set", "C=1.0")
-    assert [each["name"] for each in vkbench.passing("run", "kernel.toml", "-V", *sets).results] == [
-        f"run/kernel/n={n}/T=max(x[i], 0)+C=1.0" for n in (10, 20)
-    ]
-    for text, message in (("m=1", "choose from C, T, n"), ("n", "is not NAME=VALUE"), ("n=0", "1 or more")):
+    assert [
+        each["name"] for each in vkbench.passing("run", "kernel.toml", "-V", *sets).results
+    ] == [f"run/kernel/n={n}/T=max(x[i], 0)+C=1.0" for n in (10, 20)]
+    for text, message in (
+        ("m=1", "choose from C, T, n"),
+        ("n", "is not NAME=VALUE"),
+        ("n=0", "1 or more"),
+    ):
         done = vkbench("run", "kernel.toml", "--set", text)
         assert done.code == 2 and message in done.err
 
@@ -55,15 +61,22 @@ def test_where_leaves_combinations_out(vkbench: Vkbench) -> None:
     [("A > 9", "no combination meets `where`"), ("C > 1", "'C' has no value here")],
 )
 def test_a_where_that_is_at_fault(vkbench: Vkbench, where: str, message: str) -> None:
-    done = vkbench("run", project(vkbench, UNCHANGED, f'where = "{where}"\n{MANIFEST}{SWEEP}{PLAIN}'))
+    done = vkbench(
+        "run", project(vkbench, UNCHANGED, f'where = "{where}"\n{MANIFEST}{SWEEP}{PLAIN}')
+    )
     assert done.code == 2 and done.err.count("kernel.toml:") == 1 and message in done.err
 
 
 def test_a_combination_that_does_not_compile_costs_only_its_own_row(vkbench: Vkbench) -> None:
-    project(vkbench, "float some[A]; some[0] = x[i]; y[i] = some[0];", f"{MANIFEST}[defines]\nA = [1, 0, 2]\n{PLAIN}")
+    project(
+        vkbench,
+        "float some[A]; some[0] = x[i]; y[i] = some[0];",
+        f"{MANIFEST}[defines]\nA = [1, 0, 2]\n{PLAIN}",
+    )
     done = vkbench.json("run", "kernel.toml", "-i", 1)
     assert done.code == 2 and [each["status"] for each in done.results] == ["ok", "error", "ok"]
     assert "array size must be a positive integer" in done.results[1]["reason"]
+    assert "does not compile: kernel.comp:" in done.results[1]["reason"]
     none = vkbench("run", "kernel.toml", "--set", "A=0,-1")
     assert (none.code, none.out) == (2, "") and none.err.count("does not compile") == 1
 
@@ -99,4 +112,6 @@ def test_each_tolerance_that_a_mismatch_offers_would_pass(vkbench: Vkbench, give
         project(vkbench, body, f"{MANIFEST}{PLAIN}{key} = {value}")
         (result,) = vkbench.json("run", "kernel.toml", "-V").results
         assert result["status"] == "ok" and 0.9 <= result["check"]["tolerance_used"] <= 1
-        assert re.fullmatch(r"within .*, and the worst value uses [\d.]+% of that margin", result["note"])
+        assert re.fullmatch(
+            r"within .*, and the worst value uses [\d.]+% of that margin", result["note"]
+        )

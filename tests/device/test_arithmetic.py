@@ -33,7 +33,9 @@ def test_a_required_subgroup_size(vkbench: Vkbench) -> None:
     )
     assert "subgroup_size" not in run_twins(vkbench)["check"]["detail"]
 
-    swept = vkbench.json("run", "k.toml", "-V", "--set", "WRONG=0", "--set", f"subgroup_size=1,{size}")
+    swept = vkbench.json(
+        "run", "k.toml", "-V", "--set", "WRONG=0", "--set", f"subgroup_size=1,{size}"
+    )
     assert list(swept.variants) == [f"WRONG=0+subgroup_size={each}" for each in (1, size)]
     assert [each["status"] for each in swept.results] == ["skipped", "ok"]
     assert "needs a subgroup size of 1, and this device has" in swept.results[0]["reason"]
@@ -126,7 +128,8 @@ def test_bfloat16_in_plain_words(vkbench: Vkbench) -> None:
           uvec2 pair = x[gl_WorkGroupID.x] >> 16;
           y[gl_WorkGroupID.x] = (pair.x + 1 + WRONG) | pair.y << 16;
         }""",
-        'groups = 16\nreference.ulp = 1\nbuffers.x.type = "f32"\nbuffers.y.type = "bf16"\n' + X_AND_Y,
+        'groups = 16\nreference.ulp = 1\nbuffers.x.type = "f32"\nbuffers.y.type = "bf16"\n'
+        + X_AND_Y,
         x=x,
         y=as_bfloat16(x),
     )

@@ -16,8 +16,10 @@ def test_entry_points_whose_registers_share_a_number(vkbench: Vkbench, name: str
         """cbuffer Settings : register(b0) { float scale; };
         StructuredBuffer<float> x : register(t0);
         RWStructuredBuffer<float> y : register(u0);
-        [numthreads(16, 1, 1)] void Scale(uint3 id : SV_DispatchThreadID) { y[id.x] = scale * x[id.x]; }
-        [numthreads(8, 1, 1)] void Raise(uint3 id : SV_DispatchThreadID) { y[id.x] += 1 + WRONG; }""",
+        [numthreads(16, 1, 1)]
+        void Scale(uint3 id : SV_DispatchThreadID) { y[id.x] = scale * x[id.x]; }
+        [numthreads(8, 1, 1)]
+        void Raise(uint3 id : SV_DispatchThreadID) { y[id.x] += 1 + WRONG; }""",
         """invocations = 64
         buffers.Settings.values.scale = 3
         buffers.x.file = "x.npy"
@@ -51,11 +53,11 @@ def test_a_texture_takes_the_manifests_format(vkbench: Vkbench) -> None:
 def test_a_wave_prefix_leaves_out_the_lanes_own_value(vkbench: Vkbench) -> None:
     write_twins(
         vkbench,
-        """RWStructuredBuffer<uint3> unused;
-        RWStructuredBuffer<uint2> y;
+        """RWStructuredBuffer<uint2> y;
         uint lane() { return WaveGetLaneIndex(); }
         [numthreads(4, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {
-          y[WaveGetLaneIndex()] = uint2(WavePrefixSum(lane() + 1), WavePrefixCountBits(true) + WRONG);
+          y[WaveGetLaneIndex()] =
+              uint2(WavePrefixSum(lane() + 1), WavePrefixCountBits(true) + WRONG);
         }""",
         'groups = 1\nbuffers.y.expected = "y.npy"',
         "k.hlsl",

@@ -88,7 +88,9 @@ def test_an_image_of_any_shape_is_restored_and_updated_in_place(
         ("rgb10_a2", "vec4(0, 1, 100.0 / 1023, 1)", 1023 << 10 | 100 << 20 | 3 << 30),
     ],
 )
-def test_packed_channels_are_told_apart(vkbench: Vkbench, name: str, texel: str, packed: int) -> None:
+def test_packed_channels_are_told_apart(
+    vkbench: Vkbench, name: str, texel: str, packed: int
+) -> None:
     write_twins(
         vkbench,
         f"""layout(binding = 0, {name}) writeonly uniform image2D y;
@@ -174,7 +176,9 @@ def test_texel_buffers(vkbench: Vkbench) -> None:
 
 
 @heavy
-@pytest.mark.parametrize("length, index", [("2", "0"), ("", "nonuniformEXT(gl_LocalInvocationID.z)")])
+@pytest.mark.parametrize(
+    "length, index", [("2", "0"), ("", "nonuniformEXT(gl_LocalInvocationID.z)")]
+)
 def test_an_array_of_images_with_no_format(vkbench: Vkbench, length: str, index: str) -> None:
     planes = noise("u2", 2, 3, 4)
     second = "imageStore(y[1], at, texelFetch(x[1], at, 0) + WRONG);" if length else ""
@@ -202,7 +206,9 @@ def test_an_image_that_is_read_before_it_is_written(vkbench: Vkbench) -> None:
     write_twins(
         vkbench,
         f"""layout(binding = 0, r32ui) uniform uimage2D y;
-        void main() {{ {XY} if (WRONG == 1) imageAtomicMin(y, at, 7u); else imageStore(y, at, uvec4(7)); }}""",
+        void main() {{ {XY}
+          if (WRONG == 1) imageAtomicMin(y, at, 7u); else imageStore(y, at, uvec4(7));
+        }}""",
         'groups = [3, 2]\nimages.y.expected = "y.npy"',
         y=np.full((2, 3), 7, "u4"),
     )

@@ -114,9 +114,7 @@ std::string row_note(const Result& result, const Group& group) {
 }
 
 std::string row_details(const Result& result, const Palette& palette) {
-  std::string text;
-  std::istringstream reason(result.reason);  // A compiler's has several lines
-  for (std::string line; std::getline(reason, line);) text += wrap("    ", line);
+  std::string text = result.reason.empty() ? "" : wrap("    ", result.reason);
   std::istringstream lines(result.check ? result.check->detail : "");
   for (std::string line; std::getline(lines, line);) text += "    " + printable(line) + '\n';
   return text + profile_table(result, palette);
