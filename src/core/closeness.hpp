@@ -33,7 +33,7 @@ double tolerance_used(const Tolerance& tolerance, const RealMap& map, std::uint6
 
 /// Such as "within 4 ULP"; empty if it is exact.
 std::string tolerance_text(const Tolerance& tolerance);
-/// Such as "within 4 ULP, of which the worst value takes 50%".
+/// Such as "within 4 ULP, and the worst value uses 50% of that margin".
 std::string margin_text(const Tolerance& tolerance, double share_used);
 
 }  // namespace vkbench

@@ -15,8 +15,7 @@ namespace {
 constexpr std::uint64_t folded_row = 65535;
 
 Resource lower_buffer(const Workload::Declaration& buffer, std::size_t index) {
-  constexpr std::array roles{"input", "output", "scratch", "state"};
-  const char* role = roles.at(static_cast<std::size_t>(buffer.role));
+  const char* role = role_name(buffer.role);
   return {.type = BufferType{buffer.size, buffer.memory},
           .role = buffer.role,
           .description = buffer.name.empty() ? fmt::format("buffer {} ({})", index, role)
@@ -140,6 +139,11 @@ std::variant<DeviceWork, HostKernel> lower_work(const Workload& workload,
 }
 
 }  // namespace
+
+const char* role_name(Resource::Role role) {
+  constexpr std::array names{"input", "output", "scratch", "state"};
+  return names.at(static_cast<std::size_t>(role));
+}
 
 Program lower(const Prepare& prepare, const DeviceInfo& device) {
   Bench bench(device);

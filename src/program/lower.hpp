@@ -12,6 +12,9 @@ struct MalformedCase : std::logic_error {
   using std::logic_error::logic_error;
 };
 
+/// Such as "output", for a resource's description.
+const char* role_name(Resource::Role role);
+
 /// What `prepare` declares for `device`. It allocates nothing and checks no limit. Throws
 /// MalformedCase, and whatever `prepare` throws.
 Program lower(const Prepare& prepare, const DeviceInfo& device);

@@ -64,8 +64,7 @@ ImageKind kind_of(const ImageDeclaration& image, const std::string& name) {
   }
   throw UsageError(
       fmt::format("'{}' is a multisampled or shadow image, or an array of cubes, which vkbench "
-                  "cannot make; use "
-                  "a plain image",
+                  "cannot make; use a plain image",
                   name));
 }
 

@@ -102,18 +102,16 @@ std::optional<Combination> combination_at(const Manifest& manifest, std::size_t 
                           .constants = pick(manifest.constants),
                           .label = manifest.name,
                           .axes = {manifest_axis(manifest.name)}};
-  const bool is_whole = faults.attempt([&] {
-    try {
-      add_sizes(sizes, combination);
-      add_choices(combination);
-    } catch (const Fault&) {
-      // `where` may be there to keep out just this, as far as it can be told so soon.
-      if (Faults unknown_names; meets(manifest.where, combination.scope, unknown_names)) throw;
-      combination.variant.clear();
-    }
-  });
-  if (!is_whole || combination.variant.empty() || !meets(manifest.where, combination.scope, faults))
+  try {
+    add_sizes(sizes, combination);
+    add_choices(combination);
+  } catch (const Fault& fault) {
+    // `where` may be there to keep out just this, as far as it can be told so soon.
+    if (Faults unknown_names; meets(manifest.where, combination.scope, unknown_names))
+      faults.add_unless_settled(fault);
     return std::nullopt;
+  }
+  if (!meets(manifest.where, combination.scope, faults)) return std::nullopt;
   return combination;
 }
 

@@ -12,6 +12,9 @@
 
 namespace vkbench::manifest {
 
+/// The three counts that an indirect dispatch reads.
+inline constexpr std::uint64_t grid_bytes = 3 * sizeof(std::uint32_t);
+
 /// program::AddressSlot, by name.
 struct NamedAddress {
   std::uint64_t at = 0;

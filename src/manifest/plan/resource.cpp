@@ -185,7 +185,6 @@ class ResourcePlanner {
   }
 
   void require_size() const {
-    constexpr std::uint64_t grid_bytes = 12;
     const std::uint64_t size = planned_.size();
     for (const Use& use : uses_) {
       const std::uint64_t least =

@@ -4,20 +4,20 @@
 
 #include <map>
 
+#include "program/lower.hpp"
+
 namespace vkbench::manifest {
 namespace {
 
 class ProgramWriter {
  public:
   ProgramWriter(const Passes& passes, const CompleteOutput& complete_output) {
-    constexpr std::array roles{"input", "output", "scratch"};
     for (const PlannedResource& planned : passes.resources) {
       indices_.emplace(planned.name, indices_.size());
       resources_.push_back(
           {.type = planned.type,
            .role = planned.role,
-           .description = fmt::format("{} '{}'", roles.at(static_cast<std::size_t>(planned.role)),
-                                      planned.name),
+           .description = fmt::format("{} '{}'", program::role_name(planned.role), planned.name),
            .initial = planned.content});
       if (planned.is_output()) complete_output(planned, resources_.back());
     }
@@ -89,7 +89,7 @@ class ProgramWriter {
     if (const std::optional<NamedAddress>& grid = launch.indirect) {
       buffer(grid->resource).holds_grid = true;
       dispatch.indirect = {indices_.at(grid->resource), static_cast<std::int64_t>(grid->at),
-                           3 * sizeof(std::uint32_t)};
+                           grid_bytes};
     }
     std::shared_ptr<const program::Pipeline>& pipeline = pipelines_[key];
     if (!pipeline)

@@ -33,6 +33,9 @@ class Faults {
 
   void add(const Place& place, std::string_view message) { add(Fault(place, message)); }
   void add(const Fault& fault);
+  void add_unless_settled(const Fault& fault) {
+    if (!settled_lines_.contains(fault.line)) add(fault);
+  }
   /// False if `body` threw a Fault, which is then kept.
   template <class Body>
   bool attempt(Body body) {
@@ -40,7 +43,7 @@ class Faults {
       body();
       return true;
     } catch (const Fault& fault) {
-      if (!settled_lines_.contains(fault.line)) add(fault);
+      add_unless_settled(fault);
       return false;
     }
   }

@@ -6,6 +6,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/files.hpp"
+#include "core/names.hpp"
 #include "manifest/read/entries.hpp"
 #include "manifest/read/overrides.hpp"
 
@@ -185,7 +186,7 @@ Amounts read_amounts(const Section& section) {
                   section.setting("operations")};
   amounts.item = section.text("item").value_or(amounts.item);
   if (const std::optional<Arithmetic> kind = section.choice<Arithmetic>("arithmetic"))
-    amounts.arithmetic = names_of(*kind).at(static_cast<std::size_t>(*kind));
+    amounts.arithmetic = name_of(*kind);
   return amounts;
 }
 

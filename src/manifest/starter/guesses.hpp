@@ -23,7 +23,7 @@ class Guesses {
   /// Such as `n = "n"`.
   std::string value_line(const spirv::Field& field) const;
   /// The buffer that value_line names if `field` is an address, and its table with those of all
-  /// that it leads to. They are empty for any other field.
+  /// that it leads to. Any other field has no tables.
   static std::string target_name(const spirv::Field& field);
   std::string target_tables(const spirv::Field& field) const;
   /// The same for a binding.

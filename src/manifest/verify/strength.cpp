@@ -65,7 +65,7 @@ class Assessor {
   Assessor(const PlannedResource& resource, const Answer& answer, const Tolerance& tolerance)
       : resource_(&resource),
         expected_(answer.expected.load()),
-        unwritten_(answer.unwritten),
+        answer_(&answer),
         tolerance_(tolerance) {
     for (const spirv::Field& field : resource.layout.fields)
       columns_.emplace_back(field, resource.size());
@@ -83,7 +83,7 @@ class Assessor {
 
   /// Empty if a run must change most of the values by more than the tolerance.
   std::string note_on_changes() const {
-    if (!resource_->content && unwritten_->empty()) return {};
+    if (!resource_->content && answer_->unwritten->empty()) return {};
     const Data::Content before = resource_->content ? resource_->content->load() : nullptr;
     std::uint64_t values = 0;
     std::uint64_t changed = 0;
@@ -116,7 +116,7 @@ class Assessor {
   }
 
  private:
-  bool is_written(std::uint64_t at) const { return unwritten_->empty() || !(*unwritten_)[at]; }
+  bool is_written(std::uint64_t at) const { return !answer_->leaves_alone(at); }
   Tolerance tolerance_for(const Column& column) const {
     return column.type().is_real() ? tolerance_ : Tolerance{};
   }
@@ -185,7 +185,7 @@ class Assessor {
 
   const PlannedResource* resource_;
   Data::Content expected_;
-  std::shared_ptr<const std::vector<bool>> unwritten_;
+  const Answer* answer_;
   Tolerance tolerance_;
   std::vector<Column> columns_;
 };

@@ -65,8 +65,7 @@ Language language_of(const fs::path& path, std::string_view text, const SourceOp
     if (path.extension() == extension)
       throw UsageError(fmt::format(
           "'{}' needs its own compiler, since vkbench has only GLSL and HLSL built in. Compile it "
-          "to "
-          "SPIR-V first, or put this in its manifest and pass --allow-commands:\ncompile = [{}]",
+          "to SPIR-V first, or put this in its manifest and pass --allow-commands:\ncompile = [{}]",
           path.string(), command));
   const bool is_hlsl = path.extension() == ".hlsl" || (text.find("#version") == text.npos &&
                                                        !hlsl_entries(tokenise(text)).empty());
