@@ -38,3 +38,9 @@ def project(
 def checking_on(vkbench: Vkbench, where: str) -> Environment:
     """lavapipe's checks are made by the host, unless it poses as a GPU."""
     return vkbench.checked_fault("discrete") if where == "device" else {}
+
+
+def slowed_by(steps: int | str) -> str:
+    """A copy, after a loop that no compiler can leave out."""
+    loop = f"for (uint step = 0; step < {steps}; ++step) mixed = mixed * 2654435761u + 1u | 1u;"
+    return f"uint mixed = floatBitsToUint(x[i]); {loop} y[i] = mixed == 2u ? 0.0 : x[i];"

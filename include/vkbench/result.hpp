@@ -222,6 +222,48 @@ struct Verdict {
   std::string baseline{};  ///< The name of the CPU result that it measures the GPU against, if any
 };
 
+/// What became of a combination that a search tried.
+enum class Fate : std::uint8_t { timed, wrong, crashed, hung, unfit, uncompiled, failed };
+
+/// The combinations that met one fate, and so have no time.
+struct Dropouts {
+  Fate fate = Fate::wrong;
+  std::uint64_t count = 0;
+  std::string variant;  ///< The first of them
+  std::string reason;
+};
+
+/// The timed combinations in which a setting has one value.
+struct SettingEffect {
+  Value value;
+  std::uint64_t timed = 0;
+  std::optional<double> best_ns{};
+  std::optional<double> typical_ns{};  ///< Their median
+};
+
+struct SearchedSetting {
+  std::string name;
+  std::vector<SettingEffect> values;
+};
+
+/// What `tune` did for one size. The run's results with this label are its finalists.
+struct Search {
+  /// It tried every combination, stopped gaining, ran out of time, met Ctrl-C, or found only
+  /// faults.
+  enum class End : std::uint8_t { complete, converged, budget, interrupted, hopeless };
+
+  std::string label;
+  std::uint64_t combinations = 0;  ///< That meet `where`
+  std::uint64_t tried = 0;
+  End end = End::complete;
+  std::vector<Dropouts> dropouts{};
+  std::vector<SearchedSetting> settings{};
+  std::string first{};   ///< The variant that is listed first
+  std::string winner{};  ///< Empty if nothing passed
+  std::vector<std::string> ties{};
+  std::vector<std::string> lines{};  ///< Of TOML, that choose the winner
+};
+
 struct Run {
   std::string version;
   std::vector<std::string> command;
@@ -235,6 +277,7 @@ struct Run {
   std::vector<Result> results;
   std::vector<Verdict> verdicts;
   std::string label{};  ///< The user's own name for it, such as a commit
+  std::vector<Search> searches{};
 };
 
 }  // namespace vkbench

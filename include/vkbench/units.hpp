@@ -25,7 +25,7 @@ std::uint64_t parse_size(std::string_view text);    ///< 1048576, 1MiB, "1 mib",
 std::uint64_t parse_count(std::string_view text);   ///< 1000, 1e6, 2^24, 1_000_000, 64K
 std::uint64_t parse_seed(std::string_view text);    ///< Decimal or 0x hex
 double parse_real(std::string_view text);           ///< Finite
-Nanoseconds parse_duration(std::string_view text);  ///< 250ms, 1.5s; seconds without a unit
+Nanoseconds parse_duration(std::string_view text);  ///< 250ms, 1.5s, 2m, 1h; seconds without a unit
 
 // Exact forms, for case names. The parsers read them back.
 std::string size_label(std::uint64_t bytes);   ///< 1MiB, 1001B

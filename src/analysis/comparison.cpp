@@ -61,11 +61,7 @@ class Gate {
   }
 
  private:
-  bool accepts(const ComparedCase& compared) const {
-    return std::ranges::any_of(rules_->accepted, [&](const std::string& pattern) {
-      return matches_name(pattern, compared.name);
-    });
-  }
+  bool accepts(const ComparedCase& compared) const { return rules_->accepts(compared.name); }
 
   /// For a change that may have been made on purpose.
   void object_to(const std::string& change, Outcome outcome, ComparedCase& compared) const {
@@ -181,6 +177,11 @@ std::vector<std::string> comparison_warnings(Side before, Side after, const Gate
 }
 
 }  // namespace
+
+bool GateRules::accepts(const std::string& name) const {
+  return std::ranges::any_of(
+      accepted, [&](const std::string& pattern) { return matches_name(pattern, name); });
+}
 
 Comparison compare(Side before, Side after, const GateRules& rules) {
   for (const Side side : {before, after})

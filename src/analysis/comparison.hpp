@@ -36,6 +36,7 @@ struct GateRules {
   /// new and wrong.
   std::vector<std::string> accepted{};
 
+  bool accepts(const std::string& name) const;
   bool fails(Outcome outcome) const {
     return outcome < Outcome::inconclusive || (strict && outcome == Outcome::inconclusive);
   }

@@ -23,11 +23,8 @@ bool beats(const Result& one, const Result& other, const DeviceInfo& device, dou
 /// `ranked` is fastest first, and has two or more.
 Verdict fastest_of(const std::vector<const Result*>& ranked, const DeviceInfo& device) {
   const Result& best = *ranked.front();
-  const auto count = static_cast<double>(ranked.size());
-  // Any of them could have come first by chance, so every pair shares the risk.
-  const double risk = risk_in_all / (count * (count - 1) / 2);
   const auto rival = std::find_if_not(ranked.begin() + 1, ranked.end(), [&](const Result* other) {
-    return beats(best, *other, device, risk);
+    return beats(best, *other, device, risk_among(ranked.size()));
   });
   const bool clear = rival == ranked.end();
   const double speedup = median_ns(ranked.back()) / median_ns(&best);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/distributions.hpp"
+#include "core/statistics.hpp"
 
 // Everything here is in logarithms. docs/ci.md explains the method, and gives its rates of error.
 namespace vkbench::analysis {
@@ -25,6 +26,9 @@ constexpr std::array expectations{
 constexpr Expectation over_canary_expectation{.spread = 0.07, .tails = 8, .drift = 0.035};
 
 constexpr double weight_of_expectation = 2;  // Against the measured spread, in degrees of freedom
+
+// Pairs cannot cancel where the driver has put each side's code.
+constexpr double paired_margin = 1.001;
 
 using Sides = std::array<Readings, 2>;
 
@@ -139,6 +143,18 @@ Ratio estimate_ratio(Readings before, Readings after, Taken taken, double risk) 
                jump_margin(sides, expected, risk));
   const double ratio = typical_ns(after) / typical_ns(before);
   return {ratio, ratio / margin, ratio * margin};
+}
+
+Ratio estimate_paired_ratio(std::span<const double> before_ns, std::span<const double> after_ns,
+                            double risk) {
+  std::vector<double> ratios(std::min(before_ns.size(), after_ns.size()));
+  for (std::size_t pair = 0; pair < ratios.size(); ++pair)
+    ratios[pair] = std::max(after_ns[pair], shortest_ns) / std::max(before_ns[pair], shortest_ns);
+  std::ranges::sort(ratios);
+  const double ratio = percentile(ratios, 0.5);
+  const std::optional<std::size_t> rank = running_median_interval_rank(ratios.size(), risk);
+  if (!rank) return {ratio, 0, HUGE_VAL};
+  return {ratio, ratios[*rank] / paired_margin, ratios[ratios.size() - 1 - *rank] * paired_margin};
 }
 
 }  // namespace vkbench::analysis

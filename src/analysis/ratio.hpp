@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "analysis/reading.hpp"
 
 namespace vkbench::analysis {
@@ -23,6 +25,11 @@ struct Ratio {
 /// Of calling any one of a set of ratios wrongly. They share it.
 inline constexpr double risk_in_all = 0.05;
 
+/// For each pair among several cases, since any of them could have come first by chance.
+inline double risk_among(std::size_t cases) {
+  return risk_in_all / static_cast<double>(std::max<std::size_t>(cases * (cases - 1) / 2, 1));
+}
+
 /// The largest change that counts as none, unless the user gives another.
 inline constexpr double usual_threshold = 0.05;
 
@@ -32,5 +39,12 @@ enum class Taken : std::uint8_t { one_after_the_other, in_turns, on_different_de
 /// Each side has at least one reading. The more there are, the more their own spread takes the
 /// place of what is expected. The true ratio lies outside the interval with probability `risk`.
 Ratio estimate_ratio(Readings before, Readings after, Taken taken, double risk);
+
+/// For times that were taken in pairs, each in a random order. The true ratio ever lies outside the
+/// interval with probability `risk`, however often this is asked as the pairs come in. With too
+/// few, the interval is from 0 to infinity. Each side has at least one time; one with no partner is
+/// left out.
+Ratio estimate_paired_ratio(std::span<const double> before_ns, std::span<const double> after_ns,
+                            double risk);
 
 }  // namespace vkbench::analysis

@@ -1,10 +1,9 @@
 #include "analysis/roofline.hpp"
 
 #include <algorithm>
-#include <limits>
-#include <tuple>
+#include <set>
 
-#include "analysis/memory_curve.hpp"
+#include "core/axes.hpp"
 
 namespace vkbench::analysis {
 namespace {
@@ -21,16 +20,19 @@ const Result* find_timed(std::span<const Result> results, const auto& fits) {
   return found == results.end() ? nullptr : &*found;
 }
 
-/// The fastest stream at the largest size that is no larger than the working set, or failing that
-/// at the smallest size. Rounding down keeps the ceiling from being too low.
+/// Greatest for the largest stream that is no larger than the working set, or failing that for the
+/// smallest. Rounding down keeps the ceiling from being too low.
+std::pair<bool, double> fit_of(const CaseAxes& stream, std::uint64_t working_set, Cache cache) {
+  const double size = axis_number(stream, CaseAxis::Kind::size);
+  const bool is_within = cache == Cache::cold || size <= static_cast<double>(working_set);
+  return {is_within, is_within ? size : -size};
+}
+
+/// The fastest of those that fit best.
 const Result* best_stream(std::span<const Result> results, const Time& kernel) {
-  const std::uint64_t working_set = kernel.cache == Cache::cold
-                                        ? std::numeric_limits<std::uint64_t>::max()
-                                        : kernel.working_set_bytes;
   const auto rank = [&](const Result& stream) {
-    const std::uint64_t size = static_cast<std::uint64_t>(curve_size(stream));
-    return std::tuple(size <= working_set, size <= working_set ? size : ~size,
-                      stream.throughput->bytes_per_s);
+    return std::pair(fit_of(stream.axes, kernel.working_set_bytes, kernel.cache),
+                     stream.throughput->bytes_per_s);
   };
   const Result* best = nullptr;
   for (const Result& result : results)
@@ -71,6 +73,24 @@ bool limits_arithmetic_of(const Result& ceiling, const Result& kernel) {
   return ceiling.role == CaseRole::arithmetic_ceiling && ceiling.throughput && kernel.throughput &&
          kernel.throughput->arithmetic &&
          kernel.throughput->arithmetic == ceiling.throughput->arithmetic;
+}
+
+std::vector<Case> ceilings_for(const Demands& demands, std::vector<Case> cases) {
+  std::set<double> stream_sizes;
+  for (const std::uint64_t working_set : demands.working_sets) {
+    const auto best = std::ranges::max_element(cases, {}, [&](const Case& each) {
+      return std::pair(each.role == CaseRole::bandwidth_ceiling,
+                       fit_of(each.axes, working_set, demands.cache));
+    });
+    if (best != cases.end()) stream_sizes.insert(axis_number(best->axes, CaseAxis::Kind::size));
+  }
+  std::erase_if(cases, [&](const Case& each) {
+    if (each.role == CaseRole::bandwidth_ceiling)
+      return !stream_sizes.contains(axis_number(each.axes, CaseAxis::Kind::size));
+    return each.role == CaseRole::arithmetic_ceiling ? each.arithmetic != demands.arithmetic
+                                                     : each.role != CaseRole::launch_ceiling;
+  });
+  return cases;
 }
 
 void place_on_roofline(std::span<Result> results) {

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "vkbench/result.hpp"
+#include "vkbench/probe.hpp"
 
 namespace vkbench::analysis {
 
@@ -13,6 +13,15 @@ inline constexpr std::array roofline_roles{CaseRole::arithmetic_ceiling,
 
 /// True if `ceiling` is the most operations of the kind that `kernel` does.
 bool limits_arithmetic_of(const Result& ceiling, const Result& kernel);
+
+/// What some kernels ask of a device.
+struct Demands {
+  std::vector<std::uint64_t> working_sets{};  ///< Of those that count their bytes
+  std::optional<std::string> arithmetic{};
+  Cache cache = Cache::warm;
+};
+/// Those of `cases` that their rooflines would be drawn from.
+std::vector<Case> ceilings_for(const Demands& demands, std::vector<Case> cases);
 
 /// Gives each timed kernel its share of the ceilings among `results`, and a warning if it passes
 /// them. A kernel gets no share unless every ceiling that applies to it was measured.

@@ -10,12 +10,6 @@
 namespace vkbench::analysis {
 namespace {
 
-Outcome classify(const Ratio& ratio, double threshold) {
-  if (ratio.is_slower(threshold)) return Outcome::slower;
-  if (ratio.is_faster(threshold)) return Outcome::faster;
-  return ratio.is_within(threshold) ? Outcome::same : Outcome::inconclusive;
-}
-
 /// Why a verdict that the times support does not stand. Empty if it does.
 std::string objection(const Pairing& pairing, const TimeVerdict& verdict, bool one_device,
                       double threshold) {
@@ -61,6 +55,12 @@ std::string advice(const Pairing& pairing, const Ratio& ratio, double threshold)
 }
 
 }  // namespace
+
+Outcome classify(const Ratio& ratio, double threshold) {
+  if (ratio.is_slower(threshold)) return Outcome::slower;
+  if (ratio.is_faster(threshold)) return Outcome::faster;
+  return ratio.is_within(threshold) ? Outcome::same : Outcome::inconclusive;
+}
 
 TimeVerdict judge_times(const Pairing& pairing, bool one_device, double threshold, double risk) {
   const Readings before = pairing.before.readings;

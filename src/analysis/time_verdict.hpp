@@ -11,6 +11,9 @@ struct TimeVerdict {
   std::string reason;  ///< If it is inconclusive: why, and what would settle it
 };
 
+/// Slower, inconclusive, faster or same.
+Outcome classify(const Ratio& ratio, double threshold);
+
 /// Both sides of the pairing are timed.
 TimeVerdict judge_times(const Pairing& pairing, bool one_device, double threshold, double risk);
 

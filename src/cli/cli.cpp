@@ -1,5 +1,6 @@
 #include "cli/cli.hpp"
 
+#include "cli/ab.hpp"
 #include "cli/benchmark.hpp"
 #include "cli/compare.hpp"
 #include "cli/history.hpp"
@@ -7,6 +8,7 @@
 #include "cli/manual.hpp"
 #include "cli/report.hpp"
 #include "cli/run_kernel.hpp"
+#include "cli/tune.hpp"
 #include "probes/probes.hpp"
 
 namespace vkbench::cli {
@@ -14,6 +16,8 @@ namespace vkbench::cli {
 Exit run(std::span<char*> arguments) {
   std::vector<Command> commands = probe_commands(probes::table());
   commands.push_back(run_command());
+  commands.push_back(ab_command());
+  commands.push_back(tune_command());
 
   commands.push_back(devices_command());
   commands.push_back(counters_command());

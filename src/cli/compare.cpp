@@ -30,10 +30,7 @@ std::pair<Paths, Paths> compared_paths(const Invocation& invocation) {
 }
 
 Exit compare_files(const Invocation& invocation) {
-  const analysis::GateRules rules{.threshold = read_threshold(invocation),
-                                  .strict = invocation.has("strict"),
-                                  .across_devices = invocation.has("across-devices"),
-                                  .accepted = values_in(invocation, "accept")};
+  const analysis::GateRules rules = read_gate_rules(invocation);
   const auto [old_paths, new_paths] = compared_paths(invocation);
   const std::vector<SavedRun> before = read_side(old_paths);
   const std::vector<SavedRun> after = read_side(new_paths);
@@ -52,24 +49,21 @@ Exit compare_files(const Invocation& invocation) {
 }  // namespace
 
 Command compare_command() {
-  constexpr auto flag = Parameter::Takes::nothing;
-  return {"compare",
-          "Judge new results against old; exit 4 on a regression",
-          "Result files",
-          {"vkbench compare old.json new.json",
-           "vkbench compare --old old-*.json --new new-*.json --format markdown"},
-          {file_list("files", "The old result file, then the new", true),
-           file_list("old", "Several runs of the old code", false),
-           file_list("new", "Several runs of the new code", false),
-           threshold_parameter(),
-           {"accept", 0,
-            "Let this case have a weaker check or other work, be missing, or be new and wrong; * "
-            "matches any text",
-            "CASE", Takes::one_each_time},
-           {"strict", 0, "Fail on inconclusive cases too", "", flag},
-           {"across-devices", 0, "Allow the sides to come from different devices", "", flag},
-           format_choice(report::comparison_format_names())},
-          compare_files};
+  Command command{"compare",
+                  "Judge new results against old; exit 4 on a regression",
+                  "Result files",
+                  {"vkbench compare old.json new.json",
+                   "vkbench compare --old old-*.json --new new-*.json --format markdown"},
+                  {file_list("files", "The old result file, then the new", true),
+                   file_list("old", "Several runs of the old code", false),
+                   file_list("new", "Several runs of the new code", false)},
+                  compare_files};
+  std::ranges::move(gate_parameters(), std::back_inserter(command.parameters));
+  command.parameters.insert(
+      command.parameters.end(),
+      {{"across-devices", 0, "Allow the sides to come from different devices", "", Takes::nothing},
+       format_choice(report::comparison_format_names())});
+  return command;
 }
 
 }  // namespace vkbench::cli

@@ -104,6 +104,22 @@ std::vector<Parameter> run_parameters() {
   return parameters;
 }
 
+std::vector<Parameter> contest_parameters(const std::vector<std::string>& left_out,
+                                          const std::string& max_time_help) {
+  std::vector<Parameter> parameters = run_parameters();
+  std::erase_if(parameters,
+                [&](const Parameter& each) { return std::ranges::count(left_out, each.name) > 0; });
+  std::ranges::find(parameters, "max-time", &Parameter::name)->help = max_time_help;
+  for (Parameter& parameter : parameters) parameter.group = "Options for measuring";
+  return parameters;
+}
+
+std::optional<Nanoseconds> read_duration(const Invocation& invocation, const std::string& name) {
+  std::optional<Nanoseconds> duration;
+  read_option(invocation, name, duration, parse_duration);
+  return duration;
+}
+
 harness::Settings read_settings(const Invocation& invocation, harness::Settings defaults) {
   harness::Settings settings = std::move(defaults);
   settings.device = wanted_device(invocation);

@@ -52,6 +52,22 @@ double read_threshold(const Invocation& invocation) {
   return percent / 100;
 }
 
+std::vector<Parameter> gate_parameters() {
+  return {threshold_parameter(),
+          {"accept", 0,
+           "Let this case have a weaker check or other work, be missing, or be new and wrong; * "
+           "matches any text",
+           "CASE", Takes::one_each_time},
+          {"strict", 0, "Fail on inconclusive cases too", "", Takes::nothing}};
+}
+
+analysis::GateRules read_gate_rules(const Invocation& invocation) {
+  return {.threshold = read_threshold(invocation),
+          .strict = invocation.has("strict"),
+          .across_devices = invocation.has("across-devices"),
+          .accepted = invocation.all("accept")};
+}
+
 std::optional<std::string> first_repeat(const Paths& paths) {
   std::set<std::pair<dev_t, ino_t>> seen;
   for (const std::string& path : paths)

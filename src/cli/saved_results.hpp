@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/comparison.hpp"
 #include "cli/command.hpp"
 
 // What the commands that read result files share.
@@ -18,6 +19,10 @@ Parameter threshold_parameter();
 std::vector<std::string> values_in(const Invocation& invocation, const std::string& name);
 /// As a share. Throws UsageError.
 double read_threshold(const Invocation& invocation);
+
+/// What `compare` and `ab` fail on.
+std::vector<Parameter> gate_parameters();
+analysis::GateRules read_gate_rules(const Invocation& invocation);
 
 /// The first path that names the same file as an earlier one.
 std::optional<std::string> first_repeat(const Paths& paths);

@@ -59,8 +59,10 @@ void survive_failed_writes() {
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
 }
 
-const std::atomic<bool>& catch_interrupts() {
-  static std::atomic<bool>& interrupted = shared_with_children<Interruption>().happened;
+std::atomic<bool>& interruption() { return shared_with_children<Interruption>().happened; }
+
+std::atomic<bool>& catch_interrupts() {
+  static std::atomic<bool>& interrupted = interruption();
   struct sigaction action{};
   action.sa_handler = [](int /*signal*/) { interrupted = true; };
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
@@ -74,7 +76,8 @@ void stop_catching_interrupts() {
 
 ProgressLine::ProgressLine() : enabled_(is_terminal(stderr)) {}
 
-ProgressLine::~ProgressLine() {
+void ProgressLine::wipe() {
+  shown_.clear();
   if (enabled_) print_aside(wipe_line);
 }
 

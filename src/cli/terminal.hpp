@@ -19,9 +19,10 @@ void print_error(std::string_view message);
 
 /// Makes a closed pipe and a file-size limit fail a write, and not end the process.
 void survive_failed_writes();
-/// From now on the first Ctrl-C or SIGTERM only sets the flag, which child processes share; a
-/// second ends the process.
-const std::atomic<bool>& catch_interrupts();
+/// A flag that child processes share, if they are forked after the first call.
+std::atomic<bool>& interruption();
+/// From now on the first Ctrl-C or SIGTERM only sets that flag; a second ends the process.
+std::atomic<bool>& catch_interrupts();
 void stop_catching_interrupts();
 
 /// One line on standard error, if that is a terminal. It is wiped on destruction, even if a child
@@ -31,8 +32,10 @@ class ProgressLine {
   ProgressLine();
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine();
+  ~ProgressLine() { wipe(); }
 
+  void wipe();
+  bool is_shown() const { return enabled_; }
   void show(std::size_t done, std::size_t total, std::string_view activity);
 
  private:

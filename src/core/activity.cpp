@@ -4,7 +4,17 @@
 
 namespace vkbench {
 
-Activity& activity() { return shared_with_children<Activity>(); }
+namespace {
+thread_local std::size_t own_activity = 0;
+}  // namespace
+
+std::span<Activity> activities() {
+  return shared_with_children<std::array<Activity, 1 + most_helpers>>();
+}
+
+Activity& activity() { return activities()[own_activity]; }
+
+void become_helper(std::size_t number) { own_activity = 1 + number; }
 
 Watched::Watched(Outsider outsider, std::string_view text)
     : outer_(activity().outsider.exchange(outsider)), outer_text_(activity().text) {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace vkbench {
@@ -11,7 +12,8 @@ namespace vkbench {
 /// Code that is not ours, and so may crash or never return.
 enum class Outsider : std::uint8_t { none, shader_compiler, driver };
 
-/// What a worker process is doing. Its parent sees the same memory, even once the worker is dead.
+/// What a thread of a worker process is doing. The parent sees the same memory, even once the
+/// worker is dead.
 struct Activity {
   using Text = std::array<char, 512>;
 
@@ -22,8 +24,15 @@ struct Activity {
   bool for_reference = false;  ///< The work is that case's reference, and not its kernel
 };
 
-/// The first call must come before the worker is forked.
+/// Threads that compile ahead, each with an Activity of its own.
+inline constexpr std::size_t most_helpers = 32;
+
+/// The worker's own, and then its helpers'. The first call must come before it is forked.
+std::span<Activity> activities();
+/// That of the calling thread.
 Activity& activity();
+/// Gives the calling thread the Activity of helper `number`, from 0.
+void become_helper(std::size_t number);
 
 /// While it lives, the parent ends this process if it takes too long, and blames `outsider` if it
 /// dies. It makes no system call.

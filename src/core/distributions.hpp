@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 namespace vkbench {
 
@@ -10,5 +11,9 @@ double student_t(double degrees_of_freedom, double risk);
 /// The largest k such that the k-th smallest and k-th largest of `count` samples (from 0) miss the
 /// true median with a probability of at most `risk`; 0 if there is none.
 std::size_t median_interval_rank(std::size_t count, double risk);
+
+/// The same for an interval that is worked out afresh after every sample: the risk is that of its
+/// ever missing. Empty if there are too few samples for any.
+std::optional<std::size_t> running_median_interval_rank(std::size_t count, double risk);
 
 }  // namespace vkbench

@@ -188,6 +188,38 @@ void fields(auto& field, Verdict& verdict) {
   field("baseline", verdict.baseline);
 }
 
+void fields(auto& field, Dropouts& dropouts) {
+  field("fate", dropouts.fate);
+  field("count", dropouts.count);
+  field("variant", dropouts.variant);
+  field("reason", dropouts.reason);
+}
+
+void fields(auto& field, SettingEffect& effect) {
+  field("value", effect.value);
+  field("timed", effect.timed);
+  field("best_ns", effect.best_ns);
+  field("typical_ns", effect.typical_ns);
+}
+
+void fields(auto& field, SearchedSetting& setting) {
+  field("name", setting.name);
+  field("values", setting.values);
+}
+
+void fields(auto& field, Search& search) {
+  field("label", search.label);
+  field("combinations", search.combinations);
+  field("tried", search.tried);
+  field("end", search.end);
+  field("dropouts", search.dropouts);
+  field("settings", search.settings);
+  field("first", search.first);
+  field("winner", search.winner);
+  field("ties", search.ties);
+  field("lines", search.lines);
+}
+
 void fields(auto& field, Run& run) {
   field("vkbench", run.version);
   field("command", run.command);
@@ -201,6 +233,7 @@ void fields(auto& field, Run& run) {
   field("interrupted", run.interrupted);
   field("results", run.results);
   field("verdicts", run.verdicts);
+  field("searches", run.searches);
 }
 
 }  // namespace vkbench

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstring>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "vkbench/data.hpp"
@@ -29,6 +30,8 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
                                cause == ENOSPC ? "free some space" : "choose another path"));
 }
 
+std::mutex noting;  // Shaders are compiled on several threads
+std::vector<fs::path> temporary_folders;
 std::vector<fs::path> inputs;
 std::vector<fs::path> outputs;
 
@@ -107,8 +110,35 @@ std::string read_file(const fs::path& path, std::uint64_t most_bytes) {
 }
 
 void note_input(const fs::path& path) {
+  const std::scoped_lock lock(noting);
   require_apart(path, outputs);
-  if (std::ranges::count(inputs, path) == 0) inputs.push_back(path);
+  if (std::ranges::count(inputs, path) +
+          std::ranges::count(temporary_folders, path.parent_path()) ==
+      0)
+    inputs.push_back(path);
+}
+
+std::vector<fs::path> noted_inputs() {
+  const std::scoped_lock lock(noting);
+  return inputs;
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::error_code error;
+  std::string name = absolute(fs::temp_directory_path(error) / "vkbench-XXXXXX");
+  if (error || mkdtemp(name.data()) == nullptr)
+    throw UsageError(fmt::format("cannot make a temporary folder: {}; set TMPDIR to another place",
+                                 std::strerror(error ? error.value() : errno)));
+  path_ = name;
+  const std::scoped_lock lock(noting);
+  temporary_folders.push_back(path_);
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  remove_all(path_, ignored);
+  const std::scoped_lock lock(noting);
+  std::erase(temporary_folders, path_);
 }
 
 void reserve_output(const fs::path& path) {
@@ -140,7 +170,7 @@ void save_file(const fs::path& path, std::string_view content) {
     if (!write_all(stdout, content) && errno != EPIPE) refuse_path(path, errno);
     return;
   }
-  require_apart(path, inputs);
+  require_apart(path, noted_inputs());
   if (!is_stream(path)) return Draft(path).commit(content);
   const File stream(std::fopen(path.c_str(), "ab"));
   if (!stream || !write_all(stream.get(), content)) refuse_path(path, errno);

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // No output of a command may replace one of its inputs. So the process notes both, and refuses
 // whichever of the two comes second.
@@ -14,6 +15,24 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t most_byte
 
 /// For a file that is read in another way. Throws UsageError if it is reserved for an output.
 void note_input(const std::filesystem::path& path);
+/// Those noted so far, in order.
+std::vector<std::filesystem::path> noted_inputs();
+
+/// A new folder that only this user can enter, removed with all that it holds. What is read from it
+/// is no input.
+class TemporaryFolder {
+ public:
+  /// Throws UsageError.
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
 
 /// Throws UsageError now if save_file could not create `path`, and changes nothing.
 void reserve_output(const std::filesystem::path& path);

@@ -38,6 +38,12 @@ constexpr auto names_of(CaseRole /*tag*/) {
 constexpr auto names_of(CaseAxis::Kind /*tag*/) {
   return std::array{"size", "input", "setting", "threads", "contention"};
 }
+constexpr auto names_of(Fate /*tag*/) {
+  return std::array{"timed", "wrong", "crashed", "hung", "unfit", "uncompiled", "failed"};
+}
+constexpr auto names_of(Search::End /*tag*/) {
+  return std::array{"complete", "converged", "budget", "interrupted", "hopeless"};
+}
 
 // The values of Time::wait for which the host sleeps until the driver wakes it.
 inline constexpr const char* fence_wait_name = "fence";

@@ -13,6 +13,7 @@
 #include <memory>
 #include <thread>
 
+#include "core/files.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench {
@@ -79,20 +80,6 @@ std::string last_lines(const std::filesystem::path& log) {
 }
 
 }  // namespace
-
-TemporaryFolder::TemporaryFolder() {
-  std::error_code error;
-  std::string name = absolute(std::filesystem::temp_directory_path(error) / "vkbench-XXXXXX");
-  if (error || mkdtemp(name.data()) == nullptr)
-    throw UsageError(fmt::format("cannot make a temporary folder: {}; set TMPDIR to another place",
-                                 std::strerror(error ? error.value() : errno)));
-  path_ = name;
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  remove_all(path_, ignored);
-}
 
 void ProgramRunner::run(std::vector<std::string> words, const std::filesystem::path& folder) const {
   // Time is counted in these, so that a pause with Ctrl-Z does not look like a hang.

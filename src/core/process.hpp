@@ -9,21 +9,6 @@
 
 namespace vkbench {
 
-/// A new folder that only this user can enter, removed with all that it holds.
-class TemporaryFolder {
- public:
-  /// Throws UsageError.
-  TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
-
 /// Starts the programs that a user names. No shell sees their words.
 struct ProgramRunner {
   Nanoseconds timeout{};

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -113,9 +114,12 @@ double parse_real(std::string_view text) {
 Nanoseconds parse_duration(std::string_view text) {
   constexpr Nanoseconds longest = std::chrono::hours(24);
   const std::optional<Quantity> quantity = split_quantity(text);
-  if (!quantity || !(quantity->unit.empty() || quantity->unit == "s" || quantity->unit == "ms"))
-    throw UsageError(fmt::format("'{}' is not a duration; write it like 250ms or 1.5s", text));
-  const Nanoseconds duration(quantity->number * (quantity->unit == "ms" ? 1e6 : 1e9));
+  const std::map<std::string, double> units_ns{{"", 1e9},   {"ms", 1e6},   {"s", 1e9},
+                                               {"m", 60e9}, {"min", 60e9}, {"h", 3600e9}};
+  if (!quantity || !units_ns.contains(quantity->unit))
+    throw UsageError(
+        fmt::format("'{}' is not a duration; write it like 250ms, 1.5s, 10m or 2h", text));
+  const Nanoseconds duration(quantity->number * units_ns.at(quantity->unit));
   if (duration.count() <= 0 || duration > longest)
     throw UsageError(fmt::format("'{}' must be more than 0 and at most 86400s", text));
   return duration;

@@ -103,7 +103,7 @@ void Context::time_out() {
       "timed out: the device did not finish a submission in {}; raise --timeout, or try a smaller "
       "size",
       format_duration(timeout_.count()));
-  throw DeviceLost(failure_);
+  throw DeviceLost(failure_, true);
 }
 
 void record_barrier(const vk::raii::CommandBuffer& commands, vk::PipelineStageFlags from,

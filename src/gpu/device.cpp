@@ -45,6 +45,14 @@ class VulkanDevice final : public Device {
     });
   }
 
+  void compile_ahead(const program::Pipeline& pipeline) override {
+    try {
+      pipelines_->get(pipeline);
+    } catch (const vk::SystemError& error) {
+      throw DeviceError(describe_failure(error));
+    }
+  }
+
   std::vector<ShaderStat> shader_stats(const program::Pipeline& pipeline) override {
     return context_->guarded("compiling a shader for its statistics",
                              [&] { return compile_for_statistics(*context_, pipeline); });

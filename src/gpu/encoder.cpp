@@ -22,7 +22,8 @@ Encoder::Encoder(Context& context, std::shared_ptr<Pipelines> pipelines,
     if (dispatch == nullptr) continue;
     if (dispatch->indirect) stages_ |= vk::PipelineStageFlagBits::eDrawIndirect;
     const program::Pipeline& pipeline = *dispatch->pipeline;
-    sets += static_cast<std::uint32_t>(pipelines_->get(pipeline).set_layouts().size());
+    const auto& compiled = *used_pipelines_.insert(pipelines_->get(pipeline)).first;
+    sets += static_cast<std::uint32_t>(compiled->set_layouts().size());
     for (const program::DescriptorSlot& slot : pipeline.key.slots) counts[slot.type] += slot.count;
   }
   std::vector<vk::DescriptorPoolSize> sizes;
@@ -38,7 +39,7 @@ void Encoder::encode(const program::Step& step) {
 }
 
 void Encoder::encode_command(const program::Dispatch& dispatch) {
-  const CompiledPipeline& pipeline = pipelines_->get(*dispatch.pipeline);
+  const CompiledPipeline& pipeline = *pipelines_->get(*dispatch.pipeline);
   if (std::exchange(bound_, &pipeline) != &pipeline)
     commands_.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline.handle());
   if (!dispatch.descriptors.empty()) bind_descriptors(pipeline, dispatch);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "gpu/pipeline.hpp"
@@ -36,6 +37,7 @@ class Encoder {
 
   Context* context_;
   std::shared_ptr<Pipelines> pipelines_;
+  std::set<std::shared_ptr<const CompiledPipeline>> used_pipelines_;
   std::vector<std::shared_ptr<Storage>> resources_;
   vk::PipelineStageFlags stages_;
   vk::raii::DescriptorPool descriptors_{nullptr};

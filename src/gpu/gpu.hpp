@@ -18,7 +18,10 @@ namespace vkbench::gpu {
 /// The device is lost, or may still be running work that has timed out. In that case nothing that
 /// it holds is destroyed. The process must end, and without running the driver's exit handlers.
 struct DeviceLost : DeviceError {
-  using DeviceError::DeviceError;
+  explicit DeviceLost(const std::string& cause, bool timed_out = false)
+      : DeviceError(cause), hung(timed_out) {}
+
+  bool hung;
 };
 
 /// What the resource indices in steps stand for, each from Device::allocate.
@@ -63,6 +66,9 @@ class Device {
                                         std::span<const program::Steps> submissions,
                                         Resources resources,
                                         const std::function<void()>& before_pass) = 0;
+  /// So that recording need not wait for the driver's compiler. Any thread may call it, at any
+  /// time.
+  virtual void compile_ahead(const program::Pipeline& pipeline) = 0;
   /// Needs the feature pipelineExecutableInfo.
   virtual std::vector<ShaderStat> shader_stats(const program::Pipeline& pipeline) = 0;
 };

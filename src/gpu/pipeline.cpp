@@ -78,12 +78,18 @@ CompiledPipeline::CompiledPipeline(const Context& context, const program::Pipeli
   pipeline_ = device.createComputePipeline(nullptr, {flags, stage, *layout_});
 }
 
-const CompiledPipeline& Pipelines::get(const program::Pipeline& pipeline) {
-  if (const auto known = compiled_.find(pipeline.key); known != compiled_.end())
-    return known->second;
+std::shared_ptr<const CompiledPipeline> Pipelines::get(const program::Pipeline& pipeline) {
+  std::unique_lock lock(compiled_turn_);
+  if (const auto known = compiled_.find(pipeline.key);
+      known != compiled_.end() && !known->second.is_stale())
+    return known->second.compiled;
+  lock.unlock();
   const Watched watched(Outsider::driver, "the driver compiled " + pipeline.name);
-  code_owners_.push_back(pipeline.owner);
-  return compiled_.try_emplace(pipeline.key, *context_, pipeline).first->second;
+  Entry entry{std::make_shared<CompiledPipeline>(*context_, pipeline), std::nullopt};
+  if (pipeline.owner) entry.code_owner = pipeline.owner;
+  lock.lock();
+  std::erase_if(compiled_, [](const auto& known) { return known.second.is_stale(); });
+  return compiled_.try_emplace(pipeline.key, std::move(entry)).first->second.compiled;
 }
 
 vk::Sampler Pipelines::get(const program::Sampler& sampler) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <vector>
 
 #include "gpu/context.hpp"
@@ -26,19 +27,27 @@ class CompiledPipeline {
   vk::raii::Pipeline pipeline_{nullptr};
 };
 
-/// Makes each distinct pipeline and sampler once.
+/// Makes each distinct pipeline and sampler once, and lets a pipeline go once its code has gone.
 class Pipelines {
  public:
   explicit Pipelines(Context& context) : context_(&context) {}
-  const CompiledPipeline& get(const program::Pipeline& pipeline);
+  /// Several threads may call this one at once.
+  std::shared_ptr<const CompiledPipeline> get(const program::Pipeline& pipeline);
   vk::Sampler get(const program::Sampler& sampler);
 
  private:
+  struct Entry {
+    std::shared_ptr<const CompiledPipeline> compiled;
+    std::optional<std::weak_ptr<const void>> code_owner;  ///< Empty if the code is embedded
+
+    /// Its key holds an address, which other code may have by now.
+    bool is_stale() const { return code_owner && code_owner->expired(); }
+  };
+
   const Context* context_;
   std::map<program::Sampler, vk::raii::Sampler> samplers_;
-  std::map<program::PipelineKey, CompiledPipeline> compiled_;
-  /// A key holds the address of its code, which no other code may come to have.
-  std::vector<std::shared_ptr<const void>> code_owners_;
+  std::mutex compiled_turn_;
+  std::map<program::PipelineKey, Entry> compiled_;
 };
 
 std::vector<ShaderStat> compile_for_statistics(const Context& context,

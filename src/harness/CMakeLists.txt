@@ -3,9 +3,9 @@ find_package(ZLIB REQUIRED)
 # It sees gpu/gpu.hpp, an interface, and is handed the device: so it does not link to Vulkan.
 vkbench_library(harness
   SOURCES
-    case_choice.cpp case_run.cpp harness.cpp identity.cpp schedule.cpp
-    execute/device_job.cpp execute/held_resource.cpp execute/host_job.cpp execute/job.cpp
-    execute/shared_contents.cpp
+    case_choice.cpp case_run.cpp harness.cpp identity.cpp schedule.cpp screening.cpp turn_order.cpp
+    execute/borrowing.cpp execute/device_job.cpp execute/held_resource.cpp execute/host_job.cpp
+    execute/job.cpp execute/shared_contents.cpp
     profile/counters.cpp profile/profile.cpp
     system/board.cpp system/device_choice.cpp system/free_memory.cpp system/host.cpp
     system/spread_threads.cpp

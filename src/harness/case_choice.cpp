@@ -8,19 +8,16 @@
 #include "core/axes.hpp"
 
 namespace vkbench::harness {
-namespace {
 
-ChosenCase named(const Probe& probe, Case definition) {
+ChosenCase name_case(const std::string& probe, Case definition) {
   std::string& label = definition.label;
   if (label.empty()) label = axes_text(definition.axes);
   if (definition.axes.empty() && !label.empty())
     definition.axes = {{"label", CaseAxis::Kind::size, label, label}};
   std::string name =
-      fmt::format("{}{}{}/{}", probe.name, label.empty() ? "" : "/", label, definition.variant);
-  return {std::move(name), probe.name, std::move(definition)};
+      fmt::format("{}{}{}/{}", probe, label.empty() ? "" : "/", label, definition.variant);
+  return {std::move(name), probe, std::move(definition)};
 }
-
-}  // namespace
 
 std::vector<ChosenCase> choose_cases(std::span<const Request> requests, const DeviceInfo& device,
                                      const std::vector<std::string>& variants) {
@@ -37,7 +34,8 @@ std::vector<ChosenCase> choose_cases(std::span<const Request> requests, const De
       const bool wanted = holds(request.needed, definition.role) ||
                           (!request.only_needed && (variants.empty() || holds(variants, variant)));
       if (!wanted) continue;
-      ChosenCase one = named(request.probe, std::move(definition));
+      ChosenCase one = name_case(request.probe.name, std::move(definition));
+      if (request.contest) one.contest = &*request.contest;
       // A value given twice in a sweep would give two cases one name.
       if (names.insert(one.name).second) chosen.push_back(std::move(one));
     }

@@ -11,8 +11,11 @@ namespace vkbench::harness {
 struct ChosenCase {
   std::string name;  ///< probe/label/variant
   std::string probe;
-  Case definition;  ///< With the label and the axes that it may have left out
+  Case definition;                   ///< With the label and the axes that it may have left out
+  const Contest* contest = nullptr;  ///< Its request's, if that has one
 };
+
+ChosenCase name_case(const std::string& probe, Case definition);
 
 /// The cases of the requests that `variants` names, or all if it is empty. Throws UsageError.
 std::vector<ChosenCase> choose_cases(std::span<const Request> requests, const DeviceInfo& device,

@@ -15,10 +15,10 @@ namespace vkbench::harness {
 namespace {
 
 std::unique_ptr<Job> make_job(const program::Program& program, const OpenDevice& target,
-                              Checking checking) {
+                              Checking checking, const Loans& loans) {
   if (program.device_work() == nullptr) return make_host_job(program);
   return std::make_unique<DeviceJob>(
-      program, target, checking == Checking::on_device ? Inputs::shared : Inputs::own);
+      program, target, checking == Checking::on_device ? Inputs::shared : Inputs::own, loans);
 }
 
 std::optional<Throughput> throughput_of(const Case& definition, double median_ns) {
@@ -46,9 +46,10 @@ std::string on_one_line(const std::string& message) {
 
 }  // namespace
 
-CaseRun::CaseRun(RunContext& context, const ChosenCase& chosen)
+CaseRun::CaseRun(RunContext& context, const ChosenCase& chosen, bool in_turns)
     : context_(&context),
       definition_(&chosen.definition),
+      in_turns_(in_turns),
       counters_(context.counters, chosen.definition) {
   result_.name = chosen.name;
   result_.probe = chosen.probe;
@@ -73,7 +74,7 @@ void CaseRun::attempt(Body body) {
   } catch (const Unsupported& reason) {
     fail(Status::skipped, reason.what());
   } catch (const gpu::DeviceLost& error) {
-    lost_device_ = true;
+    loss_ = error.hung ? Loss::device_hung : Loss::device_failed;
     fail(Status::error, error.what());
   } catch (const DeviceError& error) {
     fail(Status::error, error.what());
@@ -153,10 +154,10 @@ std::vector<Data::Content> CaseRun::loaded_data() const {
   return contents;
 }
 
-void CaseRun::verify() {
+void CaseRun::verify(const CaseRun* lender) {
   if (!program_) return;
   attempt([&] {
-    start(*program_);
+    start(*program_, lender);
     const bool right = passes_verification();
     // Even so: people want counters and statistics most when the output is wrong.
     if (const program::DeviceWork* work = program_->device_work()) profile(*work);
@@ -167,13 +168,27 @@ void CaseRun::verify() {
     result_.reason = unverified ? "no reference: the output may be wrong" : "";
     if (context_->settings.verify_only) return running_.reset();
     running_->timer.emplace(*context_, definition_->timing, *program_, *running_->job,
-                            running_->recordings);
+                            running_->recordings, in_turns_);
   });
 }
 
-void CaseRun::start(const program::Program& program) {
+void CaseRun::verify_further(Nanoseconds budget) {
+  if (running_) attempt([&] { running_->verifier->check_many(running_->recordings.main, budget); });
+}
+
+void CaseRun::mend() {
+  if (running_) attempt([&] { running_->job->mend(); });
+}
+
+void CaseRun::start(const program::Program& program, const CaseRun* lender) {
+  const Loans loans =
+      find_loans(program, lender != nullptr ? lender->running_->job->resources() : HeldResources{});
+  if (lender != nullptr && !has_same_inputs(program, loans))
+    result_.warnings.push_back(fmt::format(
+        "its inputs are not those of '{}'; if they should be, describe the buffers alike",
+        lender->result_.variant));
   running_ = std::make_unique<Running>();
-  running_->job = make_job(program, context_->target, checking_);
+  running_->job = make_job(program, context_->target, checking_, loans);
   contents_ = loaded_data();
   if (passes_when_idle(program.resources))
     throw Unsupported(
@@ -185,7 +200,8 @@ void CaseRun::start(const program::Program& program) {
   if (definition_->timing.also_wait_idle)
     running_->recordings.wait_idle = running_->job->record({.wait = Wait::queue_idle});
   if (beside_) {
-    running_->beside_job = make_job(*beside_, context_->target, Checking::on_host);
+    running_->beside_job =
+        make_job(*beside_, context_->target, Checking::on_host, find_loans(*beside_, {}));
     running_->beside = running_->beside_job->record({});
   }
   running_->verifier.emplace(
@@ -207,7 +223,7 @@ void CaseRun::note_caveats(const program::Program& program) {
 bool CaseRun::passes_verification() {
   Verifier& verifier = *running_->verifier;
   const CaseTimer::Recordings& recordings = running_->recordings;
-  if (!verifier.check_many(recordings.main)) return false;
+  if (!verifier.check_many(recordings.main, context_->settings.check_budget)) return false;
   if (recordings.wait_idle && !verifier.check_again(*recordings.wait_idle, "through queue idle, "))
     return false;
   // Otherwise the last check comes after timing, or was the host's already.
@@ -232,10 +248,12 @@ void CaseRun::take_round() {
   attempt([&] {
     if (result_.on == Processor::gpu) context_->governor.heat();
     CaseTimer& timer = *running_->timer;
-    with_background(running_->background(), [&] { timer.take_round(); });
     Verifier& verifier = *running_->verifier;
-    if (verifier.wants_leftovers(!timer.wants_round()) && verifier.check_leftovers() &&
-        timer.wants_round())
+    if (in_turns_) verifier.spoil_outputs();
+    with_background(running_->background(), [&] { timer.take_round(); });
+    // A rival is about to overwrite what a turn has left, and would be blamed for any damage.
+    const bool is_last = in_turns_ || !timer.wants_round();
+    if (verifier.wants_leftovers(is_last) && verifier.check_leftovers() && !is_last)
       timer.warm_again();
   });
 }
@@ -251,6 +269,9 @@ void CaseRun::finish(double host_load) {
       result_.passed() && check && check->tolerance_used)
     result_.note = margin_text(check->tolerance, *check->tolerance_used) +
                    (result_.note.empty() ? "" : "; " + result_.note);
+}
+
+void CaseRun::free_memory() {
   running_.reset();
   contents_.clear();
 }

@@ -14,25 +14,36 @@ namespace vkbench::harness {
 /// ends up in the result, and makes the later steps do nothing.
 class CaseRun {
  public:
+  enum class Loss : std::uint8_t { none, device_failed, device_hung };
+
   /// Plans the case, and allocates nothing. Both arguments must outlive it.
-  CaseRun(RunContext& context, const ChosenCase& chosen);
+  CaseRun(RunContext& context, const ChosenCase& chosen, bool in_turns);
   CaseRun(const CaseRun&) = delete;
   CaseRun& operator=(const CaseRun&) = delete;
   ~CaseRun() = default;
 
   const Result& result() const { return result_; }
   bool met_usage_error() const { return usage_error_; }
-  bool lost_device() const { return lost_device_; }
+  /// After a loss, the process must end.
+  Loss loss() const { return loss_; }
+  bool holds_memory() const { return running_ != nullptr; }
   /// The memory that it takes, less what it shares with `other`, if that is not null.
   std::uint64_t footprint(const CaseRun* other) const;
   /// Those of its inputs and references that are in memory now.
   std::vector<Data::Content> loaded_data() const;
 
-  void verify();
+  /// It takes what places it can from `lender`, which holds memory, or is null.
+  void verify(const CaseRun* lender);
+  /// More checks, for a case that has passed.
+  void verify_further(Nanoseconds budget);
+  /// For when a case that shared its places has failed.
+  void mend();
   bool wants_round() const { return running_ && running_->timer && running_->timer->wants_round(); }
   void take_round();
-  /// Publishes the time if the output is still right, and frees the memory.
+  std::vector<double> round_medians_ns() const { return running_->timer->round_medians_ns(); }
+  /// Publishes the time if the output is still right.
   void finish(double host_load);
+  void free_memory();
 
  private:
   /// All that holds memory or a device's objects.
@@ -52,7 +63,7 @@ class CaseRun {
   void fail(Status status, const std::string& reason);
 
   void plan();
-  void start(const program::Program& program);
+  void start(const program::Program& program, const CaseRun* lender);
   void note_caveats(const program::Program& program);
   bool passes_verification();
   bool passes_after_timing();
@@ -62,11 +73,12 @@ class CaseRun {
 
   RunContext* context_;
   const Case* definition_;
+  bool in_turns_;
   std::optional<program::Program> program_;  ///< Empty if it cannot run
   std::optional<program::Program> beside_;
   Checking checking_ = Checking::on_host;
   bool usage_error_ = false;
-  bool lost_device_ = false;
+  Loss loss_ = Loss::none;
   std::unique_ptr<Running> running_;
   std::vector<Data::Content>
       contents_;  ///< Held to the end, so that the next case need not remake them

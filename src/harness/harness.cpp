@@ -81,12 +81,7 @@ std::vector<Verdict> draw_verdicts(std::span<const Request> requests, const Run&
 Run run(const Machine& machine, std::span<const Request> requests, const Settings& settings,
         const Observer& observer, const Progress& earlier) {
   gpu::Instance& vulkan = *machine.vulkan;
-  const DeviceInfo& device = select_device(vulkan.devices(), settings.device);
-  if (settings.require_gpu && device.is_software())
-    throw DeviceError(fmt::format(
-        "{} is a software device, and --require-gpu was given; install your GPU's Vulkan driver, "
-        "or see `vkbench devices`",
-        device.name));
+  const DeviceInfo& device = select_device(vulkan.devices(), settings.device, settings.require_gpu);
   const std::vector<ChosenCase> cases = choose_cases(requests, device, settings.variants);
   CounterSet counters;
   if (settings.counters) counters = {vulkan.counters(device.index), *settings.counters, device};

@@ -36,11 +36,23 @@ struct Settings {
   std::optional<std::filesystem::path> dump;         ///< A folder that exists
 };
 
+/// Makes rivals of the cases that share a label. They use the same memory, and take brief rounds
+/// in turns, in a new random order each time. So their rounds can be compared one for one.
+struct Contest {
+  /// Says which of the rivals need another turn, from the medians of each one's rounds so far.
+  using Undecided =
+      std::function<std::vector<bool>(std::span<const std::vector<double>>, const DeviceInfo&)>;
+
+  Undecided undecided;
+  std::optional<Nanoseconds> budget{};  ///< For each label's turns; by default, to suit the device
+};
+
 struct Request {
   Probe probe;
   Arguments arguments;
   std::vector<CaseRole> needed{};  ///< Cases with these roles run whatever the settings choose
   bool only_needed = false;
+  std::optional<Contest> contest{};
 };
 
 enum class Stage : std::uint8_t { verifying, timing, checking };

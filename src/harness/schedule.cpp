@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/system/host.hpp"
+#include "harness/turn_order.hpp"
 
 namespace vkbench::harness {
 namespace {
@@ -17,8 +18,9 @@ std::uint64_t memory_budget(const DeviceInfo& device, std::uint64_t free_host_by
 
 Schedule::Schedule(std::span<const ChosenCase> cases, std::span<const FinishedCase> earlier,
                    RunContext& context)
-    : context_(&context), earlier_(earlier) {
-  for (const ChosenCase& chosen : cases) runs_.emplace_back(context, chosen);
+    : context_(&context), cases_(cases), earlier_(earlier) {
+  for (const ChosenCase& chosen : cases)
+    runs_.emplace_back(context, chosen, chosen.contest != nullptr);
 }
 
 std::vector<Result> Schedule::results() const {
@@ -28,9 +30,17 @@ std::vector<Result> Schedule::results() const {
   return results;
 }
 
-/// Neighbours that can be in memory together. CPU cases stay apart from GPU ones, because their
-/// threads go on spinning after a run. A batch also ends where an earlier process died, so that the
-/// next crash does not undo the same cases again.
+/// CPU cases stay apart from GPU ones, because their threads go on spinning after a run. A batch
+/// also ends where an earlier process died, so that the next crash does not undo the same cases.
+bool Schedule::can_share_batch(std::size_t one, std::size_t other) const {
+  const Result& first = runs_[one].result();
+  const Result& second = runs_[other].result();
+  if (first.probe != second.probe) return false;
+  return cases_[one].contest != nullptr ? first.label == second.label
+                                        : first.on == second.on && one + 1 == other;
+}
+
+/// Neighbours that can be in memory together. Rivals share theirs.
 std::vector<Schedule::Batch> Schedule::form_batches() const {
   // With no rounds to interleave, a case is best finished at once.
   const std::uint64_t budget =
@@ -42,10 +52,11 @@ std::vector<Schedule::Batch> Schedule::form_batches() const {
   for (std::size_t index = 0; index < runs_.size(); ++index) {
     if (std::ranges::count(earlier_, index, &FinishedCase::index) > 0) continue;
     const CaseRun& run = runs_[index];
-    const CaseRun* before =
-        !batches.empty() && batches.back().back() + 1 == index ? &runs_[index - 1] : nullptr;
-    if (before == nullptr || before->result().probe != run.result().probe ||
-        before->result().on != run.result().on || resident + run.footprint(before) > budget) {
+    const CaseRun* before = !batches.empty() && can_share_batch(batches.back().back(), index)
+                                ? &runs_[batches.back().back()]
+                                : nullptr;
+    if (before == nullptr ||
+        (cases_[index].contest == nullptr && resident + run.footprint(before) > budget)) {
       batches.emplace_back();
       resident = 0;
       before = nullptr;
@@ -63,36 +74,73 @@ void Schedule::carry_out() {
     run_batch(batches[next - 1], batches[next]);
 }
 
+void Schedule::report(std::size_t index) {
+  const CaseRun& run = runs_[index];
+  if (reported_.insert(index).second)
+    context_->observer.finished({index, run.result(), run.met_usage_error()});
+}
+
 template <class Body>
-void Schedule::step(Stage stage, std::size_t index, Body body) {
+void Schedule::step(Stage stage, const Batch& batch, std::size_t index, Body body) {
   CaseRun& run = runs_[index];
   context_->observer.working(stage, index);
   body(run);
+  if (!run.result().failed() || reported_.contains(index)) return;
   // A failure goes out at once. Lost in a crash, it would be tried again, and a race might then
   // pass.
-  if ((stage == Stage::checking || run.result().failed()) && reported_.insert(index).second)
-    context_->observer.finished({index, run.result(), run.met_usage_error()});
-  if (run.lost_device()) throw gpu::DeviceLost(run.result().reason);
+  report(index);
+  if (run.loss() != CaseRun::Loss::none) throw gpu::DeviceLost(run.result().reason);
+  if (cases_[index].contest != nullptr)
+    for (const std::size_t rival : batch) runs_[rival].mend();
 }
 
-void Schedule::run_batch(const Batch& batch, const Batch& next) {
-  for (const std::size_t index : batch)
-    if (!*context_->observer.interrupted)
-      step(Stage::verifying, index, std::mem_fn(&CaseRun::verify));
+void Schedule::verify(const Batch& batch) {
+  const CaseRun* lender = nullptr;
+  for (const std::size_t index : batch) {
+    if (*context_->observer.interrupted) return;
+    if (lender != nullptr && !lender->holds_memory()) lender = nullptr;
+    step(Stage::verifying, batch, index, [&](CaseRun& run) { run.verify(lender); });
+    if (lender == nullptr && cases_[index].contest != nullptr) lender = &runs_[index];
+  }
+}
 
-  const HostLoad load;
+void Schedule::take_rounds(const Batch& batch) {
   const auto wants_round = [this](std::size_t index) { return runs_[index].wants_round(); };
   while (std::ranges::any_of(batch, wants_round))
     for (const std::size_t index : batch)
-      if (wants_round(index)) step(Stage::timing, index, std::mem_fn(&CaseRun::take_round));
+      if (wants_round(index)) step(Stage::timing, batch, index, std::mem_fn(&CaseRun::take_round));
+}
+
+void Schedule::take_turns(const Batch& batch) {
+  std::vector<const CaseRun*> rivals;
+  for (const std::size_t index : batch) rivals.push_back(&runs_[index]);
+  if (std::ranges::none_of(rivals, &CaseRun::wants_round)) return;
+  context_->governor.heat();  // Before the budget starts to run
+  TurnOrder order(*cases_[batch.front()].contest, rivals, *context_);
+  while (const std::optional<std::size_t> rival = order.next())
+    step(Stage::timing, batch, batch[*rival], std::mem_fn(&CaseRun::take_round));
+}
+
+void Schedule::run_batch(const Batch& batch, const Batch& next) {
+  const bool is_contest = cases_[batch.front()].contest != nullptr;
+  verify(batch);
+  const HostLoad load;
+  is_contest ? take_turns(batch) : take_rounds(batch);
   const double host_load = load.others_share();
 
   std::vector<Data::Content> needed;
   for (const std::size_t index : next)
     std::ranges::move(runs_[index].loaded_data(), std::back_inserter(needed));
   carried_ = std::move(needed);
-  for (const std::size_t index : batch)
-    step(Stage::checking, index, [&](CaseRun& run) { run.finish(host_load); });
+  for (const std::size_t index : batch) {
+    step(Stage::checking, batch, index, [&](CaseRun& run) {
+      run.finish(host_load);
+      run.free_memory();
+    });
+    if (!is_contest) report(index);
+  }
+  // Rivals go out together, since rounds from two workers would make no pairs.
+  for (const std::size_t index : batch) report(index);
 }
 
 }  // namespace vkbench::harness

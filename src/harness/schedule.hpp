@@ -10,7 +10,8 @@
 namespace vkbench::harness {
 
 /// Cases go in batches that fit in memory together. All of a batch are verified, and then take
-/// their rounds in turn, so that a drift in the machine falls on them alike.
+/// their rounds in turn, so that a drift in the machine falls on them alike. The rivals in
+/// a contest are a batch of their own.
 class Schedule {
  public:
   /// Plans the cases. All the arguments must outlive it.
@@ -25,11 +26,17 @@ class Schedule {
   using Batch = std::vector<std::size_t>;
 
   std::vector<Batch> form_batches() const;
+  bool can_share_batch(std::size_t one, std::size_t other) const;
   void run_batch(const Batch& batch, const Batch& next);
+  void verify(const Batch& batch);
+  void take_rounds(const Batch& batch);
+  void take_turns(const Batch& batch);
+  void report(std::size_t index);
   template <class Body>
-  void step(Stage stage, std::size_t index, Body body);
+  void step(Stage stage, const Batch& batch, std::size_t index, Body body);
 
   RunContext* context_;
+  std::span<const ChosenCase> cases_;
   std::span<const FinishedCase> earlier_;
   std::deque<CaseRun> runs_;
   std::set<std::size_t> reported_;

@@ -2,60 +2,75 @@
 
 #include <fmt/format.h>
 
-#include <deque>
-
 #include "analysis/ranking.hpp"
-#include "manifest/verify/unwritten.hpp"
+#include "manifest/checks.hpp"
+#include "manifest/suite.hpp"
 
 namespace vkbench::manifest {
 namespace {
 
-class Suites {
- public:
-  Suites(std::span<const Manifest> manifests, const Means& means) {
-    std::vector<std::string> errors;
-    for (const Manifest& manifest : manifests) {
-      const Manifest& first = *std::ranges::find(manifests, manifest.name, &Manifest::name);
-      try {
-        if (&first != &manifest)
-          manifest.place.refuse(
-              fmt::format("its cases would have the same names as those of '{}'; give one of the "
-                          "two a `name` other than '{}'",
-                          first.place.file, manifest.name));
-        suites_.emplace_back(manifest, means);
-      } catch (const UsageError& error) {
-        errors.emplace_back(error.what());
-      }
-    }
-    if (!errors.empty()) throw UsageError(fmt::to_string(fmt::join(errors, "\n")));
-  }
-
-  std::vector<Case> cases(const Arguments& /*arguments*/, const DeviceInfo& device) {
-    device_ = device;
-    std::vector<Case> all;
-    for (Suite& suite : suites_) std::ranges::move(suite.cases(device), std::back_inserter(all));
-    return all;
-  }
-
-  std::vector<Verdict> conclude(std::span<const Result> results) const {
-    std::vector<Verdict> verdicts = analysis::name_the_fastest(results, device_);
-    for (const Suite& suite : suites_) suite.add_verdicts(verdicts);
-    return verdicts;
-  }
-
- private:
-  std::deque<Suite> suites_;
-  DeviceInfo device_;
-};
+void require_distinct_names(std::span<const Manifest> manifests) {
+  for (const Manifest& manifest : manifests)
+    if (const Manifest& first = *std::ranges::find(manifests, manifest.name, &Manifest::name);
+        &first != &manifest)
+      manifest.place.refuse(
+          fmt::format("its cases would have the same names as those of '{}'; give one of the "
+                      "two a `name` other than '{}'",
+                      first.place.file, manifest.name));
+}
 
 }  // namespace
 
+std::vector<PlannedManifest> plan_manifests(std::span<const Manifest> manifests,
+                                            const Means& means) {
+  std::vector<PlannedManifest> planned;
+  std::vector<std::string> errors;
+  for (const Manifest& manifest : manifests) {
+    try {
+      std::vector<Plan> plans = checked_plans(manifest, means);
+      planned.push_back({manifest, std::move(plans)});
+    } catch (const UsageError& error) {
+      if (std::ranges::count(errors, error.what()) == 0) errors.emplace_back(error.what());
+    }
+  }
+  if (!errors.empty()) throw UsageError(fmt::to_string(fmt::join(errors, "\n")));
+  return planned;
+}
+
+Probe probe_of(const std::string& name, std::vector<PlannedManifest> planned, const Means& means) {
+  const auto suites = std::make_shared<std::vector<std::shared_ptr<Suite>>>();
+  const auto cases = [suites, planned = std::move(planned), means](const Arguments& /*arguments*/,
+                                                                   const DeviceInfo& device) {
+    std::vector<Case> all;
+    for (const PlannedManifest& each : planned) {
+      Suite& suite = *suites->emplace_back(std::make_shared<Suite>(each.manifest, means, device));
+      if (!each.may_judge_itself) suite.require_another_judge(each.plans);
+      for (const Plan& plan : each.plans) all.push_back(suite.make_case(plan));
+    }
+    return all;
+  };
+  const auto conclude = [suites, name](std::span<const Result> /*results*/) {
+    std::vector<Verdict> verdicts;
+    for (const std::shared_ptr<Suite>& suite : *suites) suite->add_verdicts(name, verdicts);
+    return verdicts;
+  };
+  return {.name = name, .summary = "", .cases = cases, .conclude = conclude};
+}
+
 Probe manifest_probe(std::span<const Manifest> manifests, const Means& means) {
-  const auto suites = std::make_shared<Suites>(manifests, means);
-  return {.name = probe_name,
-          .summary = manifests.front().name,
-          .cases = std::bind_front(&Suites::cases, suites),
-          .conclude = std::bind_front(&Suites::conclude, suites)};
+  require_distinct_names(manifests);
+  Probe probe = probe_of("run", plan_manifests(manifests, means), means);
+  const auto used = std::make_shared<DeviceInfo>();
+  probe.cases = [used, cases = std::move(probe.cases)](const Arguments& arguments,
+                                                       const DeviceInfo& device) {
+    return cases(arguments, *used = device);
+  };
+  probe.conclude = [used, conclude = std::move(probe.conclude)](std::span<const Result> results) {
+    std::vector<Verdict> verdicts = analysis::name_the_fastest(results, *used);
+    std::ranges::move(conclude(results), std::back_inserter(verdicts));
+    return verdicts;
+  };
+  return probe;
 }
 
 }  // namespace vkbench::manifest

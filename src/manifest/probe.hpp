@@ -2,12 +2,26 @@
 
 #include <span>
 
-#include "manifest/suite.hpp"
+#include "manifest/means.hpp"
 
 namespace vkbench::manifest {
 
-/// A case for each combination of each manifest's sweeps. Throws UsageError, with all that can be
-/// seen to be wrong without a device.
+/// A manifest, and the combinations of it that are to run.
+struct PlannedManifest {
+  Manifest manifest;
+  std::vector<Plan> plans;
+  bool may_judge_itself = false;  ///< Otherwise it is refused if each plan is its own reference
+};
+
+/// Every combination of each. Throws UsageError, with the faults of them all.
+std::vector<PlannedManifest> plan_manifests(std::span<const Manifest> manifests,
+                                            const Means& means);
+
+/// A case for each plan, in order. Its verdicts tell of outputs that a reference leaves unwritten.
+Probe probe_of(const std::string& name, std::vector<PlannedManifest> planned, const Means& means);
+
+/// `vkbench run`: every combination of each manifest, and the fastest for each size. Throws
+/// UsageError, with all that can be seen to be wrong without a device.
 Probe manifest_probe(std::span<const Manifest> manifests, const Means& means);
 
 }  // namespace vkbench::manifest

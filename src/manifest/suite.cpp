@@ -9,13 +9,6 @@
 namespace vkbench::manifest {
 namespace {
 
-bool has_real_output(const Plan& plan) {
-  for (const PlannedResource& resource : plan.kernel.resources)
-    for (const spirv::Field& field : resource.layout.fields)
-      if (resource.is_output() && field.type.is_real()) return true;
-  return false;
-}
-
 bool may_cut_loops(const Passes& passes, const DeviceInfo& device) {
   return device.name.starts_with("llvmpipe") &&
          std::ranges::any_of(passes.launches,
@@ -34,91 +27,34 @@ std::string subgroup_hint(const Passes& kernel, const DeviceInfo& device) {
       device.subgroup_size);
 }
 
-void forbid_commands(const Manifest& manifest, Faults& faults) {
-  const auto forbid = [&](const Place& place, const std::vector<std::string>& command) {
-    if (!command.empty())
-      faults.add(
-          place,
-          fmt::format(
-              "this manifest would start a program, `{}`; if you trust it, pass --allow-commands",
-              fmt::join(command, " ")));
-  };
-  for (const std::vector<Stage>* stages : {&manifest.stages, &manifest.reference.stages})
-    for (const Stage& stage : *stages) forbid(stage.place, stage.source.command);
-  forbid(manifest.reference.place, manifest.reference.command);
-}
-
-void require_answers(const Manifest& manifest, const Plan& plan, Faults& faults) {
-  if (!manifest.has_reference() || !manifest.reference.command.empty()) return;
-  for (const PlannedResource& each : plan.kernel.resources)
-    if (each.is_output() && !each.expected && !plan.reference.reaches(each.name))
-      faults.add(
-          each.place,
-          fmt::format(
-              "nothing says what the output '{}' must hold; give it `expected`, have a reference "
-              "shader write it, or give it role = \"input\" or \"scratch\"",
-              each.name));
-}
-
-void require_something_to_check(const Manifest& manifest, const Plan& plan, Faults& faults) {
-  if (std::ranges::none_of(plan.kernel.resources, &PlannedResource::is_output))
-    faults.add(manifest.place,
-               "the kernel has no output; give it a buffer or an image that it writes");
-  else if (manifest.has_reference() && !manifest.reference.tolerance.exact() &&
-           !has_real_output(plan))
-    faults.add(
-        manifest.reference.place,
-        "a tolerance applies to reals, and no output has any; remove it, or give an output a "
-        "`type`");
-}
-
 }  // namespace
 
-Suite::Suite(Manifest manifest, Means means)
-    : manifest_(std::move(manifest)), means_(std::move(means)) {
-  Faults faults = manifest_.faults;
-  const bool was_read_whole = faults.count() == 0;
-  if (!means_.runner) forbid_commands(manifest_, faults);
-  plans_ = make_plans(manifest_, means_.seed, means_.runner ? &*means_.runner : nullptr, faults);
-  // What is at fault is left out of the plans, and must not be missed here.
-  const bool was_planned_whole = faults.count() == 0;
-  for (const Plan& plan : plans_) {
-    if (was_read_whole) require_answers(manifest_, plan, faults);
-    if (was_planned_whole && !plan.failure) require_something_to_check(manifest_, plan, faults);
-  }
-  if (was_read_whole && !manifest_.has_reference() && !means_.allows_unverified)
-    faults.add(
-        manifest_.reference.place,
-        "there is no reference, and a time for a wrong answer is worth nothing; give [reference] a "
-        "`shader`, a `command` or a second `device`, give each output an `expected` file, or pass "
-        "--unverified");
-  faults.raise();
-}
+Suite::Suite(Manifest manifest, Means means, DeviceInfo device)
+    : manifest_(std::move(manifest)),
+      means_(std::move(means)),
+      device_(std::move(device)),
+      reference_device_(manifest_.reference.device.empty()
+                            ? device_
+                            : means_.find_device(manifest_.reference.device)) {}
 
-std::vector<Case> Suite::cases(const DeviceInfo& device) {
-  const Reference& reference = manifest_.reference;
-  reference_device_ = reference.device.empty() ? device : means_.find_device(reference.device);
-  if (std::ranges::all_of(
-          plans_, [&](const Plan& plan) { return plan.failure || judges_itself(plan, device); }))
-    reference.place.refuse(fmt::format(
+void Suite::require_another_judge(std::span<const Plan> plans) const {
+  if (std::ranges::all_of(plans,
+                          [&](const Plan& plan) { return plan.failure || judges_itself(plan); }))
+    manifest_.reference.place.refuse(fmt::format(
         "the reference is this very kernel on this very device, {}, which would prove nothing; "
         "name another shader or device",
-        device.name));
-  std::vector<Case> cases;
-  cases.reserve(plans_.size());
-  for (const Plan& plan : plans_) cases.push_back(make_case(plan));
-  return cases;
+        device_.name));
 }
 
-void Suite::add_verdicts(std::vector<Verdict>& verdicts) const {
+void Suite::add_verdicts(const std::string& probe, std::vector<Verdict>& verdicts) const {
   for (const SharedReference& each : references_)
     for (const PlannedResource& resource : each.run.passes().resources)
       if (resource.is_output())
-        tell_of_unwritten(each.label, resource, each.run.answer(resource.name), verdicts);
+        tell_of_unwritten(probe, each.label, resource, each.run.answer(resource.name), verdicts);
 }
 
-bool Suite::judges_itself(const Plan& plan, const DeviceInfo& device) const {
-  return reference_device_.index == device.index && plan.kernel.same_work(plan.reference);
+bool Suite::judges_itself(const Plan& plan) const {
+  return reference_device_.index == device_.index && plan.kernel.same_work(plan.reference);
 }
 
 const ReferenceRun* Suite::reference_for(const Plan& plan) {
@@ -145,7 +81,12 @@ std::string Suite::reference_text(const Plan& plan) const {
   return reference.device.empty() ? shader : shader + " on " + reference_device_.name;
 }
 
-Case Suite::make_case(const Plan& plan) {
+Case Suite::make_case(Plan planned) {
+  for (Passes* passes : {&planned.kernel, &planned.reference})
+    for (PlannedResource& resource : passes->resources)
+      resource = resources_.try_emplace(resource.recipe, resource).first->second;
+  const auto kept = std::make_shared<const Plan>(std::move(planned));
+  const Plan& plan = *kept;
   const Tolerance& tolerance = manifest_.reference.tolerance;
   Params params = plan.params;
   params.emplace_back("reference", reference_text(plan));
@@ -161,12 +102,13 @@ Case Suite::make_case(const Plan& plan) {
           .items_checked = false,
           .arithmetic_operations = plan.operations,
           .arithmetic = manifest_.throughput.arithmetic,
-          .prepare = std::bind_front(&Suite::prepare, this, std::cref(plan), reference_for(plan)),
+          .prepare = [self = shared_from_this(), kept, run = reference_for(plan)](
+                         Bench& bench) { self->prepare(*kept, run, bench); },
           .axes = plan.axes};
 }
 
-void Suite::add_answer(const Plan& plan, const ReferenceRun* run, const DeviceInfo& device,
-                       const PlannedResource& planned, program::Resource& output) {
+void Suite::add_answer(const Plan& plan, const ReferenceRun* run, const PlannedResource& planned,
+                       program::Resource& output) {
   if (!planned.expected && run == nullptr) return;
   const auto key = std::pair(planned.recipe, planned.expected ? nullptr : run);
   if (!outputs_.contains(key)) {
@@ -176,21 +118,21 @@ void Suite::add_answer(const Plan& plan, const ReferenceRun* run, const DeviceIn
   }
   const std::pair<Answer, Output>& known = outputs_.at(key);
   output.answer = known.second;
-  output.describe_mismatch = [&planned, &known, hint = subgroup_hint(plan.kernel, device)](
+  output.describe_mismatch = [&planned, &known, hint = subgroup_hint(plan.kernel, device_)](
                                  auto expected, auto actual) {
     return describe_mismatch(planned, known.first, known.second, expected, actual) + hint;
   };
 }
 
-std::vector<std::string> Suite::warnings_for(const Plan& plan, const DeviceInfo& device) const {
+std::vector<std::string> Suite::warnings_for(const Plan& plan) const {
   std::vector<std::string> warnings;
   if (!manifest_.has_reference())
     warnings.emplace_back(
         "unverified: nothing checked this output; add a [reference] to the manifest");
-  if (judges_itself(plan, device))
+  if (judges_itself(plan))
     warnings.emplace_back(
         "this combination is the reference, so only the others' agreement vouches for it");
-  if (may_cut_loops(plan.kernel, device))
+  if (may_cut_loops(plan.kernel, device_))
     warnings.emplace_back(
         "lavapipe may have cut a loop short, as it silently does after 65,535 iterations of an "
         "invocation in all; if this kernel's could run longer, or for ever, try it on a GPU");
@@ -203,10 +145,9 @@ std::vector<std::string> Suite::warnings_for(const Plan& plan, const DeviceInfo&
 
 void Suite::prepare(const Plan& plan, const ReferenceRun* run, Bench& bench) {
   if (plan.failure) throw UsageError(plan.failure->what());
-  program::Program program = to_program(
-      plan.kernel,
-      std::bind_front(&Suite::add_answer, this, std::cref(plan), run, std::cref(bench.device())));
-  program.warnings = warnings_for(plan, bench.device());
+  program::Program program =
+      to_program(plan.kernel, std::bind_front(&Suite::add_answer, this, std::cref(plan), run));
+  program.warnings = warnings_for(plan);
   bench.adopt(std::make_shared<program::Program>(std::move(program)));
 }
 

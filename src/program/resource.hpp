@@ -36,6 +36,7 @@ struct BufferType {
   TexelUses uses{};
 
   bool is_plain() const { return !addressed && !holds_grid && uses.empty(); }
+  bool operator==(const BufferType&) const = default;
 };
 
 /// Its storage is a buffer of its texels, so it is filled and checked like any other. ImageCopy
@@ -43,6 +44,8 @@ struct BufferType {
 struct ImageType {
   spirv::ImageShape shape;
   TexelUses uses{};
+
+  bool operator==(const ImageType&) const = default;
 };
 
 /// What a device must make to hold a resource.

@@ -8,9 +8,9 @@ vkbench_library(report
     exports/json.cpp exports/junit.cpp exports/text.cpp
     file/old_files.cpp file/reader.cpp file/writer.cpp
     html/axis.cpp html/cases.cpp html/chart.cpp html/figures.cpp html/labels.cpp html/page.cpp
-    html/parts.cpp html/roofline.cpp html/trends.cpp html/verdicts.cpp
+    html/parts.cpp html/roofline.cpp html/settings.cpp html/trends.cpp html/verdicts.cpp
     terminal/curve_table.cpp terminal/device_list.cpp terminal/profile_table.cpp
-    terminal/result_table.cpp terminal/sweep_bars.cpp
+    terminal/result_table.cpp terminal/search_table.cpp terminal/sweep_bars.cpp
   USES analysis core
   PACKAGES nlohmann_json::nlohmann_json pugixml::pugixml)
 

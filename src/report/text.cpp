@@ -76,7 +76,11 @@ std::string wrap(std::string_view lead, std::string_view text) {
 
 std::string format_value(const Value& value) {
   if (const auto* real = std::get_if<double>(&value)) return format_figure(*real);
-  return std::visit([](const auto& other) { return fmt::to_string(other); }, value);
+  return exact_value(value);
+}
+
+std::string exact_value(const Value& value) {
+  return std::visit([](const auto& held) { return fmt::to_string(held); }, value);
 }
 
 std::string Palette::paint(std::string_view text, Style style) const {

@@ -21,6 +21,8 @@ std::size_t display_width(std::string_view text);
 std::string wrap(std::string_view lead, std::string_view text);
 
 std::string format_value(const Value& value);
+/// With no rounding, as for a setting.
+std::string exact_value(const Value& value);
 
 enum class Style : std::uint8_t { plain, bold, dim, good, bad, caution };
 

@@ -46,6 +46,7 @@ struct ImageShape {
 
   std::uint64_t texels() const { return size[0] * size[1] * size[2]; }
   std::uint64_t bytes() const { return texels() * info_of(format).bytes(); }
+  bool operator==(const ImageShape&) const = default;
 };
 
 }  // namespace vkbench::spirv

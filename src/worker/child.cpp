@@ -19,7 +19,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Time is counted in these, so that a pause with Ctrl-Z does not look like a hang.
+/// No more than this is counted at a time, so that a pause with Ctrl-Z does not look like a hang.
 constexpr std::chrono::milliseconds tick(100);
 
 using Length = std::uint64_t;  // It goes before each message
@@ -114,6 +114,19 @@ class Child {
   std::optional<int> status_;
 };
 
+/// For how long an Activity has not changed.
+class Stillness {
+ public:
+  Nanoseconds after(Nanoseconds passed, const Activity& doing) {
+    const std::uint64_t now = doing.changes;
+    return still_ = std::exchange(changes_, now) == now ? still_ + passed : Nanoseconds{};
+  }
+
+ private:
+  std::uint64_t changes_ = 0;
+  Nanoseconds still_{};
+};
+
 /// A driver gets longer than a submission does, since a wait for one ends with a better message.
 Nanoseconds patience(Outsider outsider, Nanoseconds timeout) {
   if (outsider == Outsider::none) return Nanoseconds::max();
@@ -124,25 +137,29 @@ Nanoseconds patience(Outsider outsider, Nanoseconds timeout) {
 
 std::optional<Death> run_child(const std::function<void(const Send&)>& body, const Send& receive,
                                Nanoseconds timeout, const std::atomic<bool>& interrupted) {
-  std::construct_at(&activity());
+  for (Activity& each : activities()) std::construct_at(&each);
   Pipe pipe;
   Child child([&] { body([&](std::string_view message) { pipe.send(message); }); });
   pipe.stop_sending();
 
-  std::uint64_t changes = 0;
-  for (Nanoseconds unchanged{};;) {
+  std::vector<Stillness> threads(activities().size());
+  for (auto looked = std::chrono::steady_clock::now();;) {
     const std::optional<int> status = child.status();  // First, so that no last message is missed
     const Pipe::Heard heard = pipe.listen(receive);
-    if (heard == Pipe::Heard::something) continue;
+    if (status && heard == Pipe::Heard::something) continue;
     if (status) return death_by_status(*status);
     if (heard == Pipe::Heard::end) std::this_thread::sleep_for(1ms);
-    unchanged += heard == Pipe::Heard::end ? 1ms : tick;
-    if (const std::uint64_t now = activity().changes; std::exchange(changes, now) != now)
-      unchanged = {};
+    const auto before = std::exchange(looked, std::chrono::steady_clock::now());
 
-    const Outsider outsider = activity().outsider;
-    if (unchanged >= patience(outsider, timeout)) return death_by_hanging(unchanged);
-    if (interrupted && outsider == Outsider::shader_compiler) return Death{outsider, "interrupted"};
+    for (std::size_t index = 0; index < threads.size(); ++index) {
+      Activity& doing = activities()[index];
+      const Nanoseconds still =
+          threads[index].after(std::min<Nanoseconds>(looked - before, tick), doing);
+      const Outsider outsider = doing.outsider;
+      if (still >= patience(outsider, timeout)) return death_by_hanging(doing, still);
+      if (interrupted && outsider == Outsider::shader_compiler)
+        return Death{outsider, "interrupted"};
+    }
   }
 }
 

@@ -10,7 +10,8 @@
 namespace vkbench::worker {
 namespace {
 
-std::string crash_remedy(Outsider outsider, int status) {
+std::string crash_remedy(const Activity& last, int status) {
+  const Outsider outsider = last.outsider;
   if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
     return fmt::format(
         "it may have run out of memory, which `ulimit -v` holds to {}, so raise that, "
@@ -20,22 +21,21 @@ std::string crash_remedy(Outsider outsider, int status) {
     return "the system does that when it is out of memory, so try a smaller size";
   if (outsider == Outsider::shader_compiler)
     return "look for a very long expression or very deep nesting, and break it up";
-  if (outsider == Outsider::driver && !activity().case_index)
+  if (outsider == Outsider::driver && !last.case_index)
     return "update the driver, or try another device";
   if (outsider == Outsider::driver)
     return "look in the shader for an index outside an array, or try --validate or another driver";
   return "try a smaller size or fewer threads";
 }
 
-Death death(std::string_view what, std::string_view remedy) {
-  const Outsider outsider = activity().outsider;
-  activity().text.back() = '\0';
+Death death(Activity& last, std::string_view what, std::string_view remedy) {
+  const Outsider outsider = last.outsider;
+  last.text.back() = '\0';
   const char* who =
       outsider == Outsider::shader_compiler ? "the shader compiler" : "the worker process";
-  return {
-      outsider,
-      fmt::format("{}{} {}{}{}; {}", activity().for_reference ? "the reference: " : "", who, what,
-                  outsider == Outsider::none ? "" : " while ", activity().text.data(), remedy)};
+  return {outsider,
+          fmt::format("{}{} {}{}{}; {}", last.for_reference ? "the reference: " : "", who, what,
+                      outsider == Outsider::none ? "" : " while ", last.text.data(), remedy)};
 }
 
 }  // namespace
@@ -46,14 +46,27 @@ std::optional<Death> death_by_status(int status) {
   if (WIFSIGNALED(status))
     what = WTERMSIG(status) == SIGKILL ? "was killed"
                                        : fmt::format("crashed ({})", strsignal(WTERMSIG(status)));
-  return death(what, crash_remedy(activity().outsider, status));
+  // Nothing tells which thread crashed.
+  Activity* last = &activity();
+  std::vector<std::size_t> suspects;
+  for (Activity& each : activities()) {
+    if (!each.case_index) continue;
+    if (suspects.empty()) last = &each;
+    suspects.push_back(*each.case_index);
+  }
+  Death crash = death(*last, what, crash_remedy(*last, status));
+  crash.suspects = std::move(suspects);
+  return crash;
 }
 
-Death death_by_hanging(Nanoseconds waited) {
-  return death(fmt::format("timed out after {}", format_duration(waited.count())),
-               activity().outsider == Outsider::shader_compiler
-                   ? "look for macros that expand without end, or raise --timeout"
-                   : "the driver may have hung, so try another one, or raise --timeout");
+Death death_by_hanging(Activity& stuck, Nanoseconds waited) {
+  Death hang = death(stuck, fmt::format("timed out after {}", format_duration(waited.count())),
+                     stuck.outsider == Outsider::shader_compiler
+                         ? "look for macros that expand without end, or raise --timeout"
+                         : "the driver may have hung, so try another one, or raise --timeout");
+  hang.hung = true;
+  if (stuck.case_index) hang.suspects = {*stuck.case_index};
+  return hang;
 }
 
 }  // namespace vkbench::worker

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/activity.hpp"
 #include "vkbench/units.hpp"
@@ -12,10 +13,12 @@ namespace vkbench::worker {
 struct Death {
   Outsider outsider = Outsider::none;
   std::string cause;  ///< And the remedy
+  bool hung = false;
+  std::vector<std::size_t> suspects{};  ///< The cases that may have caused it
 };
 
 /// `status` is from waitpid. Empty if it means success.
 std::optional<Death> death_by_status(int status);
-Death death_by_hanging(Nanoseconds waited);
+Death death_by_hanging(Activity& stuck, Nanoseconds waited);
 
 }  // namespace vkbench::worker

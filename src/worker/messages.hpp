@@ -25,7 +25,7 @@ struct Thrown {
   bool usage_error = false;
 };
 
-/// The answer of a job that has only one.
+/// From a job that is not a run.
 struct Text {
   std::string text;
 };

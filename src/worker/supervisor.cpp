@@ -16,9 +16,12 @@ struct Shift {
   std::vector<harness::FinishedCase> finished;
   gpu::ValidationLog validation;
   std::optional<Run> concluded;
-  std::optional<std::string> text;
   std::optional<Thrown> failure;
 };
+
+Thrown thrown_for(const Death& death) {
+  return {death.cause, death.outsider == Outsider::shader_compiler};
+}
 
 Shift run_shift(const std::function<void(const Send&)>& body, Nanoseconds timeout,
                 const std::atomic<bool>& interrupted) {
@@ -29,7 +32,7 @@ Shift run_shift(const std::function<void(const Send&)>& body, Nanoseconds timeou
       [&](gpu::ValidationLog& log) { shift.validation = std::move(log); },
       [&](Concluded& concluded) { shift.concluded = std::move(concluded.run); },
       [&](Thrown& thrown) { shift.failure = std::move(thrown); },
-      [&](Text& text) { shift.text = std::move(text.text); }};
+      [](Text& /*for_a_listener*/) {}};
   const std::optional<Death> death =
       run_child([&](const Send& send) { passing_on_errors([&] { body(send); }, send); },
                 [&](std::string_view bytes) {
@@ -37,9 +40,8 @@ Shift run_shift(const std::function<void(const Send&)>& body, Nanoseconds timeou
                   std::visit(note, message);
                 },
                 timeout, interrupted);
-  if (death && !shift.failure)
-    shift.failure = {death->cause, death->outsider == Outsider::shader_compiler};
-  if (!shift.concluded && !shift.text && !shift.failure)
+  if (death && !shift.failure) shift.failure = thrown_for(*death);
+  if (!shift.concluded && !shift.failure)
     shift.failure = {"the driver ended the worker process; try --validate or another driver"};
   return shift;
 }
@@ -144,10 +146,28 @@ std::optional<RunReport> supervise(Assignment assignment) {
   return RunReport{pool_processes(processes), usage_error};
 }
 
+std::optional<Death> listen_to_worker(const std::function<void(const Send&)>& job,
+                                      const Send& receive, Nanoseconds timeout,
+                                      const std::atomic<bool>& interrupted) {
+  const auto body = [&](const Send& send) {
+    passing_on_errors(
+        [&] { job([&](std::string_view text) { send(encode(Text{std::string(text)})); }); }, send);
+  };
+  const auto listen = [&](std::string_view bytes) {
+    const Message message = decode(bytes);
+    if (const auto* thrown = std::get_if<Thrown>(&message)) rethrow(*thrown);
+    receive(std::get<Text>(message).text);
+  };
+  return run_child(body, listen, timeout, interrupted);
+}
+
 std::string in_worker(const std::function<std::string()>& job, Nanoseconds timeout) {
-  Shift shift = run_shift([&](const Send& send) { send(encode(Text{job()})); }, timeout, false);
-  if (!shift.text) rethrow(*shift.failure);
-  return *std::move(shift.text);
+  std::string answer;
+  if (const std::optional<Death> death =
+          listen_to_worker([&](const Send& send) { send(job()); },
+                           [&](std::string_view text) { answer = text; }, timeout, false))
+    rethrow(thrown_for(*death));
+  return answer;
 }
 
 }  // namespace vkbench::worker

@@ -17,6 +17,12 @@ struct RunReport {
 /// is interrupted before the cases are known; until then, UsageError and DeviceError are thrown.
 std::optional<RunReport> supervise(Assignment assignment);
 
+/// Runs `job` in a worker process, and hands `receive` each text that it sends. What it throws is
+/// thrown here, as UsageError or DeviceError.
+std::optional<Death> listen_to_worker(const std::function<void(const Send&)>& job,
+                                      const Send& receive, Nanoseconds timeout,
+                                      const std::atomic<bool>& interrupted);
+
 /// What `job`, which may compile a user's shader, gives in a worker process. Throws UsageError.
 std::string in_worker(const std::function<std::string()>& job, Nanoseconds timeout);
 

@@ -116,6 +116,7 @@ class Vulkan final : public gpu::Instance, public harness::Stopwatch {
                                        const std::function<void()>& /*before_pass*/) override {
       throw Unsupported("no counters");
     }
+    void compile_ahead(const program::Pipeline& /*pipeline*/) override {}
     std::vector<ShaderStat> shader_stats(const program::Pipeline& /*pipeline*/) override {
       return {};
     }

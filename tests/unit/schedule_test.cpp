@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "fake_device.hpp"
 #include "harness/harness.hpp"
@@ -17,7 +19,7 @@ class Scheduling : public testing::Test {
     const Probe probe{.name = "p",
                       .summary = "",
                       .cases = [&](const Arguments&, const DeviceInfo&) { return cases; }};
-    const std::vector<Request> requests{{probe, {probe.options, {}, 1}}};
+    const std::vector<Request> requests{{probe, {probe.options, {}, 1}, {}, false, contest}};
     const Machine machine{&vulkan, &vulkan, [this] { return free_host_bytes; }};
     const auto working = [&](Stage stage, std::size_t index) {
       // Timing case a is kept as "ta"
@@ -41,6 +43,7 @@ class Scheduling : public testing::Test {
 
   fake::Vulkan vulkan;
   Settings settings = two_rounds();
+  std::optional<Contest> contest;
   std::uint64_t free_host_bytes = 64 * GiB;
   std::atomic<bool> interrupted = false;
   std::string interrupt_after = "never";
@@ -71,6 +74,40 @@ TEST_F(Scheduling, CasesThatFitTogetherTakeTheirRoundsInTurn) {
   EXPECT_EQ(activities, "va vb ta tb ta tb ca cb ");
   for (const Result& result : results) EXPECT_EQ(result.time.value().summary.median_ns, 10e6);
   EXPECT_EQ(vulkan.allocated_bytes(), 0U);
+}
+
+TEST_F(Scheduling, RivalsTakeTurnsInNoFixedOrderUntilTheyAreDecided) {
+  constexpr std::size_t laps = 40;
+  settings.iterations.reset();
+  contest = {[](std::span<const std::vector<double>> medians_ns, const DeviceInfo& /*device*/) {
+               return std::vector(2, medians_ns.front().size() < laps);
+             },
+             std::chrono::hours(1)};
+  for (const Result& result : run_cases({copy_on_device("a"), copy_on_device("b")}))
+    EXPECT_EQ(result.time.value().rounds.size(), laps);
+  std::map<std::string, std::size_t> orders;
+  for (std::size_t lap = 0; lap < laps; ++lap) ++orders[activities.substr(6 + 6 * lap, 5)];
+  EXPECT_EQ(orders["ta tb"] + orders["tb ta"], laps);
+  EXPECT_GE(std::min(orders["ta tb"], orders["tb ta"]), laps / 4);
+}
+
+TEST_F(Scheduling, RivalsUseTheSameMemory) {
+  contest = {[](auto&&...) { return std::vector(2, false); }};
+  const auto rival = [](std::string variant) {
+    return Case{.variant = std::move(variant), .prepare = [](Bench& bench) {
+                  const Buffer scratch = bench.scratch(64);
+                  const Data data = Data::random(64, 1);
+                  bench.commands().dispatch({.shader = shaders::launch_count, .buffers = {scratch}});
+                  bench.commands().copy(bench.input(data), bench.output({.expected = data}));
+                }};
+  };
+  std::set<std::vector<std::shared_ptr<Storage>>> places;
+  vulkan.on_dispatch([&](const program::Dispatch& dispatch, gpu::Resources resources) {
+    if (dispatch.pipeline->name == shaders::launch_count.name)
+      places.emplace(resources.begin(), resources.end());
+  });
+  for (const Result& result : run_cases({rival("a"), rival("b")})) EXPECT_TRUE(result.time);
+  EXPECT_EQ(places.size(), 1U);
 }
 
 TEST_F(Scheduling, CpuCasesStayApartFromGpuOnes) {

@@ -27,7 +27,7 @@ TEST(Units, NonsenseIsRefused) {
   for (const char* text : {"", "MiB", "-1", "-2^2", "1.5", "1x", "nan", "inf", "1e400", "2^64",
                            "2^", "99999999999999999999", "1 1", "0x10"})
     EXPECT_THROW(parse_size(text), UsageError) << text;
-  for (const char* text : {"0", "-1s", "1h", "s", "1e9s"})
+  for (const char* text : {"0", "-1s", "1d", "25h", "s", "1e9s"})
     EXPECT_THROW(parse_duration(text), UsageError) << text;
   for (const char* text : {"", "0x", "-1", "18446744073709551616", "12z"})
     EXPECT_THROW(parse_seed(text), UsageError) << text;
@@ -36,6 +36,8 @@ TEST(Units, NonsenseIsRefused) {
 TEST(Units, DurationsAndSeeds) {
   EXPECT_EQ(parse_duration("250ms").count(), 250e6);
   EXPECT_EQ(parse_duration("1.5 s").count(), 1.5e9);
+  EXPECT_EQ(parse_duration("10m").count(), 600e9);
+  EXPECT_EQ(parse_duration("0.5h").count(), 1800e9);
   EXPECT_EQ(parse_seed("0xDeadBeefCafeBabe"), 0xdeadbeefcafebabe);
   EXPECT_EQ(parse_seed("18446744073709551615"), ~std::uint64_t{0});
 }

@@ -21,26 +21,30 @@ void add_to_pass(std::vector<Pass>& passes, const std::string& name, double ns) 
 
 }  // namespace
 
-DeviceJob::DeviceJob(const program::Program& program, const OpenDevice& target, Inputs inputs)
-    : DeviceJob(link(program, *target.device), target, inputs) {}
+DeviceJob::DeviceJob(const program::Program& program, const OpenDevice& target, Inputs inputs,
+                     const Loans& loans)
+    : DeviceJob(link(program, *target.device, loans), target, inputs, loans) {}
 
 std::unique_ptr<DeviceJob::Linked> DeviceJob::link(const program::Program& program,
-                                                   gpu::Device& device) {
+                                                   gpu::Device& device, const Loans& loans) {
   auto linked = std::make_unique<Linked>();
   std::map<std::uint32_t, std::uint64_t> addresses;
   for (std::uint32_t index = 0; index < program.resources.size(); ++index) {
     const auto* buffer = std::get_if<program::BufferType>(&program.resources[index].type);
     if (buffer == nullptr || !buffer->addressed) continue;
-    linked->addressed[index] = device.allocate(*buffer);
+    linked->addressed[index] =
+        loans[index] != nullptr ? loans[index]->storage() : device.allocate(*buffer);
     addresses[index] = device.address_of(*linked->addressed[index]);
   }
   linked->program = program::linked(program, addresses);
   return linked;
 }
 
-DeviceJob::DeviceJob(std::unique_ptr<Linked> linked, const OpenDevice& target, Inputs inputs)
+DeviceJob::DeviceJob(std::unique_ptr<Linked> linked, const OpenDevice& target, Inputs inputs,
+                     const Loans& loans)
     : Job(linked->program,
           [&](const program::Resource& resource, std::size_t index) {
+            if (loans[index] != nullptr) return HeldResource(resource, *loans[index]);
             if (inputs == Inputs::shared && resource.shareable())
               return HeldResource(
                   resource, index,
@@ -60,6 +64,7 @@ DeviceJob::DeviceJob(std::unique_ptr<Linked> linked, const OpenDevice& target, I
   prepare_restoring();
   fill_undefined();
   prepare_images();
+  restore();  // A borrowed place holds what its lender left
   rehearse();
 }
 
@@ -91,10 +96,14 @@ void DeviceJob::prepare_restoring() {
   restore_ = record_aside(copies);
 }
 
-void DeviceJob::prepare_images() {
+void DeviceJob::send_all_images() const {
   if (const auto send_all =
           record_aside(image_copies(Direction::to_image, [](auto&) { return true; })))
     send_all->run();
+}
+
+void DeviceJob::prepare_images() {
+  send_all_images();
   send_images_ =
       record_aside(image_copies(Direction::to_image, &program::Resource::starts_undefined));
   fetch_images_ =
@@ -150,6 +159,11 @@ void DeviceJob::rehearse() {
 
 void DeviceJob::restore() {
   if (restore_) restore_->run();
+}
+
+void DeviceJob::mend() {
+  Job::mend();
+  send_all_images();
 }
 
 void DeviceJob::send_images() {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "gpu/gpu.hpp"
+#include "harness/execute/borrowing.hpp"
 #include "harness/execute/job.hpp"
 #include "harness/execute/shared_contents.hpp"
 #include "harness/timing/device_clock.hpp"
@@ -24,10 +25,14 @@ enum class Inputs : std::uint8_t { own, shared };
 class DeviceJob final : public Job {
  public:
   /// Rehearses the work, and throws Unsupported if one run would outlast the time-out.
-  DeviceJob(const program::Program& program, const OpenDevice& target, Inputs inputs = Inputs::own);
+  DeviceJob(const program::Program& program, const OpenDevice& target)
+      : DeviceJob(program, target, Inputs::own, find_loans(program, {})) {}
+  DeviceJob(const program::Program& program, const OpenDevice& target, Inputs inputs,
+            const Loans& loans);
 
   RecordedRun record(const RunMode& mode) override;
   void restore() override;
+  void mend() override;
   void send_images() override;
   void fetch_images() override;
 
@@ -44,8 +49,10 @@ class DeviceJob final : public Job {
     program::Program program;
     std::map<std::size_t, std::shared_ptr<Storage>> addressed;
   };
-  static std::unique_ptr<Linked> link(const program::Program& program, gpu::Device& device);
-  DeviceJob(std::unique_ptr<Linked> linked, const OpenDevice& target, Inputs inputs);
+  static std::unique_ptr<Linked> link(const program::Program& program, gpu::Device& device,
+                                      const Loans& loans);
+  DeviceJob(std::unique_ptr<Linked> linked, const OpenDevice& target, Inputs inputs,
+            const Loans& loans);
 
   program::Steps image_copies(program::ImageCopy::Direction direction,
                               const std::function<bool(const program::Resource&)>& wanted) const;
@@ -54,6 +61,7 @@ class DeviceJob final : public Job {
   Extent read_grid(const program::BufferRange& range) const;
   void prepare_restoring();
   void prepare_images();
+  void send_all_images() const;
   void fill_undefined();
   void rehearse();
   Nanoseconds time(std::span<const program::Step> steps);

@@ -30,6 +30,18 @@ HeldResource::HeldResource(const program::Resource& resource, std::size_t index,
       guard_(guard_of(index).load()),
       initial_(resource.initial ? resource.initial->load() : nullptr) {}
 
+HeldResource::HeldResource(const program::Resource& resource, const HeldResource& lender)
+    : resource_(&resource),
+      storage_(lender.storage_),
+      guard_(lender.guard_),
+      initial_(resource.initial ? resource.initial->load() : nullptr) {}
+
+void HeldResource::mend() const {
+  storage_->write(0, *guard_);
+  storage_->write(guard_bytes + resource_->bytes(), *guard_);
+  if (initial_) write_content(*storage_, *initial_);
+}
+
 void HeldResource::write_initial() const {
   const auto content = initial_ ? std::span(*initial_) : std::span<const std::byte>();
   for (std::size_t at = 0; at < content.size(); at += Storage::chunk_bytes)

@@ -27,9 +27,15 @@ class HeldResource {
   /// Writes nothing. `resource` must outlive this.
   HeldResource(const program::Resource& resource, std::size_t index,
                std::shared_ptr<Storage> storage);
+  /// The same, in the place that `lender` has, and between its guards.
+  HeldResource(const program::Resource& resource, const HeldResource& lender);
 
   const program::Resource& declared() const { return *resource_; }
   const std::shared_ptr<Storage>& storage() const { return storage_; }
+  const Data::Content& guard() const { return guard_; }
+
+  /// Writes the guards and any initial content afresh.
+  void mend() const;
 
   // These two keep to one thread, since they may be timed, or come between samples.
   void write_initial() const;

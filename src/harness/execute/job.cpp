@@ -18,10 +18,13 @@ Job::Job(const program::Program& program, const Hold& hold) {
 
 HeldResource Job::hold_in(std::shared_ptr<Storage> storage, const program::Resource& resource,
                           std::size_t index) {
-  write_guards(*storage, resource.bytes(), index);
   HeldResource held(resource, index, std::move(storage));
-  if (resource.initial) write_content(*held.storage(), *resource.initial->load());
+  held.mend();
   return held;
+}
+
+void Job::mend() {
+  for (const HeldResource& resource : resources_) resource.mend();
 }
 
 }  // namespace vkbench::harness

@@ -35,6 +35,8 @@ class Job {
   virtual RecordedRun record(const RunMode& mode) = 0;
   /// Gives in-place resources their starting content.
   virtual void restore() = 0;
+  /// Undoes whatever a wrong job has done to the places that it shared with this one.
+  virtual void mend();
   /// Gives the images that start undefined what has been written to their storage.
   virtual void send_images() {}
   /// Brings each image's storage up to date with what shaders have written.

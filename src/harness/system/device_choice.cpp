@@ -43,4 +43,15 @@ const DeviceInfo& select_device(std::span<const DeviceInfo> devices, std::string
   return *best;
 }
 
+const DeviceInfo& select_device(std::span<const DeviceInfo> devices, std::string_view wanted,
+                                bool require_gpu) {
+  const DeviceInfo& device = select_device(devices, wanted);
+  if (require_gpu && device.is_software())
+    throw DeviceError(fmt::format(
+        "{} is a software device, and --require-gpu was given; install your GPU's Vulkan driver, "
+        "or see `vkbench devices`",
+        device.name));
+  return device;
+}
+
 }  // namespace vkbench::harness

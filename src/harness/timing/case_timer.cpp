@@ -26,12 +26,13 @@ RunMode main_mode(const Timing& timing, const program::Program& program,
 }
 
 CaseTimer::CaseTimer(RunContext& context, const Timing& timing, const program::Program& program,
-                     Job& job, Recordings& recordings)
+                     Job& job, Recordings& recordings, bool in_turns)
     : context_(&context),
       timing_(&timing),
       program_(&program),
       job_(&job),
-      recordings_(&recordings) {
+      recordings_(&recordings),
+      in_turns_(in_turns) {
   const Settings& settings = context.settings;
   const RunMode mode = main_mode(timing, program, context);
   span_ns_ = shortest_span_ns();
@@ -53,7 +54,8 @@ CaseTimer::CaseTimer(RunContext& context, const Timing& timing, const program::P
                                  .warmups = settings.warmups,
                                  .min_warmups = timing.min_warmups,
                                  .min_samples = timing.min_samples,
-                                 .interrupted = context.observer.interrupted},
+                                 .interrupted = context.observer.interrupted,
+                                 .in_turns = in_turns},
                    std::move(sources), *context.machine.stopwatch,
                    on_device() ? &context.governor : nullptr);
 }
@@ -141,7 +143,7 @@ std::vector<std::string> CaseTimer::warnings(const Measurement& measurement) con
     warnings.emplace_back(
         "the host is busy: other processes took over a quarter of its cores; stop them and run "
         "again");
-  if (time.stop == Stop::budget)
+  if (time.stop == Stop::budget && !in_turns_)
     warnings.emplace_back(
         "the budget ended before the interval closed to ±0.5%; raise --max-time for a tighter one");
   const double span_ns = time.summary.median_ns * time.batch * timing_->operations;

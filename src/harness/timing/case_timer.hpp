@@ -24,13 +24,14 @@ class CaseTimer {
   /// Runs the job a few times, to see how it must be timed. It adds to `recordings`, and replaces
   /// the main one with a batch if it is too short for the clock. All the arguments must outlive it.
   CaseTimer(RunContext& context, const Timing& timing, const program::Program& program, Job& job,
-            Recordings& recordings);
+            Recordings& recordings, bool in_turns);
   CaseTimer(const CaseTimer&) = delete;
   CaseTimer& operator=(const CaseTimer&) = delete;
   ~CaseTimer() = default;
 
   bool wants_round() const { return sampler_->wants_round(); }
   void take_round() { sampler_->take_round(); }
+  std::vector<double> round_medians_ns() const { return sampler_->round_medians_ns(); }
   /// Puts back in the caches what a check has pushed out.
   void warm_again();
   /// Empty if there is no sample.
@@ -50,6 +51,7 @@ class CaseTimer {
   const program::Program* program_;
   Job* job_;
   const Recordings* recordings_;
+  bool in_turns_;
   double span_ns_ = 0;
   std::uint32_t batch_ = 1;
   std::optional<Sampler> sampler_;

@@ -13,6 +13,9 @@ constexpr std::size_t most_rounds = 40;
 constexpr double rounds_in_budget = 20;
 constexpr std::size_t most_in_round = 250;
 constexpr std::uint64_t usual_warmups = 8;
+constexpr std::chrono::milliseconds turn_length(2);  // The shorter, the less can drift in a pair
+constexpr std::size_t most_in_turn = 15;
+constexpr double longest_warmed_turn_ns = 20e6;
 
 std::vector<double> values_ns(std::span<const Sample> samples, Clock clock) {
   std::vector<double> values(samples.size());
@@ -25,6 +28,7 @@ std::vector<double> values_ns(std::span<const Sample> samples, Clock clock) {
 }  // namespace
 
 bool Sampler::wants_round() const {
+  if (rules_.in_turns) return !interrupted() && taken_.size() != rules_.iterations;
   return !interrupted() && (round_to_retake() || !reason_to_stop());
 }
 
@@ -47,6 +51,7 @@ std::optional<Stop> Sampler::reason_to_stop() const {
   const std::vector<double> samples = kept_samples_ns();
   if (rules_.iterations)
     return samples.size() >= *rules_.iterations ? std::optional(Stop::iterations) : std::nullopt;
+  if (rules_.in_turns) return interrupted() ? std::nullopt : std::optional(Stop::interval);
   if (rounds.size() < least_rounds) return std::nullopt;
 
   Nanoseconds spent{};
@@ -69,15 +74,22 @@ std::optional<std::uint64_t> Sampler::exact_quota() {
   return ceil_div(*rules_.iterations - kept_samples_ns().size(), rounds - kept().size());
 }
 
+Nanoseconds Sampler::round_length() const {
+  return rules_.in_turns ? turn_length : rules_.budget / rounds_in_budget;
+}
+
 void Sampler::warm_up() {
   std::uint64_t least = rules_.warmups.value_or(rules_.min_warmups);
   std::uint64_t most = rules_.warmups.value_or(std::max(least, usual_warmups));
   if (!taken_.empty()) {
     // Other cases have had the caches since. Long work would not notice.
     least = 0;
-    most = !rules_.warmups && taken_.back().samples.size() >= 3 ? 1 : 0;
+    const std::vector<Sample>& last = taken_.back().samples;
+    const bool is_short =
+        rules_.in_turns ? last.front().host_ns < longest_warmed_turn_ns : last.size() >= 3;
+    most = !rules_.warmups && is_short ? 1 : 0;
   }
-  const Nanoseconds end = stopwatch_->now() + rules_.budget / rounds_in_budget;
+  const Nanoseconds end = stopwatch_->now() + round_length();
   for (std::uint64_t done = 0;
        !interrupted() && (done < least || (done < most && stopwatch_->now() < end)); ++done) {
     sources_.main();
@@ -91,6 +103,14 @@ std::vector<Sample> Sampler::take_exactly(std::uint64_t count) const {
   return samples;
 }
 
+std::vector<Sample> Sampler::take_turn() const {
+  const Nanoseconds end = stopwatch_->now() + round_length();
+  std::vector<Sample> samples = take_exactly(1);
+  while (!rules_.iterations && samples.size() < most_in_turn && stopwatch_->now() < end)
+    samples.push_back(sources_.main());
+  return samples;
+}
+
 std::vector<Sample> Sampler::take_while_useful() const {
   const auto is_tight = [](const std::vector<double>& values) {
     return summarize(values).relative_interval() <= target_interval / 2;
@@ -99,7 +119,7 @@ std::vector<Sample> Sampler::take_while_useful() const {
   // as they often are on a GPU.
   const bool tight_so_far = !kept().empty() && is_tight(kept_samples_ns());
   const Nanoseconds start = stopwatch_->now();
-  const Nanoseconds length = rules_.budget / rounds_in_budget;
+  const Nanoseconds length = round_length();
   std::vector<Sample> samples = take_exactly(1);
   const auto fill_until = [&](Nanoseconds end) {
     while (!interrupted() && samples.size() < most_in_round && stopwatch_->now() < end)
@@ -112,7 +132,7 @@ std::vector<Sample> Sampler::take_while_useful() const {
 }
 
 void Sampler::take_round() {
-  const std::optional<std::uint64_t> quota = exact_quota();
+  const std::optional<std::uint64_t> quota = rules_.in_turns ? std::nullopt : exact_quota();
   Taken taken;
   const Nanoseconds arrived = stopwatch_->now();
   if (governor_ != nullptr) taken.round.canary_before_ns = governor_->settle();
@@ -121,7 +141,9 @@ void Sampler::take_round() {
 
   warm_up();
   const Nanoseconds start = stopwatch_->now();
-  taken.samples = quota ? take_exactly(*quota) : take_while_useful();
+  taken.samples = rules_.in_turns ? take_turn()
+                  : quota         ? take_exactly(*quota)
+                                  : take_while_useful();
   double busy_ns = 0;
   for (const Sample& sample : taken.samples) busy_ns += sample.device_ns.value_or(0);
   const Nanoseconds sampling = stopwatch_->now() - start;
@@ -138,7 +160,7 @@ void Sampler::take_round() {
 
 std::vector<double> Sampler::take_aside(const Take& take, std::size_t most) const {
   std::vector<double> samples_ns;
-  const Nanoseconds end = stopwatch_->now() + rules_.budget / rounds_in_budget / 8;
+  const Nanoseconds end = stopwatch_->now() + round_length() / 8;
   while (take && samples_ns.size() < std::min(most, most_in_round / 4) &&
          (samples_ns.empty() || stopwatch_->now() < end))
     samples_ns.push_back(take().host_ns);
@@ -166,6 +188,14 @@ std::vector<double> Sampler::kept_samples_ns() const {
   for (const Taken* taken : kept())
     std::ranges::copy(values_ns(taken->samples, used), std::back_inserter(samples_ns));
   return samples_ns;
+}
+
+std::vector<double> Sampler::round_medians_ns() const {
+  const Clock used = clock();
+  std::vector<double> medians_ns;
+  medians_ns.reserve(taken_.size());
+  for (const Taken& taken : taken_) medians_ns.push_back(median(values_ns(taken.samples, used)));
+  return medians_ns;
 }
 
 std::optional<Measurement> Sampler::finish() {

@@ -17,6 +17,7 @@ struct SamplingRules {
   std::uint32_t min_warmups = 1;
   std::uint32_t min_samples = 1;
   const std::atomic<bool>* interrupted = nullptr;
+  bool in_turns = false;  ///< Rounds are brief, none is retaken, and the caller says how many
 };
 
 struct Measurement {
@@ -44,6 +45,8 @@ class Sampler {
 
   bool wants_round() const;
   void take_round();
+  /// Of every round so far, kept or not.
+  std::vector<double> round_medians_ns() const;
   /// Empty if there is no sample.
   std::optional<Measurement> finish();
 
@@ -61,7 +64,9 @@ class Sampler {
   std::optional<std::size_t> round_to_retake() const;
   std::optional<Stop> reason_to_stop() const;
   std::optional<std::uint64_t> exact_quota();
+  Nanoseconds round_length() const;
   void warm_up();
+  std::vector<Sample> take_turn() const;
   std::vector<Sample> take_exactly(std::uint64_t count) const;
   std::vector<Sample> take_while_useful() const;
   std::vector<double> take_aside(const Take& take, std::size_t most) const;

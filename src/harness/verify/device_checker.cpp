@@ -89,16 +89,18 @@ class CheckCommands {
   void compare_guards(HeldResources resources) {
     const std::uint64_t size = 2 * guard_bytes * resources.size();
     const Buffer gathered = use(target_.device->allocate({size}), size);
+    std::vector<Data::Content> each_guard;
     for (std::size_t index = 0; index < resources.size(); ++index) {
+      each_guard.push_back(resources[index].guard());
       const Buffer own = use(resources[index].storage(), resources[index].declared().bytes());
       bench_->commands().copy(own.slice(-guard_bytes, guard_bytes),
                               gathered.slice(2 * index * guard_bytes, guard_bytes));
       bench_->commands().copy(own.slice(own.size, guard_bytes),
                               gathered.slice((2 * index + 1) * guard_bytes, guard_bytes));
     }
-    const Data guards(size, [](std::span<std::byte> bytes) {
+    const Data guards(size, [each_guard](std::span<std::byte> bytes) {
       for (std::size_t at = 0; at < bytes.size(); at += guard_bytes)
-        std::ranges::copy(*guard_of(at / guard_bytes / 2).load(), &bytes[at]);
+        std::ranges::copy(*each_guard[at / guard_bytes / 2], &bytes[at]);
     });
     compare(gathered, guards, exact_);
   }

@@ -53,7 +53,7 @@ std::vector<Bytes> ReferenceRunner::run_once(const DeviceInfo& device, const Pre
   } catch (const Unsupported& error) {
     throw Unsupported(blame(error));
   } catch (const gpu::DeviceLost& error) {
-    throw gpu::DeviceLost(blame(error));
+    throw gpu::DeviceLost(blame(error), error.hung);
   } catch (const DeviceError& error) {
     throw DeviceError(blame(error));
   } catch (const UsageError& error) {

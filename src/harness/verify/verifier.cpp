@@ -65,7 +65,7 @@ Verifier::Verifier(RunContext& context, const Subject& subject, Checking checkin
   for (const Start& start : starts_for(subject.program->resources)) records_.push_back({start});
 }
 
-bool Verifier::check_many(const RecordedRun& recorded) {
+bool Verifier::check_many(const RecordedRun& recorded, Nanoseconds budget) {
   Stopwatch& stopwatch = *context_->machine.stopwatch;
   const auto run_from = [&](Record& record, Judge judge) {
     ++record.runs;
@@ -78,11 +78,12 @@ bool Verifier::check_many(const RecordedRun& recorded) {
   run_from(records_.front(), Judge::host);
 
   const Nanoseconds begun = stopwatch.now();
+  const std::uint64_t runs_before = runs_;
   // The host's check says nothing about the time of the device's.
   for (Nanoseconds each = on_device_ ? Nanoseconds{} : begun - before_first;
-       wants_another(stopwatch.now() - begun, each);) {
+       wants_another(stopwatch.now() - begun, each, budget);) {
     run_from(records_[runs_ % records_.size()], Judge::quickest);
-    each = (stopwatch.now() - begun) / static_cast<double>(runs_ - 1);
+    each = (stopwatch.now() - begun) / static_cast<double>(runs_ - runs_before);
   }
   // Too few runs cannot tell a race from a start that always fails.
   for (const bool fixed : {true, false}) {
@@ -96,9 +97,8 @@ bool Verifier::check_many(const RecordedRun& recorded) {
   return settle("", damaged_ ? "" : diagnose(records_));
 }
 
-bool Verifier::wants_another(Nanoseconds spent, Nanoseconds each) const {
+bool Verifier::wants_another(Nanoseconds spent, Nanoseconds each, Nanoseconds budget) const {
   if (damaged_ || !has_answer(*subject_.program) || *context_->observer.interrupted) return false;
-  const Nanoseconds budget = context_->settings.check_budget;
   if (subject_.program->has_users_shader()) {
     if (runs_ < records_.size() &&
         spent < std::max<Nanoseconds>(10 * budget, std::chrono::seconds(2)))
@@ -132,13 +132,19 @@ bool Verifier::check_leftovers() {
   return settle("after timing, ");
 }
 
-bool Verifier::execute(const RecordedRun& recorded, const Start& start, Judge judge) {
+void Verifier::spoil_outputs() { set_start({.scratch = as_left}, Judge::quickest); }
+
+void Verifier::set_start(const Start& start, Judge judge) {
   const auto seed = static_cast<std::uint32_t>(runs_);
   if (on_device_ && judge == Judge::quickest)
     on_device_->write_start(start, seed);
   else
     write_start(subject_.job->resources(), start, seed);
   subject_.job->send_images();
+}
+
+bool Verifier::execute(const RecordedRun& recorded, const Start& start, Judge judge) {
+  set_start(start, judge);
   subject_.job->restore();
   if (spoil_shared_memory_) spoil_shared_memory_->recorded().run();
   with_background(subject_.background, recorded.run_for_checking);

@@ -33,12 +33,14 @@ class Verifier {
   Verifier(RunContext& context, const Subject& subject, Checking checking, Result& result);
 
   /// The first check, and then as many more as the budget allows, from each start in turn.
-  bool check_many(const RecordedRun& recorded);
+  bool check_many(const RecordedRun& recorded, Nanoseconds budget);
   /// One more execution, on scratch as it was left. `when` goes before the reason for a mismatch.
   bool check_again(const RecordedRun& recorded, std::string_view when);
   /// The same by the host alone, so that a driver that skips work cannot vouch for itself.
   bool check_last(const RecordedRun& recorded, std::string_view when);
 
+  /// Makes the outputs wrong, so that what another job left there cannot pass for this one's.
+  void spoil_outputs();
   /// False if there is nothing to see, or if the checks between rounds have had their share of
   /// time.
   bool wants_leftovers(bool last_round) const;
@@ -49,8 +51,9 @@ class Verifier {
   enum class Judge : std::uint8_t { quickest, host };
 
   bool execute(const RecordedRun& recorded, const Start& start, Judge judge);
+  void set_start(const Start& start, Judge judge);
   bool is_right(Judge judge);
-  bool wants_another(Nanoseconds spent, Nanoseconds each) const;
+  bool wants_another(Nanoseconds spent, Nanoseconds each, Nanoseconds budget) const;
   bool settle(std::string_view when, std::string_view diagnosis = "");
 
   RunContext* context_;

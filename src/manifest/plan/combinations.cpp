@@ -10,25 +10,11 @@
 namespace vkbench::manifest {
 namespace {
 
+using Table = Sweep::Table;
+
 constexpr std::size_t most_combinations = 256;
 constexpr std::size_t most_before_where = 65536;
-
-std::size_t count_combinations(const Manifest& manifest) {
-  const std::size_t most = manifest.where ? most_before_where : most_combinations;
-  std::size_t count = 1;
-  for (const Settings* settings :
-       {&manifest.sizes, &manifest.defines, &manifest.subgroup_size, &manifest.constants})
-    for (const Setting& setting : *settings)
-      if (count *= setting.values.size(); count > most)
-        setting.place.refuse(fmt::format("the sweep has over {} combinations; shorten its lists{}",
-                                         most,
-                                         manifest.where ? "" : ", or narrow it with `where`"));
-  return count;
-}
-
-Value as_value(const Literal& literal) {
-  return std::visit([](const auto& held) { return Value(held); }, literal);
-}
+constexpr std::string_view or_tune = "or search it with `vkbench tune`";
 
 /// One that follows from the others would add nothing to a case's name.
 bool is_derived(const Setting& size) {
@@ -36,43 +22,34 @@ bool is_derived(const Setting& size) {
   return !size.listed && text != nullptr && text->find_first_of("0123456789") != 0;
 }
 
-void add_sizes(const Settings& sizes, Combination& combination) {
-  std::vector<std::string> parts;
-  for (const Setting& size : sizes) {
-    const std::uint64_t value = combination.scope.count(size);
-    combination.scope.define(size.name, static_cast<std::int64_t>(value));
-    combination.params.emplace_back(size.name, value);
-    if (is_derived(size)) continue;
-    parts.push_back(fmt::format("{}={}", size.name,
-                                value > 65536 ? count_label(value) : std::to_string(value)));
-    combination.axes.push_back({size.name, CaseAxis::Kind::size, value, parts.back()});
-  }
-  if (!parts.empty()) combination.label += fmt::format("/{}", fmt::join(parts, "+"));
+/// A define's text is the shader's to read. Anywhere else, text is an expression.
+Literal value_of(const Sweep::List& list, std::size_t pick, const Scope& scope) {
+  const Literal& written = list.setting->values[pick];
+  if (list.table == Table::sizes)
+    return static_cast<std::int64_t>(scope.count(*list.setting, pick));
+  if (list.table == Table::defines || !std::holds_alternative<std::string>(written)) return written;
+  return std::get<std::int64_t>(scope.number(*list.setting, pick));
 }
 
-void add_choices(Combination& combination) {
-  Scope& scope = combination.scope;
-  std::vector<std::string> parts;
-  const auto add = [&](const Setting& setting) {
-    const Literal& value = setting.values.front();
-    scope.define(setting.name, value);
-    // A constant often has the name of the size that it is given.
-    if (std::ranges::count(combination.params, setting.name, &Params::value_type::first) == 0)
-      combination.params.emplace_back(setting.name, as_value(value));
-    if (!setting.listed) return;
-    parts.push_back(setting.name + '=' + literal_text(value));
-    combination.axes.push_back({setting.name, CaseAxis::Kind::setting, as_value(value)});
-  };
-  std::ranges::for_each(combination.defines, add);
-  for (const Settings* numbers : {&combination.subgroup_size, &combination.constants}) {
-    for (Setting setting : *numbers) {
-      if (std::holds_alternative<std::string>(setting.values.front()))
-        setting.values = {std::get<std::int64_t>(scope.number(setting))};
-      add(setting);
-    }
-  }
+void add_size(const Setting& size, std::uint64_t value, Combination& combination) {
+  combination.params.emplace_back(size.name, value);
+  if (is_derived(size)) return;
+  const std::string text =
+      fmt::format("{}={}", size.name, value > 65536 ? count_label(value) : std::to_string(value));
+  combination.label +=
+      (find_axis(combination.axes, CaseAxis::Kind::size) != nullptr ? '+' : '/') + text;
+  combination.axes.push_back({size.name, CaseAxis::Kind::size, value, text});
+}
+
+void add_choice(const Setting& setting, const Literal& value, Combination& combination) {
+  // A constant often has the name of the size that it is given.
+  if (std::ranges::count(combination.params, setting.name, &Params::value_type::first) == 0)
+    combination.params.emplace_back(setting.name, as_value(value));
+  if (!setting.listed) return;
   // Not commas, which --variant would take apart.
-  combination.variant = parts.empty() ? "kernel" : fmt::to_string(fmt::join(parts, "+"));
+  if (!combination.variant.empty()) combination.variant += '+';
+  combination.variant += setting.name + '=' + literal_text(value);
+  combination.axes.push_back({setting.name, CaseAxis::Kind::setting, as_value(value)});
 }
 
 /// False if a condition fails. One that cannot be worked out goes to `faults`.
@@ -83,60 +60,93 @@ bool meets(const std::optional<Setting>& where, const Scope& scope, Faults& faul
   return holds;
 }
 
-/// Empty if `where` leaves it out, or if it has a fault.
-std::optional<Combination> combination_at(const Manifest& manifest, std::size_t index,
-                                          std::size_t count, Faults& faults) {
-  std::size_t period = count;
-  const auto pick = [&](const Settings& settings) {
-    Settings picked;
-    for (const Setting& each : settings) {
-      period /= each.values.size();
-      picked.push_back(
-          {each.name, each.place, {each.values[index / period % each.values.size()]}, each.listed});
+}  // namespace
+
+Sweep::Sweep(const Manifest& manifest, std::size_t most, std::string_view remedy)
+    : manifest_(&manifest) {
+  for (const auto& [table, settings] : {std::pair{Table::sizes, &manifest.sizes},
+                                        {Table::defines, &manifest.defines},
+                                        {Table::subgroup_size, &manifest.subgroup_size},
+                                        {Table::constants, &manifest.constants}}) {
+    for (const Setting& setting : *settings) {
+      lists_.push_back({table, &setting});
+      if (count_ *= setting.values.size(); count_ > most)
+        setting.place.refuse(fmt::format("the sweep has over {} combinations; {}", most, remedy));
     }
-    return picked;
-  };
-  const Settings sizes = pick(manifest.sizes);
-  Combination combination{.defines = pick(manifest.defines),
-                          .subgroup_size = pick(manifest.subgroup_size),
-                          .constants = pick(manifest.constants),
-                          .label = manifest.name,
-                          .axes = {manifest_axis(manifest.name)}};
+  }
+}
+
+/// `visit` is given each list, the number of the value that is picked from it, and that value.
+template <class Visit>
+bool Sweep::walk(std::size_t index, Scope& scope, Faults& faults, Visit visit) const {
   try {
-    add_sizes(sizes, combination);
-    add_choices(combination);
+    std::size_t period = count_;
+    for (const List& list : lists_) {
+      period /= list.setting->values.size();
+      const std::size_t pick = index / period % list.setting->values.size();
+      const Literal value = value_of(list, pick, scope);
+      scope.define(list.setting->name, value);
+      visit(list, pick, value);
+    }
   } catch (const Fault& fault) {
     // `where` may be there to keep out just this, as far as it can be told so soon.
-    if (Faults unknown_names; meets(manifest.where, combination.scope, unknown_names))
+    if (Faults unknown_names; meets(manifest_->where, scope, unknown_names))
       faults.add_unless_settled(fault);
-    return std::nullopt;
+    return false;
   }
-  if (!meets(manifest.where, combination.scope, faults)) return std::nullopt;
+  return meets(manifest_->where, scope, faults);
+}
+
+bool Sweep::has(std::size_t index, Faults& faults) const {
+  Scope scope;
+  return walk(index, scope, faults, [](const auto&... /*unused*/) {});
+}
+
+std::optional<Combination> Sweep::at(std::size_t index, Faults& faults) const {
+  Combination combination{.label = manifest_->name, .axes = {manifest_axis(manifest_->name)}};
+  const auto add = [&](const List& list, std::size_t pick, const Literal& value) {
+    const Setting& setting = *list.setting;
+    if (list.table == Table::sizes)
+      return add_size(setting, std::get<std::int64_t>(value), combination);
+    add_choice(setting, value, combination);
+    if (list.table != Table::subgroup_size)
+      (list.table == Table::defines ? combination.defines : combination.constants)
+          .push_back({setting.name, setting.place, {setting.values[pick]}, setting.listed});
+  };
+  if (!walk(index, combination.scope, faults, add)) return std::nullopt;
+  if (combination.variant.empty()) combination.variant = "kernel";
   return combination;
 }
 
-}  // namespace
+Fault nothing_meets_where(const Manifest& manifest) {
+  return {manifest.where->place,
+          "no combination meets `where`; loosen it, or add values to the lists"};
+}
 
 std::vector<Combination> combinations(const Manifest& manifest, Faults& faults) {
   const std::size_t faults_before = faults.count();
-  std::size_t count = 0;
-  faults.attempt([&] { count = count_combinations(manifest); });
+  std::optional<Sweep> sweep;
+  if (!faults.attempt([&] {
+        sweep.emplace(manifest, manifest.where ? most_before_where : most_combinations,
+                      fmt::format("shorten its lists, {}{}",
+                                  manifest.where ? "" : "narrow it with `where`, ", or_tune));
+      }))
+    return {};
   std::vector<Combination> all;
   std::set<std::string> names;
-  for (std::size_t index = 0; index < count && all.size() <= most_combinations; ++index) {
-    std::optional<Combination> one = combination_at(manifest, index, count, faults);
+  for (std::size_t index = 0; index < sweep->count() && all.size() <= most_combinations; ++index) {
+    std::optional<Combination> one = sweep->at(index, faults);
     faults.settle();
     // A value listed twice would give two cases one name.
     if (one && names.insert(one->label + '/' + one->variant).second) all.push_back(*std::move(one));
   }
   if (manifest.where && all.empty() && faults.count() == faults_before)
-    faults.add(manifest.where->place,
-               "no combination meets `where`; loosen it, or add values to the lists");
+    faults.add(nothing_meets_where(manifest));
   if (all.size() <= most_combinations) return all;
   if (faults.count() == faults_before)
     faults.add(manifest.where->place,
-               fmt::format("over {} combinations meet `where`; tighten it, or shorten the lists",
-                           most_combinations));
+               fmt::format("over {} combinations meet `where`; tighten it, shorten the lists, {}",
+                           most_combinations, or_tune));
   return {};
 }
 

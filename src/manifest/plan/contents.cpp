@@ -160,13 +160,15 @@ void add_content(const ResourceEntry& entry, const Scope& scope, const Ingredien
     resource.content = file;
     return;
   }
-  resource.content = Data(resource.size(), [drawn, name = resource.name,
-                                            given = ingredients](std::span<std::byte> bytes) {
-    if (given.file) std::ranges::copy(*given.file->load(), bytes.begin());
-    Generator random = generator_for(name, given.seed);
-    for (const auto& [field, range] : drawn) range.fill(field, random, bytes);
-    for (const MemberValues& member : given.members) member.store(bytes);
-  });
+  std::string name = resource.name;
+  if (!entry.drawn_as.empty()) name.replace(0, entry.name.size(), entry.drawn_as);
+  resource.content =
+      Data(resource.size(), [drawn, name, given = ingredients](std::span<std::byte> bytes) {
+        if (given.file) std::ranges::copy(*given.file->load(), bytes.begin());
+        Generator random = generator_for(name, given.seed);
+        for (const auto& [field, range] : drawn) range.fill(field, random, bytes);
+        for (const MemberValues& member : given.members) member.store(bytes);
+      });
 }
 
 }  // namespace vkbench::manifest

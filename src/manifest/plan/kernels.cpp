@@ -33,14 +33,14 @@ std::shared_ptr<const spirv::Kernel> Kernels::get(const Stage& stage,
   options.include_folders = manifest_->include;
   options.runner = runner_;
   const Settings constants = joined(stage.constants, combination.constants);
-  auto kernel = specialised(module_for(stage.shader, options), constants, combination.scope);
+  auto kernel = specialised(modules_->get(stage.shader, options), constants, combination.scope);
   // HLSL names no formats, so its compiler makes them up.
   options.formatless_images =
       options.command.empty() &&
       std::ranges::any_of(kernel->interface.bindings,
                           std::bind_front(&Kernels::has_other_format, this));
   if (!options.formatless_images) return kernel;
-  return specialised(module_for(stage.shader, options), constants, combination.scope);
+  return specialised(modules_->get(stage.shader, options), constants, combination.scope);
 }
 
 bool Kernels::has_other_format(const spirv::Binding& binding) const {
@@ -51,32 +51,18 @@ bool Kernels::has_other_format(const spirv::Binding& binding) const {
          });
 }
 
-const spirv::Module& Kernels::module_for(const std::filesystem::path& shader,
-                                         const spirv::SourceOptions& options) {
-  const std::pair key(shader, options);
-  if (!modules_.contains(key)) {
-    try {
-      modules_.emplace(key, spirv::Module(shader, options));
-    } catch (const UsageError& error) {
-      modules_.emplace(key, error);
-    }
-  }
-  if (const auto* error = std::get_if<UsageError>(&modules_.at(key))) throw UsageError(*error);
-  return std::get<spirv::Module>(modules_.at(key));
-}
-
-std::shared_ptr<const spirv::Kernel> Kernels::specialised(const spirv::Module& module,
+std::shared_ptr<const spirv::Kernel> Kernels::specialised(const SharedModule& module,
                                                           const Settings& constants,
                                                           const Scope& scope) {
   spirv::Module::Values values;
-  for (const spirv::Constant& constant : module.constants())
+  for (const spirv::Constant& constant : module->constants())
     if (const Setting* setting = constant_names_.find(constants, constant.names))
       faults_->attempt([&] { values.emplace(constant.id, scope.bits(*setting, constant.type)); });
   constant_names_.expect(constants);
 
-  std::shared_ptr<const spirv::Kernel>& kernel = specialised_[{&module, values}];
+  std::shared_ptr<const spirv::Kernel>& kernel = specialised_[{module, values}];
   if (kernel) return kernel;
-  kernel = module.specialise(values);
+  kernel = module->specialise(values);
   return kernel = distinct_.try_emplace({kernel->entry, kernel->words}, kernel).first->second;
 }
 

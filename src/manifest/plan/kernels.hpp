@@ -1,8 +1,8 @@
 #pragma once
 
 #include "manifest/plan/combinations.hpp"
+#include "manifest/plan/modules.hpp"
 #include "manifest/plan/name_check.hpp"
-#include "spirv/module.hpp"
 
 namespace vkbench::manifest {
 
@@ -15,29 +15,26 @@ spirv::Defines macros_of(const Settings& defines, const Scope& scope, Faults& fa
 class Kernels {
  public:
   /// All that the arguments refer to must outlive it.
-  Kernels(const Manifest& manifest, const ProgramRunner* runner, Faults& faults)
-      : manifest_(&manifest), runner_(runner), faults_(&faults) {}
+  Kernels(const Manifest& manifest, const ProgramRunner* runner, Modules& modules, Faults& faults)
+      : manifest_(&manifest), runner_(runner), modules_(&modules), faults_(&faults) {}
 
   /// Throws UsageError if it does not compile.
   std::shared_ptr<const spirv::Kernel> get(const Stage& stage, const Combination& combination);
   const NameCheck& constant_names() const { return constant_names_; }
 
  private:
-  const spirv::Module& module_for(const std::filesystem::path& shader,
-                                  const spirv::SourceOptions& options);
-  std::shared_ptr<const spirv::Kernel> specialised(const spirv::Module& module,
+  using SharedModule = std::shared_ptr<const spirv::Module>;
+
+  std::shared_ptr<const spirv::Kernel> specialised(const SharedModule& module,
                                                    const Settings& constants, const Scope& scope);
   bool has_other_format(const spirv::Binding& binding) const;
 
   const Manifest* manifest_;
   const ProgramRunner* runner_;
+  Modules* modules_;
   Faults* faults_;
   NameCheck constant_names_{"specialisation constant"};
-  std::map<std::pair<std::filesystem::path, spirv::SourceOptions>,
-           std::variant<UsageError, spirv::Module>>
-      modules_;
-  std::map<std::pair<const spirv::Module*, spirv::Module::Values>,
-           std::shared_ptr<const spirv::Kernel>>
+  std::map<std::pair<SharedModule, spirv::Module::Values>, std::shared_ptr<const spirv::Kernel>>
       specialised_;
   std::map<std::pair<std::string, spirv::Words>, std::shared_ptr<const spirv::Kernel>> distinct_;
 };

@@ -24,15 +24,15 @@ void choose_resources(const std::vector<PlannedResource>& all, Passes& passes) {
 
 class Planner {
  public:
-  Planner(const Manifest& manifest, std::uint64_t seed, const ProgramRunner* runner, Faults& faults)
-      : manifest_(&manifest),
-        seed_(seed),
-        can_run_commands_(runner != nullptr),
+  Planner(const PlanSources& sources, Faults& faults)
+      : manifest_(sources.manifest),
+        seed_(sources.seed),
+        can_run_commands_(sources.runner != nullptr),
         faults_(&faults),
-        kernels_(manifest, runner, faults) {
-    for (const ResourceEntry& entry : manifest.resources)
+        kernels_(*manifest_, sources.runner, *sources.modules, faults) {
+    for (const ResourceEntry& entry : manifest_->resources)
       names_.of(entry).expect(entry.name, entry.place);
-    for (const SamplerEntry& entry : manifest.samplers)
+    for (const SamplerEntry& entry : manifest_->samplers)
       names_.samplers.expect(entry.name, entry.place);
   }
 
@@ -91,12 +91,9 @@ class Planner {
     for (const auto& used : bench.uses) {
       const ResourceEntry* entry = used.first.entry;
       if (entry->is_faulty || refused.contains(entry)) continue;
-      const bool is_sound = faults_->attempt([&] {
-        const PlannedResource fresh = plan_resource(used.first, used.second, bench, seed_);
-        // Combinations then share one copy of its content.
-        all.push_back(resources_.try_emplace(fresh.recipe, fresh).first->second);
-      });
-      if (!is_sound) refused.insert(entry);
+      if (!faults_->attempt(
+              [&] { all.push_back(plan_resource(used.first, used.second, bench, seed_)); }))
+        refused.insert(entry);
     }
     choose_resources(all, plan.kernel);
     choose_resources(all, plan.reference);
@@ -135,7 +132,6 @@ class Planner {
   WiredNames names_;
   std::set<const Stage*> compiled_;
   std::map<std::filesystem::path, Fault> first_failures_;
-  std::map<std::string, PlannedResource> resources_;
 };
 
 /// A define cannot be looked up in a shader, but one that is swept to no effect is surely misspelt.
@@ -172,14 +168,23 @@ bool Passes::same_work(const Passes& other) const {
                             &PlannedResource::recipe);
 }
 
-std::vector<Plan> make_plans(const Manifest& manifest, std::uint64_t seed,
-                             const ProgramRunner* runner, Faults& faults) {
-  Planner planner(manifest, seed, runner, faults);
+Plan make_plan(const PlanSources& sources, const Combination& combination) {
+  Faults faults;
+  Plan plan = Planner(sources, faults).plan(combination);
+  faults.raise();
+  return plan;
+}
+
+std::vector<Plan> make_plans(const PlanSources& sources, std::span<const Combination> combinations,
+                             const OnPlanning& on_planning, Faults& faults) {
+  Planner planner(sources, faults);
   std::vector<Plan> plans;
-  for (const Combination& combination : combinations(manifest, faults))
+  for (const Combination& combination : combinations) {
+    if (on_planning) on_planning(plans.size());
     plans.push_back(planner.plan(combination));
+  }
   planner.finish(plans);
-  if (faults.count() == 0) require_swept_defines_to_matter(manifest, plans, faults);
+  if (faults.count() == 0) require_swept_defines_to_matter(*sources.manifest, plans, faults);
   return plans;
 }
 

@@ -6,9 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "manifest/read/manifest.hpp"
-#include "spirv/module.hpp"
-#include "vkbench/result.hpp"
+#include "manifest/plan/combinations.hpp"
+#include "manifest/plan/modules.hpp"
 
 namespace vkbench::manifest {
 
@@ -50,9 +49,16 @@ struct Bound {
   bool operator==(const Bound&) const = default;
 };
 
+/// Equal to any other that has the same code.
+struct KernelCode : std::shared_ptr<const spirv::Kernel> {
+  bool operator==(const KernelCode& other) const {
+    return get()->entry == other->entry && get()->words == other->words;
+  }
+};
+
 /// A dispatch, but for its name.
 struct LaunchWork {
-  std::shared_ptr<const spirv::Kernel> kernel;  ///< The same pointer for the same code
+  KernelCode kernel;
   Extent grid{1, 1, 1};
   std::optional<NamedAddress> indirect{};
   std::uint32_t subgroup_size = 0;
@@ -94,9 +100,23 @@ struct Plan {
   std::uint64_t operations = 0;
 };
 
+/// What planning draws on.
+struct PlanSources {
+  const Manifest* manifest;
+  std::uint64_t seed;
+  const ProgramRunner* runner;  ///< If it is null, shaders that need a command are passed over
+  Modules* modules;
+};
+
+/// Called before each combination is planned, with its place among them.
+using OnPlanning = std::function<void(std::size_t)>;
+
 /// Compiles the shaders, and holds the manifest against them. The plans are of no use if `faults`
-/// has any. With a null `runner`, shaders that need a command are passed over.
-std::vector<Plan> make_plans(const Manifest& manifest, std::uint64_t seed,
-                             const ProgramRunner* runner, Faults& faults);
+/// has any.
+std::vector<Plan> make_plans(const PlanSources& sources, std::span<const Combination> combinations,
+                             const OnPlanning& on_planning, Faults& faults);
+
+/// Without the checks that only several combinations together can fail. Throws UsageError.
+Plan make_plan(const PlanSources& sources, const Combination& combination);
 
 }  // namespace vkbench::manifest

@@ -57,6 +57,10 @@ std::uint64_t Scope::bits(const Setting& setting, spirv::Scalar type, std::size_
   return type.encode(value);
 }
 
+Value as_value(const Literal& literal) {
+  return std::visit([](const auto& held) { return Value(held); }, literal);
+}
+
 std::string literal_text(const Literal& literal) {
   std::string text = std::visit([](const auto& held) { return fmt::to_string(held); }, literal);
   // 2.0 must stay a real, in GLSL and in TOML.

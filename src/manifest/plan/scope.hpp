@@ -7,6 +7,7 @@
 
 #include "manifest/read/manifest.hpp"
 #include "spirv/interface.hpp"
+#include "vkbench/result.hpp"
 
 namespace vkbench::manifest {
 
@@ -36,5 +37,6 @@ class Scope {
 };
 
 std::string literal_text(const Literal& literal);
+Value as_value(const Literal& literal);
 
 }  // namespace vkbench::manifest

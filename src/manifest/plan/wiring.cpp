@@ -34,7 +34,7 @@ class Wiring {
         bench_(&bench),
         by_reference_(by_reference),
         guesses_(*kernel, bench.scope->find("n").has_value()),
-        launch_{{.kernel = std::move(kernel)}, stage.name} {}
+        launch_{{.kernel = {std::move(kernel)}}, stage.name} {}
 
   Launch launch() && {
     Faults& faults = *bench_->faults;

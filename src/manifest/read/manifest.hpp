@@ -66,6 +66,7 @@ struct ResourceEntry {
   std::optional<Setting> bytes{};
   std::optional<Setting> sides{};
   std::optional<Setting> drawn{};  ///< One value to fill it with, or the least and the greatest
+  std::string drawn_as{};          ///< Another entry's name, if it is to get that one's numbers
   bool whole = false;
   Settings values{};                    ///< By member
   std::optional<Setting> all_values{};  ///< For a buffer that has only one

@@ -129,6 +129,7 @@ std::vector<Section> page_sections(std::span<const SavedRun> runs,
       std::move(trends),
       {runs.size() == 1 && !histories.empty() ? "The latest run" : "Verdicts",
        verdicts_html(runs, judgements)},
+      {"Settings", settings_html(runs)},
       {"Roofline", roofline_html(runs)}};
   std::ranges::move(probe_sections(runs, judgements), std::back_inserter(sections));
   sections.push_back({"Clock canary", canary_html(runs)});

@@ -60,6 +60,9 @@ std::string cache_figures(const std::vector<Shown>& cases, std::size_t runs);
 /// them.
 std::string roofline_html(std::span<const SavedRun> runs);
 
+/// For each search: the winning settings, and how each one matters.
+std::string settings_html(std::span<const SavedRun> runs);
+
 std::string canary_figures(std::span<const SavedRun> runs);
 
 }  // namespace vkbench::report

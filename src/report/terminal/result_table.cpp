@@ -16,6 +16,7 @@
 #include "report/terminal/curve_table.hpp"
 #include "report/terminal/device_list.hpp"
 #include "report/terminal/profile_table.hpp"
+#include "report/terminal/search_table.hpp"
 #include "report/terminal/sweep_bars.hpp"
 #include "vkbench/units.hpp"
 
@@ -201,6 +202,7 @@ std::string closing_line(const Run& run, const Palette& palette) {
 
 std::string result_table(const Run& run, const Palette& palette) {
   std::string text = device_heading(run.device, palette);
+  if (!run.searches.empty()) return text + search_tables(run, palette);
   auto probe_start = run.results.begin();
   for (auto first = run.results.begin(); first != run.results.end();) {
     auto last = std::find_if_not(first, run.results.end(), analysis::is_on_memory_curve);

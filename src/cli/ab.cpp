@@ -1,0 +1,79 @@
+#include "cli/ab.hpp"
+
+#include "analysis/duel.hpp"
+#include "cli/benchmark.hpp"
+#include "cli/manifest_options.hpp"
+#include "cli/run_options.hpp"
+#include "cli/saved_results.hpp"
+#include "manifest/sides.hpp"
+
+namespace vkbench::cli {
+namespace {
+
+/// A shader may have any name if it is one of three files, since `git show` often goes to one.
+manifest::Sides read_sides(const Invocation& invocation) {
+  const std::vector<std::string> files = invocation.all("files");
+  Paths manifests;
+  Paths shaders;
+  for (const std::string& file : files) {
+    const bool is_manifest =
+        files.size() == 3 ? file.ends_with(".toml") : !spirv::is_named_like_a_shader(file);
+    (is_manifest ? manifests : shaders).push_back(file);
+  }
+  if (files.size() < 2 || manifests.empty() || manifests.size() * 2 + shaders.size() > 4)
+    throw UsageError(
+        "give two manifests, OLD.toml NEW.toml, or one manifest and two shaders, KERNEL.toml "
+        "OLD.comp NEW.comp");
+  const std::vector<manifest::Manifest> read = read_manifests(manifests, invocation);
+  if (shaders.empty()) return manifest::sides_of(read[0], read[1]);
+  // In its place among two files, a manifest stands for its own shader.
+  if (shaders.size() == 1)
+    shaders.insert(files.front() == manifests.front() ? shaders.begin() : shaders.end(), "");
+  return manifest::sides_of(read[0], shaders[0], shaders[1]);
+}
+
+Exit compare_sides(const Invocation& invocation) {
+  const harness::Settings settings = read_settings(invocation);
+  const analysis::GateRules rules = read_gate_rules(invocation);
+  const manifest::Sides sides = read_sides(invocation);
+  const auto make_requests = [&] {
+    manifest::SidesProbe made = sides_probe(sides, means_for(settings, invocation));
+    const auto undecided = [&rules, pairs = made.pairs](analysis::Turns turns,
+                                                        const DeviceInfo& device) {
+      return std::vector(turns.size(), analysis::needs_more_turns(turns, rules, pairs, device));
+    };
+    return std::vector<harness::Request>{
+        {.probe = std::move(made.probe),
+         .arguments = {{}, {}, settings.seed},
+         .contest = harness::Contest{undecided, read_duration(invocation, "max-time")}}};
+  };
+  const auto conclude = [&](Run& run) {
+    analysis::Duels duels = analysis::judge_duels(run, manifest::sides_probe_name, rules);
+    std::ranges::move(duels.verdicts, std::back_inserter(run.verdicts));
+    if (duels.any_fails) return Exit::regression;
+    return duels.any_timed || settings.verify_only ? Exit::ok : Exit::device;
+  };
+  return run_benchmarks(make_requests, settings, invocation, conclude);
+}
+
+}  // namespace
+
+Command ab_command() {
+  Command command{
+      "ab",
+      "Which of two shaders is faster; exit 4 if the new one is slower",
+      "Benchmarks",
+      {"vkbench ab old.toml new.toml", "vkbench ab kernel.toml old.comp new.comp --threshold 1%"},
+      {file_list("files",
+                 "The old manifest and the new; or one manifest, the old shader and the new",
+                 true)},
+      compare_sides};
+  for (std::vector<Parameter> more :
+       {gate_parameters(), manifest_parameters(),
+        contest_parameters({"variant"},
+                           "Budget for each size's pairs (2s; 10s on a software device)")})
+    std::ranges::move(more, std::back_inserter(command.parameters));
+  return command;
+}
+
+}  // namespace vkbench::cli

@@ -1,0 +1,97 @@
+#include "cli/delivery.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/terminal.hpp"
+#include "core/files.hpp"
+#include "harness/verify/dump.hpp"
+#include "report/file/writer.hpp"
+#include "report/formats.hpp"
+#include "report/terminal/result_table.hpp"
+#include "spirv/source/source.hpp"
+
+namespace vkbench::cli {
+namespace {
+
+bool any_with(const Run& run, Status status) {
+  return std::ranges::find(run.results, status, &Result::status) != run.results.end();
+}
+
+bool nothing_ran(const Run& run) {
+  return std::ranges::count(run.results, Status::skipped, &Result::status) ==
+         std::ssize(run.results);
+}
+
+/// For a log, where standard output may have gone to a file.
+void print_failures(const Run& run) {
+  const auto first = std::ranges::find_if(run.results, &Result::failed);
+  if (first != run.results.end()) {
+    const auto others = std::count_if(first + 1, run.results.end(), std::mem_fn(&Result::failed));
+    print_error(fmt::format("{}: {}{}", first->name, first->reason,
+                            others > 0 ? fmt::format(" ({} more failed)", others) : ""));
+  } else if (nothing_ran(run) && !run.interrupted && !run.results.empty()) {
+    print_error("no case could run: " + run.results.front().reason);
+  }
+}
+
+/// False if it could not be written. One output's failure must not cost the other.
+bool deliver(const std::function<void()>& write) {
+  try {
+    write();
+    return true;
+  } catch (const UsageError& error) {
+    print_error(error.what());
+    return false;
+  }
+}
+
+void reserve_result_file(const std::filesystem::path& path) {
+  // As when a shell expands `--json *.toml`.
+  if (path.extension() == ".toml" || spirv::is_named_like_a_shader(path))
+    if (std::error_code absent; exists(path, absent))
+      throw UsageError(
+          fmt::format("--json would replace '{}', which is a manifest or a shader; give the result "
+                      "file a name of its own",
+                      path.string()));
+  reserve_output(path);
+}
+
+}  // namespace
+
+void reserve_outputs(const Invocation& invocation, const harness::Settings& settings) {
+  if (const std::optional<std::string> path = invocation.value("json")) reserve_result_file(*path);
+  if (settings.dump) harness::prepare_dump_folder(*settings.dump);
+}
+
+bool deliver_run(Run& run, const Invocation& invocation) {
+  run.version = VKBENCH_VERSION;
+  run.command = invocation.command_line;
+  run.label = invocation.value("label").value_or("");
+  const std::optional<std::string> json_path = invocation.value("json");
+  const std::string format = invocation.value("format").value_or("table");
+  const auto save = [&] { save_file(*json_path, report::result_json(run)); };
+  const bool to_stream = json_path && is_stream(*json_path);
+  bool delivered = !json_path || to_stream || deliver(save);
+  stop_catching_interrupts();  // What is left can block, and must then end on a signal
+
+  if (json_path && is_standard_output(*json_path))
+    print_aside(report::render(run, format, palette_for(stderr)));
+  else
+    delivered &= deliver([&] { print(report::render(run, format, palette_for(stdout))); });
+  print_aside(report::warning_lines(run, palette_for(stderr)));
+  print_failures(run);
+  return (!to_stream || deliver(save)) && delivered;
+}
+
+Exit exit_code(const Run& run, bool usage_error) {
+  if (any_with(run, Status::mismatch)) return Exit::mismatch;
+  if (run.interrupted) return Exit::interrupted;
+  if (usage_error) return Exit::usage;
+  if (any_with(run, Status::error) || run.validation_errors > 0 || nothing_ran(run))
+    return Exit::device;
+  return Exit::ok;
+}
+
+}  // namespace vkbench::cli

@@ -1,0 +1,77 @@
+#include "cli/manifest_options.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/run_options.hpp"
+#include "cli/terminal.hpp"
+#include "harness/verify/reference_runner.hpp"
+
+namespace vkbench::cli {
+namespace {
+
+std::vector<manifest::Override> read_overrides(const Invocation& invocation) {
+  std::vector<manifest::Override> overrides;
+  for (const std::string& text : invocation.all("set")) {
+    const std::size_t equals = std::min(text.find('='), text.size());
+    const std::vector<std::string> values =
+        split_at_commas(text.substr(std::min(equals + 1, text.size())));
+    if (equals == 0 || std::ranges::count(values, "") > 0)
+      throw UsageError(fmt::format("--set: '{}' is not NAME=VALUE or NAME=VALUE,VALUE", text));
+    overrides.push_back({text.substr(0, equals), values});
+  }
+  return overrides;
+}
+
+void require_applied(const manifest::Override& override,
+                     std::span<const manifest::Manifest> manifests) {
+  if (override.applied) return;
+  std::set<std::string> known;
+  for (const manifest::Manifest& each : manifests)
+    for (const manifest::Settings* settings :
+         {&each.sizes, &each.defines, &each.subgroup_size, &each.constants})
+      for (const manifest::Setting& setting : *settings) known.insert(setting.name);
+  throw UsageError(fmt::format(
+      "--set: no manifest has '{}' in its [sizes], [defines] or [constants]; add it there{}",
+      override.name,
+      known.empty() ? "" : fmt::format(", or choose from {}", fmt::join(known, ", "))));
+}
+
+}  // namespace
+
+std::vector<Parameter> manifest_parameters() {
+  return {
+      {"set", 0, "Give a size, define or constant these values", "NAME=VALUE,...",
+       Takes::one_each_time},
+      {"allow-commands", 0, "Let a manifest start the programs that it names", "", Takes::nothing},
+      {"unverified", 0, "Time it even though it has no reference", "", Takes::nothing}};
+}
+
+std::vector<manifest::Manifest> read_manifests(std::span<const std::string> paths,
+                                               const Invocation& invocation) {
+  std::vector<manifest::Override> overrides = read_overrides(invocation);
+  std::vector<manifest::Manifest> manifests;
+  for (const std::string& path : paths) {
+    if (spirv::is_named_like_a_shader(path))
+      throw UsageError(fmt::format(
+          "'{0}' is a shader, not a manifest; `vkbench run --init {0}` writes one for it", path));
+    manifests.push_back(manifest::read_manifest(path, overrides));
+  }
+  for (const manifest::Override& each : overrides) require_applied(each, manifests);
+  return manifests;
+}
+
+manifest::Means means_for(const harness::Settings& settings, const Invocation& invocation) {
+  const auto references = std::make_shared<harness::ReferenceRunner>(
+      [validate = settings.validate] { return gpu::load_vulkan(validate); }, settings.timeout);
+  manifest::Means means{
+      .seed = settings.seed,
+      .find_device = std::bind_front(&harness::ReferenceRunner::find_device, references),
+      .run_once = std::bind_front(&harness::ReferenceRunner::run_once, references),
+      .allows_unverified = invocation.has("unverified")};
+  if (invocation.has("allow-commands"))
+    means.runner =
+        std::make_shared<ProgramRunner>(ProgramRunner{settings.timeout, &interruption()});
+  return means;
+}
+
+}  // namespace vkbench::cli

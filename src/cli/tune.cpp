@@ -1,0 +1,125 @@
+#include "cli/tune.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/delivery.hpp"
+#include "cli/manifest_options.hpp"
+#include "cli/run_options.hpp"
+#include "cli/terminal.hpp"
+#include "probes/probes.hpp"
+#include "tune/tuner.hpp"
+
+namespace vkbench::cli {
+namespace {
+
+/// A terminal gets one line that changes. A log gets a line for each gain.
+class SearchProgress {
+ public:
+  void searching(const tune::Standing& standing) {
+    const std::string failed =
+        standing.failed > 0 ? fmt::format("{} failed, ", standing.failed) : "";
+    best_ = standing.best ? fmt::format("best so far {} with {}",
+                                        format_duration(standing.best->ns), standing.best->variant)
+                          : "nothing timed yet";
+    const std::string text = fmt::format("{}: {}{}", standing.label, failed, best_);
+    line_.show(standing.tried, standing.combinations, text);
+    if (!line_.is_shown() && standing.has_gained)
+      print_aside(fmt::format("[{}/{}] {}\n", standing.tried, standing.combinations,
+                              report::printable(text)));
+  }
+
+  /// Now, since a second Ctrl-C ends it all.
+  void interrupted() {
+    line_.wipe();
+    print_aside(report::printable(fmt::format("interrupted, with {}; measuring it afresh", best_)) +
+                '\n');
+  }
+
+  tune::Onlooker onlooker() {
+    return {std::bind_front(&SearchProgress::searching, this), [this] { interrupted(); },
+            std::bind_front(&ProgressLine::show, &line_)};
+  }
+
+ private:
+  ProgressLine line_;
+  std::string best_;
+};
+
+/// A search expects failures, so they count only if they leave a size with no winner.
+Exit exit_for_searches(const Run& run) {
+  if (run.interrupted) return Exit::interrupted;
+  const auto barren = std::ranges::find(run.searches, "", &Search::winner);
+  if (barren == run.searches.end()) return run.validation_errors > 0 ? Exit::device : Exit::ok;
+  const std::vector<Dropouts>& dropouts = barren->dropouts;
+  print_error(fmt::format("no combination of {} works{}", barren->label,
+                          dropouts.empty() ? ""
+                                           : fmt::format("; {}: {}", dropouts.front().variant,
+                                                         dropouts.front().reason)));
+  const auto met = [&](Fate fate) {
+    return std::ranges::count(dropouts, fate, &Dropouts::fate) > 0;
+  };
+  return met(Fate::wrong)                             ? Exit::mismatch
+         : met(Fate::uncompiled) || met(Fate::failed) ? Exit::usage
+                                                      : Exit::device;
+}
+
+Exit tune_manifest(const Invocation& invocation) {
+  if (!invocation.has("file"))
+    throw UsageError("name a manifest to tune; see `vkbench tune --help`");
+  const harness::Settings settings = read_settings(invocation);
+  tune::Task task{.space = nullptr,
+                  .settings = settings,
+                  .make_means = [&] { return means_for(settings, invocation); },
+                  .interrupted = &interruption(),
+                  .budget = read_duration(invocation, "budget"),
+                  .finals_budget = read_duration(invocation, "max-time"),
+                  .exhaustive = invocation.has("exhaustive"),
+                  .resume = invocation.value("resume"),
+                  .overrides = fmt::to_string(fmt::join(invocation.all("set"), " ")),
+                  .ceilings = probes::ceilings()};
+  if (task.budget && !task.finals_budget)
+    task.finals_budget = std::min<Nanoseconds>(*task.budget / 10, std::chrono::seconds(2));
+  const tune::Space space(
+      read_manifests(std::array{*invocation.value("file")}, invocation).front());
+  task.space = &space;
+  reserve_outputs(invocation, settings);
+  if (const std::optional<std::string> json = invocation.value("json");
+      json && task.resume &&
+      weakly_canonical(absolute(*task.resume)) ==
+          weakly_canonical(std::filesystem::absolute(*json)))
+    throw UsageError("--json would replace the file of --resume; give each a name of its own");
+
+  catch_interrupts();
+  std::optional<Run> run = tune::tune(task, SearchProgress().onlooker());
+  if (!run) return Exit::interrupted;
+  const bool delivered = deliver_run(*run, invocation);
+  const Exit code = exit_for_searches(*run);
+  return delivered || code != Exit::ok ? code : Exit::usage;
+}
+
+}  // namespace
+
+Command tune_command() {
+  Command command{
+      "tune",
+      "The fastest settings of your shader that give the right answer",
+      "Benchmarks",
+      {"vkbench tune examples/sgemm/sgemm.toml",
+       "vkbench tune kernel.toml --budget 10m --resume kernel.tune"},
+      {{.name = "file",
+        .help = "The manifest, with lists to search",
+        .value_name = "FILE",
+        .positional = true},
+       {"budget", 0, "Search for about this long, and not until it stops gaining", "DURATION"},
+       {"exhaustive", 0, "Try every combination", "", Takes::nothing},
+       {"resume", 0, "Save each trial in this file, and go on from those that it has", "FILE"}},
+      tune_manifest};
+  for (std::vector<Parameter> more :
+       {manifest_parameters(),
+        contest_parameters({"variant", "verify-only", "roofline"},
+                           "Budget for each size's finalists (2s; 10s on a software device)")})
+    std::ranges::move(more, std::back_inserter(command.parameters));
+  return command;
+}
+
+}  // namespace vkbench::cli

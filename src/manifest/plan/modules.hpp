@@ -1,0 +1,33 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+
+#include "spirv/module.hpp"
+#include "vkbench/error.hpp"
+
+namespace vkbench::manifest {
+
+/// Compiles a shader once for each set of options, and remembers the latest `capacity`. Several
+/// threads may use it at once.
+class Modules {
+ public:
+  explicit Modules(std::size_t capacity = SIZE_MAX) : capacity_(capacity) {}
+
+  /// Throws UsageError if it does not compile.
+  std::shared_ptr<const spirv::Module> get(const std::filesystem::path& shader,
+                                           const spirv::SourceOptions& options);
+
+ private:
+  using Compiled = std::variant<std::shared_ptr<const spirv::Module>, UsageError>;
+  using Known = std::map<std::pair<std::filesystem::path, spirv::SourceOptions>, Compiled>;
+
+  Compiled find_or_compile(const Known::key_type& key);
+
+  std::size_t capacity_;
+  std::mutex turn_;
+  Known known_;
+  std::deque<Known::iterator> oldest_first_;
+};
+
+}  // namespace vkbench::manifest

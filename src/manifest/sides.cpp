@@ -1,0 +1,143 @@
+#include "manifest/sides.hpp"
+
+#include <fmt/format.h>
+
+#include "core/axes.hpp"
+#include "core/group_by.hpp"
+#include "manifest/probe.hpp"
+
+namespace vkbench::manifest {
+namespace {
+
+using Kind = CaseAxis::Kind;
+
+/// Of several shaders, it is the one that has the file name of either side's.
+std::filesystem::path shader_to_replace(const Manifest& manifest,
+                                        const std::filesystem::path& old_shader,
+                                        const std::filesystem::path& new_shader) {
+  std::set<std::filesystem::path> shaders;
+  for (const Stage& stage : manifest.stages) shaders.insert(stage.shader);
+  if (shaders.size() > 1)
+    std::erase_if(shaders, [&](const std::filesystem::path& shader) {
+      return shader.filename() != old_shader.filename() &&
+             shader.filename() != new_shader.filename();
+    });
+  if (shaders.size() != 1)
+    manifest.place.refuse(
+        "it has several shaders, and nothing tells which one is to be replaced; give one of yours "
+        "that one's file name, or write a manifest for each side");
+  return *shaders.begin();
+}
+
+std::vector<ResourceEntry*> random_ones_unknown_to(const Manifest& other, Manifest& manifest) {
+  std::vector<ResourceEntry*> entries;
+  for (ResourceEntry& entry : manifest.resources)
+    if (entry.drawn && entry.drawn->listed &&
+        std::ranges::count(other.resources, entry.name, &ResourceEntry::name) == 0)
+      entries.push_back(&entry);
+  return entries;
+}
+
+/// True unless an axis of that kind has the same name in both, and another value.
+bool agree_on(Kind kind, const Plan& one, const Plan& other) {
+  return std::ranges::none_of(one.axes, [&](const CaseAxis& axis) {
+    const auto same = std::ranges::find(other.axes, axis.name, &CaseAxis::name);
+    return axis.kind == kind && same != other.axes.end() && same->kind == kind &&
+           same->value != axis.value;
+  });
+}
+
+/// A side that has just one combination for a size meets each of the other side's.
+bool are_a_pair(const Plan& before, const Plan& after, std::span<const PlannedManifest> sides) {
+  const auto is_alone = [](const Plan& plan, const PlannedManifest& side) {
+    return std::ranges::count(side.plans, plan.label, &Plan::label) == 1;
+  };
+  return agree_on(Kind::size, before, after) &&
+         (is_alone(before, sides[0]) || is_alone(after, sides[1]) ||
+          agree_on(Kind::setting, before, after));
+}
+
+using Pair = std::array<const Plan*, 2>;
+
+std::vector<Pair> find_pairs(std::span<const PlannedManifest> sides) {
+  constexpr std::size_t most_pairs = 256;
+  std::vector<Pair> pairs;
+  for (const Plan& before : sides[0].plans)
+    for (const Plan& after : sides[1].plans)
+      if (are_a_pair(before, after, sides)) pairs.push_back({&before, &after});
+  for (const std::size_t side : {0, 1})
+    for (const Plan& plan : sides[side].plans)
+      if (std::ranges::count(pairs, &plan, [side](const Pair& pair) { return pair[side]; }) == 0)
+        sides[side].manifest.place.refuse(fmt::format(
+            "{}/{} has no counterpart in '{}'; give both the same sizes and lists, as --set does",
+            plan.label, plan.variant, sides[1 - side].manifest.place.file));
+  if (pairs.size() > most_pairs)
+    throw UsageError(
+        fmt::format("the two sweeps make over {} pairs; narrow them with --set", most_pairs));
+  return pairs;
+}
+
+/// The new side's label and settings, and whatever else tells the pair from the others.
+std::string label_of(const Pair& pair) {
+  const auto [before, after] = pair;
+  std::string label = after->label;
+  for (const CaseAxis& axis : before->axes)
+    if (axis.kind == Kind::size && std::ranges::count(after->axes, axis.name, &CaseAxis::name) == 0)
+      label += '/' + axis.text;
+  const auto has_settings = [](const Plan* plan) {
+    return find_axis(plan->axes, Kind::setting) != nullptr;
+  };
+  if (has_settings(before) && before->variant != after->variant) label += '/' + before->variant;
+  return has_settings(after) ? label + '/' + after->variant : label;
+}
+
+}  // namespace
+
+Sides sides_of(Manifest before, Manifest after) {
+  const std::vector<ResourceEntry*> gone = random_ones_unknown_to(after, before);
+  const std::vector<ResourceEntry*> come = random_ones_unknown_to(before, after);
+  for (std::size_t index = 0; index < std::min(gone.size(), come.size()); ++index)
+    come[index]->drawn_as = gone[index]->name;
+  return {std::move(before), std::move(after)};
+}
+
+Sides sides_of(const Manifest& manifest, const std::filesystem::path& old_shader,
+               const std::filesystem::path& new_shader) {
+  const std::filesystem::path replaced = shader_to_replace(manifest, old_shader, new_shader);
+  const auto with = [&](const std::filesystem::path& shader) {
+    Manifest side = manifest;
+    for (Stage& stage : side.stages)
+      if (stage.shader == replaced && !shader.empty()) stage.shader = shader;
+    return side;
+  };
+  Sides sides{with(old_shader), with(new_shader), !manifest.has_reference()};
+  if (sides.before_is_reference)
+    sides.before.reference.stages = sides.after.reference.stages = sides.before.stages;
+  return sides;
+}
+
+SidesProbe sides_probe(const Sides& sides, const Means& means) {
+  const std::vector<PlannedManifest> swept =
+      plan_manifests(std::array{sides.before, sides.after}, means);
+  std::vector<PlannedManifest> paired{{sides.before, {}, true},
+                                      {sides.after, {}, sides.before_is_reference}};
+  const std::vector<Pair> pairs = find_pairs(swept);
+  for (const Pair& pair : pairs) {
+    for (const std::size_t side : {0, 1}) {
+      Plan& plan = paired[side].plans.emplace_back(*pair[side]);
+      plan.label = label_of(pair);
+      plan.variant = side == 0 ? "old" : "new";
+    }
+  }
+  Probe probe = probe_of(sides_probe_name, std::move(paired), means);
+  probe.cases = [by_side = std::move(probe.cases)](const Arguments& arguments,
+                                                   const DeviceInfo& device) {
+    std::vector<Case> cases;
+    for (std::vector<Case>& pair : group_by(by_side(arguments, device), &Case::label))
+      std::ranges::move(pair, std::back_inserter(cases));
+    return cases;
+  };
+  return {std::move(probe), pairs.size()};
+}
+
+}  // namespace vkbench::manifest

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "manifest/means.hpp"
+
+// The two sides of `vkbench ab`.
+namespace vkbench::manifest {
+
+struct Sides {
+  Manifest before;
+  Manifest after;
+  bool before_is_reference = false;
+};
+
+/// Random inputs that only differ in their names are given the same content.
+Sides sides_of(Manifest before, Manifest after);
+
+/// One manifest with each shader in place of its own; an empty path leaves that. If it has no
+/// reference, the old shader serves. Throws UsageError.
+Sides sides_of(const Manifest& manifest, const std::filesystem::path& old_shader,
+               const std::filesystem::path& new_shader);
+
+inline constexpr const char* sides_probe_name = "ab";
+
+struct SidesProbe {
+  Probe probe;  ///< With two cases to a label: the old, and then the new
+  std::size_t pairs = 0;
+};
+
+/// Throws UsageError.
+SidesProbe sides_probe(const Sides& sides, const Means& means);
+
+}  // namespace vkbench::manifest

@@ -1,0 +1,78 @@
+#include "report/terminal/search_table.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/finals.hpp"
+#include "core/axes.hpp"
+#include "report/summary.hpp"
+#include "report/terminal/profile_table.hpp"
+#include "vkbench/units.hpp"
+
+namespace vkbench::report {
+namespace {
+
+std::string placing_of(const Result& finalist, const Search& search) {
+  std::vector<std::string_view> words;
+  if (finalist.variant == search.winner) words.emplace_back("best");
+  if (std::ranges::count(search.ties, finalist.variant) > 0) words.emplace_back("tie");
+  if (finalist.variant == search.first) words.emplace_back("first listed");
+  if (finalist.status == Status::unverified) words.emplace_back("unverified");
+  return fmt::to_string(fmt::join(words, ", "));
+}
+
+/// A column for each setting, since a variant's whole name can fill a line.
+std::string finalists_table(const Search& search, const Run& run, const Palette& palette) {
+  std::vector<const Result*> finalists = analysis::finalists_of(search, run);
+  std::erase_if(finalists, [](const Result* result) { return !result->time; });
+  if (finalists.empty()) return "";
+  std::ranges::stable_sort(finalists, {}, [&](const Result* result) {
+    return std::pair(result->variant != search.winner, result->time->summary.median_ns);
+  });
+  const analysis::RateField rate = analysis::telling_rate(finalists);
+  const CaseAxes settings = axes_of_kind(finalists.front()->axes, CaseAxis::Kind::setting);
+  std::vector<Grid::Column> columns;
+  for (const CaseAxis& setting : settings) columns.push_back({setting.name});
+  columns.insert(columns.end(), {{"checks"}, {"median"}, {"±"}, {"rate"}, {"", Grid::Align::left}});
+  Grid grid(std::move(columns));
+  for (const Result* result : finalists) {
+    std::vector<Grid::Cell> cells;
+    for (const CaseAxis& setting : axes_of_kind(result->axes, CaseAxis::Kind::setting))
+      cells.push_back({exact_value(setting.value)});
+    cells.resize(settings.size());
+    const Summary& summary = result->time->summary;
+    const std::optional<Rate> speed = rate_of(*result, rate);
+    cells.insert(
+        cells.end(),
+        {{result->check && result->check->runs ? std::to_string(*result->check->runs) : ""},
+         {format_duration(summary.median_ns), Style::bold},
+         {summary.count > 1 ? fmt::format("{:.1f}%", 100 * summary.relative_interval()) : ""},
+         {speed ? format_rate(*speed) : ""},
+         {placing_of(*result, search),
+          result->variant == search.winner ? Style::good : Style::plain}});
+    grid.add({std::move(cells), "", profile_table(*result, palette)});
+  }
+  return fmt::format(
+      "\n{}{}\n{}",
+      palette.paint(printable(finalists.front()->probe + ' ' + search.label), Style::bold),
+      palette.paint("  the finalists, measured afresh", Style::dim), grid.render(palette));
+}
+
+}  // namespace
+
+std::string search_tables(const Run& run, const Palette& palette) {
+  std::string text;
+  for (const Search& search : run.searches) text += finalists_table(search, run, palette);
+  for (const Verdict& verdict : run.verdicts) text += '\n' + wrap("  ", verdict.text);
+  for (const Search& search : run.searches) {
+    if (search.lines.empty()) continue;
+    text += '\n' +
+            palette.paint(
+                printable(fmt::format("# For {}, put these in place of the lists:", search.label)),
+                Style::dim) +
+            '\n';
+    for (const std::string& line : search.lines) text += printable(line) + '\n';
+  }
+  return text;
+}
+
+}  // namespace vkbench::report

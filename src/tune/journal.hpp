@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <variant>
+
+#include "tune/ledger.hpp"
+
+namespace vkbench::tune {
+
+/// Something that the trials depend on, such as the device.
+struct Premise {
+  std::string subject;  ///< To go before "has changed"
+  std::string value;
+};
+
+/// A file that they depend on, by its path from the manifest's folder.
+struct InputFile {
+  std::string path;
+  std::uint32_t crc32 = 0;
+
+  /// Throws UsageError.
+  static InputFile read(const std::filesystem::path& path, const std::filesystem::path& folder);
+  bool is_unchanged(const std::filesystem::path& folder) const;
+};
+
+/// A worker has held the manifest against its shaders, and found no fault.
+struct Checked {};
+
+/// What a worker tells its parent, and what the parent saves.
+using Entry = std::variant<Premise, InputFile, Trial, Checked>;
+
+/// One line of JSON, without its end. `settings` only tell a reader which combination a trial is.
+std::string line_of(const Entry& entry, const std::string& settings = "");
+/// Empty if it is not one.
+std::optional<Entry> entry_in(std::string_view line);
+
+/// The file of --resume. It only grows, by a line at a time, so a kill can cost only the last line.
+class Journal {
+ public:
+  /// Makes the file, or else hands `replay` its entries. Throws UsageError, as `replay` may, and
+  /// then leaves the file as it was.
+  Journal(std::filesystem::path path, const std::function<void(const Entry&)>& replay);
+
+  /// Throws UsageError.
+  void add(const std::string& line);
+
+ private:
+  struct Close {
+    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+  };
+
+  [[noreturn]] void refuse(std::string_view cause) const;
+  /// How many bytes the whole lines take.
+  std::uint64_t read(const std::function<void(const Entry&)>& replay);
+
+  std::filesystem::path path_;
+  std::unique_ptr<std::FILE, Close> file_;
+};
+
+}  // namespace vkbench::tune

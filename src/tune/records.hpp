@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+
+#include "tune/journal.hpp"
+#include "tune/task.hpp"
+
+namespace vkbench::tune {
+
+/// All that a search has learnt, in this run and in those that it resumes.
+class Records {
+ public:
+  /// Throws UsageError if the task cannot go on from its file. `task` must outlive it.
+  explicit Records(const Task& task);
+
+  /// Also saves it, if there is a file. Throws UsageError if it belies what is known.
+  void add(const Entry& entry);
+
+  /// One for each size.
+  const std::vector<Ledger>& ledgers() const { return ledgers_; }
+  bool manifest_is_checked() const { return checked_; }
+  /// The first that no longer holds what it did.
+  std::optional<std::string> changed_file() const;
+
+ private:
+  /// False if it was known already.
+  bool learn(const Entry& entry);
+  [[noreturn]] void refuse_change(const std::string& subject) const;
+
+  const Task* task_;
+  std::vector<Ledger> ledgers_;
+  std::map<std::string, std::string> premises_;  ///< Their lines, by subject
+  std::map<std::string, InputFile> files_;
+  bool checked_ = false;
+  std::optional<Journal> journal_;
+};
+
+}  // namespace vkbench::tune

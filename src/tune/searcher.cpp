@@ -1,0 +1,215 @@
+#include "tune/searcher.hpp"
+
+#include <fmt/core.h>
+
+#include "core/activity.hpp"
+#include "core/device_text.hpp"
+#include "core/files.hpp"
+#include "core/statistics.hpp"
+#include "harness/screening.hpp"
+#include "harness/system/free_memory.hpp"
+#include "harness/system/host.hpp"
+#include "manifest/checks.hpp"
+#include "manifest/plan/to_program.hpp"
+#include "manifest/suite.hpp"
+#include "tune/journal.hpp"
+#include "tune/lookahead.hpp"
+#include "tune/strategy/strategy.hpp"
+
+namespace vkbench::tune {
+namespace {
+
+using Next = harness::Screening::Next;
+
+constexpr std::size_t modules_kept = 64;
+constexpr std::size_t most_things_kept = 64;
+constexpr std::size_t widest_sample = 256;
+
+/// While it lives, a crash or a hang of this thread is put down to that combination.
+struct Blame {
+  explicit Blame(std::optional<std::size_t> point = {}) { activity().case_index = point; }
+  Blame(const Blame&) = delete;
+  Blame& operator=(const Blame&) = delete;
+  ~Blame() { activity().case_index.reset(); }
+};
+
+class Searcher {
+ public:
+  Searcher(const Task& task, const Stint& stint, const worker::Send& send)
+      : task_(&task),
+        stint_(&stint),
+        send_(send),
+        ledger_(stint.ledgers[stint.size]),
+        means_(task.make_means()),
+        vulkan_(gpu::load_vulkan(task.settings.validate)),
+        screening_(machine_, task.settings, *task.interrupted),
+        suite_(new_suite()) {
+    const DeviceInfo& device = screening_.device();
+    tell(Premise{"the device", fmt::format("{} with {}", device.name, driver_of(device))});
+  }
+
+  /// As `run` would, on a sample. A name may only seem to be misspelt until there is a wider one.
+  void check_manifest() {
+    try {
+      check_sample(1);
+    } catch (const UsageError&) {
+      check_sample(widest_sample);
+    }
+    tell(Checked{});
+  }
+
+  void try_suspects() {
+    for (const Point point : stint_->suspects)
+      if (!ledger_.has(point) && !is_over()) try_out(prepare(point));
+  }
+
+  void explore() {
+    // Only a GPU with its own memory, power and clock does not feel what the host is doing.
+    const DeviceInfo& device = screening_.device();
+    const bool compiles_meanwhile = device.type == DeviceType::discrete &&
+                                    device.timestamp_bits > 0 && harness::usable_cores() > 2;
+    const std::size_t helpers =
+        std::min(harness::usable_cores() - (compiles_meanwhile ? 2 : 0), most_helpers);
+    Strategy strategy(lattice(), ledger_, openers(), task_->settings.seed);
+    Lookahead lookahead(helpers, std::bind_front(&Searcher::prepare, this));
+    while (!is_over()) {
+      const bool may_order = compiles_meanwhile || lookahead.outstanding() == 0;
+      for (std::optional<Point> point;
+           may_order && lookahead.outstanding() < helpers + 2 && (point = strategy.next());)
+        lookahead.order(*point);
+      if (!compiles_meanwhile) lookahead.wait_for_all();
+      try_out(lookahead.take());
+    }
+  }
+
+ private:
+  const Space& space() const { return *task_->space; }
+  const Lattice& lattice() const { return space().sizes()[stint_->size]; }
+  bool is_over() const {
+    return stint_->goal.reached(lattice(), ledger_, *task_->interrupted).has_value();
+  }
+  std::shared_ptr<manifest::Suite> new_suite() const {
+    return std::make_shared<manifest::Suite>(space().manifest(), means_, screening_.device());
+  }
+
+  /// The files that have been read go first, so that no trial is saved without them.
+  void tell(const Entry& entry) {
+    const std::vector<std::filesystem::path> inputs = noted_inputs();
+    for (const std::filesystem::path& path : std::span(inputs).subspan(inputs_told_))
+      send_(line_of(InputFile::read(path, space().manifest().folder())));
+    inputs_told_ = inputs.size();
+    send_(line_of(entry));
+  }
+
+  void check_sample(std::size_t count) {
+    std::vector<Point> points = space().sample(count);
+    std::erase_if(points, [this](Point point) {
+      const Ledger& ledger = stint_->ledgers[*space().size_of(point)];
+      return ledger.has(point) && !ledger.times_ns().at(point);
+    });
+    std::vector<manifest::Combination> sample;
+    std::ranges::transform(points, std::back_inserter(sample),
+                           std::bind_front(&Space::at, &space()));
+    const Blame blame;
+    const std::vector<manifest::Plan> plans =
+        checked_plans(space().manifest(), means_, sample,
+                      [&](std::size_t place) { activity().case_index = points[place]; });
+    if (!plans.empty()) suite_->require_another_judge(plans);
+  }
+
+  /// The first listed, and the best of the sizes before.
+  std::vector<Point> openers() const {
+    std::vector<Point> points{lattice().members.front()};
+    for (std::size_t size = stint_->size; size-- > 0;)
+      for (const Ledger::Timed& timed : stint_->ledgers[size].fastest(4))
+        points.push_back(space().moved_to(stint_->size, timed.point));
+    return points;
+  }
+
+  /// On any thread.
+  Prepared prepare(Point point) {
+    const Blame blame(point);
+    try {
+      manifest::Plan plan = make_plan(
+          {&space().manifest(), means_.seed, means_.runner.get(), &modules_}, space().at(point));
+      if (plan.failure) return {point, Trial{point, Fate::uncompiled, 0, plan.failure->what()}};
+      screening_.compile_ahead(to_program(plan.kernel, [](auto&... /*unchecked*/) {}));
+      return {point, std::move(plan)};
+    } catch (const std::exception& error) {
+      return {point, Trial{point, Fate::failed, 0, error.what()}};
+    }
+  }
+
+  /// The margin for a clear loser narrows with each round.
+  Next judge(std::span<const double> medians_ns) const {
+    const bool is_software = screening_.device().is_software();
+    const std::size_t most_rounds = is_software ? 5 : 3;
+    const double slowness =
+        ledger_.best() ? median({medians_ns.begin(), medians_ns.end()}) / ledger_.best()->ns : 0;
+    const double margin = is_software ? clear_loser - 1 : 0.15;
+    if (slowness > 1 + margin / static_cast<double>(medians_ns.size())) return Next::stop;
+    if (medians_ns.size() < most_rounds) return Next::another_round;
+    return slowness < 1 ? Next::check_in_full_and_stop : Next::stop;
+  }
+
+  void try_out(Prepared prepared) {
+    if (const auto* failure = std::get_if<Trial>(&prepared.outcome)) return record(*failure);
+    using enum harness::CaseRun::Loss;
+    const Blame blame(prepared.point);
+    if (suite_->things_kept() > most_things_kept) suite_ = new_suite();
+    Case made = suite_->make_case(std::get<manifest::Plan>(std::move(prepared.outcome)));
+    const auto [result, loss] = screening_.screen(harness::name_case(probe_name, std::move(made)),
+                                                  std::bind_front(&Searcher::judge, this));
+    if (loss == none) return record(trial_of(prepared.point, result));
+    record({prepared.point, loss == device_hung ? Fate::hung : Fate::crashed, 0, result.reason});
+    std::_Exit(EXIT_SUCCESS);
+  }
+
+  void record(const Trial& trial) {
+    if (*task_->interrupted) return;  // It may have been cut short
+    ledger_.add(trial);
+    tell(trial);
+  }
+
+  const Task* task_;
+  const Stint* stint_;
+  worker::Send send_;
+  Ledger ledger_;
+  std::size_t inputs_told_ = 0;
+  manifest::Means means_;
+  manifest::Modules modules_{modules_kept};
+  std::shared_ptr<gpu::Instance> vulkan_;
+  harness::SteadyStopwatch stopwatch_;
+  harness::Machine machine_{vulkan_.get(), &stopwatch_,
+                            [] { return harness::available_host_bytes(); }};
+  harness::Screening screening_;
+  std::shared_ptr<manifest::Suite> suite_;
+};
+
+}  // namespace
+
+std::optional<Search::End> Goal::reached(const Lattice& lattice, const Ledger& ledger,
+                                         bool is_interrupted) const {
+  using enum Search::End;
+  if (ledger.tried() == lattice.members.size()) return complete;
+  if (is_interrupted) return interrupted;
+  if (!ledger.best()) {
+    // A crash or a hang takes far longer than any other failure.
+    std::uint64_t deaths = 0;
+    for (const auto& [fate, failures] : ledger.failures())
+      if (fate == Fate::crashed || fate == Fate::hung) deaths += failures.count;
+    if (may_converge && (deaths >= 30 || ledger.tried() >= 1000)) return hopeless;
+  }
+  if (deadline && std::chrono::steady_clock::now() >= *deadline && ledger.tried() > 0)
+    return budget;
+  return may_converge && has_converged(lattice, ledger) ? std::optional(converged) : std::nullopt;
+}
+
+void search(const Task& task, const Stint& stint, const worker::Send& send) {
+  Searcher searcher(task, stint, send);
+  if (stint.checks_manifest) searcher.check_manifest();
+  searcher.try_suspects();
+  searcher.explore();
+}
+
+}  // namespace vkbench::tune
