@@ -5,15 +5,24 @@ import math
 from pathlib import Path
 from typing import Any, Iterator
 
-from support import DATA, Json, Vkbench, strict_json
+from support import DATA, ROOT, Json, Vkbench, strict_json
 
 SAMPLE = DATA / "results" / "schema-1.json"
+SCHEMA = json.loads((ROOT / "docs" / "result-file.schema.json").read_text())
 TUNED = "reduce/2^26/tuned"
 HOSTILE = '=1+1 <script> "x" | y'
 
 
 def sample() -> Json:
     return strict_json(SAMPLE.read_text())
+
+
+def closed(schema: Any) -> Any:
+    """The schema, refusing every key that it does not describe."""
+    if not isinstance(schema, dict):
+        return schema
+    copy = {key: closed(value) for key, value in schema.items()}
+    return {**copy, "additionalProperties": False} if "properties" in schema else copy
 
 
 def case(run: Json, name: str = TUNED) -> Json:

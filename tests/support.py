@@ -10,6 +10,8 @@ from typing import Any, Mapping, NoReturn
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
+# Otherwise AddressSanitizer would take a planted crash for one of ours.
+PLAIN_CRASH = {"ASAN_OPTIONS": "handle_segv=0"}
 
 Json = dict[str, Any]
 Argument = str | int | Path

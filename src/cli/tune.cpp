@@ -51,7 +51,9 @@ Exit exit_for_searches(const Run& run) {
   const auto barren = std::ranges::find(run.searches, "", &Search::winner);
   if (barren == run.searches.end()) return run.validation_errors > 0 ? Exit::device : Exit::ok;
   const std::vector<Dropouts>& dropouts = barren->dropouts;
-  print_error(fmt::format("no combination of {} works{}", barren->label,
+  const bool tried_all = barren->tried == barren->combinations;
+  print_error(fmt::format("no combination of {} {}{}", barren->label,
+                          tried_all ? "works" : "that was tried works",
                           dropouts.empty() ? ""
                                            : fmt::format("; {}: {}", dropouts.front().variant,
                                                          dropouts.front().reason)));

@@ -114,7 +114,7 @@ std::uint64_t Journal::read(const std::function<void(const Entry&)>& replay) {
     const std::string_view line = buffer.data();
     const bool is_last = std::feof(file_.get()) != 0;
     if (number == 1) {
-      if (Json::parse(line, nullptr, false) != Json::parse(heading))
+      if (dumped(Json::parse(line, nullptr, false)) != heading)
         refuse(
             "it is not a file that this vkbench's `tune` wrote; name a new file, or one of those");
     } else if (const std::optional<Entry> entry = entry_in(line)) {

@@ -7,6 +7,7 @@ from kernels import COPY, MANIFEST, PLAIN, project, slowed_by, write_shader
 from support import Finished, Json, Vkbench
 
 PAIRS = ("--iters", 15)
+SWAPPED = "y[i ^ 1] = x[i ^ 1];"  # A copy by other code
 
 
 def answers(done: Finished) -> dict[str, Json]:
@@ -19,6 +20,10 @@ def only_answer(done: Finished) -> Json:
     return answer
 
 
+def plain_copy(vkbench: Vkbench) -> str:
+    return project(vkbench, COPY, MANIFEST + PLAIN, plain=SWAPPED)
+
+
 def other_side(vkbench: Vkbench, body: str, manifest: str) -> str:
     write_shader(vkbench.folder / "other.comp", body)
     (vkbench.folder / "other.toml").write_text(manifest.replace("kernel.comp", "other.comp"))
@@ -27,10 +32,7 @@ def other_side(vkbench: Vkbench, body: str, manifest: str) -> str:
 
 @pytest.mark.parametrize("new_is_slower", [False, True])
 def test_the_slower_side_is_told_and_gated(vkbench: Vkbench, new_is_slower: bool) -> None:
-    sides = [
-        project(vkbench, COPY, MANIFEST + PLAIN),
-        other_side(vkbench, slowed_by(20_000), MANIFEST + PLAIN),
-    ]
+    sides = [plain_copy(vkbench), other_side(vkbench, slowed_by(20_000), MANIFEST + PLAIN)]
     done = vkbench.json("ab", *(sides if new_is_slower else sides[::-1]), *PAIRS, "--validate")
     answer = only_answer(done)
     word = "slower" if new_is_slower else "faster"
@@ -43,7 +45,7 @@ def test_the_slower_side_is_told_and_gated(vkbench: Vkbench, new_is_slower: bool
 
 
 def test_too_few_pairs_settle_nothing(vkbench: Vkbench) -> None:
-    manifest = project(vkbench, COPY, MANIFEST + PLAIN)
+    manifest = plain_copy(vkbench)
     slow = other_side(vkbench, slowed_by(20_000), MANIFEST + PLAIN)
     done = vkbench.json("ab", manifest, slow, "--iters", 3)
     assert done.code == 0 and "not settled" in only_answer(done)["text"]
@@ -55,7 +57,7 @@ def test_too_few_pairs_settle_nothing(vkbench: Vkbench) -> None:
 @pytest.mark.parametrize("body", ["if (i > 0) y[i] = x[i];", "y[i] = 2 * x[i];"])
 def test_a_wrong_side_gets_no_time(vkbench: Vkbench, wrong: str, body: str) -> None:
     """Though the other side leaves the right answer in the very same buffer."""
-    sides = [project(vkbench, COPY, MANIFEST + PLAIN), other_side(vkbench, body, MANIFEST + PLAIN)]
+    sides = [plain_copy(vkbench), other_side(vkbench, body, MANIFEST + PLAIN)]
     done = vkbench.json("ab", *(sides if wrong == "new" else sides[::-1]), *PAIRS)
     assert done.code == 1 and "time" not in done.variants[wrong]
     assert [each["status"] for each in done.results if each["variant"] != wrong] == ["ok"]
@@ -74,7 +76,7 @@ def test_a_wrong_side_gets_no_time(vkbench: Vkbench, wrong: str, body: str) -> N
 )
 def test_the_old_shader_is_the_reference(vkbench: Vkbench, files: list[str], code: int) -> None:
     project(vkbench, COPY, MANIFEST)
-    write_shader(vkbench.folder / "right.comp", "y[99 - i] = x[99 - i];")
+    write_shader(vkbench.folder / "right.comp", SWAPPED)
     write_shader(vkbench.folder / "wrong.comp", "y[99 - i] = x[i];")
     done = vkbench.json("ab", *files, "-V")
     assert done.code == code, done.err
@@ -95,11 +97,11 @@ def test_each_size_and_setting_has_its_line(vkbench: Vkbench) -> None:
 
 
 def test_a_renamed_buffer_gets_the_same_input(vkbench: Vkbench) -> None:
-    old = project(vkbench, COPY, MANIFEST + PLAIN)
-    renamed = MANIFEST.replace("buffers.x", "buffers.source") + '[reference]\nshader = "same.comp"'
+    old = plain_copy(vkbench)
+    renamed = MANIFEST.replace("buffers.x", "buffers.source") + PLAIN.replace("plain", "same")
     new = other_side(vkbench, COPY, renamed)
-    source = (vkbench.folder / "other.comp").read_text().replace("x[", "source[")
-    for name in ("other.comp", "same.comp"):
+    for name, model in (("other.comp", "kernel.comp"), ("same.comp", "plain.comp")):
+        source = (vkbench.folder / model).read_text().replace("x[", "source[")
         (vkbench.folder / name).write_text(source)
     done = vkbench.json("ab", old, new, "-V")
     assert done.code == 0 and "inputs are not" not in done.err
@@ -115,14 +117,14 @@ def test_a_renamed_buffer_gets_the_same_input(vkbench: Vkbench) -> None:
     ids=["weaker", "changed"],
 )
 def test_an_easier_job_is_no_gain(vkbench: Vkbench, manifest: str, outcome: str) -> None:
-    sides = project(vkbench, COPY, MANIFEST + PLAIN), other_side(vkbench, COPY, manifest)
+    sides = plain_copy(vkbench), other_side(vkbench, COPY, manifest)
     done = vkbench.json("ab", *sides, "--iters", 2)
     assert done.code == 4 and only_answer(done)["values"]["outcome"] == outcome
     assert vkbench("ab", *sides, "--iters", 2, "--accept", "*").code == 0
 
 
 def test_pairs_from_several_processes_are_pooled_and_saved(vkbench: Vkbench) -> None:
-    manifest = project(vkbench, COPY, MANIFEST + PLAIN)
+    manifest = plain_copy(vkbench)
     done = vkbench("ab", manifest, manifest, "--iters", 4, "--processes", 2, "--json", "ab.json")
     saved = json.loads((vkbench.folder / "ab.json").read_text())
     assert saved["verdicts"][-1]["values"]["pairs"] == 4

@@ -7,18 +7,8 @@ from typing import Any, Iterator
 
 import jsonschema  # type: ignore[import]
 import pytest
-from results import SAMPLE, TUNED, case, lost_in, sample, save, with_status
-from support import DATA, ROOT, Finished, Json, Vkbench
-
-SCHEMA = json.loads((ROOT / "docs" / "result-file.schema.json").read_text())
-
-
-def closed(schema: Any) -> Any:
-    """The schema, refusing every key that it does not describe."""
-    if not isinstance(schema, dict):
-        return schema
-    copy = {key: closed(value) for key, value in schema.items()}
-    return {**copy, "additionalProperties": False} if "properties" in schema else copy
+from results import SAMPLE, SCHEMA, TUNED, case, closed, lost_in, sample, save, with_status
+from support import DATA, Finished, Json, Vkbench
 
 
 def small_sample() -> Json:

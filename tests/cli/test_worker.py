@@ -5,10 +5,8 @@ import subprocess
 
 import pytest
 from kernels import MANIFEST, PLAIN, project, write_shader
-from support import DATA, Vkbench, strict_json
+from support import DATA, PLAIN_CRASH, Vkbench, strict_json
 
-# Otherwise AddressSanitizer would take the crash for one of ours.
-PLAIN_CRASH = {"ASAN_OPTIONS": "handle_segv=0"}
 # Of these, only the shader pushes constants.
 COPIES = ["memcpy", "--size", "4K,8K", "--variant", "upload,device-shader"]
 
