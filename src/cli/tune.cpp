@@ -68,7 +68,9 @@ Exit exit_for_searches(const Run& run) {
 Exit tune_manifest(const Invocation& invocation) {
   if (!invocation.has("file"))
     throw UsageError("name a manifest to tune; see `vkbench tune --help`");
-  const harness::Settings settings = read_settings(invocation);
+  harness::Settings usual;
+  usual.budget = std::chrono::milliseconds(200);  // It holds only for the ceilings
+  const harness::Settings settings = read_settings(invocation, usual);
   tune::Task task{.space = nullptr,
                   .settings = settings,
                   .make_means = [&] { return means_for(settings, invocation); },

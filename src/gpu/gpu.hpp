@@ -96,5 +96,8 @@ std::string headers_version();
 /// Opens the Vulkan loader, under the Khronos validation layer if asked. That is slow, so while the
 /// instance lives, every call gives the same one.
 std::shared_ptr<Instance> load_vulkan(bool validate);
+/// For a process that will compile a great many shaders, and use each once. They would overflow
+/// NVIDIA's cache, which then takes minutes to close. Call it before `load_vulkan`.
+void bypass_shader_disk_cache();
 
 }  // namespace vkbench::gpu

@@ -148,8 +148,14 @@ std::shared_ptr<Instance> load_vulkan(bool validate) {
   const Watched watched(Outsider::driver, "loading the Vulkan driver");
   static std::weak_ptr<Instance> loaded;
   std::shared_ptr<Instance> instance = loaded.lock();
-  if (!instance) loaded = instance = std::make_shared<VulkanInstance>(validate);
+  const auto unload = [](VulkanInstance* last) {
+    const Watched unloading(Outsider::driver, "unloading the Vulkan driver");
+    delete last;
+  };
+  if (!instance) loaded = instance = {new VulkanInstance(validate), unload};
   return instance;
 }
+
+void bypass_shader_disk_cache() { setenv("__GL_SHADER_DISK_CACHE", "0", 0); }
 
 }  // namespace vkbench::gpu

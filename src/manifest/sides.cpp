@@ -106,8 +106,11 @@ Sides sides_of(const Manifest& manifest, const std::filesystem::path& old_shader
   const std::filesystem::path replaced = shader_to_replace(manifest, old_shader, new_shader);
   const auto with = [&](const std::filesystem::path& shader) {
     Manifest side = manifest;
+    if (shader.empty()) return side;
     for (Stage& stage : side.stages)
-      if (stage.shader == replaced && !shader.empty()) stage.shader = shader;
+      if (stage.shader == replaced) stage.shader = shader;
+    // A copy that is kept elsewhere still finds what the original includes.
+    side.include.insert(side.include.begin(), absolute(replaced).parent_path());
     return side;
   };
   Sides sides{with(old_shader), with(new_shader), !manifest.has_reference()};

@@ -24,6 +24,8 @@ using Next = harness::Screening::Next;
 constexpr std::size_t modules_kept = 64;
 constexpr std::size_t most_things_kept = 64;
 constexpr std::size_t widest_sample = 256;
+/// A driver may keep something of every shader that it has seen, until its process ends.
+constexpr std::size_t most_trials_in_a_worker = 512;
 
 /// While it lives, a crash or a hang of this thread is put down to that combination.
 struct Blame {
@@ -72,7 +74,7 @@ class Searcher {
         std::min(harness::usable_cores() - (compiles_meanwhile ? 2 : 0), most_helpers);
     Strategy strategy(lattice(), ledger_, openers(), task_->settings.seed);
     Lookahead lookahead(helpers, std::bind_front(&Searcher::prepare, this));
-    while (!is_over()) {
+    for (std::size_t trials = 0; trials < most_trials_in_a_worker && !is_over(); ++trials) {
       const bool may_order = compiles_meanwhile || lookahead.outstanding() == 0;
       for (std::optional<Point> point;
            may_order && lookahead.outstanding() < helpers + 2 && (point = strategy.next());)
@@ -206,6 +208,7 @@ std::optional<Search::End> Goal::reached(const Lattice& lattice, const Ledger& l
 }
 
 void search(const Task& task, const Stint& stint, const worker::Send& send) {
+  gpu::bypass_shader_disk_cache();
   Searcher searcher(task, stint, send);
   if (stint.checks_manifest) searcher.check_manifest();
   searcher.try_suspects();

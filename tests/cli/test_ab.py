@@ -1,10 +1,11 @@
 """`vkbench ab` verifies two versions of a kernel, and times them in pairs."""
 
 import json
+import shutil
 
 import pytest
 from kernels import COPY, MANIFEST, PLAIN, project, slowed_by, write_shader
-from support import Finished, Json, Vkbench
+from support import ROOT, Finished, Json, Vkbench
 
 PAIRS = ("--iters", 15)
 SWAPPED = "y[i ^ 1] = x[i ^ 1];"  # A copy by other code
@@ -81,6 +82,12 @@ def test_the_old_shader_is_the_reference(vkbench: Vkbench, files: list[str], cod
     done = vkbench.json("ab", *files, "-V")
     assert done.code == code, done.err
     assert done.variants["new"]["status"] == ("mismatch" if code else "ok")
+
+
+def test_a_copy_elsewhere_finds_the_originals_includes(vkbench: Vkbench) -> None:
+    copy = shutil.copy(ROOT / "examples/matmul/matmul.comp", vkbench.folder)
+    done = vkbench("ab", copy, ROOT / "examples/matmul/matmul.toml", "--set", "TILE=4", "-V")
+    assert done.code == 0, done.err
 
 
 def test_each_size_and_setting_has_its_line(vkbench: Vkbench) -> None:

@@ -63,6 +63,12 @@ def test_a_driver_that_crashes_on_closing_loses_no_result(vkbench: Vkbench) -> N
     assert "while closing the device" in done.json["warnings"][-1]
 
 
+@pytest.mark.repeat
+def test_a_driver_that_never_unloads_is_not_waited_for(vkbench: Vkbench) -> None:
+    done = vkbench.json("launch", "-V", "--timeout", "1s", env=vkbench.fault("block-on-unloading"))
+    assert done.code == 0 and {result["status"] for result in done.results} == {"ok"}
+
+
 @pytest.mark.repeat  # AddressSanitizer cannot start under such a limit
 def test_running_out_of_address_space(vkbench: Vkbench) -> None:
     command = vkbench.command(

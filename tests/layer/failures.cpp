@@ -94,6 +94,7 @@ Faults failure_faults() {
           {"crash", raise_in_submission<SIGSEGV>()},
           {"killed", raise_in_submission<SIGKILL>()},
           {"block", block_in_submission()},
+          {"block-on-unloading", HOOK(vkDestroyInstance, [](auto... /*all*/) { pause(); })},
           {"crash-on-closing",
            HOOK(vkDestroyDevice, [](auto... /*all*/) { static_cast<void>(std::raise(SIGSEGV)); })}};
 }
