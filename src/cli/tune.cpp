@@ -52,11 +52,11 @@ Exit exit_for_searches(const Run& run) {
   if (barren == run.searches.end()) return run.validation_errors > 0 ? Exit::device : Exit::ok;
   const std::vector<Dropouts>& dropouts = barren->dropouts;
   const bool tried_all = barren->tried == barren->combinations;
-  print_error(fmt::format("no combination of {} {}{}", barren->label,
-                          tried_all ? "works" : "that was tried works",
-                          dropouts.empty() ? ""
-                                           : fmt::format("; {}: {}", dropouts.front().variant,
-                                                         dropouts.front().reason)));
+  print_error(fmt::format(
+      "no combination of {} {}{}", barren->label, tried_all ? "works" : "that was tried works",
+      dropouts.empty()
+          ? ""
+          : fmt::format("; {}: {}", dropouts.front().variant, dropouts.front().reason)));
   const auto met = [&](Fate fate) {
     return std::ranges::count(dropouts, fate, &Dropouts::fate) > 0;
   };
@@ -114,7 +114,7 @@ Command tune_command() {
         .help = "The manifest, with lists to search",
         .value_name = "FILE",
         .positional = true},
-       {"budget", 0, "Search for about this long, and not until it stops gaining", "DURATION"},
+       {"budget", 0, "Take about this long; without it, stop once the gains do", "DURATION"},
        {"exhaustive", 0, "Try every combination", "", Takes::nothing},
        {"resume", 0, "Save each trial in this file, and go on from those that it has", "FILE"}},
       tune_manifest};

@@ -46,6 +46,15 @@ std::string on_one_line(const std::string& message) {
 
 }  // namespace
 
+void compile_ahead(gpu::Device& device, const program::Program& program) {
+  try {
+    for (const program::Step& step : program.device_work()->steps)
+      if (const auto* dispatch = std::get_if<program::Dispatch>(&step.command))
+        device.compile_ahead(*dispatch->pipeline);
+  } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch)
+  }
+}
+
 CaseRun::CaseRun(RunContext& context, const ChosenCase& chosen, bool in_turns)
     : context_(&context),
       definition_(&chosen.definition),
@@ -118,6 +127,10 @@ void CaseRun::plan() {
   result_.warnings = program.warnings;
   checking_ = choose_checking(program, device, context_->machine.free_host_bytes());
   program_ = std::move(program);
+}
+
+void CaseRun::compile_ahead() const {
+  if (program_) harness::compile_ahead(*context_->device, *program_);
 }
 
 /// An input is there twice: for the case to read, and to compare that with.

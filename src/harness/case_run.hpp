@@ -10,6 +10,9 @@
 
 namespace vkbench::harness {
 
+/// Has the driver compile a program that fits the device. A failure is left for its run to meet.
+void compile_ahead(gpu::Device& device, const program::Program& program);
+
 /// One case on its way to a result: plan, verify, sample, verify again. No step throws; a failure
 /// ends up in the result, and makes the later steps do nothing.
 class CaseRun {
@@ -32,6 +35,8 @@ class CaseRun {
   /// Those of its inputs and references that are in memory now.
   std::vector<Data::Content> loaded_data() const;
 
+  /// On any thread, before `verify`.
+  void compile_ahead() const;
   /// It takes what places it can from `lender`, which holds memory, or is null.
   void verify(const CaseRun* lender);
   /// More checks, for a case that has passed.

@@ -45,6 +45,8 @@ struct Contest {
 
   Undecided undecided;
   std::optional<Nanoseconds> budget{};  ///< For each label's turns; by default, to suit the device
+  /// Rivals that have compiled before may all do so at once, since none will need the blame.
+  bool known_to_compile = false;
 };
 
 struct Request {

@@ -1,7 +1,9 @@
 #include "harness/schedule.hpp"
 
 #include <algorithm>
+#include <thread>
 
+#include "core/activity.hpp"
 #include "harness/system/host.hpp"
 #include "harness/turn_order.hpp"
 
@@ -94,6 +96,18 @@ void Schedule::step(Stage stage, const Batch& batch, std::size_t index, Body bod
     for (const std::size_t rival : batch) runs_[rival].mend();
 }
 
+void Schedule::compile_together(const Batch& batch) const {
+  const std::size_t count = std::min({batch.size(), usable_cores(), most_helpers});
+  std::vector<std::jthread> helpers;
+  helpers.reserve(count);
+  for (std::size_t number = 0; number < count; ++number)
+    helpers.emplace_back([&, number] {
+      become_helper(number);
+      for (std::size_t place = number; place < batch.size(); place += count)
+        runs_[batch[place]].compile_ahead();
+    });
+}
+
 void Schedule::verify(const Batch& batch) {
   const CaseRun* lender = nullptr;
   for (const std::size_t index : batch) {
@@ -123,6 +137,7 @@ void Schedule::take_turns(const Batch& batch) {
 
 void Schedule::run_batch(const Batch& batch, const Batch& next) {
   const bool is_contest = cases_[batch.front()].contest != nullptr;
+  if (is_contest && cases_[batch.front()].contest->known_to_compile) compile_together(batch);
   verify(batch);
   const HostLoad load;
   is_contest ? take_turns(batch) : take_rounds(batch);

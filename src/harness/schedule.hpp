@@ -28,6 +28,7 @@ class Schedule {
   std::vector<Batch> form_batches() const;
   bool can_share_batch(std::size_t one, std::size_t other) const;
   void run_batch(const Batch& batch, const Batch& next);
+  void compile_together(const Batch& batch) const;
   void verify(const Batch& batch);
   void take_rounds(const Batch& batch);
   void take_turns(const Batch& batch);

@@ -40,11 +40,8 @@ Screening::Screening(const Machine& machine, const Settings& settings,
 void Screening::compile_ahead(const program::Program& program) const {
   try {
     program::require_fit(program, device(), context_.machine.free_host_bytes());
-    for (const program::Step& step : program.device_work()->steps)
-      if (const auto* dispatch = std::get_if<program::Dispatch>(&step.command))
-        context_.device->compile_ahead(*dispatch->pipeline);
+    harness::compile_ahead(*context_.device, program);
   } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): `screen` will meet it again
-  } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch)
   }
 }
 

@@ -9,8 +9,6 @@
 namespace vkbench::manifest {
 namespace {
 
-using Kind = CaseAxis::Kind;
-
 /// Of several shaders, it is the one that has the file name of either side's.
 std::filesystem::path shader_to_replace(const Manifest& manifest,
                                         const std::filesystem::path& old_shader,
@@ -39,7 +37,7 @@ std::vector<ResourceEntry*> random_ones_unknown_to(const Manifest& other, Manife
 }
 
 /// True unless an axis of that kind has the same name in both, and another value.
-bool agree_on(Kind kind, const Plan& one, const Plan& other) {
+bool agree_on(CaseAxis::Kind kind, const Plan& one, const Plan& other) {
   return std::ranges::none_of(one.axes, [&](const CaseAxis& axis) {
     const auto same = std::ranges::find(other.axes, axis.name, &CaseAxis::name);
     return axis.kind == kind && same != other.axes.end() && same->kind == kind &&
@@ -52,9 +50,9 @@ bool are_a_pair(const Plan& before, const Plan& after, std::span<const PlannedMa
   const auto is_alone = [](const Plan& plan, const PlannedManifest& side) {
     return std::ranges::count(side.plans, plan.label, &Plan::label) == 1;
   };
-  return agree_on(Kind::size, before, after) &&
+  return agree_on(CaseAxis::Kind::size, before, after) &&
          (is_alone(before, sides[0]) || is_alone(after, sides[1]) ||
-          agree_on(Kind::setting, before, after));
+          agree_on(CaseAxis::Kind::setting, before, after));
 }
 
 using Pair = std::array<const Plan*, 2>;
@@ -82,10 +80,11 @@ std::string label_of(const Pair& pair) {
   const auto [before, after] = pair;
   std::string label = after->label;
   for (const CaseAxis& axis : before->axes)
-    if (axis.kind == Kind::size && std::ranges::count(after->axes, axis.name, &CaseAxis::name) == 0)
+    if (axis.kind == CaseAxis::Kind::size &&
+        std::ranges::count(after->axes, axis.name, &CaseAxis::name) == 0)
       label += '/' + axis.text;
   const auto has_settings = [](const Plan* plan) {
-    return find_axis(plan->axes, Kind::setting) != nullptr;
+    return find_axis(plan->axes, CaseAxis::Kind::setting) != nullptr;
   };
   if (has_settings(before) && before->variant != after->variant) label += '/' + before->variant;
   return has_settings(after) ? label + '/' + after->variant : label;

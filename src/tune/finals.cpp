@@ -36,8 +36,10 @@ std::vector<harness::Request> requests_for(const Task& task, std::span<const Poi
     plans.push_back(
         make_plan({&manifest, means.seed, means.runner.get(), &modules}, task.space->at(point)));
 
-  harness::Contest contest{std::bind_front(analysis::undecided_finalists, most_finalists + 1),
-                           hurried ? milliseconds(300) : task.finals_budget};
+  harness::Contest contest{
+      .undecided = std::bind_front(analysis::undecided_finalists, most_finalists + 1),
+      .budget = hurried ? milliseconds(300) : task.finals_budget,
+      .known_to_compile = true};
   const Probe probe = probe_of(probe_name, {{manifest, plans, true}}, means);
   std::vector<harness::Request> requests{
       {probe, {{}, {}, means.seed}, {}, false, std::move(contest)}};

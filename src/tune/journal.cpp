@@ -19,7 +19,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::string_view heading = R"({"vkbench_tune":1})";
+constexpr std::string_view first_line = R"({"vkbench_tune":1})";
 constexpr std::size_t longest_reason = 2 * KiB;
 constexpr std::size_t longest_line = MiB;
 
@@ -98,7 +98,7 @@ Journal::Journal(std::filesystem::path path, const std::function<void(const Entr
   if (lockf(fileno(file_.get()), F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES))
     refuse("another search is using it; wait for that, or name another file");
   const std::uint64_t whole = read(replay);
-  if (whole == 0) add(std::string(heading));
+  if (whole == 0) add(std::string(first_line));
 }
 
 void Journal::refuse(std::string_view cause) const {
@@ -114,7 +114,7 @@ std::uint64_t Journal::read(const std::function<void(const Entry&)>& replay) {
     const std::string_view line = buffer.data();
     const bool is_last = std::feof(file_.get()) != 0;
     if (number == 1) {
-      if (dumped(Json::parse(line, nullptr, false)) != heading)
+      if (dumped(Json::parse(line, nullptr, false)) != first_line)
         refuse(
             "it is not a file that this vkbench's `tune` wrote; name a new file, or one of those");
     } else if (const std::optional<Entry> entry = entry_in(line)) {

@@ -32,7 +32,7 @@ def test_the_man_page_renders_cleanly(prefix: Path) -> None:
     )
     assert (page.returncode, page.stderr) == (0, "")
     assert "--coeff-layout" in page.stdout and "--across-devices" in page.stdout
-    assert page.stdout.count("--require-gpu") == 1
+    assert page.stdout.count("Make a software device an error") == 1
 
 
 @pytest.mark.parametrize(

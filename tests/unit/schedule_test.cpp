@@ -94,12 +94,13 @@ TEST_F(Scheduling, RivalsTakeTurnsInNoFixedOrderUntilTheyAreDecided) {
 TEST_F(Scheduling, RivalsUseTheSameMemory) {
   contest = {[](auto&&...) { return std::vector(2, false); }};
   const auto rival = [](std::string variant) {
-    return Case{.variant = std::move(variant), .prepare = [](Bench& bench) {
-                  const Buffer scratch = bench.scratch(64);
-                  const Data data = Data::random(64, 1);
-                  bench.commands().dispatch({.shader = shaders::launch_count, .buffers = {scratch}});
-                  bench.commands().copy(bench.input(data), bench.output({.expected = data}));
-                }};
+    return Case{
+        .variant = std::move(variant), .prepare = [](Bench& bench) {
+          const Buffer scratch = bench.scratch(64);
+          const Data data = Data::random(64, 1);
+          bench.commands().dispatch({.shader = shaders::launch_count, .buffers = {scratch}});
+          bench.commands().copy(bench.input(data), bench.output({.expected = data}));
+        }};
   };
   std::set<std::vector<std::shared_ptr<Storage>>> places;
   vulkan.on_dispatch([&](const program::Dispatch& dispatch, gpu::Resources resources) {
