@@ -8,6 +8,7 @@ from typing import Any, Iterator
 from support import DATA, ROOT, Json, Vkbench, strict_json
 
 SAMPLE = DATA / "results" / "schema-1.json"
+SEARCH_SAMPLE = DATA / "results" / "schema-1-searches.json"
 SCHEMA = json.loads((ROOT / "docs" / "result-file.schema.json").read_text())
 TUNED = "reduce/2^26/tuned"
 HOSTILE = '=1+1 <script> "x" | y'

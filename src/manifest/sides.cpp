@@ -106,6 +106,7 @@ Sides sides_of(const Manifest& manifest, const std::filesystem::path& old_shader
   const auto with = [&](const std::filesystem::path& shader) {
     Manifest side = manifest;
     if (shader.empty()) return side;
+    side.has_stand_in = true;
     for (Stage& stage : side.stages)
       if (stage.shader == replaced) stage.shader = shader;
     // A copy that is kept elsewhere still finds what the original includes.

@@ -90,6 +90,15 @@ def test_a_copy_elsewhere_finds_the_originals_includes(vkbench: Vkbench) -> None
     assert done.code == 0, done.err
 
 
+def test_the_old_shader_need_not_know_the_new_settings(vkbench: Vkbench) -> None:
+    text = MANIFEST + "[defines]\nK = [1, 2]\n[constants]\nc = 1\n[push]\np = 1\n"
+    declarations = """layout(constant_id = 0) const int c = 0;
+layout(push_constant) uniform Push { float p; };"""
+    manifest = project(vkbench, "y[i] = x[i] < 0 ? K + c + p : x[i];", text, COPY, declarations)
+    done = vkbench.json("ab", "plain.comp", manifest, "-V")
+    assert done.code == 0 and len(done.results) == 4, done.err
+
+
 def test_each_size_and_setting_has_its_line(vkbench: Vkbench) -> None:
     sized = MANIFEST.replace("100", '"n"') + "[sizes]\nn = [100, 200]\n" + PLAIN
     old = project(vkbench, COPY, sized)

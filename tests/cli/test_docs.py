@@ -11,7 +11,7 @@ from support import DATA, ROOT, Vkbench
 from twins import WITH_NUMPY
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BENCHMARKS = "launch memcpy idct reduce heightfield instances peak memory all run".split()
+BENCHMARKS = "launch memcpy idct reduce heightfield instances peak memory all run ab tune".split()
 
 
 def blocks_in(page: Path, language: str) -> list[str]:
@@ -29,6 +29,9 @@ def shortened(command: list[str]) -> list[str]:
     if command[0] not in BENCHMARKS or "--init" in command:
         return command
     few_cases = ["--variant", "tuned"] if command[0] == "all" and "--variant" not in command else []
+    if command[0] in ("ab", "tune"):
+        command = re.sub(r" --set n=\d+| --budget \w+", "", " ".join(command)).split()
+        command += ["--budget", "1s"] if command[0] == "tune" else []
     return [*command, *few_cases, "--iters", "1", "--warmup", "0"]
 
 
@@ -48,6 +51,10 @@ def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
         shutil.copy(DATA / "results" / "schema-1.json", vkbench.folder / saved)
     for shader in ("saxpy.comp", "plain.comp"):
         shutil.copy(ROOT / "examples" / "saxpy" / shader, vkbench.folder)
+    saxpy = (vkbench.folder / "saxpy.comp").read_text()
+    (vkbench.folder / "kernel.comp").write_text(saxpy.replace("256", "GROUP"))
+    (vkbench.folder / "old.comp").write_text(saxpy)
+    shutil.copy(ROOT / "examples/matmul/matmul.comp", vkbench.folder / "padded.comp")
 
     for command in commands_in(page):
         done = vkbench(*with_files(shortened(command), vkbench.folder), env=WITH_NUMPY)
@@ -57,9 +64,10 @@ def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
             # One sample a side on a shared machine may well be slower.
             assert done.code in ((0, 4) if command[0] == "compare" else (0,)), (command, done.err)
         if "--init" in command:  # The edit that the page asks for
-            manifest = vkbench.folder / "saxpy.toml"
+            manifest = vkbench.folder / command[2].replace(".comp", ".toml")
             reference = '[reference]\nshader = "plain.comp"\nulp = 4\nabsolute = 1e-5'
-            manifest.write_text(re.sub(r"(?m)^\[reference\]", reference, manifest.read_text()))
+            text = manifest.read_text().replace("GROUP = 64", "GROUP = [64, 128, 256]")
+            manifest.write_text(re.sub(r"(?m)^\[reference\]", reference, text))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=attrgetter("name"))

@@ -11,7 +11,18 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from results import HOSTILE, SAMPLE, TUNED, hostile, nightlies, sample, save, scaled, with_status
+from results import (
+    HOSTILE,
+    SAMPLE,
+    SEARCH_SAMPLE,
+    TUNED,
+    hostile,
+    nightlies,
+    sample,
+    save,
+    scaled,
+    with_status,
+)
 from support import DATA, Json, Vkbench
 
 # Loads each page in frames of each width and colour scheme, and writes down what they show.
@@ -130,6 +141,7 @@ def seen(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactor
         "crowded": [save(vkbench, "crowded.json", crowded())],
         "fleet": [save(vkbench, f"gpu-{index}.json", run) for index, run in enumerate(fleet)],
         "nights": sorted(save(vkbench, f"{day}.json", run) for day, run in enumerate(nights, 1)),
+        "tuned": [SEARCH_SAMPLE],
         "all": [Path("h200/1.json")],
         "hostile": [save(vkbench, "<script>.json", dict(hostile(), label=HOSTILE))] * 3,
     }
@@ -203,6 +215,13 @@ def test_a_sweep_is_drawn_on_log_axes(seen: Json) -> None:
     (x0, y0), (x1, y1), (x2, y2) = page["curves"][0]
     assert x1 - x0 == pytest.approx(x2 - x1, abs=0.2) and x1 > x0
     assert y1 - y0 == pytest.approx(y2 - y1, abs=0.2) and y1 < y0
+
+
+def test_the_setting_that_matters_most_comes_first(seen: Json) -> None:
+    page = seen["tuned light"]
+    assert page["captions"][:2] == ["BN: 1.22x", "TM: 1.17x"] and page["captions"][7] == "PAD: 1.00x"
+    heights = [y for _, y in page["curves"][0]]
+    assert len(heights) == 4 and heights == sorted(heights) and "BN = 256" in page["folded"]
 
 
 def test_text_stays_text(seen: Json) -> None:

@@ -7,8 +7,8 @@ from typing import Any, Iterator
 
 import jsonschema  # type: ignore[import]
 import pytest
-from results import SAMPLE, SCHEMA, TUNED, case, closed, lost_in, sample, save, with_status
-from support import DATA, Finished, Json, Vkbench
+from results import SAMPLE, SCHEMA, SEARCH_SAMPLE, TUNED, case, closed, lost_in, sample, save, with_status
+from support import DATA, ROOT, Finished, Json, Vkbench
 
 
 def small_sample() -> Json:
@@ -83,6 +83,13 @@ def test_a_sample_from_several_processes_opens_whole(vkbench: Vkbench) -> None:
     saved = json.loads(path.read_text())
     assert {taken["process"] for taken in saved["results"][0]["time"]["rounds"]} == {0, 1}
     assert not lost_in(vkbench.json("report", path).json, saved)
+
+
+def test_a_sample_of_a_search_opens_whole(vkbench: Vkbench) -> None:
+    saved = json.loads(SEARCH_SAMPLE.read_text())
+    assert saved["searches"][0]["tried"] == 217
+    assert not lost_in(vkbench.json("report", SEARCH_SAMPLE).json, saved)
+    assert vkbench("report", SEARCH_SAMPLE).out in (ROOT / "docs" / "tune.md").read_text()
 
 
 def test_names_are_split_where_the_parts_are_left_out(vkbench: Vkbench) -> None:

@@ -57,8 +57,10 @@ class Planner {
       for (const auto& [stage, failure] : first_failures_) faults_->add(failure);
     // Otherwise a name may be that of a shader which was never seen.
     if (compiled_.size() < stage_count()) return;
-    for (const NameCheck* names : {&names_.buffers, &names_.images, &names_.samplers, &names_.push,
-                                   &kernels_.constant_names()})
+    for (const NameCheck* names : {&names_.buffers, &names_.images, &names_.samplers})
+      names->report_strangers(*faults_);
+    if (manifest_->has_stand_in) return;  // Another version of a shader may have other settings
+    for (const NameCheck* names : {&names_.push, &kernels_.constant_names()})
       names->report_strangers(*faults_);
   }
 
@@ -184,7 +186,8 @@ std::vector<Plan> make_plans(const PlanSources& sources, std::span<const Combina
     plans.push_back(planner.plan(combination));
   }
   planner.finish(plans);
-  if (faults.count() == 0) require_swept_defines_to_matter(*sources.manifest, plans, faults);
+  if (faults.count() == 0 && !sources.manifest->has_stand_in)
+    require_swept_defines_to_matter(*sources.manifest, plans, faults);
   return plans;
 }
 

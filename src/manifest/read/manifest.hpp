@@ -103,7 +103,8 @@ struct Manifest {
   Place place;
   std::string name{};
   std::vector<std::filesystem::path> include{};
-  Settings sizes{};  ///< Lists in these four are swept
+  bool has_stand_in = false;  ///< A shader in it is not the one that it was written for
+  Settings sizes{};           ///< Lists in these four are swept
   Settings defines{};
   Settings subgroup_size{};  ///< One or none
   Settings constants{};
