@@ -255,9 +255,10 @@ def test_memory_stays_flat_over_5000_combinations(vkbench: Vkbench) -> None:
     room = "shared float room[B % 8 == 0 ? 1 : 1 << 20];"
     text = listing(A=range(60), B=range(100))
     manifest = project(vkbench, copy_by("room[0] + A * 100 + B"), text, declarations=room)
-    with searching(vkbench, 500, manifest, "--exhaustive") as process:
+    # Both looks come midway through a worker's 512 trials.
+    with searching(vkbench, 250, manifest, "--exhaustive") as process:
         early = resident_bytes(process.pid)
-        while len(trials_in(vkbench.folder / "k.tune")) < 5500:
+        while len(trials_in(vkbench.folder / "k.tune")) < 250 + 10 * 512:
             assert process.poll() is None
             sleep(0.2)
         late = resident_bytes(process.pid)
