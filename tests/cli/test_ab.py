@@ -33,8 +33,9 @@ def other_side(vkbench: Vkbench, body: str, manifest: str) -> str:
 
 @pytest.mark.parametrize("new_is_slower", [False, True])
 def test_the_slower_side_is_told_and_gated(vkbench: Vkbench, new_is_slower: bool) -> None:
+    """With no fixed count of pairs, since a busy host can spoil any number of them."""
     sides = [plain_copy(vkbench), other_side(vkbench, slowed_by(20_000), MANIFEST + PLAIN)]
-    done = vkbench.json("ab", *(sides if new_is_slower else sides[::-1]), *PAIRS, "--validate")
+    done = vkbench.json("ab", *(sides if new_is_slower else sides[::-1]), "--validate")
     answer = only_answer(done)
     word = "slower" if new_is_slower else "faster"
     assert done.code == (4 if new_is_slower else 0), done.err
