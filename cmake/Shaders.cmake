@@ -1,15 +1,19 @@
 find_program(GLSLANG NAMES glslang glslangValidator REQUIRED)
+execute_process(COMMAND ${GLSLANG} --version OUTPUT_VARIABLE glslang_version)
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" glslang_version "${glslang_version}")
 
 # All that must exist before clang-tidy can read the sources.
 add_custom_target(generated_sources)
 
 # Compiles GLSL and embeds it as the library `target`, whose header <target>.hpp declares one
 # vkbench::shaders::NAME for each entry. An entry is NAME, for NAME.comp in the current folder, or
-# NAME=FILE:DEFINE[:DEFINE...] for one of several builds of FILE.comp.
+# NAME=FILE:DEFINE[:DEFINE...] for one of several builds of FILE.comp. Where glslang is too old
+# for the entries after NEEDS_GLSLANG_13, they are left with no code.
 function(vkbench_shaders target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" NEEDS_GLSLANG_13)
   set(out ${CMAKE_CURRENT_BINARY_DIR})
   file(GLOB includes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.glsl)
-  foreach(entry ${ARGN})
+  foreach(entry ${arg_UNPARSED_ARGUMENTS} ${arg_NEEDS_GLSLANG_13})
     string(REGEX MATCH "^([^=]+)=?([^:]*):?(.*)$" _ ${entry})
     set(name ${CMAKE_MATCH_1})
     set(file ${CMAKE_MATCH_2})
@@ -18,13 +22,17 @@ function(vkbench_shaders target)
     if(NOT file)
       set(file ${name})
     endif()
+    string(APPEND declarations "extern const Shader ${name};\n")
+    if(entry IN_LIST arg_NEEDS_GLSLANG_13 AND glslang_version VERSION_LESS 13)
+      string(APPEND definitions "const Shader ${name}{\"${name}\", {}};\n")
+      continue()
+    endif()
     set(source ${CMAKE_CURRENT_SOURCE_DIR}/${file}.comp)
     add_custom_command(OUTPUT ${out}/${name}.inc
       COMMAND ${GLSLANG} --quiet --target-env vulkan1.1 -I${PROJECT_SOURCE_DIR}/shaders ${defines}
               -x -o ${out}/${name}.inc ${source}
       DEPENDS ${source} ${includes} COMMENT "Compiling shader ${name}" VERBATIM)
     list(APPEND compiled ${out}/${name}.inc)
-    string(APPEND declarations "extern const Shader ${name};\n")
     string(APPEND definitions
       "static const std::uint32_t ${name}_spirv[] = {\n#include \"${name}.inc\"\n};\n"
       "const Shader ${name}{\"${name}\", ${name}_spirv};\n")

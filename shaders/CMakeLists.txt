@@ -43,4 +43,7 @@ vkbench_shaders(shaders
   check_start
   check_compare
   check_shared
+
+  NEEDS_GLSLANG_13
+  peak_matrix_khr=peak_matrix:KHR
 )

@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
 # Otherwise AddressSanitizer would take a planted crash for one of ours.
 PLAIN_CRASH = {"ASAN_OPTIONS": "handle_segv=0"}
+HAS_NEWER_TOOLS = "VKBENCH_TEST_NEWER" in os.environ  # The build is that of scripts/test-newer
 
 Json = dict[str, Any]
 Argument = str | int | Path
@@ -66,9 +67,10 @@ class Vkbench:
 
     def fault(self, name: str, at: int = 0) -> dict[str, str]:
         """The environment that puts tests/layer between the program and the driver."""
+        usual = os.environ.get("VK_LAYER_PATH", "/usr/share/vulkan/explicit_layer.d")
         return {
             # Older loaders stack layers in the order that they find them.
-            "VK_LAYER_PATH": f"/usr/share/vulkan/explicit_layer.d:{self.build}/tests/layer",
+            "VK_LAYER_PATH": f"{usual}:{self.build}/tests/layer",
             "VK_INSTANCE_LAYERS": "VK_LAYER_VKBENCH_fault",
             "VKBENCH_FAULT": name,
             "VKBENCH_FAULT_AT": str(at),

@@ -97,7 +97,8 @@ struct Workload {
     Memory memory = Memory::device;
     std::optional<Data> initial{};
     std::optional<Output> output{};
-    std::string name{};  ///< For messages
+    std::string name{};      ///< For messages
+    std::string shown_as{};  ///< See Bench::show_memory
 
     bool unverified() const { return role == Role::output && !output; }
   };
@@ -115,9 +116,15 @@ struct Workload {
 /// Where a case declares its buffers, its work and the right answer.
 class Bench {
  public:
+  using Suits = std::function<bool(const Dispatch&)>;
+
   explicit Bench(const DeviceInfo& device) : device_(&device) {}
+  Bench(const DeviceInfo& device, Suits suits) : device_(&device), suits_(std::move(suits)) {}
 
   const DeviceInfo& device() const { return *device_; }
+  /// For choosing among shaders. False if the device cannot run this one, or its compiler reports
+  /// running out of registers for it. It may compile it. The buffers need only be the right number.
+  bool suits(const Dispatch& dispatch) const { return !suits_ || suits_(dispatch); }
 
   /// Read only: a case that changes it fails.
   Buffer input(Data data, Memory memory = Memory::device);
@@ -133,6 +140,11 @@ class Bench {
   /// Messages then call the buffer by this name.
   void name(Buffer buffer, std::string name) {
     workload_.buffers[buffer.index].name = std::move(name);
+  }
+
+  /// The result then says, under this name, which memory type and heap the buffer was given.
+  void show_memory(Buffer buffer, std::string name) {
+    workload_.buffers[buffer.index].shown_as = std::move(name);
   }
 
   Commands& commands() { return workload_.commands; }
@@ -159,6 +171,7 @@ class Bench {
 
   const DeviceInfo* device_;
   Workload workload_;
+  Suits suits_;
 };
 
 }  // namespace vkbench

@@ -184,6 +184,15 @@ struct ShaderStat {
   std::string shader{};
 };
 
+/// The Vulkan memory that one of a case's buffers was given.
+struct Placement {
+  std::string name{};  ///< The buffer's part in the case, such as "from"
+  std::uint32_t type = 0;
+  std::vector<std::string> properties{};  ///< Of device-local, host-visible, coherent and cached
+  std::uint32_t heap = 0;
+  std::uint64_t heap_bytes = 0;
+};
+
 struct Result {
   std::string name;  ///< probe/label/variant
   std::string probe;
@@ -208,6 +217,7 @@ struct Result {
   CaseAxes axes{};
   std::optional<CaseWork> work{};
   std::optional<std::uint32_t> shader_hash{};  ///< Of the code that the driver was given
+  std::vector<Placement> memory{};
 
   bool passed() const { return status == Status::ok || status == Status::unverified; }
   bool failed() const { return status == Status::mismatch || status == Status::error; }

@@ -6,6 +6,7 @@
 #include "cli/terminal.hpp"
 #include "gpu/gpu.hpp"
 #include "harness/system/device_choice.hpp"
+#include "program/abilities.hpp"
 #include "report/file/writer.hpp"
 #include "report/terminal/device_list.hpp"
 
@@ -20,7 +21,7 @@ Parameter table_or_json() {
 }
 
 Exit list_devices(const Invocation& invocation) {
-  const std::shared_ptr<gpu::Instance> instance = gpu::load_vulkan(false);
+  const std::shared_ptr<gpu::Instance> instance = gpu::load_vulkan({});
   const std::vector<DeviceInfo>& devices = instance->devices();
   std::optional<std::uint32_t> chosen;
   try {
@@ -35,12 +36,13 @@ Exit list_devices(const Invocation& invocation) {
 }
 
 Exit list_counters(const Invocation& invocation) {
-  const std::shared_ptr<gpu::Instance> instance = gpu::load_vulkan(false);
+  const std::shared_ptr<gpu::Instance> instance = gpu::load_vulkan({.counters = true});
   const DeviceInfo& device = harness::select_device(instance->devices(), wanted_device(invocation));
   const std::vector<CounterInfo> counters = instance->counters(device.index);
   print(invocation.value("format") == "json"
             ? report::counters_json(device, counters)
-            : report::counter_list(device, counters, palette_for(stdout)));
+            : report::counter_list(device, counters, program::quirks_of(device).why_no_counters,
+                                   palette_for(stdout)));
   return Exit::ok;
 }
 

@@ -62,7 +62,8 @@ std::vector<manifest::Manifest> read_manifests(std::span<const std::string> path
 
 manifest::Means means_for(const harness::Settings& settings, const Invocation& invocation) {
   const auto references = std::make_shared<harness::ReferenceRunner>(
-      [validate = settings.validate] { return gpu::load_vulkan(validate); }, settings.timeout);
+      [options = settings.instance_options()] { return gpu::load_vulkan(options); },
+      settings.timeout);
   manifest::Means means{
       .seed = settings.seed,
       .find_device = std::bind_front(&harness::ReferenceRunner::find_device, references),

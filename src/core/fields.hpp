@@ -145,6 +145,14 @@ void fields(auto& field, ShaderStat& stat) {
   field("shader", stat.shader);
 }
 
+void fields(auto& field, Placement& placement) {
+  field("name", placement.name);
+  field("type", placement.type);
+  field("properties", placement.properties);
+  field("heap", placement.heap);
+  field("heap_bytes", placement.heap_bytes);
+}
+
 void fields(auto& field, CaseAxis& axis) {
   field("name", axis.name);
   field("kind", axis.kind);
@@ -165,6 +173,7 @@ void fields(auto& field, Result& result) {
   field("params", result.params);
   field("work", result.work);
   field("shader_hash", shader_hash);
+  field("memory", result.memory);
   field("note", result.note);
   field("status", result.status);
   field("reason", result.reason);

@@ -76,12 +76,18 @@ std::string last_lines(const std::filesystem::path& log) {
     if (!line.empty()) lines.push_back('\n' + line);
     if (lines.size() > lines_shown) lines.pop_front();
   }
-  return fmt::format("{}{}", lines.empty() ? "" : ". It said:", fmt::join(lines, ""));
+  return fmt::to_string(fmt::join(lines, ""));
+}
+
+std::string last_words(const std::filesystem::path& log) {
+  const std::string lines = last_lines(log);
+  return lines.empty() ? "" : ". It said:" + lines;
 }
 
 }  // namespace
 
-void ProgramRunner::run(std::vector<std::string> words, const std::filesystem::path& folder) const {
+std::string ProgramRunner::run(std::vector<std::string> words,
+                               const std::filesystem::path& folder) const {
   // Time is counted in these, so that a pause with Ctrl-Z does not look like a hang.
   constexpr std::chrono::milliseconds tick(2);
   const TemporaryFolder scratch;
@@ -92,15 +98,16 @@ void ProgramRunner::run(std::vector<std::string> words, const std::filesystem::p
     if (interrupted != nullptr && *interrupted) throw Unsupported("interrupted");
     if (waited > timeout)
       throw UsageError(fmt::format("'{}' timed out after {}; raise --timeout{}", words[0],
-                                   format_duration(timeout.count()), last_lines(log)));
+                                   format_duration(timeout.count()), last_words(log)));
     std::this_thread::sleep_for(tick);
   }
   if (ending->si_code != CLD_EXITED)
     throw UsageError(fmt::format("'{}' crashed ({}){}", words[0], strsignal(ending->si_status),
-                                 last_lines(log)));
+                                 last_words(log)));
   if (ending->si_status != 0)
     throw UsageError(fmt::format("'{}' failed with exit code {}{}", words[0], ending->si_status,
-                                 last_lines(log)));
+                                 last_words(log)));
+  return last_lines(log);
 }
 
 }  // namespace vkbench

@@ -1,6 +1,7 @@
 #include "gpu/abilities.hpp"
 
 #include "gpu/gpu.hpp"
+#include "gpu/quirks.hpp"
 #include "program/features.hpp"
 
 namespace vkbench::gpu {
@@ -130,6 +131,7 @@ program::Abilities find_abilities(const PhysicalDevice& physical) {
   VKBENCH_NEWER_FEATURES(VKBENCH_NOTE)
 #undef VKBENCH_NOTE
   abilities.headers_version = headers_version();
+  abilities.quirks = find_quirks(physical);
   return abilities;
 }
 

@@ -42,6 +42,7 @@ vk::raii::CommandBuffer Context::begin_commands() const {
 
 Completion Context::run_and_wait(vk::CommandBuffer commands, const void* submit_chain) {
   const vk::SubmitInfo submit = submit_info(commands).setPNext(submit_chain);
+  host_sees_all_writes_ = false;
   ++activity().changes;  // One guarded call can hold many of these
   const auto limit = static_cast<std::uint64_t>(timeout_.count());
   device_.resetFences(*fence_);
@@ -52,6 +53,7 @@ Completion Context::run_and_wait(vk::CommandBuffer commands, const void* submit_
 }
 
 Completion Context::run_and_idle(vk::CommandBuffer commands) {
+  host_sees_all_writes_ = false;
   if (!watchdog_) watchdog_.emplace();
   const auto completion = std::make_shared<Completion>();
   const auto submit_and_idle = [this, commands, completion] {
@@ -69,6 +71,7 @@ Completion Context::run_and_poll(vk::CommandBuffer commands, const vk::raii::Eve
   // Only the fence can tell of work that ended without setting the event, so it is asked too.
   constexpr std::chrono::milliseconds between_fence_checks(2);
   const vk::SubmitInfo submit = submit_info(commands);
+  host_sees_all_writes_ = false;
   device_.resetFences(*fence_);
   if (event != nullptr) event->reset();
   const auto submitted = HostClock::now();
@@ -118,8 +121,15 @@ void record_barrier(const vk::raii::CommandBuffer& commands, vk::PipelineStageFl
   if (to & Stage::eTransfer)
     barrier.dstAccessMask |= Access::eTransferRead | Access::eTransferWrite;
   if (to & Stage::eDrawIndirect) barrier.dstAccessMask |= Access::eIndirectCommandRead;
-  if (to & Stage::eHost) barrier.dstAccessMask |= Access::eHostRead;
   commands.pipelineBarrier(from, to, {}, barrier, {}, {});
+}
+
+void record_host_barrier(const vk::raii::CommandBuffer& commands, vk::PipelineStageFlags then) {
+  using Stage = vk::PipelineStageFlagBits;
+  using Access = vk::AccessFlagBits;
+  commands.pipelineBarrier(
+      Stage::eComputeShader | Stage::eTransfer, Stage::eHost | then, {},
+      vk::MemoryBarrier(Access::eShaderWrite | Access::eTransferWrite, Access::eHostRead), {}, {});
 }
 
 }  // namespace vkbench::gpu

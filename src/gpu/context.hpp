@@ -55,6 +55,10 @@ class Context : public std::enable_shared_from_this<Context> {
   /// Spins on `event`, which `commands` must end by setting, or on the fence if it is null.
   Completion run_and_poll(vk::CommandBuffer commands, const vk::raii::Event* event);
 
+  /// Call it once a submission that ends with `record_host_barrier` is complete.
+  void note_host_barrier() { host_sees_all_writes_ = true; }
+  bool host_sees_all_writes() const { return host_sees_all_writes_; }
+
  private:
   void spin_on_fence(std::chrono::steady_clock::time_point since);
   [[noreturn]] void time_out();
@@ -66,11 +70,14 @@ class Context : public std::enable_shared_from_this<Context> {
   vk::raii::CommandPool pool_;
   vk::raii::Fence fence_;
   std::optional<Watchdog> watchdog_;
+  bool host_sees_all_writes_ = true;
   std::string failure_;
   std::shared_ptr<Context> immortal_;
 };
 
 void record_barrier(const vk::raii::CommandBuffer& commands, vk::PipelineStageFlags from,
                     vk::PipelineStageFlags to);
+/// Shows the host all that has been written so far, before the stages `then` go on.
+void record_host_barrier(const vk::raii::CommandBuffer& commands, vk::PipelineStageFlags then = {});
 
 }  // namespace vkbench::gpu

@@ -23,6 +23,11 @@ class VulkanDevice final : public Device {
                              [&] { return context_->make<ImageStorage>(transfers_, type); });
   }
 
+  Placement placement_of(const Storage& buffer) const override {
+    return describe_memory_type(context_->physical(),
+                                dynamic_cast<const DeviceStorage&>(buffer).memory_type());
+  }
+
   std::uint64_t address_of(const Storage& buffer) const override {
     return context_->device().getBufferAddressKHR(
                {dynamic_cast<const DeviceStorage&>(buffer).buffer()}) +
@@ -30,9 +35,9 @@ class VulkanDevice final : public Device {
   }
 
   std::shared_ptr<Recording> record(std::span<const program::Step> steps, Resources resources,
-                                    Wait wait, bool timestamps) override {
+                                    RecordingMode mode) override {
     return context_->guarded("recording commands", [&] {
-      return context_->make<VulkanRecording>(pipelines_, steps, resources, wait, timestamps);
+      return context_->make<VulkanRecording>(pipelines_, steps, resources, mode);
     });
   }
 

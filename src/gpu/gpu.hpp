@@ -34,6 +34,12 @@ struct Completion {
   std::vector<std::uint64_t> ticks{};
 };
 
+struct RecordingMode {
+  Wait wait = Wait::fence;
+  bool timestamps = false;
+  bool for_host = false;  ///< It is not complete until the host may read what it wrote
+};
+
 /// A command buffer and the way that it is waited for.
 class Recording {
  public:
@@ -55,10 +61,12 @@ class Device {
   /// With guard bytes at both ends, which the offsets in steps do not count.
   virtual std::shared_ptr<Storage> allocate(const program::BufferType& type) = 0;
   virtual std::shared_ptr<Storage> allocate_image(const program::ImageType& type) = 0;
+  /// With no name.
+  virtual Placement placement_of(const Storage& buffer) const = 0;
   /// Of the content of a buffer that was allocated as `addressed`.
   virtual std::uint64_t address_of(const Storage& buffer) const = 0;
   virtual std::shared_ptr<Recording> record(std::span<const program::Step> steps,
-                                            Resources resources, Wait wait, bool timestamps) = 0;
+                                            Resources resources, RecordingMode mode) = 0;
 
   /// Runs `submissions` once for each pass that the counters need, calling `before_pass` first.
   /// Throws Unsupported if the profiling lock cannot be had.
@@ -93,9 +101,14 @@ class Instance {
 /// Those that vkbench was built with, such as "Vulkan headers 1.3.239".
 std::string headers_version();
 
-/// Opens the Vulkan loader, under the Khronos validation layer if asked. That is slow, so while the
-/// instance lives, every call gives the same one.
-std::shared_ptr<Instance> load_vulkan(bool validate);
+struct InstanceOptions {
+  bool validate = false;  ///< Under the Khronos validation layer
+  bool counters = false;  ///< Each device uses a queue that has them, though it may be a slower one
+};
+
+/// Opens the Vulkan loader. That is slow, so while the instance lives, every call gives the same
+/// one.
+std::shared_ptr<Instance> load_vulkan(InstanceOptions options);
 /// For a process that will compile a great many shaders, and use each once. They would overflow
 /// NVIDIA's cache, which then takes minutes to close. Call it before `load_vulkan`.
 void bypass_shader_disk_cache();

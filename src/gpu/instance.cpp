@@ -41,11 +41,12 @@ vk::raii::Context open_loader() {
 
 class VulkanInstance final : public Instance, public std::enable_shared_from_this<VulkanInstance> {
  public:
-  explicit VulkanInstance(bool validate) {
+  explicit VulkanInstance(InstanceOptions options) {
     try {
-      create(validate);
+      create(options.validate);
       for (vk::raii::PhysicalDevice& handle : vk::raii::PhysicalDevices(instance_)) {
-        physical_.emplace_back(std::move(handle), static_cast<std::uint32_t>(devices_.size()));
+        physical_.emplace_back(std::move(handle), static_cast<std::uint32_t>(devices_.size()),
+                               options.counters);
         devices_.push_back(physical_.back().info());
       }
     } catch (const vk::LayerNotPresentError&) {
@@ -101,6 +102,8 @@ class VulkanInstance final : public Instance, public std::enable_shared_from_thi
       // Debian 12's layer looks across submissions only when asked this way.
       setenv("VK_LAYER_ENABLES", "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT",
              0);
+      // Debian 13's leaves out what shaders read and write, unless it is asked.
+      setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "true", 0);
     }
     instance_ = vk::raii::Instance(loader_, info.setPEnabledExtensionNames(extensions));
     if (validate) listen();
@@ -144,7 +147,7 @@ std::string headers_version() {
                      VK_HEADER_VERSION);
 }
 
-std::shared_ptr<Instance> load_vulkan(bool validate) {
+std::shared_ptr<Instance> load_vulkan(InstanceOptions options) {
   const Watched watched(Outsider::driver, "loading the Vulkan driver");
   static std::weak_ptr<Instance> loaded;
   std::shared_ptr<Instance> instance = loaded.lock();
@@ -152,7 +155,7 @@ std::shared_ptr<Instance> load_vulkan(bool validate) {
     const Watched unloading(Outsider::driver, "unloading the Vulkan driver");
     delete last;
   };
-  if (!instance) loaded = instance = {new VulkanInstance(validate), unload};
+  if (!instance) loaded = instance = {new VulkanInstance(options), unload};
   return instance;
 }
 

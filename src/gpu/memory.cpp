@@ -52,35 +52,64 @@ vk::BufferUsageFlags more_usage_for(const program::BufferType& type) {
 
 }  // namespace
 
-std::pair<vk::raii::DeviceMemory, vk::MemoryPropertyFlags> allocate_memory(
+std::pair<vk::raii::DeviceMemory, std::uint32_t> allocate_memory(
     const Context& context, const vk::MemoryRequirements& needs, Memory memory, bool addressed) {
   const auto properties = context.physical().handle().getMemoryProperties();
   const std::uint32_t type = choose_memory_type(properties, needs.memoryTypeBits, memory);
   const vk::MemoryAllocateFlagsInfo with_address(vk::MemoryAllocateFlagBits::eDeviceAddress);
   return {context.device().allocateMemory({needs.size, type, addressed ? &with_address : nullptr}),
-          properties.memoryTypes[type].propertyFlags};
+          type};
+}
+
+Placement describe_memory_type(const PhysicalDevice& physical, std::uint32_t type) {
+  const auto properties = physical.handle().getMemoryProperties();
+  const vk::MemoryType& about = properties.memoryTypes[type];
+  Placement placement{.type = type,
+                      .heap = about.heapIndex,
+                      .heap_bytes = properties.memoryHeaps[about.heapIndex].size};
+  for (const auto& [property, name] : {std::pair{Property::eDeviceLocal, "device-local"},
+                                       {Property::eHostVisible, "host-visible"},
+                                       {Property::eHostCoherent, "coherent"},
+                                       {Property::eHostCached, "cached"}})
+    if (about.propertyFlags & property) placement.properties.emplace_back(name);
+  return placement;
 }
 
 Allocation::Allocation(Context& context, std::uint64_t size, Memory memory,
                        vk::BufferUsageFlags more_usage)
     : device_(&context.device()),
       buffer_(*device_, vk::BufferCreateInfo({}, size, buffer_usage | more_usage)) {
-  vk::MemoryPropertyFlags flags;
-  std::tie(memory_, flags) = allocate_memory(
-      context, buffer_.getMemoryRequirements(), memory,
+  const vk::MemoryRequirements needs = buffer_.getMemoryRequirements();
+  std::tie(memory_, type_) = allocate_memory(
+      context, needs, memory,
       static_cast<bool>(more_usage & vk::BufferUsageFlagBits::eShaderDeviceAddress));
   buffer_.bindMemory(*memory_, 0);
-  coherent_ = static_cast<bool>(flags & Property::eHostCoherent);
-  if (flags & Property::eHostVisible)
-    mapped_ = static_cast<std::byte*>(memory_.mapMemory(0, VK_WHOLE_SIZE));
+  bytes_ = needs.size;
+  const vk::raii::PhysicalDevice& physical = context.physical().handle();
+  const auto flags = physical.getMemoryProperties().memoryTypes[type_].propertyFlags;
+  if (!(flags & Property::eHostVisible)) return;
+  mapped_ = static_cast<std::byte*>(memory_.mapMemory(0, VK_WHOLE_SIZE));
+  if (!(flags & Property::eHostCoherent))
+    atom_bytes_ = physical.getProperties().limits.nonCoherentAtomSize;
 }
 
-void Allocation::flush() const {
-  if (!coherent_) device_->flushMappedMemoryRanges({{*memory_, 0, VK_WHOLE_SIZE}});
+vk::MappedMemoryRange Allocation::atoms_around(std::uint64_t offset, std::uint64_t bytes) const {
+  const std::uint64_t start = offset / atom_bytes_ * atom_bytes_;
+  return {*memory_, start, std::min(round_up(offset + bytes, atom_bytes_), bytes_) - start};
 }
 
-void Allocation::invalidate() const {
-  if (!coherent_) device_->invalidateMappedMemoryRanges({{*memory_, 0, VK_WHOLE_SIZE}});
+void Allocation::write(std::uint64_t offset, std::span<const std::byte> bytes) const {
+  // A flush writes back whole atoms, whose other bytes must be up to date.
+  if (atom_bytes_ != 0)
+    for (const std::uint64_t edge : {offset, offset + bytes.size()})
+      if (edge % atom_bytes_ != 0) device_->invalidateMappedMemoryRanges(atoms_around(edge, 0));
+  std::memcpy(mapped_ + offset, bytes.data(), bytes.size());
+  if (atom_bytes_ != 0) device_->flushMappedMemoryRanges(atoms_around(offset, bytes.size()));
+}
+
+void Allocation::read(std::uint64_t offset, std::span<std::byte> bytes) const {
+  if (atom_bytes_ != 0) device_->invalidateMappedMemoryRanges(atoms_around(offset, bytes.size()));
+  std::memcpy(bytes.data(), mapped_ + offset, bytes.size());
 }
 
 template <class Body>
@@ -104,37 +133,23 @@ void HostTransfers::with_staging(Body body) {
 
 void HostTransfers::write(const Allocation& to, std::uint64_t offset,
                           std::span<const std::byte> bytes) {
-  if (to.mapped() != nullptr) {
-    return with_driver([&] {
-      // A flush writes back whole cache lines, whose other bytes must be up to date.
-      to.invalidate();
-      std::memcpy(to.mapped() + offset, bytes.data(), bytes.size());
-      to.flush();
-    });
-  }
+  if (to.is_mapped()) return with_driver([&] { to.write(offset, bytes); });
   with_staging([&](const Allocation& staging) {
-    std::memcpy(staging.mapped(), bytes.data(), bytes.size());
-    with_driver([&] {
-      staging.flush();
-      transfer(staging.buffer(), to.buffer(), {0, offset, bytes.size()});
-    });
+    staging.write(0, bytes);
+    with_driver([&] { transfer(staging.buffer(), to.buffer(), {0, offset, bytes.size()}); });
   });
 }
 
 void HostTransfers::read(const Allocation& from, std::uint64_t offset, std::span<std::byte> bytes) {
-  if (from.mapped() != nullptr) {
+  if (from.is_mapped()) {
     return with_driver([&] {
-      transfer();
-      from.invalidate();
-      std::memcpy(bytes.data(), from.mapped() + offset, bytes.size());
+      if (!context_->host_sees_all_writes()) transfer();
+      from.read(offset, bytes);
     });
   }
   with_staging([&](const Allocation& staging) {
-    with_driver([&] {
-      transfer(from.buffer(), staging.buffer(), {offset, 0, bytes.size()});
-      staging.invalidate();
-    });
-    std::memcpy(bytes.data(), staging.mapped(), bytes.size());
+    with_driver([&] { transfer(from.buffer(), staging.buffer(), {offset, 0, bytes.size()}); });
+    staging.read(0, bytes);
   });
 }
 
@@ -153,12 +168,12 @@ void HostTransfers::make_ready(vk::Image image, const vk::ImageSubresourceRange&
 }
 
 void HostTransfers::transfer(vk::Buffer from, vk::Buffer to, const vk::BufferCopy& region) {
-  using Stage = vk::PipelineStageFlagBits;
   commands_ = context_->begin_commands();
   if (region.size > 0) commands_.copyBuffer(from, to, region);
-  record_barrier(commands_, Stage::eComputeShader | Stage::eTransfer, Stage::eHost);
+  record_host_barrier(commands_);
   commands_.end();
   context_->run_and_wait(*commands_);
+  context_->note_host_barrier();
 }
 
 DeviceStorage::DeviceStorage(Context& context, std::shared_ptr<HostTransfers> transfers,

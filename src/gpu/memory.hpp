@@ -9,10 +9,12 @@
 
 namespace vkbench::gpu {
 
-/// Memory of the type that fits best, and that type's properties.
-std::pair<vk::raii::DeviceMemory, vk::MemoryPropertyFlags> allocate_memory(
+/// Memory of the type that fits best, and that type's index.
+std::pair<vk::raii::DeviceMemory, std::uint32_t> allocate_memory(
     const Context& context, const vk::MemoryRequirements& needs, Memory memory,
     bool addressed = false);
+
+Placement describe_memory_type(const PhysicalDevice& physical, std::uint32_t type);
 
 /// A buffer with memory of its own, mapped if the host can see it.
 class Allocation {
@@ -21,17 +23,23 @@ class Allocation {
              vk::BufferUsageFlags more_usage = {});
 
   vk::Buffer buffer() const { return *buffer_; }
-  /// Null if the host cannot see it.
-  std::byte* mapped() const { return mapped_; }
-  void flush() const;
-  void invalidate() const;
+  bool is_mapped() const { return mapped_ != nullptr; }
+  std::uint32_t memory_type() const { return type_; }
+
+  // These two go through the mapping, and keep the host's cache in step for those bytes alone.
+  void write(std::uint64_t offset, std::span<const std::byte> bytes) const;
+  void read(std::uint64_t offset, std::span<std::byte> bytes) const;
 
  private:
+  vk::MappedMemoryRange atoms_around(std::uint64_t offset, std::uint64_t bytes) const;
+
   const vk::raii::Device* device_;
   vk::raii::DeviceMemory memory_{nullptr};
   vk::raii::Buffer buffer_;
   std::byte* mapped_ = nullptr;
-  bool coherent_ = false;
+  std::uint32_t type_ = 0;
+  std::uint64_t bytes_ = 0;
+  std::uint64_t atom_bytes_ = 0;  ///< The unit of a flush; 0 if the memory is coherent
 };
 
 /// Moves bytes between the host and a device's allocations, outside any timed span. Threads take
@@ -73,6 +81,7 @@ class DeviceStorage : public Storage {
     transfers_->read(allocation_, offset, bytes);
   }
   vk::Buffer buffer() const { return allocation_.buffer(); }
+  std::uint32_t memory_type() const { return allocation_.memory_type(); }
   /// Null unless it is a texel buffer.
   vk::BufferView texels() const { return *texels_; }
 

@@ -12,8 +12,6 @@ namespace {
 
 using Vulkan12 = vk::PhysicalDeviceVulkan12Features;
 
-constexpr const char* portability_subset = "VK_KHR_portability_subset";
-
 DeviceType device_type(vk::PhysicalDeviceType type) {
   switch (type) {
     case vk::PhysicalDeviceType::eDiscreteGpu: return DeviceType::discrete;
@@ -60,7 +58,8 @@ Struct features_of(const vk::raii::PhysicalDevice& device) {
 
 }  // namespace
 
-PhysicalDevice::PhysicalDevice(vk::raii::PhysicalDevice handle, std::uint32_t index)
+PhysicalDevice::PhysicalDevice(vk::raii::PhysicalDevice handle, std::uint32_t index,
+                               bool for_counters)
     : handle_(std::move(handle)) {
   info_.index = index;
   describe_basics();
@@ -68,7 +67,7 @@ PhysicalDevice::PhysicalDevice(vk::raii::PhysicalDevice handle, std::uint32_t in
   for (const vk::ExtensionProperties& extension : handle_.enumerateDeviceExtensionProperties())
     offered_extensions_.emplace(extension.extensionName.data());
   describe_details();
-  choose_queue();
+  choose_queue(for_counters);
   choose_features();
   info_.abilities = std::make_shared<program::Abilities>(find_abilities(*this));
 }
@@ -118,19 +117,26 @@ void PhysicalDevice::describe_details() {
   if (offered_extensions_.contains(VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME)) {
     const auto driver = properties<vk::PhysicalDeviceDriverProperties>();
     info_.driver = driver.driverName.data();
+    driver_ = static_cast<VkDriverId>(driver.driverID);
     // vulkan.hpp spells this one MesaV3Dv.
-    const bool v3dv = static_cast<VkDriverId>(driver.driverID) == VK_DRIVER_ID_MESA_V3DV;
-    info_.driver_id = v3dv ? "MesaV3DV" : vk::to_string(driver.driverID);
+    info_.driver_id =
+        driver_ == VK_DRIVER_ID_MESA_V3DV ? "MesaV3DV" : vk::to_string(driver.driverID);
     if (driver.driverInfo.front() != '\0') info_.driver_version = driver.driverInfo.data();
   }
 }
 
-void PhysicalDevice::choose_queue() {
+void PhysicalDevice::choose_queue(bool for_counters) {
   const std::vector<vk::QueueFamilyProperties> families = handle_.getQueueFamilyProperties();
+  // AMD's and Intel's drivers count only on the graphics queue.
+  const auto can_count = [&](const vk::QueueFamilyProperties& family) {
+    const auto index = static_cast<std::uint32_t>(&family - families.data());
+    return offers(VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME) &&
+           !handle_.enumerateQueueFamilyPerformanceQueryCountersKHR(index).first.empty();
+  };
   // A queue without graphics has less state to carry: on NVIDIA it launches 1.3 µs sooner.
-  const auto rank = [](const vk::QueueFamilyProperties& family) {
+  const auto rank = [&](const vk::QueueFamilyProperties& family) {
     return std::array{static_cast<bool>(family.queueFlags & vk::QueueFlagBits::eCompute),
-                      family.timestampValidBits > 0,
+                      for_counters && can_count(family), family.timestampValidBits > 0,
                       !(family.queueFlags & vk::QueueFlagBits::eGraphics)};
   };
   const auto best = std::ranges::max_element(families, {}, rank);
@@ -215,11 +221,6 @@ void PhysicalDevice::choose_features() {
   enable_extension(VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME);
   enable_extension(VK_EXT_SAMPLER_FILTER_MINMAX_EXTENSION_NAME);
   enable_extension(portability_subset);  // Obligatory where it is offered
-}
-
-bool PhysicalDevice::has_cheap_events() const {
-  // On V3D setting one is a kernel job, and a portability driver need not have them at all.
-  return info_.driver_id != "MesaV3DV" && !offered_extensions_.contains(portability_subset);
 }
 
 vk::raii::Device PhysicalDevice::create_device() const {

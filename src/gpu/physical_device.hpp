@@ -11,16 +11,18 @@
 
 namespace vkbench::gpu {
 
+inline constexpr const char* portability_subset = "VK_KHR_portability_subset";
+
 /// A physical device, described, with every optional feature that a kernel might use picked out.
 class PhysicalDevice {
  public:
-  PhysicalDevice(vk::raii::PhysicalDevice handle, std::uint32_t index);
+  PhysicalDevice(vk::raii::PhysicalDevice handle, std::uint32_t index, bool for_counters);
 
   const vk::raii::PhysicalDevice& handle() const { return handle_; }
   const DeviceInfo& info() const { return info_; }
   std::uint32_t queue_family() const { return queue_family_; }
   std::uint32_t api_version() const { return api_version_; }
-  bool has_cheap_events() const;
+  VkDriverId driver() const { return driver_; }
   bool offers(const std::string& extension) const {
     return offered_extensions_.contains(extension);
   }
@@ -35,7 +37,7 @@ class PhysicalDevice {
  private:
   void describe_basics();
   void describe_details();
-  void choose_queue();
+  void choose_queue(bool for_counters);
   void choose_features();
   // These give false if the device does not offer it.
   bool enable_extension(const std::string& name);
@@ -48,6 +50,7 @@ class PhysicalDevice {
   DeviceInfo info_;
   std::uint32_t queue_family_ = 0;
   std::uint32_t api_version_ = 0;
+  VkDriverId driver_ = VK_DRIVER_ID_MAX_ENUM;
   std::set<std::string> offered_extensions_;
   std::set<std::string> extensions_;
   vk::PhysicalDeviceFeatures2 features_;

@@ -3,21 +3,25 @@
 #include <algorithm>
 
 #include "core/names.hpp"
+#include "program/abilities.hpp"
 
 namespace vkbench::gpu {
 
 VulkanRecording::VulkanRecording(Context& context, std::shared_ptr<Pipelines> pipelines,
                                  std::span<const program::Step> steps, Resources resources,
-                                 Wait wait, bool timestamps)
-    : context_(&context), wait_(wait), encoder_(context, std::move(pipelines), steps, resources) {
-  if (timestamps)
+                                 RecordingMode mode)
+    : context_(&context), mode_(mode), encoder_(context, std::move(pipelines), steps, resources) {
+  if (mode.timestamps)
     encode_with_timestamps(steps);
   else
     for (const program::Step& step : steps) encoder_.encode(step);
-  if (wait == Wait::poll && context.physical().has_cheap_events()) {
+  if (mode.wait == Wait::poll && !program::quirks_of(context.physical().info()).costly_events)
     finished_ = context.device().createEvent({});
-    encoder_.commands().setEvent(*finished_, encoder_.stages());
-  }
+  // An event makes nothing visible by itself, and waits only for the stages that it names.
+  if (mode.for_host)
+    record_host_barrier(encoder_.commands(),
+                        *finished_ ? encoder_.stages() : vk::PipelineStageFlags());
+  if (*finished_) encoder_.commands().setEvent(*finished_, encoder_.stages());
   encoder_.commands().end();
 }
 
@@ -32,24 +36,36 @@ void VulkanRecording::encode_with_timestamps(std::span<const program::Step> step
   const vk::raii::CommandBuffer& commands = encoder_.commands();
   std::uint32_t stamp = 0;
   commands.resetQueryPool(*stamps_, 0, stamp_count_);
-  commands.writeTimestamp(Stage::eBottomOfPipe, *stamps_, stamp++);
+  bool is_copying = false;
+  const auto write_stamp = [&] {
+    // Only where it is needed, since the barrier's own cost falls inside the span.
+    if (std::exchange(is_copying, false) &&
+        program::quirks_of(context_->physical().info()).stamps_pass_copies)
+      commands.pipelineBarrier(Stage::eTransfer, Stage::eBottomOfPipe, {}, vk::MemoryBarrier(), {},
+                               {});
+    commands.writeTimestamp(Stage::eBottomOfPipe, *stamps_, stamp++);
+  };
+  write_stamp();
   for (const program::Step& step : steps) {
-    if (starts_pass(step)) commands.writeTimestamp(Stage::eBottomOfPipe, *stamps_, stamp++);
+    if (starts_pass(step)) write_stamp();
     encoder_.encode(step);
+    is_copying = !std::holds_alternative<program::Dispatch>(step.command) ||
+                 (is_copying && step.order == Order::overlapping);
   }
-  commands.writeTimestamp(Stage::eBottomOfPipe, *stamps_, stamp);
+  write_stamp();
 }
 
 Completion VulkanRecording::submit() {
   const vk::CommandBuffer commands = *encoder_.commands();
-  if (wait_ == Wait::fence) return context_->run_and_wait(commands);
-  if (wait_ == Wait::queue_idle) return context_->run_and_idle(commands);
+  if (mode_.wait == Wait::fence) return context_->run_and_wait(commands);
+  if (mode_.wait == Wait::queue_idle) return context_->run_and_idle(commands);
   return context_->run_and_poll(commands, *finished_ ? &finished_ : nullptr);
 }
 
 Completion VulkanRecording::run() {
   return context_->guarded("running work on the device", [&] {
     Completion completion = submit();
+    if (mode_.for_host) context_->note_host_barrier();
     if (stamp_count_ == 0) return completion;
     constexpr std::size_t stride = sizeof(std::uint64_t);
     auto [status, ticks] = stamps_.getResults<std::uint64_t>(0, stamp_count_, stamp_count_ * stride,
@@ -60,8 +76,8 @@ Completion VulkanRecording::run() {
 }
 
 std::string VulkanRecording::wait_name() const {
-  if (wait_ == Wait::fence) return fence_wait_name;
-  if (wait_ == Wait::queue_idle) return queue_idle_wait_name;
+  if (mode_.wait == Wait::fence) return fence_wait_name;
+  if (mode_.wait == Wait::queue_idle) return queue_idle_wait_name;
   return *finished_ ? "polled event" : "polled fence";
 }
 

@@ -7,8 +7,7 @@ namespace vkbench::gpu {
 class VulkanRecording final : public Recording {
  public:
   VulkanRecording(Context& context, std::shared_ptr<Pipelines> pipelines,
-                  std::span<const program::Step> steps, Resources resources, Wait wait,
-                  bool timestamps);
+                  std::span<const program::Step> steps, Resources resources, RecordingMode mode);
 
   Completion run() override;
   std::string wait_name() const override;
@@ -18,7 +17,7 @@ class VulkanRecording final : public Recording {
   Completion submit();
 
   Context* context_;
-  Wait wait_;
+  RecordingMode mode_;
   vk::raii::Event finished_{nullptr};
   vk::raii::QueryPool stamps_{nullptr};
   std::uint32_t stamp_count_ = 0;

@@ -6,7 +6,7 @@ vkbench_library(harness
     case_choice.cpp case_run.cpp harness.cpp identity.cpp schedule.cpp screening.cpp turn_order.cpp
     execute/borrowing.cpp execute/device_job.cpp execute/held_resource.cpp execute/host_job.cpp
     execute/job.cpp execute/shared_contents.cpp
-    profile/counters.cpp profile/profile.cpp
+    profile/counters.cpp profile/profile.cpp profile/registers.cpp
     system/board.cpp system/device_choice.cpp system/free_memory.cpp system/host.cpp
     system/spread_threads.cpp
     timing/cache_evictor.cpp timing/case_timer.cpp timing/clock_kernels.cpp timing/device_clock.cpp

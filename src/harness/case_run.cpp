@@ -7,6 +7,7 @@
 #include "core/closeness.hpp"
 #include "harness/execute/background.hpp"
 #include "harness/identity.hpp"
+#include "harness/profile/registers.hpp"
 #include "harness/verify/inspection.hpp"
 #include "program/limits.hpp"
 #include "program/lower.hpp"
@@ -113,11 +114,12 @@ void CaseRun::fail(Status status, const std::string& reason) {
 
 void CaseRun::plan() {
   const DeviceInfo& device = context_->device->info();
-  program::Program program = program::lower(definition_->prepare, device);
+  const auto fits = std::bind_front(fits_in_registers, std::ref(*context_->device));
+  program::Program program = program::lower(definition_->prepare, device, fits);
   result_.on = program.device_work() != nullptr ? Processor::gpu : Processor::cpu;
   require_fit(program, device, context_->machine.free_host_bytes());
   if (definition_->beside) {
-    program::Program beside = program::lower(definition_->beside, device);
+    program::Program beside = program::lower(definition_->beside, device, fits);
     require_fit(beside, device, context_->machine.free_host_bytes());
     beside_ = std::move(beside);
   }
@@ -144,8 +146,9 @@ std::vector<Data> CaseRun::shared_data() const {
 
 std::uint64_t CaseRun::footprint(const CaseRun* other) const {
   if (!program_) return 0;
+  const DeviceInfo& device = context_->device->info();
   std::uint64_t bytes =
-      program::footprint(*program_) + (beside_ ? program::footprint(*beside_) : 0);
+      program::footprint(*program_, device) + (beside_ ? program::footprint(*beside_, device) : 0);
   if (checking_ == Checking::on_device)
     for (const Data& copy : master_copies(*program_)) bytes += copy.size();
   const std::vector<Data> others = other != nullptr ? other->shared_data() : std::vector<Data>{};
@@ -254,7 +257,9 @@ bool CaseRun::passes_after_timing() {
 
 void CaseRun::profile(const program::DeviceWork& work) {
   if (context_->settings.shader_stats) result_.shader_stats = shader_stats(work, *context_->device);
-  counters_.read(dynamic_cast<DeviceJob&>(*running_->job), result_);
+  auto& job = dynamic_cast<DeviceJob&>(*running_->job);
+  result_.memory = job.shown_placements();
+  counters_.read(job, result_);
 }
 
 void CaseRun::take_round() {

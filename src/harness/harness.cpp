@@ -10,6 +10,7 @@
 #include "harness/system/board.hpp"
 #include "harness/system/device_choice.hpp"
 #include "harness/system/host.hpp"
+#include "program/abilities.hpp"
 #include "program/features.hpp"
 
 namespace vkbench::harness {
@@ -44,9 +45,11 @@ std::vector<std::string> opening_warnings(const Settings& settings, const Device
         "{} is a software device, not a GPU, so its times say nothing about one; install your "
         "GPU's Vulkan driver, or pass --require-gpu to make this an error",
         device.name));
+  if (const std::string& faults = program::quirks_of(device).known_faults; !faults.empty())
+    warnings.push_back(faults);
   if (settings.validate && !settings.verify_only)
     warnings.emplace_back("the validation layer slows every submission; time without --validate");
-  if (settings.counters && counters.indices().empty()) warnings.push_back(counters.excuse());
+  if (settings.counters && counters.indices().empty()) warnings.push_back(counters.excuse(device));
   if (settings.shader_stats && !has(device, program::Feature::pipelineExecutableInfo))
     warnings.emplace_back(
         "no shader statistics: this driver lacks VK_KHR_pipeline_executable_properties; try "

@@ -34,6 +34,8 @@ struct Settings {
   std::vector<std::string> variants;                 ///< Empty for all
   std::optional<std::vector<std::string>> counters;  ///< Patterns; none for the driver's preset
   std::optional<std::filesystem::path> dump;         ///< A folder that exists
+
+  gpu::InstanceOptions instance_options() const { return {validate, counters.has_value()}; }
 };
 
 /// Makes rivals of the cases that share a label. They use the same memory, and take brief rounds

@@ -33,7 +33,10 @@ Case copy_case(std::string variant, const Data& data, Memory from, Memory to, Co
           .prepare =
               [=](Bench& bench) {
                 const Buffer source = bench.input(data, from);
-                copy(bench, source, bench.output({.expected = data, .memory = to}));
+                const Buffer target = bench.output({.expected = data, .memory = to});
+                bench.show_memory(source, "from");
+                bench.show_memory(target, "to");
+                copy(bench, source, target);
                 if (within_device)
                   bench.note("read + written");
                 else if (bench.device().unified_memory)

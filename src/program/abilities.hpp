@@ -4,12 +4,13 @@
 #include <set>
 #include <string>
 
+#include "program/quirks.hpp"
 #include "program/resource.hpp"
 #include "spirv/needs.hpp"
 
 namespace vkbench::program {
 
-/// What a device offers to users' shaders, beyond what DeviceInfo tells.
+/// What is known of a device, beyond what DeviceInfo tells.
 struct Abilities {
   std::map<spirv::TexelFormat, TexelUses> image_uses;
   std::map<spirv::TexelFormat, TexelUses> texel_buffer_uses;
@@ -30,11 +31,15 @@ struct Abilities {
   /// Extensions that the device has, and that the Vulkan headers of this build predate.
   std::set<std::string, std::less<>> beyond_headers;
   std::string headers_version;
+
+  Quirks quirks;
 };
 
 inline const Abilities& abilities_of(const DeviceInfo& device) {
   static const Abilities none;
   return device.abilities ? *device.abilities : none;
 }
+
+inline const Quirks& quirks_of(const DeviceInfo& device) { return abilities_of(device).quirks; }
 
 }  // namespace vkbench::program

@@ -107,10 +107,21 @@ void require_resource(const Resource& resource, const DeviceInfo& device) {
     throw Unsupported("needs the feature bufferDeviceAddress, which this device lacks");
 }
 
+std::uint64_t shared_bytes_of_all_groups(const Steps& steps) {
+  std::uint64_t bytes = 0;
+  for (const Step& step : steps)
+    if (const auto* dispatch = std::get_if<Dispatch>(&step.command))
+      bytes += dispatch->pipeline->needs.shared_bytes * dispatch->groups;
+  return bytes;
+}
+
 }  // namespace
 
-std::uint64_t footprint(const Program& program) {
+std::uint64_t footprint(const Program& program, const DeviceInfo& device) {
+  constexpr std::uint64_t most_recordings = 2;  // The timed one, and another way of waiting
   std::uint64_t bytes = 0;
+  if (program.device_work() != nullptr && quirks_of(device).shared_memory_in_ram)
+    bytes += most_recordings * shared_bytes_of_all_groups(program.device_work()->steps);
   for (const Resource& resource : program.resources)
     bytes += (resource.bytes() + 2 * guard_bytes) *
              (1 + (resource.in_place() ? 1 : 0) + (resource.image() != nullptr ? 1 : 0));
@@ -143,11 +154,11 @@ void require_fit(const Program& program, const DeviceInfo& device, std::uint64_t
     require_steps(work->twin, device);
     for (const Resource& resource : program.resources) require_resource(resource, device);
     if (!device.unified_memory)
-      require_bytes(footprint(program), device.memory_bytes, "of device memory");
+      require_bytes(footprint(program, device), device.memory_bytes, "of device memory");
   }
   // The host also holds the inputs and the expected outputs.
   const std::uint64_t copies = work != nullptr && !device.unified_memory ? 1 : 2;
-  require_bytes(footprint(program) * copies, free_host_bytes, "of free host memory");
+  require_bytes(footprint(program, device) * copies, free_host_bytes, "of free host memory");
 }
 
 }  // namespace vkbench::program

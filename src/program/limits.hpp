@@ -6,8 +6,8 @@
 namespace vkbench::program {
 
 /// The bytes that a program's resources take, with the copies that in-place ones are restored from
-/// and that images are checked in.
-std::uint64_t footprint(const Program& program);
+/// and that images are checked in, and with any shared memory that the device keeps in RAM.
+std::uint64_t footprint(const Program& program, const DeviceInfo& device);
 
 /// The first feature or limit that keeps a shader from running on `device`, whatever it is given.
 std::optional<Shortfall> find_shortfall(const spirv::Needs& needs, const DeviceInfo& device);

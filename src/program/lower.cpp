@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "program/limits.hpp"
 #include "program/slicing.hpp"
 
 namespace vkbench::program {
@@ -21,7 +22,8 @@ Resource lower_buffer(const Workload::Declaration& buffer, std::size_t index) {
           .description = buffer.name.empty() ? fmt::format("buffer {} ({})", index, role)
                                              : fmt::format("{} '{}'", role, buffer.name),
           .initial = buffer.initial,
-          .answer = buffer.output};
+          .answer = buffer.output,
+          .shown_as = buffer.shown_as};
 }
 
 PipelineKey key_of(const vkbench::Dispatch& dispatch) {
@@ -45,6 +47,16 @@ PipelineKey key_of(const vkbench::Dispatch& dispatch) {
          slot.uniform ? DescriptorType::uniform_buffer : DescriptorType::storage_buffer});
   }
   return key;
+}
+
+Pipeline pipeline_of(const Shader& shader, const PipelineKey& key) {
+  return {.key = key,
+          .name = std::string(shader.name),
+          .needs = shader.needs != nullptr
+                       ? *shader.needs
+                       : spirv::find_needs(shader.spirv, key.entry, key.constants),
+          .users_own = shader.needs != nullptr,
+          .owner = shader.owner};
 }
 
 class Lowering {
@@ -93,18 +105,9 @@ class Lowering {
   }
 
   std::shared_ptr<const Pipeline> pipeline_for(const vkbench::Dispatch& dispatch) {
-    const Shader& shader = dispatch.shader;
     const PipelineKey key = key_of(dispatch);
     std::shared_ptr<Pipeline>& pipeline = pipelines_[key];
-    if (!pipeline)
-      pipeline = std::make_shared<Pipeline>(
-          Pipeline{.key = key,
-                   .name = std::string(shader.name),
-                   .needs = shader.needs != nullptr
-                                ? *shader.needs
-                                : spirv::find_needs(shader.spirv, key.entry, key.constants),
-                   .users_own = shader.needs != nullptr,
-                   .owner = shader.owner});
+    if (!pipeline) pipeline = std::make_shared<Pipeline>(pipeline_of(dispatch.shader, key));
     std::uint64_t& shared_bytes = pipeline->needs.shared_bytes;
     shared_bytes = std::max<std::uint64_t>(shared_bytes, dispatch.shared_bytes);
     return pipeline;
@@ -145,8 +148,11 @@ const char* role_name(Resource::Role role) {
   return names.at(static_cast<std::size_t>(role));
 }
 
-Program lower(const Prepare& prepare, const DeviceInfo& device) {
-  Bench bench(device);
+Program lower(const Prepare& prepare, const DeviceInfo& device, const FitsInRegisters& fits) {
+  Bench bench(device, [&](const vkbench::Dispatch& dispatch) {
+    const Pipeline pipeline = pipeline_of(dispatch.shader, key_of(dispatch));
+    return !find_shortfall(pipeline.needs, device) && (!fits || fits(pipeline));
+  });
   if (prepare) prepare(bench);
   const Workload& workload = bench.workload();
   if (workload.lowered) return *workload.lowered;

@@ -15,8 +15,11 @@ struct MalformedCase : std::logic_error {
 /// Such as "output", for a resource's description.
 const char* role_name(Resource::Role role);
 
+/// Asks the driver's compiler, for Bench::suits.
+using FitsInRegisters = std::function<bool(const Pipeline&)>;
+
 /// What `prepare` declares for `device`. It allocates nothing and checks no limit. Throws
 /// MalformedCase, and whatever `prepare` throws.
-Program lower(const Prepare& prepare, const DeviceInfo& device);
+Program lower(const Prepare& prepare, const DeviceInfo& device, const FitsInRegisters& fits = {});
 
 }  // namespace vkbench::program

@@ -78,6 +78,7 @@ struct Resource {
   std::optional<Output> answer{};
   DescribeMismatch describe_mismatch{};
   std::vector<AddressSlot> addresses{};  ///< In its initial content
+  std::string shown_as{};                ///< See Bench::show_memory
 
   /// Of its content, as the host sees it.
   std::uint64_t bytes() const { return bytes_of(type); }

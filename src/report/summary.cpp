@@ -80,6 +80,25 @@ std::string standing_text(const analysis::Standings& standings, const Result& ro
   return standings.is_best(row) ? "best" : slower ? format_figure(*slower) + 'x' : "";
 }
 
+std::string memory_type_text(const Placement& placement) {
+  return fmt::format("memory type {}{} in heap {} ({})", placement.type,
+                     placement.properties.empty()
+                         ? ""
+                         : fmt::format(" ({})", fmt::join(placement.properties, ", ")),
+                     placement.heap, format_size(placement.heap_bytes));
+}
+
+std::string memory_text(const Result& result) {
+  std::string text;
+  for (const Placement& placement : result.memory)
+    text += (text.empty() ? "" : " ") + placement.name + ' ' + memory_type_text(placement);
+  return text;
+}
+
+std::string and_memory(const std::string& text, const Result& result) {
+  return text + (text.empty() || result.memory.empty() ? "" : "; ") + memory_text(result);
+}
+
 std::string share_text(const Roofline& roofline) {
   return fmt::format("{:.0f}% of the {} limit", 100 * roofline.share, name_of(roofline.bound));
 }

@@ -35,6 +35,13 @@ std::vector<std::string> rate_texts(const Result& result);
 /// "best", or how many times slower the row is than that. Empty if it is in no contest.
 std::string standing_text(const analysis::Standings& standings, const Result& row);
 
+/// Such as "memory type 1 (device-local) in heap 0 (80 GiB)".
+std::string memory_type_text(const Placement& placement);
+/// That for each buffer that the case shows, after its name, on one line. Empty if there is none.
+std::string memory_text(const Result& result);
+/// `text`, and then that line.
+std::string and_memory(const std::string& text, const Result& result);
+
 /// Such as "88% of the launch limit".
 std::string share_text(const Roofline& roofline);
 

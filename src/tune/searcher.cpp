@@ -43,7 +43,7 @@ class Searcher {
         send_(send),
         ledger_(stint.ledgers[stint.size]),
         means_(task.make_means()),
-        vulkan_(gpu::load_vulkan(task.settings.validate)),
+        vulkan_(gpu::load_vulkan(task.settings.instance_options())),
         screening_(machine_, task.settings, *task.interrupted),
         suite_(new_suite()) {
     const DeviceInfo& device = screening_.device();

@@ -8,7 +8,8 @@ namespace vkbench::worker {
 
 void work_on(const Assignment& assignment, const harness::Progress& earlier, const Send& send) {
   const std::vector<harness::Request> requests = assignment.make_requests();
-  const std::shared_ptr<gpu::Instance> vulkan = gpu::load_vulkan(assignment.settings.validate);
+  const std::shared_ptr<gpu::Instance> vulkan =
+      gpu::load_vulkan(assignment.settings.instance_options());
   harness::SteadyStopwatch stopwatch = assignment.stopwatch;
   std::vector<std::string> names;
   std::size_t done = earlier.cases.size();

@@ -39,6 +39,20 @@ def test_software_and_unverified_are_always_said(vkbench: Vkbench, form: str) ->
     assert "\x1b" not in frank
 
 
+@pytest.mark.parametrize("form", ["table", "csv", "markdown", "junit", "gbench", "gha", "html"])
+def test_a_copy_names_the_memory_at_each_end(vkbench: Vkbench, form: str) -> None:
+    upload = ["memcpy", "--variant", "upload", "-i", "1", "--no-heat", "--json", "run.json"]
+    (result,) = vkbench.json(*upload, env=vkbench.fault("discrete")).results
+    assert [(end["name"], end["type"], end["heap"], end["properties"]) for end in result["memory"]] == [
+        ("from", 1, 1, ["host-visible", "coherent"]),
+        ("to", 0, 0, ["device-local"]),
+    ]
+    assert vkbench("report", "run.json", "--format", form, "-o", "out").code == 0
+    text = (vkbench.folder / "out").read_text().replace("\\", "")
+    assert "memory type 1 (host-visible, coherent) in heap 1" in text
+    assert ("from type 1 to type 0" if form == "table" else "to memory type 0 (device-local)") in text
+
+
 def test_csv(vkbench: Vkbench) -> None:
     run = sample()
     case(run).update(status="mismatch", reason='at 3, "here"')  # Its time must not get through
@@ -70,6 +84,9 @@ def test_junit(vkbench: Vkbench, status: str, element: str, total: str) -> None:
     assert (suite.get("tests"), suite.get(total)) == ("3", "1")
     first, _, last = suite.findall("testcase")
     assert (first.get("name"), float(first.attrib["time"])) == (HOSTILE, 183680e-9)
+    assert float(suite.attrib["time"]) == pytest.approx(
+        sum(float(each.attrib["time"]) for each in suite.findall("testcase"))
+    )
     assert (last[0].tag, last[0].get("message")) == (element, f"{status}: {HOSTILE}\\x01")
 
 

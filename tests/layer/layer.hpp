@@ -19,6 +19,7 @@ Faults failure_faults();
 Faults clock_faults();
 Faults shape_faults();
 Faults counter_faults();
+Faults driver_faults();
 
 /// From the environment; empty if it is not set.
 std::string variable(const char* name);

@@ -94,6 +94,15 @@ void drop_coherence(VkPhysicalDeviceMemoryProperties& memory) {
   memory.memoryTypes[0].propertyFlags &= ~VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 }
 
+/// Flushing takes time in proportion to the range, so it must be about what was touched.
+void copy_range(const VkMappedMemoryRange& range, void* to, const void* from) {
+  constexpr VkDeviceSize chunk = 4 << 20;
+  const VkDeviceSize bytes = std::min(range.size, shadows[range.memory].copy.size() - range.offset);
+  if (bytes > chunk + 512) announce("a flush of more than one chunk");
+  std::memcpy(static_cast<char*>(to) + range.offset, static_cast<const char*>(from) + range.offset,
+              bytes);
+}
+
 Hooks hooks() {
   return edit_memory<drop_coherence>() +
          HOOK(vkAllocateMemory,
@@ -111,12 +120,12 @@ Hooks hooks() {
          HOOK(vkFlushMappedMemoryRanges,
               [](auto /*handle*/, auto /*count*/, auto range) {
                 const Shadow& shadow = shadows[range->memory];
-                std::memcpy(shadow.real, shadow.copy.data(), shadow.copy.size());
+                copy_range(*range, shadow.real, shadow.copy.data());
                 return VK_SUCCESS;
               }) +
          HOOK(vkInvalidateMappedMemoryRanges, [](auto /*handle*/, auto /*count*/, auto range) {
            Shadow& shadow = shadows[range->memory];
-           std::memcpy(shadow.copy.data(), shadow.real, shadow.copy.size());
+           copy_range(*range, shadow.copy.data(), shadow.real);
            return VK_SUCCESS;
          });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 
 #include "gpu/gpu.hpp"
@@ -41,6 +42,10 @@ class Vulkan final : public gpu::Instance, public harness::Stopwatch {
   std::uint64_t most_allocated_bytes() const { return most_allocated_; }
   void on_dispatch(std::function<void(const program::Dispatch&, gpu::Resources)> action) {
     on_dispatch_ = std::move(action);
+  }
+
+  void report(const std::string& shader, ShaderStat stat) {
+    shader_stats_[shader].push_back(std::move(stat));
   }
 
   Nanoseconds now() override { return now_; }
@@ -102,12 +107,13 @@ class Vulkan final : public gpu::Instance, public harness::Stopwatch {
     std::shared_ptr<Storage> allocate_image(const program::ImageType& /*type*/) override {
       throw Unsupported("no images");
     }
+    Placement placement_of(const Storage& /*buffer*/) const override { return {}; }
     std::uint64_t address_of(const Storage& /*buffer*/) const override {
       throw Unsupported("no addresses");
     }
     std::shared_ptr<gpu::Recording> record(std::span<const program::Step> steps,
-                                           gpu::Resources resources, Wait /*wait*/,
-                                           bool /*timestamps*/) override {
+                                           gpu::Resources resources,
+                                           gpu::RecordingMode /*mode*/) override {
       return std::make_shared<Recording>(*vulkan_, steps, resources);
     }
     gpu::CounterReadings read_counters(std::span<const std::uint32_t> /*counters*/,
@@ -117,8 +123,8 @@ class Vulkan final : public gpu::Instance, public harness::Stopwatch {
       throw Unsupported("no counters");
     }
     void compile_ahead(const program::Pipeline& /*pipeline*/) override {}
-    std::vector<ShaderStat> shader_stats(const program::Pipeline& /*pipeline*/) override {
-      return {};
+    std::vector<ShaderStat> shader_stats(const program::Pipeline& pipeline) override {
+      return vulkan_->shader_stats_[pipeline.name];
     }
 
    private:
@@ -127,6 +133,7 @@ class Vulkan final : public gpu::Instance, public harness::Stopwatch {
 
   std::vector<DeviceInfo> devices_{modest_gpu()};
   std::function<void(const program::Dispatch&, gpu::Resources)> on_dispatch_ = [](auto&&...) {};
+  std::map<std::string, std::vector<ShaderStat>> shader_stats_;
   Nanoseconds now_{};
   std::uint64_t allocated_ = 0;
   std::uint64_t most_allocated_ = 0;

@@ -148,6 +148,17 @@ TEST(Sampler, AFasterClockSeenLaterCondemnsEarlierRounds) {
   EXPECT_FALSE(time.rounds.front().kept);
 }
 
+TEST(Sampler, OneShortCanaryCondemnsNothing) {
+  for (const int short_one : {1, 50}) {
+    FakeGpu gpu;
+    gpu.slowdown = [calls = 0, short_one]() mutable { return ++calls == short_one ? 0.5 : 1.0; };
+    const auto [time, sagged] = gpu.measure();
+    EXPECT_EQ(time.canary_best_ns, 48'000);
+    EXPECT_EQ(dropped_rounds(time), 0);
+    EXPECT_FALSE(sagged);
+  }
+}
+
 TEST(Sampler, ExactCountsSurviveRetakes) {
   FakeGpu gpu;
   gpu.work_ns = 5e6;

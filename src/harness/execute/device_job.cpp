@@ -79,7 +79,7 @@ program::Steps DeviceJob::image_copies(
 }
 
 std::shared_ptr<gpu::Recording> DeviceJob::record_aside(const program::Steps& steps) const {
-  return steps.empty() ? nullptr : target_.device->record(steps, storage_, Wait::fence, false);
+  return steps.empty() ? nullptr : target_.device->record(steps, storage_, {});
 }
 
 void DeviceJob::prepare_restoring() {
@@ -123,7 +123,7 @@ void DeviceJob::fill_undefined() {
 }
 
 Nanoseconds DeviceJob::time(std::span<const program::Step> steps) {
-  const auto done = target_.device->record(steps, storage_, Wait::fence, false)->run();
+  const auto done = target_.device->record(steps, storage_, {})->run();
   return done.completed - done.submitted;
 }
 
@@ -188,6 +188,14 @@ RecordedRun DeviceJob::record(const RunMode& mode) {
           .submissions = static_cast<std::uint32_t>(timed.size())};
 }
 
+bool DeviceJob::has_mapped_output() const {
+  const auto is_mapped_output = [this](const program::Resource& resource) {
+    return resource.role == program::Resource::Role::output && resource.image() == nullptr &&
+           (resource.memory() == Memory::host || target_.device->info().unified_memory);
+  };
+  return work_->twin.empty() && std::ranges::any_of(linked_->program.resources, is_mapped_output);
+}
+
 std::vector<DeviceJob::Submission> DeviceJob::record_submissions(const program::Steps& once,
                                                                  const RunMode& mode) {
   program::Steps steps;
@@ -197,7 +205,8 @@ std::vector<DeviceJob::Submission> DeviceJob::record_submissions(const program::
   std::vector<Submission> submissions;
   for (const program::Steps& part : cut_into_submissions(steps, costs_)) {
     Submission& submission = submissions.emplace_back();
-    submission.recording = target_.device->record(part, storage_, mode.wait, mode.timestamps);
+    submission.recording =
+        target_.device->record(part, storage_, {mode.wait, mode.timestamps, has_mapped_output()});
     for (const program::Step& step : part)
       if (submission.passes.empty() || !step.pass.empty()) submission.passes.push_back(step.pass);
   }
@@ -239,6 +248,14 @@ Sample DeviceJob::run_with_copies(std::span<const Submission> submissions) {
     resource.read_into(downloads_[index]);
   }
   return {.host_ns = Nanoseconds(std::chrono::steady_clock::now() - start).count()};
+}
+
+std::vector<Placement> DeviceJob::shown_placements() const {
+  std::vector<Placement> placements;
+  for (const HeldResource& resource : resources())
+    if (const std::string& name = resource.declared().shown_as; !name.empty())
+      placements.emplace_back(target_.device->placement_of(*resource.storage())).name = name;
+  return placements;
 }
 
 gpu::CounterReadings DeviceJob::read_counters(std::span<const std::uint32_t> counters) {

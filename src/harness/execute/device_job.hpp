@@ -36,6 +36,7 @@ class DeviceJob final : public Job {
   void send_images() override;
   void fetch_images() override;
 
+  std::vector<Placement> shown_placements() const;
   gpu::CounterReadings read_counters(std::span<const std::uint32_t> counters);
 
  private:
@@ -65,6 +66,8 @@ class DeviceJob final : public Job {
   void fill_undefined();
   void rehearse();
   Nanoseconds time(std::span<const program::Step> steps);
+  /// True if the timed work leaves a result where the host would read it directly.
+  bool has_mapped_output() const;
   std::vector<Submission> record_submissions(const program::Steps& once, const RunMode& mode);
   Sample run(std::span<const Submission> submissions, bool timestamps) const;
   Sample run_with_copies(std::span<const Submission> submissions);

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <regex>
 
+#include "program/abilities.hpp"
+
 namespace vkbench::harness {
 namespace {
 
@@ -81,9 +83,8 @@ CounterSet::CounterSet(std::vector<CounterInfo> offered, std::span<const std::st
     if (chosen[index]) indices_.push_back(index);
 }
 
-std::string CounterSet::excuse() const {
-  if (offered_.empty())
-    return "no counters: this driver lacks VK_KHR_performance_query; use its vendor's profiler";
+std::string CounterSet::excuse(const DeviceInfo& device) const {
+  if (offered_.empty()) return "no counters: " + program::quirks_of(device).why_no_counters;
   return "no counters: this driver has no preset; pick from `vkbench counters` with "
          "--counters=PATTERN";
 }

@@ -19,7 +19,7 @@ class CounterSet {
 
   const std::vector<std::uint32_t>& indices() const { return indices_; }
   /// Why it is empty, and the remedy.
-  std::string excuse() const;
+  std::string excuse(const DeviceInfo& device) const;
 
   /// `values` are for `operations` operations of `items` each, which took `seconds` each if timed.
   std::vector<Counter> present(std::span<const Value> values, std::uint32_t operations,

@@ -34,8 +34,13 @@ CaseTimer::CaseTimer(RunContext& context, const Timing& timing, const program::P
       recordings_(&recordings),
       in_turns_(in_turns) {
   const Settings& settings = context.settings;
-  const RunMode mode = main_mode(timing, program, context);
-  span_ns_ = shortest_span_ns();
+  const Sample fastest = fastest_of_a_few();
+  if (timestamps_miss_work(fastest)) {
+    stamps_miss_work_ = true;
+    recordings.main = job.record(current_mode());
+  }
+  const RunMode mode = current_mode();
+  span_ns_ = span_of(fastest);
   const double shortfall = least_steps_in_span * resolution_ns() / std::max(span_ns_, 1.0);
   if (shortfall > 1 && settings.cache == Cache::warm && !program.has_twin() &&
       !restores_between_runs()) {
@@ -71,25 +76,45 @@ bool CaseTimer::restores_between_runs() const {
          std::ranges::any_of(program_->resources, &program::Resource::in_place);
 }
 
-double CaseTimer::resolution_ns() const {
-  return main_mode(*timing_, *program_, *context_).timestamps ? context_->clock.resolution_ns()
-                                                              : host_resolution_ns;
+RunMode CaseTimer::current_mode() const {
+  RunMode mode = main_mode(*timing_, *program_, *context_);
+  mode.timestamps = mode.timestamps && !stamps_miss_work_;
+  return mode;
 }
 
-/// The fastest of a few runs, since any may be held up. They also show the clock's step.
-double CaseTimer::shortest_span_ns() const {
-  double span_ns = std::numeric_limits<double>::max();
+double CaseTimer::resolution_ns() const {
+  return current_mode().timestamps ? context_->clock.resolution_ns() : host_resolution_ns;
+}
+
+double CaseTimer::span_of(const Sample& sample) const {
+  return current_mode().timestamps ? sample.device_ns.value_or(0) : sample.host_ns;
+}
+
+/// The least time by each clock, since any run may be held up. The runs also show the clock's step.
+Sample CaseTimer::fastest_of_a_few() const {
+  Sample fastest{HUGE_VAL, HUGE_VAL};
   const auto worth_another = [&](int runs) {
-    return runs == 0 || (runs < 8 && span_ns < long_work_ns) ||
-           (runs < 3 && span_ns < 20 * long_work_ns);
+    return runs == 0 || (runs < 8 && span_of(fastest) < long_work_ns) ||
+           (runs < 3 && span_of(fastest) < 20 * long_work_ns);
   };
   for (int runs = 0; worth_another(runs); ++runs) {
     if (restores_between_runs()) job_->restore();
     const Sample sample = recordings_->main.run();
-    const bool stamped = main_mode(*timing_, *program_, *context_).timestamps;
-    span_ns = std::min(span_ns, stamped ? sample.device_ns.value_or(0) : sample.host_ns);
+    fastest = {std::min(fastest.host_ns, sample.host_ns),
+               std::min(*fastest.device_ns, sample.device_ns.value_or(0))};
   }
-  return span_ns;
+  return fastest;
+}
+
+/// True if neither the timestamps nor the cost of submitting come near explaining the round trip.
+bool CaseTimer::timestamps_miss_work(const Sample& fastest) const {
+  constexpr double margin = 4;
+  constexpr double least_telling_ns = 200e3;
+  const RunMode mode = current_mode();
+  const double unexplained_ns =
+      (fastest.host_ns - margin * span_of(fastest)) / recordings_->main.submissions;
+  return mode.timestamps && unexplained_ns > least_telling_ns &&
+         unexplained_ns > margin * context_->clock_kernels.overhead_ns(mode.wait);
 }
 
 Sampler::Take CaseTimer::source(const RecordedRun& recorded, std::uint32_t batch) const {
@@ -129,7 +154,8 @@ std::vector<std::string> CaseTimer::warnings(const Measurement& measurement) con
     warnings.push_back(fmt::format(
         "timed by the host's clock, with the cost of submitting, because {}; a larger size makes "
         "that matter less",
-        context_->clock.complaint()));
+        stamps_miss_work_ ? "the device's timestamps leave out most of the work"
+                          : context_->clock.complaint()));
   if (time.clock == Clock::device &&
       time.summary.median_ns > 1.25 * time.round_trip_median_ns.value_or(HUGE_VAL))
     warnings.emplace_back(

@@ -22,7 +22,8 @@ class CaseTimer {
   };
 
   /// Runs the job a few times, to see how it must be timed. It adds to `recordings`, and replaces
-  /// the main one with a batch if it is too short for the clock. All the arguments must outlive it.
+  /// the main one if it is too short for the clock, or its timestamps are. All the arguments must
+  /// outlive it.
   CaseTimer(RunContext& context, const Timing& timing, const program::Program& program, Job& job,
             Recordings& recordings, bool in_turns);
   CaseTimer(const CaseTimer&) = delete;
@@ -42,8 +43,11 @@ class CaseTimer {
  private:
   bool on_device() const { return program_->device_work() != nullptr; }
   bool restores_between_runs() const;
+  RunMode current_mode() const;
   double resolution_ns() const;
-  double shortest_span_ns() const;
+  double span_of(const Sample& sample) const;
+  Sample fastest_of_a_few() const;
+  bool timestamps_miss_work(const Sample& fastest) const;
   Sampler::Take source(const RecordedRun& recorded, std::uint32_t batch) const;
 
   RunContext* context_;
@@ -52,6 +56,7 @@ class CaseTimer {
   Job* job_;
   const Recordings* recordings_;
   bool in_turns_;
+  bool stamps_miss_work_ = false;
   double span_ns_ = 0;
   std::uint32_t batch_ = 1;
   std::optional<Sampler> sampler_;

@@ -51,6 +51,16 @@ double ClockKernels::canary_noise_ns() {
   return target_.clock->trusted() ? 2 * target_.clock->resolution_ns() : waking_from_a_fence_ns;
 }
 
+double ClockKernels::overhead_ns(Wait wait) const {
+  const StandaloneRun brief(chain(1, 1), target_, {.wait = wait, .timestamps = true});
+  std::vector<double> overheads_ns(9);
+  for (double& ns : overheads_ns) {
+    const Sample sample = brief.recorded().run();
+    ns = sample.host_ns - sample.device_ns.value_or(0);
+  }
+  return median(std::move(overheads_ns));
+}
+
 void ClockKernels::load() {
   constexpr double burst_ns = 4e6;
   constexpr std::uint64_t most_groups = 1 << 20;

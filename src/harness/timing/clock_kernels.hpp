@@ -16,6 +16,8 @@ class ClockKernels final : public ClockControls {
   double canary_ns() override;
   double canary_noise_ns() override;
   void load() override;
+  /// The usual part of a round trip that falls outside its timestamps.
+  double overhead_ns(Wait wait) const;
 
  private:
   OpenDevice target_;

@@ -2,14 +2,16 @@
 
 #include <numeric>
 
+#include "program/abilities.hpp"
+
 namespace vkbench::harness {
 
 DeviceClock::DeviceClock(const DeviceInfo& device)
     : period_ns_(device.timestamp_period_ns),
       mask_(device.timestamp_bits >= 64 ? ~std::uint64_t{0}
-                                        : (std::uint64_t{1} << device.timestamp_bits) - 1),
-      // On V3D a timestamp is the CPU's clock, read after waking from the job before.
-      floor_ns_(device.driver_id == "MesaV3DV" ? 20'000 : 0) {
+                                        : (std::uint64_t{1} << device.timestamp_bits) - 1) {
+  if (program::quirks_of(device).racing_timestamps)
+    distrust_ = "this driver may start the work before it takes the first timestamp";
   if (device.timestamp_bits == 0) distrust_ = "this device has no timestamps";
 }
 
@@ -64,7 +66,7 @@ std::string DeviceClock::complaint() const {
 }
 
 double DeviceClock::resolution_ns() const {
-  return std::max({floor_ns_, period_ns_, static_cast<double>(step_ticks_) * period_ns_});
+  return std::max(period_ns_, static_cast<double>(step_ticks_) * period_ns_);
 }
 
 }  // namespace vkbench::harness

@@ -34,7 +34,6 @@ class DeviceClock {
 
   double period_ns_;
   std::uint64_t mask_;
-  double floor_ns_;
   std::uint64_t step_ticks_ = 0;
   std::optional<Previous> previous_;
   std::string distrust_;

@@ -21,7 +21,11 @@ constexpr int recoveries_before_giving_up = 2;
 
 double ClockGovernor::read() {
   const double canary = controls_->canary_ns();
-  best_ns_ = std::min(best_ns_.value_or(canary), canary);
+  // One reading can be short by a fault of the timer, and would then condemn every later round.
+  if (const std::optional<double> previous = std::exchange(previous_ns_, canary)) {
+    const double held = std::max(*previous, canary);
+    best_ns_ = std::min(best_ns_.value_or(held), held);
+  }
   return canary;
 }
 

@@ -34,6 +34,7 @@ class ClockGovernor {
   double read_after(double busy_share);
 
   bool steady(double canary_ns) const;
+  /// The least that two readings in a row have both reached.
   std::optional<double> best_ns() const { return best_ns_; }
 
  private:
@@ -48,6 +49,7 @@ class ClockGovernor {
   bool heated_ = false;
   Nanoseconds busy_until_ = Nanoseconds::min();
   int failed_recoveries_ = 0;
+  std::optional<double> previous_ns_;
   std::optional<double> best_ns_;
 };
 

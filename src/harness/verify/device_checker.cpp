@@ -175,7 +175,7 @@ DeviceChecker::DeviceChecker(HeldResources resources, const OpenDevice& target)
         static_cast<std::uint32_t>(std::ranges::count_if(steps, [](const program::Step& step) {
           return std::holds_alternative<program::Dispatch>(step.command);
         }));
-    return target.device->record(steps, storage, Wait::fence, false);
+    return target.device->record(steps, storage, {});
   };
   const auto is_undefined = [](const HeldResource& held) {
     return held.declared().starts_undefined() && held.declared().bytes() > 0;

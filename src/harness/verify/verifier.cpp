@@ -48,7 +48,7 @@ Checking choose_checking(const program::Program& program, const DeviceInfo& devi
                          std::uint64_t free_host_bytes) {
   if (program.device_work() == nullptr || device.is_software() || !has_answer(program))
     return Checking::on_host;
-  std::uint64_t bytes = program::footprint(program);
+  std::uint64_t bytes = program::footprint(program, device);
   for (const Data& copy : master_copies(program)) bytes += copy.size();
   // Others use the memory too, and a case that fits must not fail for the sake of its checks.
   const std::uint64_t room = device.unified_memory

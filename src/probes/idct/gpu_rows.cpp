@@ -18,28 +18,36 @@ constexpr Shape block_shape{"block", &shaders::idct_block, 1};
 constexpr Shape staged_shape{"staged", &shaders::idct_staged, 1};
 constexpr Shape columns_shape{"columns", &shaders::idct_columns, 8};
 
-const Shape& tuned_shape(const DeviceInfo& device, const Frame& frame) {
-  // Vulkan does not tell the size of the register file. V3D's cannot hold a block.
+Dispatch dispatch_of(const Frame& frame, const Shape& shape, Buffer coefficients, Buffer pixels) {
+  constexpr std::uint32_t workgroup_size = 128;  // Every device allows it
+  return {.shader = *shape.shader,
+          .groups = ceil_div(frame.blocks() * shape.invocations_per_block, workgroup_size),
+          .workgroup_size = workgroup_size,
+          .constants = {frame.blocks_per_row(), frame.blocks()},
+          .buffers = {coefficients, pixels},
+          .push = {frame.blocks(), 4}};
+}
+
+const Shape& tuned_shape(const Bench& bench, const Frame& frame) {
+  const DeviceInfo& device = bench.device();
   constexpr std::uint32_t broadcom = 0x14e4;
-  if (device.vendor_id == broadcom) return stepwise_shape;
-  if (device.is_software()) return block_shape;  // Barriers are dear there
+  if (device.vendor_id == broadcom) return stepwise_shape;  // Made to run four threads there
+  if (device.is_software()) return block_shape;             // Barriers are dear there
+  const auto suits = [&](const Shape& shape) {
+    return bench.suits(dispatch_of(frame, shape, {}, {}));
+  };
   // Whole blocks take fewer instructions, which pays once they fill a large GPU a few times over.
   constexpr std::uint32_t blocks_to_fill = 400'000;
   const bool underfilled = device.type == DeviceType::discrete && frame.blocks() < blocks_to_fill;
-  return underfilled && has_features_for(device, *columns_shape.shader) ? columns_shape
-                                                                        : staged_shape;
+  if (underfilled && suits(columns_shape)) return columns_shape;
+  // Each of these takes fewer registers than the one before, and more instructions.
+  if (suits(staged_shape)) return staged_shape;
+  return suits(pairs_shape) ? pairs_shape : stepwise_shape;
 }
 
 void dispatch_shape(Bench& bench, const Frame& frame, const Shape& shape, Buffer coefficients,
                     Buffer pixels) {
-  constexpr std::uint32_t workgroup_size = 128;  // Every device allows it
-  bench.commands().dispatch(
-      {.shader = *shape.shader,
-       .groups = ceil_div(frame.blocks() * shape.invocations_per_block, workgroup_size),
-       .workgroup_size = workgroup_size,
-       .constants = {frame.blocks_per_row(), frame.blocks()},
-       .buffers = {coefficients, pixels},
-       .push = {frame.blocks(), 4}});
+  bench.commands().dispatch(dispatch_of(frame, shape, coefficients, pixels));
 }
 
 void idct_shaped(Bench& bench, const Frame& frame, const Shape& shape) {
@@ -55,7 +63,7 @@ void idct_lanes(Bench& bench, const Frame& frame) {
 
 /// `tuned` with one copy each way, made by whichever processor would make it in a real program.
 void idct_transfer(Bench& bench, const Frame& frame) {
-  const Shape& shape = tuned_shape(bench.device(), frame);
+  const Shape& shape = tuned_shape(bench, frame);
   Output output = frame.pixels();
   output.memory = Memory::host;
   const Buffer host_coefficients = bench.input(frame.coefficients, Memory::host);
@@ -91,7 +99,7 @@ void idct_by_position(Bench& bench, const Frame& frame, const Data& coefficients
 }
 
 void idct_tuned(Bench& bench, const Frame& frame) {
-  const Shape& shape = tuned_shape(bench.device(), frame);
+  const Shape& shape = tuned_shape(bench, frame);
   bench.note(std::string("as ") + shape.name);
   idct_shaped(bench, frame, shape);
 }

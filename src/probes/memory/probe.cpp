@@ -66,7 +66,7 @@ Case latency_case(std::uint64_t size, std::uint64_t seed, const DeviceInfo& devi
                                            .groups = chasers,
                                            .buffers = {bench.output({.expected = sums}),
                                                        bench.input(links), bench.input(starts)},
-                                           .push = {steps / unrolled}});
+                                           .push = {steps / unrolled, 1}});
                 bench.note("one dependent load");
               },
           .role = CaseRole::latency};

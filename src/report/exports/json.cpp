@@ -11,9 +11,10 @@ namespace {
 
 /// What a reader of one row alone must know.
 std::string row_context(const Run& run, const Result& result) {
-  return fmt::format("{}{}", result.status == Status::unverified ? "unverified, " : "",
-                     result.on == Processor::cpu ? "host CPU, beside " : "") +
-         device_line(run.device);
+  return and_memory(
+      fmt::format("{}{}{}", result.status == Status::unverified ? "unverified, " : "",
+                  result.on == Processor::cpu ? "host CPU, beside " : "", device_line(run.device)),
+      result);
 }
 
 Json side_json(const analysis::Side& side) {

@@ -29,6 +29,10 @@ std::string junit_xml(const TestSuite& suite) {
   set(root, "failures", count(failure));
   set(root, "errors", count(error));
   set(root, "skipped", count(skipped));
+  double seconds = 0;
+  for (const Test& test : suite.tests) seconds += test.seconds;
+  for (const pugi::xml_node node : {root, root.parent()})
+    set(node, "time", fmt::format("{:.9f}", seconds));
   for (const Test& test : suite.tests) {
     pugi::xml_node node = root.append_child("testcase");
     set(node, "classname", test.group);

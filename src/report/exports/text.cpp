@@ -54,7 +54,8 @@ CsvRow csv_row(const Run& run, const Result& result) {
           {"driver", driver_of(run.device)},
           {"started", run.started},
           {"run_label", run.label},
-          {"shader_hash", hex(result.shader_hash)}};
+          {"shader_hash", hex(result.shader_hash)},
+          {"memory", memory_text(result)}};
 }
 
 std::string csv_line(const CsvRow& row, auto part) {
@@ -74,7 +75,7 @@ std::vector<std::string> markdown_row(const Result& result) {
               : "",
           time ? name_of(time->clock) : "",
           fmt::to_string(fmt::join(rate_texts(result), ", ")),
-          result.reason.empty() ? result.note : result.reason};
+          and_memory(result.reason.empty() ? result.note : result.reason, result)};
 }
 
 /// The probes' conclusions, the device's summary, and the warnings.
@@ -100,7 +101,7 @@ TestSuite::Test result_test(const Result& result) {
           : result.status == Status::mismatch ? failure
           : result.status == Status::error    ? error
                                               : skipped,
-          message, median_ns / 1e9};
+          and_memory(message, result), median_ns / 1e9};
 }
 
 }  // namespace

@@ -84,6 +84,7 @@ std::string case_remarks(const Result& result) {
   }
   if (result.roofline) add(share_text(*result.roofline));
   add(result.note);
+  add(memory_text(result));
   add(result.reason);
   return html_text(text);
 }

@@ -57,10 +57,9 @@ std::string device_list(std::span<const DeviceInfo> devices, std::optional<std::
 }
 
 std::string counter_list(const DeviceInfo& device, std::span<const CounterInfo> counters,
-                         const Palette& palette) {
+                         const std::string& why_none, const Palette& palette) {
   const std::string heading = device_heading(device, palette) + '\n';
-  if (counters.empty())
-    return heading + "No counters: this driver lacks VK_KHR_performance_query.\n";
+  if (counters.empty()) return heading + wrap("", "No counters: " + why_none + '.');
   constexpr auto left = Grid::Align::left;
   Grid grid({{"name", left}, {"category", left}, {"unit", left}, {"disturbs performance", left}});
   for (const CounterInfo& counter : counters)

@@ -15,6 +15,6 @@ std::string device_list(std::span<const DeviceInfo> devices, std::optional<std::
                         const Palette& palette);
 
 std::string counter_list(const DeviceInfo& device, std::span<const CounterInfo> counters,
-                         const Palette& palette);
+                         const std::string& why_none, const Palette& palette);
 
 }  // namespace vkbench::report

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <span>
 #include <sstream>
 
@@ -101,6 +102,10 @@ void add_time_cells(const Result& result, const Group& group, std::vector<Grid::
 std::string row_note(const Result& result, const Group& group) {
   std::vector<std::string> notes;
   if (!result.note.empty() && result.status != Status::skipped) notes.push_back(result.note);
+  std::vector<std::string> ends;
+  for (const Placement& placement : result.memory)
+    ends.push_back(fmt::format("{} type {}", placement.name, placement.type));
+  if (!ends.empty()) notes.push_back(fmt::to_string(fmt::join(ends, " ")));
   if (const std::optional<Time>& time = result.time) {
     if (!time->wait.empty() && time->clock == Clock::host) notes.push_back(time->wait);
     if (const auto speedup = analysis::speedup_over_scalar(result, group.results, group.verdicts))
@@ -183,6 +188,17 @@ std::string group_table(Group group, const Palette& palette) {
                                Style::dim);
 }
 
+/// Explains the numbers that the rows' notes give.
+std::string memory_legend(std::span<const Result> results, const Palette& palette) {
+  std::map<std::uint32_t, std::string> lines;
+  for (const Result& result : results)
+    for (const Placement& placement : result.memory)
+      lines[placement.type] = wrap("  ", memory_type_text(placement));
+  std::string text;
+  for (const auto& [type, line] : lines) text += line;
+  return text.empty() ? "" : '\n' + palette.paint(text, Style::dim);
+}
+
 std::string summary_table(const Run& run, const Palette& palette) {
   std::string text;
   for (const Topic& topic : device_summary(run))
@@ -216,6 +232,7 @@ std::string result_table(const Run& run, const Palette& palette) {
     text += '\n' +
             (curves ? *curves : group_table(describe_group({first, last}, run.verdicts), palette));
     if (last == run.results.end() || last->probe != first->probe) {
+      text += memory_legend({probe_start, last}, palette);
       text += sweep_bars({probe_start, last}, palette);
       for (const Verdict& verdict : run.verdicts)
         if (verdict.probe == first->probe) text += '\n' + wrap("  ", verdict.text);

@@ -1,9 +1,9 @@
 #include <array>
 #include <cstring>
 
-#include "core/arithmetic.hpp"
-#include "core/names.hpp"
 #include "probes/common/ceilings.hpp"
+#include "probes/peak/matrices.hpp"
+#include "probes/peak/rows.hpp"
 #include "probes/probes.hpp"
 #include "shaders.hpp"
 
@@ -23,15 +23,6 @@ struct Launch {
   std::uint32_t rounds() const { return steps_in_chain / steps_in_round; }
   std::uint64_t steps() const { return groups * workgroup_size * 4 * steps_in_chain; }
 };
-
-Case peak_case(Arithmetic kind, std::uint64_t operations, Prepare prepare) {
-  return {.variant = name_of(kind),
-          .params = {{"operations", operations}},
-          .arithmetic_operations = operations,
-          .arithmetic = name_of(kind),
-          .prepare = std::move(prepare),
-          .role = CaseRole::arithmetic_ceiling};
-}
 
 /// `Given` is the type of the shader's push constants, and `width` is 2 where it works on pairs.
 template <class Given>
@@ -94,43 +85,6 @@ Case integer_peak(Arithmetic kind, const Shader& shader, Launch launch, std::uin
   });
 }
 
-Case matrix_peak(std::uint64_t groups, std::uint64_t seed) {
-  constexpr std::size_t side = 16;
-  constexpr std::size_t cells = side * side;
-  constexpr std::uint32_t rounds = 64;
-  constexpr int repeats = rounds * 16;  // Of each of four products
-  const Data dice = Data::random(4 * cells, seed);
-  const auto cell = [](std::byte die) { return std::to_integer<int>(die) % 3 - 1; };
-
-  const Data factors = Data::of<std::uint16_t>(4 * cells, [=](std::span<std::uint16_t> halves) {
-    constexpr std::array<std::uint16_t, 3> from_minus_one{0xbc00, 0, 0x3c00};
-    std::ranges::transform(*dice.load(), halves.begin(),
-                           [&](std::byte die) { return from_minus_one[cell(die) + 1]; });
-  });
-  const Data results = Data::of<float>(groups * cells, [=](std::span<float> sums) {
-    const Data::Content all = dice.load();
-    // The four products add up to (a0 + a1)(b0 + b1).
-    const auto pair = [&](std::size_t at) { return cell((*all)[at]) + cell((*all)[at + cells]); };
-    for (std::size_t at = 0; at < cells; ++at) {
-      int sum = 0;
-      for (std::size_t k = 0; k < side; ++k)
-        sum += pair(at / side * side + k) * pair(2 * cells + k * side + at % side);
-      sums[at] = static_cast<float>(sum * repeats);
-    }
-    for (std::size_t at = cells; at < sums.size(); ++at) sums[at] = sums[at - cells];
-  });
-  return peak_case(Arithmetic::fp16_matrix, groups * 4 * repeats * 2 * cells * side,
-                   [=](Bench& bench) {
-                     bench.commands().dispatch(
-                         {.shader = shaders::peak_matrix,
-                          .groups = groups,
-                          .workgroup_size = bench.device().subgroup_size,
-                          .buffers = {bench.output({.expected = results}), bench.input(factors)},
-                          .push = {rounds}});
-                     bench.note("16x16x16, fp32 sums");
-                   });
-}
-
 /// What no kernel can beat.
 Case smallest_dispatch(std::uint64_t seed) {
   return {.variant = "dispatch",
@@ -162,7 +116,7 @@ std::vector<Case> peak_cases(const Arguments& arguments, const DeviceInfo& devic
       float_peak<double>(Arithmetic::fp64, shaders::peak_fp64, half),
       integer_peak(Arithmetic::int32, shaders::peak_int32, full, seed, 1, std::multiplies()),
       integer_peak(Arithmetic::int8_dot, shaders::peak_dot, full, seed, 4, dot_of_bytes),
-      matrix_peak(full.groups, seed),
+      matrix_peak(full.groups, seed, device),
       smallest_dispatch(seed)};
   if (arguments.given("invocations"))
     for (Case& row : cases)

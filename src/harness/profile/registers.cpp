@@ -1,0 +1,29 @@
+#include "harness/profile/registers.hpp"
+
+#include "program/features.hpp"
+
+namespace vkbench::harness {
+namespace {
+
+bool shows_lack_of_registers(const ShaderStat& stat) {
+  // Vulkan leaves the names to each driver.
+  constexpr std::array<std::string_view, 6> spills{"Spilled VGPRs",     // RADV
+                                                   "Spill Count",       // ANV
+                                                   "Spills",            // Later ANV, Honeykrisp
+                                                   "Spill Size",        // v3dv
+                                                   "Spills to memory",  // NVK
+                                                   "STP Count"};        // Turnip
+  const double value = as_number(stat.value).value_or(0);
+  // Before it spills, Intel's compiler falls back from 16 lanes to 8.
+  if (stat.name == "Max dispatch width") return value == 8;
+  return value > 0 && std::ranges::count(spills, stat.name) > 0;
+}
+
+}  // namespace
+
+bool fits_in_registers(gpu::Device& device, const program::Pipeline& pipeline) {
+  return !has(device.info(), program::Feature::pipelineExecutableInfo) ||
+         std::ranges::none_of(device.shader_stats(pipeline), shows_lack_of_registers);
+}
+
+}  // namespace vkbench::harness

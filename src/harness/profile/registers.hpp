@@ -1,0 +1,11 @@
+#pragma once
+
+#include "gpu/gpu.hpp"
+
+namespace vkbench::harness {
+
+/// False if the driver's statistics show that it ran out of registers for the shader. The device
+/// must have all that the shader needs.
+bool fits_in_registers(gpu::Device& device, const program::Pipeline& pipeline);
+
+}  // namespace vkbench::harness

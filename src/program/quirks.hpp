@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+namespace vkbench::program {
+
+/// What a driver does that no Vulkan query tells of. docs/drivers.md gives the source of each.
+struct Quirks {
+  bool racing_timestamps = false;     ///< Work may start before the timestamp in front of it
+  bool stamps_pass_copies = false;    ///< A timestamp waits for a copy only after a barrier
+  bool costly_events = false;         ///< Polling one would be slower than polling a fence
+  bool shared_memory_in_ram = false;  ///< A recorded dispatch holds that of all its workgroups
+  std::string known_faults{};         ///< Of this version, with the remedy
+  std::string why_no_counters =
+      "this driver lacks VK_KHR_performance_query; use its vendor's profiler";
+};
+
+}  // namespace vkbench::program

@@ -1,0 +1,47 @@
+#include <gtest/gtest.h>
+
+#include "fake_device.hpp"
+#include "harness/profile/registers.hpp"
+#include "probes/probes.hpp"
+#include "program/abilities.hpp"
+#include "program/limits.hpp"
+#include "program/lower.hpp"
+
+namespace vkbench::program {
+namespace {
+
+Program tuned_idct(fake::Vulkan& vulkan) {
+  const Probe idct = probes::idct();
+  const std::vector<Case> cases = idct.cases({idct.options, {}, 1}, vulkan.info());
+  const std::shared_ptr<gpu::Device> device = vulkan.open(0, {});
+  return lower(std::ranges::find(cases, "tuned", &Case::variant)->prepare, vulkan.info(),
+               std::bind_front(harness::fits_in_registers, std::ref(*device)));
+}
+
+TEST(TunedIdct, GivesWayToAShapeThatFitsInRegisters) {
+  fake::Vulkan vulkan;
+  vulkan.info().features = {"pipelineExecutableInfo"};
+  vulkan.report("idct_staged", {"Spill Count", std::uint64_t{0}});
+  EXPECT_EQ(tuned_idct(vulkan).note, "as staged");
+  vulkan.report("idct_staged", {"Max dispatch width", std::uint64_t{8}});
+  vulkan.report("idct_pairs", {"Max dispatch width", std::uint64_t{16}});
+  EXPECT_EQ(tuned_idct(vulkan).note, "as pairs");
+  vulkan.report("idct_pairs", {"Spills", std::uint64_t{3}});
+  EXPECT_EQ(tuned_idct(vulkan).note, "as stepwise");
+}
+
+TEST(Footprint, CountsSharedMemoryThatIsKeptInRam) {
+  fake::Vulkan vulkan;
+  const Program program = tuned_idct(vulkan);
+  DeviceInfo device = vulkan.info();
+  const std::uint64_t usual = footprint(program, device);
+  auto abilities = std::make_shared<Abilities>();
+  abilities->quirks.shared_memory_in_ram = true;
+  device.abilities = abilities;
+  constexpr std::uint64_t groups = 1920 * 1088 / 64 / 128;
+  constexpr std::uint64_t shared_bytes = 4608;
+  EXPECT_EQ(footprint(program, device) - usual, 2 * groups * shared_bytes);
+}
+
+}  // namespace
+}  // namespace vkbench::program
