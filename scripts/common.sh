@@ -3,13 +3,14 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-# shellcheck disable=SC2034
-build_packages=(
-  g++ cmake ninja-build glslang-tools libvulkan-dev mesa-vulkan-drivers
+library_packages=(
+  glslang-tools libvulkan-dev mesa-vulkan-drivers
   libcli11-dev libfmt-dev libpugixml-dev libhwy-dev libvpx-dev nlohmann-json3-dev zlib1g-dev
   glslang-dev spirv-tools spirv-headers libtomlplusplus-dev libspng-dev
   libboost-math-dev libcereal-dev libfp16-dev
 )
+# shellcheck disable=SC2034
+build_packages=(g++ cmake ninja-build "${library_packages[@]}")
 # shellcheck disable=SC2034
 test_packages=(
   groff-base libgtest-dev librapidcheck-dev python3-pytest vulkan-validationlayers
@@ -31,12 +32,30 @@ install_missing() {
       missing+=("$package")
   done
   ((${#missing[@]})) || return 0
+  require_new_enough  # Now, and again once apt's lists are fresh
   echo "Installing: ${missing[*]}" >&2
   ((EUID == 0)) || sudo=(sudo)
   # One unreachable third-party source must not stop the packages that can be had.
   "${sudo[@]}" apt-get update -qq >&2 || true
+  require_new_enough
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# Stops if a package that is installed, or else that apt would install, is too old to build with.
+require_new_enough() {
+  local pair package least version
+  command -v apt-cache >/dev/null || return 0
+  for pair in g++=4:12 glslang-dev=12 libvulkan-dev=1.3.239; do
+    package=${pair%=*} least=${pair#*=}
+    version=$(LC_ALL=C apt-cache policy "$package" |
+      awk '/^ *(Installed|Candidate): [0-9]/ && !found++ { print $2 }')
+    if [[ -n $version ]] && dpkg --compare-versions "$version" lt "$least"; then
+      echo "This system is too old for vkbench: it has $package ${version#*:}, and ${least#*:} is" \
+        "needed. Use Debian 12, Raspberry Pi OS bookworm, Ubuntu 24.04, or a later release." >&2
+      exit 2
+    fi
+  done
 }
 
 # The largest file takes about 0.9 GB to compile.
@@ -49,7 +68,10 @@ build_jobs() {
 build() {
   local folder=$1 target=$2 generator=()
   shift 2
-  [[ -f $folder/CMakeCache.txt ]] || generator=(-G Ninja)
+  if [[ ! -f $folder/CMakeCache.txt ]]; then
+    require_new_enough
+    generator=(-G Ninja)
+  fi
   if (($#)) || [[ ! -f $folder/build.ninja && ! -f $folder/Makefile ]]; then
     cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >&2
   fi

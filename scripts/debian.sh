@@ -34,12 +34,28 @@ END
   apt-get -qq update >&2
 }
 
-# unpack_debs FOLDER FILE...
-unpack_debs() {
-  local folder=$1 file
-  shift
-  mkdir -p "$folder"
-  for file; do
-    dpkg-deb --fsys-tarfile "$file" | tar -x --keep-directory-symlink -C "$folder"
+# make_sysroot FOLDER ARCHITECTURE SUITE[,SUITE] PACKAGE...
+# Unpacks those packages and all that they need, by preference from the last suite. It does nothing
+# if they are there.
+make_sysroot() (
+  local sysroot=$1 architecture=$2 wanted="${*:2}" suites file
+  IFS=, read -ra suites <<<"$3"
+  shift 3
+  [[ -f $sysroot/packages && $(<"$sysroot/packages") == "$wanted" ]] && return
+  echo "Unpacking for $wanted" >&2
+  debian_apt "$sysroot/apt" "$architecture" "${suites[@]}"
+  apt-get -qq --download-only --target-release "${suites[-1]}" install "$@" >&2
+
+  mkdir -p "$sysroot"/usr/{lib,lib64}
+  ln -sfn usr/lib "$sysroot/lib"
+  ln -sfn usr/lib64 "$sysroot/lib64"
+  for file in "$sysroot"/apt/archives/*.deb; do
+    dpkg-deb --fsys-tarfile "$file" | tar -x --keep-directory-symlink -C "$sysroot"
   done
-}
+  rm -r "$sysroot/apt"
+  # The linker would follow an absolute link out of the folder.
+  find "$sysroot/usr/lib" -lname '/*' | while read -r file; do
+    ln -sfn "$sysroot$(readlink "$file")" "$file"
+  done
+  echo "$wanted" >"$sysroot/packages"
+)

@@ -1,6 +1,7 @@
 """Runs a user's shader beside its wrong twin: the same source, with WRONG defined as 1."""
 
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 import pytest
 from numpy.typing import NDArray
-from support import Argument, Environment, Json, Vkbench
+from support import HAS_NEWER_TOOLS, Argument, Environment, Json, Vkbench
 
 Array = NDArray[Any]
 
@@ -33,9 +34,10 @@ def write_twins(
 
 
 def is_excused(reason: str, old_lacks: str, all_lack: str) -> bool:
-    """lavapipe must run everything that a test does not say it lacks."""
-    lacks = [all_lack] + ([] if "VKBENCH_TEST_NEWER" in os.environ else [old_lacks])
-    return "VKBENCH_TEST_DEVICE" in os.environ or any(each and each in reason for each in lacks)
+    """lavapipe must run everything that a test does not say, by a pattern, that it lacks."""
+    lacks = [all_lack] + ([] if HAS_NEWER_TOOLS else [old_lacks])
+    excused = any(each and re.search(each, reason) for each in lacks)
+    return excused or "VKBENCH_TEST_DEVICE" in os.environ
 
 
 def run_twins(

@@ -98,7 +98,8 @@ def test_cooperative_matrices(vkbench: Vkbench, factor: str) -> None:
         x=as_bfloat16(x) if brain else x.astype("f2"),
         y=x[0] @ x[1],
     )
-    run_twins(vkbench, old_lacks="too old", all_lack="shaderBFloat16" if brain else "")
+    old_lacks = "too old|cooperativeMatrixKHR"
+    run_twins(vkbench, old_lacks=old_lacks, all_lack="shaderBFloat16" if brain else "")
 
 
 def test_bfloat16_values(vkbench: Vkbench) -> None:

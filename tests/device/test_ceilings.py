@@ -4,7 +4,7 @@ import struct
 import zlib
 
 import pytest
-from support import Vkbench
+from support import HAS_NEWER_TOOLS, Vkbench
 
 
 def test_peak_verifies_or_says_what_is_lacking(vkbench: Vkbench) -> None:
@@ -16,8 +16,10 @@ def test_peak_verifies_or_says_what_is_lacking(vkbench: Vkbench) -> None:
         "fp16-matrix": "cooperativeMatrix",
     }
     assert done.variants.keys() == {"fp32", "int32", "dispatch", *needs}
+    features = " ".join(done.json["device"]["features"])  # cooperativeMatrixKHR serves as well
+    assert "cooperativeMatrixKHR" in features or not HAS_NEWER_TOOLS
     for variant, result in done.variants.items():
-        if variant in needs and needs[variant] not in done.json["device"]["features"]:
+        if variant in needs and needs[variant] not in features:
             assert result["status"] == "skipped" and needs[variant] in result["reason"]
         else:
             assert result["status"] == "ok"

@@ -1,0 +1,79 @@
+"""Mesa's drivers for AMD, Qualcomm, NVIDIA and Apple, on stand-in kernels. No shader executes."""
+
+import re
+import shlex
+
+import pytest
+from support import HAS_NEWER_TOOLS, ROOT, Json, Vkbench
+
+# What each one's name holds, its statistic for spills, and what it cannot run.
+GPUS = {
+    "rdna2": ("NAVI21", "Spilled VGPRs", {"fp16-matrix"}),
+    "rdna3": ("NAVI31", "Spilled VGPRs", set()),
+    "adreno": ("Turnip", "STP Count", {"fp16-matrix", "fp64"}),
+    "ampere": ("NVK", "Spills to memory", set()),
+    "m1": ("Apple M1", "Spills", {"fp16-matrix", "fp64"}),
+}
+FEATURES = {"fp16-matrix": "cooperativeMatrix", "fp64": "shaderFloat64"}
+BRIEFLY = ["--verify-only", "--max-time", "1ms"]
+
+
+@pytest.fixture
+def gpu(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> str:
+    name: str = request.param
+    launcher = shlex.join([str(ROOT / "tests" / "shims" / "emulate"), name])
+    monkeypatch.setenv("VKBENCH_TEST_LAUNCHER", launcher)
+    monkeypatch.setenv("VKBENCH_TEST_DEVICE", GPUS[name][0])
+    return name
+
+
+def spills(result: Json, gpu: str) -> list[int]:
+    return [stat["value"] for stat in result["shader_stats"] if stat["name"] == GPUS[gpu][1]]
+
+
+@pytest.mark.parametrize("gpu", GPUS, indirect=True)
+def test_every_probe_compiles_or_is_skipped_and_none_passes(vkbench: Vkbench, gpu: str) -> None:
+    done = vkbench.json("all", *BRIEFLY, "--validate", "--shader-stats")
+    assert done.code == 1
+    assert done.json["validation_errors"] == 0, done.json["warnings"]
+    lacking = GPUS[gpu][2]
+    features = " ".join(done.json["device"]["features"])
+    for result in done.results:
+        variant = result["variant"]
+        if result["on"] == "cpu":
+            continue
+        if "tools that vkbench was built with are too old" in result.get("reason", ""):
+            assert variant == "fp16-matrix" and variant not in lacking and not HAS_NEWER_TOOLS
+            continue
+        assert result["status"] == ("skipped" if variant in lacking else "mismatch"), result
+        if variant in lacking:
+            assert FEATURES[variant] in result["reason"] and FEATURES[variant] not in features
+        elif variant == "tuned" or result["role"].endswith("ceiling"):
+            assert set(spills(result, gpu)) == {0}, result["name"]
+
+
+@pytest.mark.parametrize("gpu", GPUS, indirect=True)
+def test_the_idct_for_large_frames_does_not_spill(vkbench: Vkbench, gpu: str) -> None:
+    large = ["idct", "--width", "8192", "--height", "3136", "--variant", "tuned"]
+    (tuned,) = vkbench.json(*large, *BRIEFLY, "--shader-stats").results
+    assert (tuned["note"], spills(tuned, gpu)) == ("as staged", [0])
+
+
+@pytest.mark.parametrize("gpu", ["rdna2", "rdna3"], indirect=True)
+def test_latency_is_not_that_of_the_scalar_cache(vkbench: Vkbench, gpu: str) -> None:
+    latency = ["memory", "--size", "16K", "--variant", "latency", *BRIEFLY]
+    dumps = vkbench(*latency, env={"RADV_DEBUG": "shaders"}).err.split("\nshader: ")
+    # In a smaller workgroup, V3D would run the chasers in lockstep.
+    (chase,) = (dump for dump in dumps if "workgroup_size: 16, 1, 1" in dump and "disasm:" in dump)
+    code = chase.partition("disasm:")[2]
+    assert len(re.findall(r"^\s*buffer_load_", code, re.M)) > 16
+    assert "s_buffer_load" not in code
+
+
+@pytest.mark.parametrize("gpu", ["rdna2"], indirect=True)
+def test_counters_are_found_on_the_graphics_queue(vkbench: Vkbench, gpu: str) -> None:
+    assert "GPU active cycles" in vkbench("counters").out
+    counted = ["idct", "--variant", "tuned", "--counters=cycles", "--validate"]
+    done = vkbench.json(*counted, *BRIEFLY)
+    assert done.json["validation_errors"] == 0, done.json["warnings"]
+    assert "VK_KHR_performance_query" not in done.err
