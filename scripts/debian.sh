@@ -38,13 +38,13 @@ END
 # Unpacks those packages and all that they need, by preference from the last suite. It does nothing
 # if they are there.
 make_sysroot() (
-  local sysroot=$1 architecture=$2 wanted="${*:2}" suites file
-  IFS=, read -ra suites <<<"$3"
+  local sysroot=$1 architecture=$2 wanted="${*:2}" sources file
+  IFS=, read -ra sources <<<"$3"
   shift 3
   [[ -f $sysroot/packages && $(<"$sysroot/packages") == "$wanted" ]] && return
   echo "Unpacking for $wanted" >&2
-  debian_apt "$sysroot/apt" "$architecture" "${suites[@]}"
-  apt-get -qq --download-only --target-release "${suites[-1]}" install "$@" >&2
+  debian_apt "$sysroot/apt" "$architecture" "${sources[@]}"
+  apt-get -qq --download-only --target-release "${sources[-1]}" install "$@" >&2
 
   mkdir -p "$sysroot"/usr/{lib,lib64}
   ln -sfn usr/lib "$sysroot/lib"
