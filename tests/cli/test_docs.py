@@ -29,6 +29,7 @@ def shortened(command: list[str]) -> list[str]:
     if command[0] not in BENCHMARKS or "--init" in command:
         return command
     few_cases = ["--variant", "tuned"] if command[0] == "all" and "--variant" not in command else []
+    command = [re.sub(r"^2\^2\d$", "2^16", word) for word in command]
     if command[0] in ("ab", "tune"):
         command = re.sub(r" --set n=\d+| --budget \w+", "", " ".join(command)).split()
         command += ["--budget", "1s"] if command[0] == "tune" else []

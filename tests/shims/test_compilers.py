@@ -7,7 +7,7 @@ import pytest
 from support import HAS_NEWER_TOOLS, ROOT, Json, Vkbench
 
 # What each one's name holds, its statistic for spills, and what it cannot run.
-GPUS = {
+GPUS: dict[str, tuple[str, str, set[str]]] = {
     "rdna2": ("NAVI21", "Spilled VGPRs", {"fp16-matrix"}),
     "rdna3": ("NAVI31", "Spilled VGPRs", set()),
     "adreno": ("Turnip", "STP Count", {"fp16-matrix", "fp64"}),
@@ -40,16 +40,24 @@ def test_every_probe_compiles_or_is_skipped_and_none_passes(vkbench: Vkbench, gp
     features = " ".join(done.json["device"]["features"])
     for result in done.results:
         variant = result["variant"]
-        if result["on"] == "cpu":
-            continue
-        if "tools that vkbench was built with are too old" in result.get("reason", ""):
-            assert variant == "fp16-matrix" and variant not in lacking and not HAS_NEWER_TOOLS
-            continue
+        if result["on"] == "cpu" or variant == "fp16-matrix" and variant not in lacking:
+            continue  # The next test has the matrices
         assert result["status"] == ("skipped" if variant in lacking else "mismatch"), result
         if variant in lacking:
             assert FEATURES[variant] in result["reason"] and FEATURES[variant] not in features
         elif variant == "tuned" or result["role"].endswith("ceiling"):
             assert set(spills(result, gpu)) == {0}, result["name"]
+
+
+@pytest.mark.parametrize("gpu", ["rdna3", "ampere"], indirect=True)
+def test_khr_matrices_compile_if_the_tools_allow(vkbench: Vkbench, gpu: str) -> None:
+    done = vkbench.json("peak", "--variant", "fp16-matrix", *BRIEFLY, "--validate", "--shader-stats")
+    (result,) = done.results
+    assert done.json["validation_errors"] == 0, done.json["warnings"]
+    if result["status"] == "skipped" and not HAS_NEWER_TOOLS:
+        assert "which this device has, but the tools" in result["reason"]
+    else:
+        assert (result["status"], spills(result, gpu)) == ("mismatch", [0])
 
 
 @pytest.mark.parametrize("gpu", GPUS, indirect=True)

@@ -102,10 +102,10 @@ void add_time_cells(const Result& result, const Group& group, std::vector<Grid::
 std::string row_note(const Result& result, const Group& group) {
   std::vector<std::string> notes;
   if (!result.note.empty() && result.status != Status::skipped) notes.push_back(result.note);
-  std::vector<std::string> ends;
+  std::string ends;
   for (const Placement& placement : result.memory)
-    ends.push_back(fmt::format("{} type {}", placement.name, placement.type));
-  if (!ends.empty()) notes.push_back(fmt::to_string(fmt::join(ends, " ")));
+    ends += fmt::format("{}{} type {}", ends.empty() ? "" : " ", placement.name, placement.type);
+  if (!ends.empty()) notes.push_back(ends);
   if (const std::optional<Time>& time = result.time) {
     if (!time->wait.empty() && time->clock == Clock::host) notes.push_back(time->wait);
     if (const auto speedup = analysis::speedup_over_scalar(result, group.results, group.verdicts))
