@@ -78,3 +78,10 @@ build() {
   cmake --build "$folder" --target "$target" \
     --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(build_jobs)}" >&2
 }
+
+# prepare_sanitized_tests FOLDER [CMAKE_OPTION...]
+# Builds with the sanitizers, and chooses the tests that are worth running under them.
+prepare_sanitized_tests() {
+  build "$1" all -DVKBENCH_TESTS=ON -DVKBENCH_SANITIZE=ON -DCMAKE_BUILD_TYPE=None "${@:2}"
+  export PYTEST_ADDOPTS=${PYTEST_ADDOPTS-"-m 'not repeat' --one-of-each"}
+}
