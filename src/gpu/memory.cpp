@@ -98,18 +98,14 @@ vk::MappedMemoryRange Allocation::atoms_around(std::uint64_t offset, std::uint64
   return {*memory_, start, std::min(round_up(offset + bytes, atom_bytes_), bytes_) - start};
 }
 
-void Allocation::write(std::uint64_t offset, std::span<const std::byte> bytes) const {
-  // A flush writes back whole atoms, whose other bytes must be up to date.
-  if (atom_bytes_ != 0)
-    for (const std::uint64_t edge : {offset, offset + bytes.size()})
-      if (edge % atom_bytes_ != 0) device_->invalidateMappedMemoryRanges(atoms_around(edge, 0));
-  std::memcpy(mapped_ + offset, bytes.data(), bytes.size());
-  if (atom_bytes_ != 0) device_->flushMappedMemoryRanges(atoms_around(offset, bytes.size()));
+void Allocation::flush(std::uint64_t offset, std::uint64_t bytes) const {
+  if (atom_bytes_ != 0) device_->flushMappedMemoryRanges(atoms_around(offset, bytes));
 }
 
-void Allocation::read(std::uint64_t offset, std::span<std::byte> bytes) const {
-  if (atom_bytes_ != 0) device_->invalidateMappedMemoryRanges(atoms_around(offset, bytes.size()));
-  std::memcpy(bytes.data(), mapped_ + offset, bytes.size());
+void Allocation::invalidate(std::uint64_t offset, std::uint64_t bytes) const {
+  if (atom_bytes_ == 0) return;
+  const vk::MappedMemoryRange atoms = atoms_around(offset, bytes);
+  if (atoms.size > 0) device_->invalidateMappedMemoryRanges(atoms);
 }
 
 template <class Body>
@@ -133,23 +129,37 @@ void HostTransfers::with_staging(Body body) {
 
 void HostTransfers::write(const Allocation& to, std::uint64_t offset,
                           std::span<const std::byte> bytes) {
-  if (to.is_mapped()) return with_driver([&] { to.write(offset, bytes); });
+  if (to.mapped() != nullptr) {
+    return with_driver([&] {
+      // A flush writes back whole atoms, so those that the write covers in part must be up to date.
+      for (const std::uint64_t edge : {offset, offset + bytes.size()}) to.invalidate(edge, 0);
+      std::memcpy(to.mapped() + offset, bytes.data(), bytes.size());
+      to.flush(offset, bytes.size());
+    });
+  }
   with_staging([&](const Allocation& staging) {
-    staging.write(0, bytes);
-    with_driver([&] { transfer(staging.buffer(), to.buffer(), {0, offset, bytes.size()}); });
+    std::memcpy(staging.mapped(), bytes.data(), bytes.size());
+    with_driver([&] {
+      staging.flush(0, bytes.size());
+      transfer(staging.buffer(), to.buffer(), {0, offset, bytes.size()});
+    });
   });
 }
 
 void HostTransfers::read(const Allocation& from, std::uint64_t offset, std::span<std::byte> bytes) {
-  if (from.is_mapped()) {
+  if (from.mapped() != nullptr) {
     return with_driver([&] {
       if (!context_->host_sees_all_writes()) transfer();
-      from.read(offset, bytes);
+      from.invalidate(offset, bytes.size());
+      std::memcpy(bytes.data(), from.mapped() + offset, bytes.size());
     });
   }
   with_staging([&](const Allocation& staging) {
-    with_driver([&] { transfer(from.buffer(), staging.buffer(), {offset, 0, bytes.size()}); });
-    staging.read(0, bytes);
+    with_driver([&] {
+      transfer(from.buffer(), staging.buffer(), {offset, 0, bytes.size()});
+      staging.invalidate(0, bytes.size());
+    });
+    std::memcpy(bytes.data(), staging.mapped(), bytes.size());
   });
 }
 

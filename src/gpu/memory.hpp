@@ -23,12 +23,13 @@ class Allocation {
              vk::BufferUsageFlags more_usage = {});
 
   vk::Buffer buffer() const { return *buffer_; }
-  bool is_mapped() const { return mapped_ != nullptr; }
+  /// Null if the host cannot see it.
+  std::byte* mapped() const { return mapped_; }
   std::uint32_t memory_type() const { return type_; }
 
-  // These two go through the mapping, and keep the host's cache in step for those bytes alone.
-  void write(std::uint64_t offset, std::span<const std::byte> bytes) const;
-  void read(std::uint64_t offset, std::span<std::byte> bytes) const;
+  // These two take time for every byte, and round the range outwards to whole atoms.
+  void flush(std::uint64_t offset, std::uint64_t bytes) const;
+  void invalidate(std::uint64_t offset, std::uint64_t bytes) const;
 
  private:
   vk::MappedMemoryRange atoms_around(std::uint64_t offset, std::uint64_t bytes) const;
