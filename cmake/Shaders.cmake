@@ -7,13 +7,17 @@ add_custom_target(generated_sources)
 
 # Compiles GLSL and embeds it as the library `target`, whose header <target>.hpp declares one
 # vkbench::shaders::NAME for each entry. An entry is NAME, for NAME.comp in the current folder, or
-# NAME=FILE:DEFINE[:DEFINE...] for one of several builds of FILE.comp. Where glslang is too old
-# for the entries after NEEDS_GLSLANG_13, they are left with no code.
+# NAME=FILE:DEFINE[:DEFINE...] for one of several builds of FILE.comp. The entries after
+# NEEDS_GLSLANG_<version> are left with no code where glslang is older than that.
 function(vkbench_shaders target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" NEEDS_GLSLANG_13)
+  set(needed_version 0)
   set(out ${CMAKE_CURRENT_BINARY_DIR})
   file(GLOB includes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.glsl)
-  foreach(entry ${arg_UNPARSED_ARGUMENTS} ${arg_NEEDS_GLSLANG_13})
+  foreach(entry ${ARGN})
+    if(entry MATCHES "^NEEDS_GLSLANG_(.+)$")
+      set(needed_version ${CMAKE_MATCH_1})
+      continue()
+    endif()
     string(REGEX MATCH "^([^=]+)=?([^:]*):?(.*)$" _ ${entry})
     set(name ${CMAKE_MATCH_1})
     set(file ${CMAKE_MATCH_2})
@@ -23,7 +27,7 @@ function(vkbench_shaders target)
       set(file ${name})
     endif()
     string(APPEND declarations "extern const Shader ${name};\n")
-    if(entry IN_LIST arg_NEEDS_GLSLANG_13 AND glslang_version VERSION_LESS 13)
+    if(glslang_version VERSION_LESS needed_version)
       string(APPEND definitions "const Shader ${name}{\"${name}\", {}};\n")
       continue()
     endif()

@@ -24,13 +24,20 @@ vkbench_shaders(shaders
   memory_copy=memory_stream:COPY
   memory_triad=memory_stream:TRIAD
   memory_shared
+  memory_image_sample=memory_image:SAMPLE
+  memory_image_load=memory_image:LOAD
+  memory_image_write=memory_image:WRITE
 
   peak_fp16=peak_float:BITS=16
   peak_fp32=peak_float:BITS=32
   peak_fp64=peak_float:BITS=64
-  peak_int32=peak_integer
-  peak_dot=peak_integer:DOT
-  peak_matrix
+  peak_int16=peak_integer:BITS=16
+  peak_int32=peak_integer:BITS=32
+  peak_int64=peak_integer:BITS=64
+  peak_dot=peak_integer:BITS=32:DOT
+  peak_atomic_global=peak_atomic
+  peak_atomic_shared=peak_atomic:SHARED
+  peak_matrix_nvidia=peak_matrix:NVIDIA
 
   reduce_tree
   reduce_subgroup=reduce_wide:SUBGROUP
@@ -45,5 +52,9 @@ vkbench_shaders(shaders
   check_shared
 
   NEEDS_GLSLANG_13
-  peak_matrix_khr=peak_matrix:KHR
+  peak_matrix_fp16=peak_matrix
+  peak_matrix_int8=peak_matrix:INT8
+
+  NEEDS_GLSLANG_15.3
+  peak_matrix_bf16=peak_matrix:BF16
 )

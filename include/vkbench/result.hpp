@@ -48,6 +48,7 @@ enum class CaseRole : std::uint8_t {
   shared_memory_ceiling,  ///< The most bytes from shared memory
   launch_ceiling,         ///< The shortest dispatch
   latency,                ///< One dependent load, at one working set
+  image_ceiling,          ///< The most bytes from or to an image, at one working set
 };
 
 /// One of the things that tell a variant's cases apart.
@@ -120,6 +121,7 @@ struct Time {
   Stop stop = Stop::interval;
   double host_load = 0;  ///< The share of the host's cores that other processes took meanwhile
   Canary canary = Canary::chain;
+  std::optional<std::uint64_t> image_bytes{};  ///< The part of the working set that is in images
 
   bool host_was_busy() const { return host_load > 0.25; }
 

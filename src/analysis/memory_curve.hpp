@@ -11,7 +11,8 @@ namespace vkbench::analysis {
 
 /// True if it measures bandwidth or latency at one working set.
 inline bool is_on_memory_curve(const Result& result) {
-  return result.role == CaseRole::bandwidth_ceiling || result.role == CaseRole::latency;
+  return result.role == CaseRole::bandwidth_ceiling || result.role == CaseRole::image_ceiling ||
+         result.role == CaseRole::latency;
 }
 
 /// That working set, in bytes. The one in its time also counts the buffer that verifies it.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/memory_curve.hpp"
+#include "analysis/standings.hpp"
 #include "core/axes.hpp"
 
 namespace vkbench::analysis {
@@ -28,18 +30,50 @@ std::pair<bool, double> fit_of(const CaseAxes& stream, std::uint64_t working_set
   return {is_within, is_within ? size : -size};
 }
 
-/// The fastest of those that fit best.
-const Result* best_stream(std::span<const Result> results, const Time& kernel) {
+/// The fastest of those with this role that fit best.
+const Result* best_stream(std::span<const Result> results, CaseRole role, const Time& kernel) {
   const auto rank = [&](const Result& stream) {
     return std::pair(fit_of(stream.axes, kernel.working_set_bytes, kernel.cache),
                      stream.throughput->bytes_per_s);
   };
   const Result* best = nullptr;
   for (const Result& result : results)
-    if (result.role == CaseRole::bandwidth_ceiling && result.throughput &&
-        (best == nullptr || rank(result) > rank(*best)))
+    if (result.role == role && result.throughput && (best == nullptr || rank(result) > rank(*best)))
       best = &result;
   return best;
+}
+
+/// Empty if the ceiling was not measured.
+std::optional<Roofline> against(const Result* ceiling, Bound bound, const Result& kernel) {
+  const RateField rate =
+      bound == Bound::memory ? &Throughput::bytes_per_s : &Throughput::operations_per_s;
+  const std::optional<double> most = ceiling != nullptr ? speed_of(*ceiling, rate) : std::nullopt;
+  if (!most) return std::nullopt;
+  const double share = (*kernel.throughput.*rate).value_or(0) / *most;
+  return Roofline{bound, ceiling->name, share * kernel.time->summary.median_ns, share};
+}
+
+/// Images and buffers reach the same memory by paths that can work side by side. So all the bytes
+/// are held to the buffers' rate, unless images were faster, and the images' part to their own.
+std::optional<Roofline> memory_limit(const Result& kernel, std::span<const Result> results) {
+  const Time& time = *kernel.time;
+  const Result* const stream = best_stream(results, CaseRole::bandwidth_ceiling, time);
+  const Result* const image = best_stream(results, CaseRole::image_ceiling, time);
+  const std::optional<Roofline> by_buffers = against(stream, Bound::memory, kernel);
+  std::optional<Roofline> by_images = against(image, Bound::memory, kernel);
+  if (!by_buffers || !by_images || !time.image_bytes) return by_buffers;
+  if (by_images->share < by_buffers->share)
+    return curve_size(*image) == curve_size(*stream) ? by_images : by_buffers;
+  const double part =
+      static_cast<double>(*time.image_bytes) / static_cast<double>(time.working_set_bytes);
+  by_images->share *= part;
+  by_images->least_ns *= part;
+  return by_images->share > by_buffers->share ? by_images : by_buffers;
+}
+
+std::optional<Roofline> arithmetic_limit(const Result& kernel, std::span<const Result> results) {
+  const auto is_its_kind = [&](const Result& peak) { return limits_arithmetic_of(peak, kernel); };
+  return against(find_timed(results, is_its_kind), Bound::arithmetic, kernel);
 }
 
 std::optional<Roofline> roofline_of(const Result& kernel, std::span<const Result> results) {
@@ -48,23 +82,12 @@ std::optional<Roofline> roofline_of(const Result& kernel, std::span<const Result
       results, [](const Result& result) { return result.role == CaseRole::launch_ceiling; });
   if (dispatch == nullptr || median_ns <= 0) return std::nullopt;
   const double dispatch_ns = dispatch->time->summary.median_ns;
-  Roofline tightest{Bound::launch, dispatch->name, dispatch_ns, dispatch_ns / median_ns};
-
-  for (const Bound bound : {Bound::memory, Bound::arithmetic}) {
-    const bool of_memory = bound == Bound::memory;
-    const auto rate = of_memory ? &Throughput::bytes_per_s : &Throughput::operations_per_s;
-    const std::optional<double> reached = *kernel.throughput.*rate;
-    if (!reached) continue;
-    const Result* const ceiling = of_memory ? best_stream(results, *kernel.time)
-                                            : find_timed(results, [&](const Result& peak) {
-                                                return limits_arithmetic_of(peak, kernel);
-                                              });
-    if (ceiling == nullptr || !ceiling->throughput || !(*ceiling->throughput.*rate))
-      return std::nullopt;
-    const double share = *reached / *(*ceiling->throughput.*rate);
-    if (share > tightest.share) tightest = {bound, ceiling->name, share * median_ns, share};
-  }
-  return tightest;
+  std::vector<std::optional<Roofline>> limits{
+      Roofline{Bound::launch, dispatch->name, dispatch_ns, dispatch_ns / median_ns}};
+  if (kernel.throughput->bytes_per_s) limits.push_back(memory_limit(kernel, results));
+  if (kernel.throughput->operations_per_s) limits.push_back(arithmetic_limit(kernel, results));
+  if (!std::ranges::all_of(limits, &std::optional<Roofline>::has_value)) return std::nullopt;
+  return *std::ranges::max_element(limits, {}, [](const auto& limit) { return limit->share; });
 }
 
 }  // namespace
@@ -76,17 +99,21 @@ bool limits_arithmetic_of(const Result& ceiling, const Result& kernel) {
 }
 
 std::vector<Case> ceilings_for(const Demands& demands, std::vector<Case> cases) {
-  std::set<double> stream_sizes;
-  for (const std::uint64_t working_set : demands.working_sets) {
-    const auto best = std::ranges::max_element(cases, {}, [&](const Case& each) {
-      return std::pair(each.role == CaseRole::bandwidth_ceiling,
-                       fit_of(each.axes, working_set, demands.cache));
-    });
-    if (best != cases.end()) stream_sizes.insert(axis_number(best->axes, CaseAxis::Kind::size));
-  }
+  std::vector roles{CaseRole::bandwidth_ceiling};
+  if (demands.images) roles.push_back(CaseRole::image_ceiling);
+  const auto rung_of = [](const Case& each) {
+    return std::pair(each.role, axis_number(each.axes, CaseAxis::Kind::size));
+  };
+  std::set<std::pair<CaseRole, double>> rungs;
+  for (const CaseRole role : roles)
+    for (const std::uint64_t working_set : demands.working_sets) {
+      const auto best = std::ranges::max_element(cases, {}, [&](const Case& each) {
+        return std::pair(each.role == role, fit_of(each.axes, working_set, demands.cache));
+      });
+      if (best != cases.end() && best->role == role) rungs.insert(rung_of(*best));
+    }
   std::erase_if(cases, [&](const Case& each) {
-    if (each.role == CaseRole::bandwidth_ceiling)
-      return !stream_sizes.contains(axis_number(each.axes, CaseAxis::Kind::size));
+    if (rungs.contains(rung_of(each))) return false;
     return each.role == CaseRole::arithmetic_ceiling ? each.arithmetic != demands.arithmetic
                                                      : each.role != CaseRole::launch_ceiling;
   });

@@ -9,7 +9,8 @@ namespace vkbench::analysis {
 
 /// The cases that the roofline is drawn from.
 inline constexpr std::array roofline_roles{CaseRole::arithmetic_ceiling,
-                                           CaseRole::bandwidth_ceiling, CaseRole::launch_ceiling};
+                                           CaseRole::bandwidth_ceiling, CaseRole::image_ceiling,
+                                           CaseRole::launch_ceiling};
 
 /// True if `ceiling` is the most operations of the kind that `kernel` does.
 bool limits_arithmetic_of(const Result& ceiling, const Result& kernel);
@@ -19,6 +20,7 @@ struct Demands {
   std::vector<std::uint64_t> working_sets{};  ///< Of those that count their bytes
   std::optional<std::string> arithmetic{};
   Cache cache = Cache::warm;
+  bool images = false;
 };
 /// Those of `cases` that their rooflines would be drawn from.
 std::vector<Case> ceilings_for(const Demands& demands, std::vector<Case> cases);

@@ -85,6 +85,7 @@ void fields(auto& field, Time& time) {
   field("warmups", time.warmups);
   field("cache", time.cache);
   field("working_set_bytes", time.working_set_bytes);
+  field("image_bytes", time.image_bytes);
   field("stop", time.stop);
   field("host_load", time.host_load);
   field("canary", time.canary);

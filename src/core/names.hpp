@@ -33,7 +33,8 @@ constexpr auto names_of(CaseRole /*tag*/) {
                     "bandwidth-ceiling",
                     "shared-memory-ceiling",
                     "launch-ceiling",
-                    "latency"};
+                    "latency",
+                    "image-ceiling"};
 }
 constexpr auto names_of(CaseAxis::Kind /*tag*/) {
   return std::array{"size", "input", "setting", "threads", "contention"};

@@ -6,7 +6,7 @@ vkbench_library(probes
     common/cpu_rows.cpp
     geometry/heightfield.cpp geometry/instances.cpp geometry/rows.cpp
     idct/cpu_rows.cpp idct/frame.cpp idct/gpu_rows.cpp idct/probe.cpp idct/user_shader.cpp
-    memory/probe.cpp memory/streams.cpp
-    peak/matrices.cpp peak/probe.cpp
+    memory/images.cpp memory/probe.cpp memory/streams.cpp
+    peak/atomics.cpp peak/chains.cpp peak/matrices.cpp peak/probe.cpp
     reduce/cpu_rows.cpp reduce/probe.cpp
   USES analysis core cpu program shaders spirv)

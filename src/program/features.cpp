@@ -184,6 +184,10 @@ bool has(const DeviceInfo& device, Feature feature) {
   return device.has(feature_rows().at(static_cast<std::size_t>(feature)).name);
 }
 
+std::optional<Shortfall> find_missing(Feature feature, const DeviceInfo& device) {
+  return check_feature(feature_rows().at(static_cast<std::size_t>(feature)), device);
+}
+
 std::optional<Shortfall> find_missing_feature(const spirv::Needs& needs, const DeviceInfo& device) {
   const std::uint32_t vulkan = vulkan_minor_version(device);
   const std::uint32_t newest = vulkan >= 3 ? 6 : vulkan == 2 ? 5 : 3;

@@ -24,6 +24,8 @@ struct Shortfall {
   std::string alone = after_name;  ///< For a built-in one, whose name would tell a user nothing
 };
 
+std::optional<Shortfall> find_missing(Feature feature, const DeviceInfo& device);
+
 /// Among SPIR-V versions, capabilities, extensions, usages, atomics and matrix products.
 std::optional<Shortfall> find_missing_feature(const spirv::Needs& needs, const DeviceInfo& device);
 

@@ -99,9 +99,8 @@ class Lowering {
   Extent grid_of(const vkbench::Dispatch& dispatch) const {
     if (dispatch.grid) return *dispatch.grid;
     const std::uint64_t end = dispatch.first_group + dispatch.groups;
-    const bool folds = dispatch.shader.addressing == Addressing::group_index &&
-                       end > device_->limits.workgroup_count[0];
-    return folds ? Extent{folded_row, ceil_div(end, folded_row), 1} : Extent{end, 1, 1};
+    return dispatch.shader.addressing == Addressing::group_index ? line_of_groups(end, *device_)
+                                                                 : Extent{end, 1, 1};
   }
 
   std::shared_ptr<const Pipeline> pipeline_for(const vkbench::Dispatch& dispatch) {
@@ -146,6 +145,11 @@ std::variant<DeviceWork, HostKernel> lower_work(const Workload& workload,
 const char* role_name(Resource::Role role) {
   constexpr std::array names{"input", "output", "scratch", "state"};
   return names.at(static_cast<std::size_t>(role));
+}
+
+Extent line_of_groups(std::uint64_t groups, const DeviceInfo& device) {
+  if (groups <= device.limits.workgroup_count[0]) return {groups, 1, 1};
+  return {folded_row, ceil_div(groups, folded_row), 1};
 }
 
 Program lower(const Prepare& prepare, const DeviceInfo& device, const FitsInRegisters& fits) {

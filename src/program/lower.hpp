@@ -15,6 +15,9 @@ struct MalformedCase : std::logic_error {
 /// Such as "output", for a resource's description.
 const char* role_name(Resource::Role role);
 
+/// The grid for a shader that numbers its workgroups by group.glsl.
+Extent line_of_groups(std::uint64_t groups, const DeviceInfo& device);
+
 /// Asks the driver's compiler, for Bench::suits.
 using FitsInRegisters = std::function<bool(const Pipeline&)>;
 

@@ -12,8 +12,10 @@ std::vector<harness::Request> ceilings_for(std::span<const manifest::Plan> plans
   bool has_throughput = false;
   for (const manifest::Plan& plan : plans) {
     std::uint64_t working_set = 0;
-    for (const manifest::PlannedResource& resource : plan.kernel.resources)
+    for (const manifest::PlannedResource& resource : plan.kernel.resources) {
       working_set += resource.size();
+      demands.images = demands.images || std::holds_alternative<program::ImageType>(resource.type);
+    }
     if (plan.bytes > 0) demands.working_sets.push_back(working_set);
     if (plan.operations > 0) demands.arithmetic = arithmetic;
     has_throughput = has_throughput || plan.bytes > 0 || plan.operations > 0 || plan.items > 0;

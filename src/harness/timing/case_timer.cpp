@@ -141,9 +141,12 @@ std::optional<Measurement> CaseTimer::finish(double host_load) {
   time.batch = batch_;
   time.submissions = recordings_->main.submissions;
   time.cache = context_->settings.cache;
-  if (!program_->has_twin())
-    for (const program::Resource& resource : program_->resources)
-      time.working_set_bytes += resource.bytes();
+  if (program_->has_twin()) return measurement;
+  for (const program::Resource& resource : program_->resources) {
+    time.working_set_bytes += resource.bytes();
+    if (resource.image() != nullptr)
+      time.image_bytes = time.image_bytes.value_or(0) + resource.bytes();
+  }
   return measurement;
 }
 

@@ -86,6 +86,7 @@ std::vector<Case> memory_cases(const Arguments& arguments, const DeviceInfo& dev
     add(size, latency_case(size, seed, device));
   };
 
+  std::vector<std::uint64_t> image_sizes = arguments.numbers("size");
   for (const std::uint64_t size : arguments.numbers("size")) add_rung(size, true);
   if (cases.empty()) {
     const std::uint64_t largest = largest_set.on(device);
@@ -94,7 +95,10 @@ std::vector<Case> memory_cases(const Arguments& arguments, const DeviceInfo& dev
     // Some caches hold most of the last rung. Of the streams, `read` is the quickest to verify.
     if (device.type == DeviceType::discrete)
       add(2 * largest, stream_cases(2 * largest, seed, device).front());
+    image_sizes = {64 * KiB, 4 * MiB, largest};  // Within each level of cache, and past them
   }
+  for (const std::uint64_t size : image_sizes)
+    for (Case& row : image_cases(size, seed, device)) add(size, std::move(row));
   cases.push_back(shared_memory_case(seed, device));
   return cases;
 }

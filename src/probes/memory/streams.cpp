@@ -4,7 +4,6 @@
 #include <bit>
 #include <numeric>
 
-#include "probes/common/ceilings.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {
@@ -13,9 +12,6 @@ namespace {
 using Words = std::span<std::uint32_t>;
 
 constexpr std::uint64_t quad_bytes = 16;
-constexpr std::uint32_t stream_factor = 0x9e3779b9;
-/// For one dispatch to move, so that the cost of launching it is lost.
-constexpr Scaled least_traffic{4 * MiB, 128 * MiB, 4 * GiB};
 
 /// How the workgroups of memory_stream.comp cover its arrays.
 struct Sweep {
@@ -29,6 +25,7 @@ struct Sweep {
   std::uint64_t row_bytes() const { return workgroup_size * quad_bytes; }
   std::uint64_t array_bytes() const { return rows * row_bytes(); }
   std::uint64_t rows_of_group() const { return std::uint64_t{rounds} * rows_in_flight; }
+  Receipts receipts() const { return {groups, rows_of_group(), rows}; }
 };
 
 Sweep plan_sweep(std::uint64_t size, std::uint32_t arrays, std::uint32_t most_in_flight,
@@ -37,9 +34,8 @@ Sweep plan_sweep(std::uint64_t size, std::uint32_t arrays, std::uint32_t most_in
   const std::uint64_t across = arrays * workgroup_size * quad_bytes;
   const auto rows = static_cast<std::uint32_t>(size / across);
   const std::uint32_t in_flight = std::min(most_in_flight, std::bit_floor(rows));
-  // Long runs suit the first-level cache. Past it, workgroups that ran together would share rows,
-  // and the data would seem to fit a cache that is too small for it.
-  const std::uint32_t rounds = size <= 256 * KiB ? 4 * most_in_flight / in_flight : 1;
+  const std::uint32_t rounds =
+      size <= largest_set_for_long_runs ? 4 * most_in_flight / in_flight : 1;
   const std::uint64_t groups =
       ceil_div(std::max(size, least_traffic.on(device)), across * in_flight * rounds);
   return {arrays, workgroup_size, in_flight, rounds, rows / in_flight * in_flight, groups};
@@ -66,45 +62,21 @@ Case stream_case(const char* variant, const Shader& shader, const Sweep& sweep,
           .role = CaseRole::bandwidth_ceiling};
 }
 
-/// The row that each workgroup would have gone on to.
-Data next_rows(const Sweep& sweep) {
-  return Data::of<std::uint32_t>(sweep.groups, [=](Words receipts) {
-    for (std::uint64_t group = 0; group < sweep.groups; ++group)
-      receipts[group] =
-          static_cast<std::uint32_t>((group + 1) * sweep.rows_of_group() % sweep.rows);
-  });
-}
-
 Case read_stream(const Sweep& sweep, std::uint64_t seed) {
   const Data a = Data::random(sweep.array_bytes(), seed);
-  const Data sums = Data::of<std::uint32_t>(sweep.groups, [=](Words receipts) {
-    const Data::Content content = a.load();
-    std::vector<std::uint32_t> row_sums(sweep.rows);
-    for (std::size_t row = 0; row < sweep.rows; ++row) {
-      const auto words = view_as<std::uint32_t>(
-          std::span(*content).subspan(row * sweep.row_bytes(), sweep.row_bytes()));
-      row_sums[row] = std::reduce(words.begin(), words.end());
-    }
-    for (std::uint64_t row = 0; row < sweep.groups * sweep.rows_of_group(); ++row)
-      receipts[row / sweep.rows_of_group()] += row_sums[row % sweep.rows];
-  });
+  const Data sums = sweep.receipts().sums(a, [shift = std::countr_zero(sweep.workgroup_size)](
+                                                 std::size_t quad) { return quad >> shift; });
   return stream_case("read", shaders::memory_read, sweep, sums, std::nullopt, {a});
 }
 
 Case write_stream(const Sweep& sweep) {
-  const Data a(sweep.array_bytes(), [](std::span<std::byte> bytes) {
-    std::uint32_t scaled = 0;
-    for (std::uint32_t& value : edit_as<std::uint32_t>(bytes)) {
-      value = scaled ^ (scaled >> 15);
-      scaled += stream_factor;
-    }
-  });
-  return stream_case("write", shaders::memory_write, sweep, next_rows(sweep), a, {});
+  return stream_case("write", shaders::memory_write, sweep, sweep.receipts().next_pieces(),
+                     hashed_indices(sweep.array_bytes()), {});
 }
 
 Case copy_stream(const Sweep& sweep, std::uint64_t seed) {
   const Data b = Data::random(sweep.array_bytes(), seed);
-  return stream_case("copy", shaders::memory_copy, sweep, next_rows(sweep), b, {b});
+  return stream_case("copy", shaders::memory_copy, sweep, sweep.receipts().next_pieces(), b, {b});
 }
 
 Case triad_stream(const Sweep& sweep, std::uint64_t seed) {
@@ -115,10 +87,42 @@ Case triad_stream(const Sweep& sweep, std::uint64_t seed) {
                            edit_as<std::uint32_t>(bytes).begin(),
                            [](std::uint32_t x, std::uint32_t y) { return x + y * stream_factor; });
   });
-  return stream_case("triad", shaders::memory_triad, sweep, next_rows(sweep), a, {b, c});
+  return stream_case("triad", shaders::memory_triad, sweep, sweep.receipts().next_pieces(), a,
+                     {b, c});
 }
 
 }  // namespace
+
+Data hashed_indices(std::uint64_t bytes) {
+  return Data::of<std::uint32_t>(bytes / sizeof(std::uint32_t), [](Words words) {
+    std::uint32_t scaled = 0;
+    for (std::uint32_t& value : words) {
+      value = scaled ^ (scaled >> 15);
+      scaled += stream_factor;
+    }
+  });
+}
+
+Data Receipts::next_pieces() const {
+  return Data::of<std::uint32_t>(groups, [*this](Words receipts) {
+    for (std::uint64_t group = 0; group < groups; ++group)
+      receipts[group] = static_cast<std::uint32_t>((group + 1) * run % pieces);
+  });
+}
+
+Data Receipts::sums(const Data& data, std::function<std::size_t(std::size_t)> piece_of) const {
+  return Data::of<std::uint32_t>(
+      groups, [*this, data, piece_of = std::move(piece_of)](Words receipts) {
+        const Data::Content content = data.load();
+        const auto quads = view_as<std::array<std::uint32_t, 4>>(*content);
+        std::vector<std::uint32_t> piece_sums(pieces);
+        for (std::size_t quad = 0; quad < quads.size(); ++quad)
+          piece_sums[piece_of(quad)] += std::reduce(quads[quad].begin(), quads[quad].end());
+        for (std::uint64_t group = 0; group < groups; ++group)
+          for (std::uint64_t piece = group * run; piece < (group + 1) * run; ++piece)
+            receipts[group] += piece_sums[piece % pieces];
+      });
+}
 
 std::vector<Case> stream_cases(std::uint64_t size, std::uint64_t seed, const DeviceInfo& device) {
   return {read_stream(plan_sweep(size, 1, 8, device), seed),

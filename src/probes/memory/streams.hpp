@@ -2,12 +2,37 @@
 
 #include <vector>
 
-#include "vkbench/probe.hpp"
+#include "probes/common/ceilings.hpp"
 
 namespace vkbench::probes {
 
-/// `read`, `write`, `copy` and `triad`, each with arrays that fill about `size` bytes between them.
+/// For one dispatch to move, so that the cost of launching it is lost.
+inline constexpr Scaled least_traffic{4 * MiB, 128 * MiB, 4 * GiB};
+/// Long runs for each workgroup suit the first-level cache. Past it, workgroups that ran together
+/// would share data, which would then seem to fit a cache that is too small for it.
+inline constexpr std::uint64_t largest_set_for_long_runs = 256 * KiB;
+inline constexpr std::uint32_t stream_factor = 0x9e3779b9;
+
+/// What a stream writes: in each word, a hash of its index and stream_factor.
+Data hashed_indices(std::uint64_t bytes);
+
+/// The receipts of workgroups that each take `run` consecutive pieces of the data, and wrap round.
+struct Receipts {
+  std::uint64_t groups;
+  std::uint64_t run;
+  std::uint64_t pieces;
+
+  /// The piece that each would have gone on to.
+  Data next_pieces() const;
+  /// The sum of the words that each read. `piece_of` says which piece a 16-byte quad is in.
+  Data sums(const Data& data, std::function<std::size_t(std::size_t quad)> piece_of) const;
+};
+
+/// read, write, copy and triad, each over about `size` bytes in all.
 std::vector<Case> stream_cases(std::uint64_t size, std::uint64_t seed, const DeviceInfo& device);
+
+/// image-sample, image-load and image-write, each over an image of about `size` bytes.
+std::vector<Case> image_cases(std::uint64_t size, std::uint64_t seed, const DeviceInfo& device);
 
 Case shared_memory_case(std::uint64_t seed, const DeviceInfo& device);
 

@@ -1,5 +1,3 @@
-#include "probes/peak/matrices.hpp"
-
 #include <fmt/core.h>
 
 #include <array>
@@ -15,87 +13,127 @@ namespace {
 
 using program::Feature;
 using spirv::MatrixProduct;
+using spirv::Scalar;
 
 constexpr std::uint32_t matrix_rounds = 64;
 constexpr int product_repeats = matrix_rounds * 16;  // Of each of four products
 
-/// The largest that the KHR extension lists with fp16 factors and fp32 sums.
-std::optional<MatrixProduct> largest_khr_product(const DeviceInfo& device) {
-  const auto half = spirv::Scalar::of(RealFormat::f16);
-  const auto single = spirv::Scalar::of(RealFormat::f32);
+/// One build of peak_matrix.comp.
+struct MatrixKind {
+  Arithmetic arithmetic;
+  Shader shader;
+  Feature feature;
+  Scalar factor;
+  Scalar sum;
+};
+
+/// The largest that the KHR extension lists for those types.
+std::optional<MatrixProduct> largest_product(const MatrixKind& kind, const DeviceInfo& device) {
+  const auto listed = [](Scalar type) {
+    return type.is_real() ? type : Scalar{.bytes = type.bytes};
+  };
+  const std::array types{listed(kind.factor), listed(kind.factor), listed(kind.sum),
+                         listed(kind.sum)};
   const auto volume = [](const MatrixProduct& each) { return each.m * each.n * each.k; };
   std::optional<MatrixProduct> largest;
   for (const MatrixProduct& each : program::abilities_of(device).matrix_products)
-    if (each.types == std::array{half, half, single, single} &&
-        (!largest || volume(each) > volume(*largest)))
-      largest = each;
+    if (each.types == types && (!largest || volume(each) > volume(*largest))) largest = each;
   return largest;
 }
 
-/// For a device that lacks NVIDIA's extension. With neither, the usual check of features skips it.
-void require_usable_khr(const DeviceInfo& device) {
-  const bool is_enabled = has(device, Feature::cooperativeMatrixKHR);
-  if (is_enabled
-          ? shaders::peak_matrix_khr.spirv.empty()
-          : program::abilities_of(device).beyond_headers.contains("VK_KHR_cooperative_matrix"))
-    throw Unsupported(fmt::format(
-        "needs VK_KHR_cooperative_matrix, which this device has, but the tools that vkbench was "
-        "built with are too old for it; {}",
-        newer_tools_remedy));
-  if (is_enabled && !largest_khr_product(device))
-    throw Unsupported("this device's cooperative matrices do not multiply fp16 into fp32");
+/// Why the KHR extension cannot serve here, if it cannot.
+std::optional<std::string> khr_obstacle(const MatrixKind& kind, const DeviceInfo& device) {
+  if (const std::optional<program::Shortfall> missing = find_missing(kind.feature, device))
+    return missing->alone;
+  if (!largest_product(kind, device))
+    return fmt::format("this device's cooperative matrices do not multiply {} into {}",
+                       kind.factor.name(), kind.sum.name());
+  if (kind.shader.spirv.empty())
+    return fmt::format(
+        "this device has such matrices, but vkbench was built with a glslang that is "
+        "too old for them; {}",
+        newer_tools_remedy);
+  return std::nullopt;
 }
 
 int cell_of(std::byte die) { return std::to_integer<int>(die) % 3 - 1; }
 
-/// `dice` stand for two left factors and then two right ones, each by rows.
-Data sums_of_products(const MatrixProduct& shape, const Data& dice, std::uint64_t groups) {
-  const std::size_t cells = std::size_t{shape.m} * shape.n;
-  return Data::of<float>(groups * cells, [=](std::span<float> sums) {
-    const Data::Content all = dice.load();
-    const std::size_t left = std::size_t{shape.m} * shape.k;
-    const std::size_t right = std::size_t{shape.k} * shape.n;
-    // The four products add up to (a0 + a1)(b0 + b1).
-    const auto pair = [&](std::size_t at, std::size_t apart) {
-      return cell_of((*all)[at]) + cell_of((*all)[at + apart]);
-    };
-    for (std::size_t at = 0; at < cells; ++at) {
-      int sum = 0;
-      for (std::size_t k = 0; k < shape.k; ++k)
-        sum += pair(at / shape.n * shape.k + k, left) *
-               pair(2 * left + k * shape.n + at % shape.n, right);
-      sums[at] = static_cast<float>(sum * product_repeats);
-    }
-    for (std::size_t at = cells; at < sums.size(); ++at) sums[at] = sums[at - cells];
-  });
+/// `count` numbers of `type`, which go round and round those that `make` gives.
+Data matrix_cells(Scalar type, std::size_t count, std::function<std::vector<int>()> make) {
+  return {count * type.bytes, [type, make = std::move(make)](std::span<std::byte> bytes) {
+            std::size_t end = 0;
+            for (const std::int64_t cell : make()) {
+              type.store(bytes, end, type.encode(cell));
+              end += type.bytes;
+            }
+            for (std::size_t at = end; at < bytes.size(); at += end)
+              std::ranges::copy(bytes.first(end), &bytes[at]);
+          }};
 }
 
-}  // namespace
+/// `factors` are two left ones and then two right ones, each by rows.
+std::vector<int> sum_of_products(const MatrixProduct& shape, std::span<const int> factors) {
+  const std::size_t left = std::size_t{shape.m} * shape.k;
+  const std::size_t right = std::size_t{shape.k} * shape.n;
+  // The four products add up to (a0 + a1)(b0 + b1).
+  const auto pair = [&](std::size_t at, std::size_t apart) {
+    return factors[at] + factors[at + apart];
+  };
+  std::vector<int> sums(std::size_t{shape.m} * shape.n);
+  for (std::size_t at = 0; at < sums.size(); ++at)
+    for (std::size_t k = 0; k < shape.k; ++k)
+      sums[at] += product_repeats * pair(at / shape.n * shape.k + k, left) *
+                  pair(2 * left + k * shape.n + at % shape.n, right);
+  return sums;
+}
 
-Case matrix_peak(std::uint64_t groups, std::uint64_t seed, const DeviceInfo& device) {
-  const bool has_nvidias = has(device, Feature::cooperativeMatrix);
-  const std::optional<MatrixProduct> khr = has_nvidias ? std::nullopt : largest_khr_product(device);
-  const MatrixProduct shape = khr.value_or(MatrixProduct{16, 16, 16});
+Case matrix_peak(const MatrixKind& kind, std::uint64_t groups, std::uint64_t seed,
+                 const DeviceInfo& device) {
+  const std::optional<std::string> obstacle = khr_obstacle(kind, device);
+  // Older tools and drivers have only NVIDIA's extension.
+  const bool by_nvidias = obstacle && kind.arithmetic == Arithmetic::fp16_matrix &&
+                          has(device, Feature::cooperativeMatrix);
+  const MatrixProduct shape = obstacle ? MatrixProduct{16, 16, 16} : *largest_product(kind, device);
 
   const Data dice = Data::random(2UL * shape.k * (shape.m + shape.n), seed);
-  const Data factors = Data::of<std::uint16_t>(dice.size(), [=](std::span<std::uint16_t> halves) {
-    constexpr std::array<std::uint16_t, 3> from_minus_one{0xbc00, 0, 0x3c00};
-    std::ranges::transform(*dice.load(), halves.begin(),
-                           [&](std::byte die) { return from_minus_one[cell_of(die) + 1]; });
-  });
-  const Data results = sums_of_products(shape, dice, groups);
+  const auto cells = [dice] {
+    std::vector<int> all(dice.size());
+    std::ranges::transform(*dice.load(), all.begin(), cell_of);
+    return all;
+  };
+  const Data factors = matrix_cells(kind.factor, dice.size(), cells);
+  const Data results = matrix_cells(kind.sum, groups * shape.m * shape.n,
+                                    [=] { return sum_of_products(shape, cells()); });
   const std::uint64_t operations = groups * 4 * product_repeats * 2 * shape.m * shape.n * shape.k;
-  return peak_case(Arithmetic::fp16_matrix, operations, [=](Bench& bench) {
-    if (!has_nvidias) require_usable_khr(bench.device());
+  return peak_case(kind.arithmetic, operations, [=](Bench& bench) {
+    if (obstacle && !by_nvidias) throw Unsupported(*obstacle);
     bench.commands().dispatch(
-        {.shader = khr ? shaders::peak_matrix_khr : shaders::peak_matrix,
+        {.shader = by_nvidias ? shaders::peak_matrix_nvidia : kind.shader,
          .groups = groups,
          .workgroup_size = bench.device().subgroup_size,
          .constants = {shape.m, shape.n, shape.k},
          .buffers = {bench.output({.expected = results}), bench.input(factors)},
          .push = {matrix_rounds}});
-    bench.note(fmt::format("{}x{}x{}, fp32 sums", shape.m, shape.n, shape.k));
+    bench.note(fmt::format("{}x{}x{}, {} sums", shape.m, shape.n, shape.k,
+                           kind.sum.is_real() ? "fp32" : "int32"));
   });
+}
+
+}  // namespace
+
+std::vector<Case> matrix_peaks(std::uint64_t groups, std::uint64_t seed, const DeviceInfo& device) {
+  using enum Arithmetic;
+  const Scalar single = Scalar::of(RealFormat::f32);
+  const auto whole = [](std::uint32_t bytes) {
+    return Scalar{Scalar::Kind::signed_integer, bytes};
+  };
+  const auto row = [&](const MatrixKind& kind) { return matrix_peak(kind, groups, seed, device); };
+  return {row({fp16_matrix, shaders::peak_matrix_fp16, Feature::cooperativeMatrixKHR,
+               Scalar::of(RealFormat::f16), single}),
+          row({bf16_matrix, shaders::peak_matrix_bf16, Feature::shaderBFloat16CooperativeMatrix,
+               Scalar::of(RealFormat::bf16), single}),
+          row({int8_matrix, shaders::peak_matrix_int8, Feature::cooperativeMatrixKHR, whole(1),
+               whole(4)})};
 }
 
 }  // namespace vkbench::probes

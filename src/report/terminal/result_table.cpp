@@ -221,7 +221,11 @@ std::string result_table(const Run& run, const Palette& palette) {
   if (!run.searches.empty()) return text + search_tables(run, palette);
   auto probe_start = run.results.begin();
   for (auto first = run.results.begin(); first != run.results.end();) {
-    auto last = std::find_if_not(first, run.results.end(), analysis::is_on_memory_curve);
+    // One table would be too wide for the images' columns as well.
+    auto last = std::find_if_not(first, run.results.end(), [&](const Result& result) {
+      return analysis::is_on_memory_curve(result) &&
+             (result.role == CaseRole::image_ceiling) == (first->role == CaseRole::image_ceiling);
+    });
     const auto curves = first == probe_start ? curve_table({first, last}, palette) : std::nullopt;
     if (curves)
       probe_start = last;

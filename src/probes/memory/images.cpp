@@ -1,0 +1,107 @@
+#include <bit>
+
+#include "probes/memory/streams.hpp"
+#include "program/lower.hpp"
+#include "shaders.hpp"
+
+namespace vkbench::probes {
+namespace {
+
+using program::Resource;
+using spirv::DescriptorType;
+
+constexpr std::uint32_t log_tile_side = 5;
+constexpr std::uint64_t tile_bytes = 16 << 2 * log_tile_side;
+
+/// How the workgroups of memory_image.comp cover its image.
+struct Tiling {
+  std::uint32_t workgroup_size;
+  std::uint32_t log_across;
+  std::uint32_t down;
+  std::uint32_t rounds;
+  std::uint64_t groups;
+
+  std::uint32_t tiles() const { return down << log_across; }
+  Receipts receipts() const { return {groups, rounds, tiles()}; }
+  spirv::ImageShape shape() const {
+    return {.format = spirv::TexelFormat::rgba32ui,
+            .size = {1U << (log_across + log_tile_side), down << log_tile_side, 1}};
+  }
+  std::size_t tile_of(std::size_t texel) const {
+    const std::size_t strip = texel >> log_tile_side;
+    return strip >> (log_across + log_tile_side) << log_across | strip % (1U << log_across);
+  }
+};
+
+/// Nearly square, since devices limit an image's sides.
+Tiling plan_tiling(std::uint64_t size, const DeviceInfo& device) {
+  const auto tiles = static_cast<std::uint32_t>(size / tile_bytes);
+  const auto log_across = static_cast<std::uint32_t>(std::bit_width(tiles) - 1) / 2;
+  const std::uint32_t rounds = size <= largest_set_for_long_runs ? 8 : 1;
+  return {std::bit_floor(device.fit_workgroup(128)), log_across, tiles >> log_across, rounds,
+          ceil_div(std::max(size, least_traffic.on(device)), rounds * tile_bytes)};
+}
+
+std::shared_ptr<const program::Pipeline> image_pipeline(const Shader& shader, const Tiling& tiling,
+                                                        DescriptorType image_type,
+                                                        std::span<const std::uint32_t> push) {
+  const program::PipelineKey key{.code = shader.spirv.data(),
+                                 .code_words = shader.spirv.size(),
+                                 .entry = shader.entry,
+                                 .constants = {{0, tiling.workgroup_size}},
+                                 .slots = {{.binding = 0}, {.binding = 1, .type = image_type}},
+                                 .push_bytes = static_cast<std::uint32_t>(push.size_bytes())};
+  return std::make_shared<program::Pipeline>(program::Pipeline{
+      key, std::string(shader.name), spirv::find_needs(shader.spirv, key.entry, key.constants)});
+}
+
+/// A Bench has only buffers, so this writes the program itself. It completes the image's type.
+Case image_case(const char* variant, const Shader& shader, const Tiling& tiling,
+                const Data& receipts, Resource image,
+                const std::optional<program::Sampler>& sampler = std::nullopt) {
+  image.type = program::ImageType{
+      tiling.shape(), {sampler ? program::TexelUse::sampled : program::TexelUse::storage}};
+  const auto prepare = [=](Bench& bench) {
+    const std::vector push{tiling.tiles(), tiling.log_across, tiling.rounds, stream_factor};
+    const DescriptorType type =
+        sampler ? DescriptorType::image_with_sampler : DescriptorType::storage_image;
+    const program::Dispatch dispatch{
+        .pipeline = image_pipeline(shader, tiling, type, push),
+        .descriptors = {program::StorageBuffer{{0, 0, receipts.size()}},
+                        program::Image{1, sampler}},
+        .push = push,
+        .grid = program::line_of_groups(tiling.groups, bench.device()),
+        .groups = tiling.groups};
+    const Resource output{.type = program::BufferType{receipts.size()},
+                          .role = Resource::Role::output,
+                          .description = "the receipts",
+                          .answer = Output{.expected = receipts}};
+    bench.adopt(std::make_shared<program::Program>(
+        program::Program{{output, image}, program::DeviceWork{{{dispatch}}}}));
+  };
+  return {.variant = variant,
+          .bytes = tiling.groups * tiling.rounds * tile_bytes,
+          .prepare = prepare,
+          .role = CaseRole::image_ceiling};
+}
+
+}  // namespace
+
+std::vector<Case> image_cases(std::uint64_t size, std::uint64_t seed, const DeviceInfo& device) {
+  const Tiling tiling = plan_tiling(size, device);
+  const Data texels = Data::random(tiling.shape().bytes(), seed);
+  const Data sums = tiling.receipts().sums(texels, std::bind_front(&Tiling::tile_of, tiling));
+  const Resource read{
+      .type = {}, .role = Resource::Role::input, .description = "the image", .initial = texels};
+  const Resource written{.type = {},
+                         .role = Resource::Role::output,
+                         .description = "the image",
+                         .answer = Output{.expected = hashed_indices(texels.size())}};
+  const program::Sampler nearest{.coordinates = program::Sampler::Coordinates::texels};
+  return {image_case("image-sample", shaders::memory_image_sample, tiling, sums, read, nearest),
+          image_case("image-load", shaders::memory_image_load, tiling, sums, read),
+          image_case("image-write", shaders::memory_image_write, tiling,
+                     tiling.receipts().next_pieces(), written)};
+}
+
+}  // namespace vkbench::probes
