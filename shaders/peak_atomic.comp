@@ -1,16 +1,15 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
-// Atomic adds, each of a number of its own, so a lost one shows in the sums. `mask` is all ones to
-// give each invocation a word, or 0 to have them share one. A compiler that could see that they
-// share it would merge a subgroup's adds into one.
+// Atomic adds, each of a number of its own, so a lost one shows in the sums.
+//
+// Each invocation has a word to itself, or else all contend for two. Given just one, compilers merge
+// a subgroup's adds, and leave little to contend.
 
 layout(local_size_x_id = 0) in;
+layout(constant_id = 1) const bool CONTENDED = false;
 layout(binding = 0) buffer Sums { uint sums[]; };
-layout(push_constant) uniform Push {
-  uint rounds;
-  uint mask;
-};
+layout(push_constant) uniform Push { uint rounds; };
 
 #include "group.glsl"
 
@@ -18,9 +17,9 @@ const uint ADDS_IN_ROUND = 16u;
 
 #ifdef SHARED
 shared uint group_sums[gl_WorkGroupSize.x];
-#define WORD group_sums[lane & mask]
+#define WORD group_sums[CONTENDED ? lane % 2u : lane]
 #else
-#define WORD sums[invocation_index() & mask]
+#define WORD sums[CONTENDED ? lane % 2u : invocation_index()]
 #endif
 
 void main() {

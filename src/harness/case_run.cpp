@@ -262,7 +262,7 @@ void CaseRun::profile(const program::DeviceWork& work) {
   counters_.read(job, result_);
 }
 
-void CaseRun::take_round() {
+void CaseRun::take_round(bool is_alone) {
   attempt([&] {
     if (result_.on == Processor::gpu) context_->governor.heat();
     CaseTimer& timer = *running_->timer;
@@ -271,7 +271,7 @@ void CaseRun::take_round() {
     with_background(running_->background(), [&] { timer.take_round(); });
     // A rival is about to overwrite what a turn has left, and would be blamed for any damage.
     const bool is_last = in_turns_ || !timer.wants_round();
-    if (verifier.wants_leftovers(is_last) && verifier.check_leftovers() && !is_last)
+    if (verifier.wants_leftovers(is_last) && verifier.check_leftovers() && !is_last && is_alone)
       timer.warm_again();
   });
 }

@@ -37,6 +37,9 @@ class CaseRun {
 
   /// On any thread, before `verify`.
   void compile_ahead() const;
+  bool runs_built_in_shaders() const {
+    return program_ && program_->device_work() != nullptr && !program_->has_users_shader();
+  }
   /// It takes what places it can from `lender`, which holds memory, or is null.
   void verify(const CaseRun* lender);
   /// More checks, for a case that has passed.
@@ -44,7 +47,8 @@ class CaseRun {
   /// For when a case that shared its places has failed.
   void mend();
   bool wants_round() const { return running_ && running_->timer && running_->timer->wants_round(); }
-  void take_round();
+  /// If no other case will run before its next round, it leaves the caches warm for that.
+  void take_round(bool is_alone);
   std::vector<double> round_medians_ns() const { return running_->timer->round_medians_ns(); }
   /// Publishes the time if the output is still right.
   void finish(double host_load);

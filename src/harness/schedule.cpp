@@ -108,6 +108,13 @@ void Schedule::compile_together(const Batch& batch) const {
     });
 }
 
+void Schedule::compile_built_ins() const {
+  Batch built_in;
+  for (std::size_t index = 0; index < runs_.size(); ++index)
+    if (runs_[index].runs_built_in_shaders()) built_in.push_back(index);
+  compile_together(built_in);
+}
+
 void Schedule::verify(const Batch& batch) {
   const CaseRun* lender = nullptr;
   for (const std::size_t index : batch) {
@@ -121,8 +128,12 @@ void Schedule::verify(const Batch& batch) {
 void Schedule::take_rounds(const Batch& batch) {
   const auto wants_round = [this](std::size_t index) { return runs_[index].wants_round(); };
   while (std::ranges::any_of(batch, wants_round))
-    for (const std::size_t index : batch)
-      if (wants_round(index)) step(Stage::timing, batch, index, std::mem_fn(&CaseRun::take_round));
+    for (const std::size_t index : batch) {
+      if (!wants_round(index)) continue;
+      const bool is_alone = std::ranges::none_of(
+          batch, [&](std::size_t other) { return other != index && wants_round(other); });
+      step(Stage::timing, batch, index, [&](CaseRun& run) { run.take_round(is_alone); });
+    }
 }
 
 void Schedule::take_turns(const Batch& batch) {
@@ -132,7 +143,7 @@ void Schedule::take_turns(const Batch& batch) {
   context_->governor.heat();  // Before the budget starts to run
   TurnOrder order(*cases_[batch.front()].contest, rivals, *context_);
   while (const std::optional<std::size_t> rival = order.next())
-    step(Stage::timing, batch, batch[*rival], std::mem_fn(&CaseRun::take_round));
+    step(Stage::timing, batch, batch[*rival], [](CaseRun& run) { run.take_round(false); });
 }
 
 void Schedule::run_batch(const Batch& batch, const Batch& next) {

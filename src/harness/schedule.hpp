@@ -18,6 +18,8 @@ class Schedule {
   Schedule(std::span<const ChosenCase> cases, std::span<const FinishedCase> earlier,
            RunContext& context);
 
+  /// All at once, to save time. If the driver dies of one, nobody can tell which.
+  void compile_built_ins() const;
   void carry_out();
   /// One for each case, as it stands.
   std::vector<Result> results() const;

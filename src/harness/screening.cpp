@@ -51,7 +51,7 @@ Screening::Screened Screening::screen(ChosenCase chosen, const Judge& judge) {
   run.verify(lender_ && lender_->run.holds_memory() ? &lender_->run : nullptr);
   contents_ = run.loaded_data();
   for (Next next = Next::another_round; next == Next::another_round && run.wants_round();) {
-    run.take_round();
+    run.take_round(true);
     if (run.wants_round()) next = judge(run.round_medians_ns());
     if (next == Next::check_in_full_and_stop) run.verify_further(full_check_budget_);
   }

@@ -61,7 +61,9 @@ class Tally {
         finished_.push_back({index, result});
   }
 
-  std::span<const harness::FinishedCase> finished() const { return finished_; }
+  harness::Progress progress(std::span<const Run> processes) const {
+    return {processes, finished_, deaths_ > 0};
+  }
 
   /// True if another worker is needed, and has a chance of getting further.
   bool add(Shift shift) {
@@ -77,7 +79,9 @@ class Tally {
     }
     if (const std::optional<std::size_t> index = activity().case_index)
       fail(*index, *shift.failure);
-    if (finished_.size() > before) return true;
+    // The first worker compiles shaders together. The next takes them one by one, to find the
+    // cause.
+    if (++deaths_ == 1 || finished_.size() > before) return true;
 
     run_.warnings.push_back("the run has no verdicts, because " + shift.failure->what);
     for (std::size_t index = 0; index < run_.results.size(); ++index)
@@ -107,14 +111,15 @@ class Tally {
   Run run_;
   std::vector<harness::FinishedCase> finished_;
   gpu::ValidationLog validation_;
+  int deaths_ = 0;
 };
 
 }  // namespace
 
 std::optional<RunReport> supervise(Assignment assignment) {
   std::vector<Run> processes;
-  const auto shift_after = [&](std::span<const harness::FinishedCase> finished) {
-    return run_shift([&](const Send& send) { work_on(assignment, {processes, finished}, send); },
+  const auto shift_after = [&](const harness::Progress& earlier) {
+    return run_shift([&](const Send& send) { work_on(assignment, earlier, send); },
                      assignment.settings.timeout, *assignment.interrupted);
   };
   std::optional<Shift> first = shift_after({});
@@ -130,7 +135,7 @@ std::optional<RunReport> supervise(Assignment assignment) {
   const auto next_shift = [&](const Tally& tally) {
     if (first) return *std::exchange(first, std::nullopt);
     requests.wait();
-    return shift_after(tally.finished());
+    return shift_after(tally.progress(processes));
   };
 
   bool usage_error = false;

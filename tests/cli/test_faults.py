@@ -101,6 +101,9 @@ def test_each_allocation_failing_in_turn(vkbench: Vkbench) -> None:
         if not call:
             break
         struck.add(call[1])
+        if call[1] == "vkCreateComputePipelines" and done.code == 0:
+            assert all(map(has_number, done.results))  # It was compiled ahead, and so tried again
+            continue
         assert done.code == 3, turn
         assert "out of device memory" in done.err
         if call[1] == "vkCreateDevice":

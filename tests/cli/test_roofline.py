@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import Json, Vkbench
+from support import ROOT, Json, Vkbench
 
 STREAMS = ("read", "write", "copy", "triad")
 
@@ -61,6 +61,21 @@ def test_each_kernel_gets_the_tightest_ceiling_for_its_working_set(vkbench: Vkbe
             "least_ns": pytest.approx(least_ns),
             "share": pytest.approx(least_ns / kernel["time"]["median_ns"]),
         }
+
+
+def test_a_kernel_of_images_gets_the_image_ceilings(vkbench: Vkbench) -> None:
+    blur = ROOT / "examples" / "blur" / "blur.toml"
+    done = vkbench.json("run", blur, "--roofline", "-i", 1)
+    kernel = done.results[0]
+    assert kernel["time"]["image_bytes"] == kernel["time"]["working_set_bytes"]
+    measured = {result["name"] for result in done.results if result["role"] == "image-ceiling"}
+    assert "roofline" in kernel and "memory/64KiB/image-sample" in measured
+
+
+def test_image_rows_have_a_table_of_their_own(vkbench: Vkbench) -> None:
+    done = vkbench("memory", "--size", "16K,32K", "--variant", "copy,image-load", "--iters", 1)
+    headings = [line.split()[2:] for line in done.out.splitlines() if "working set" in line]
+    assert headings == [["copy", "GB/s"], ["image-load", "GB/s"]]
 
 
 def test_verifying_measures_no_ceilings(vkbench: Vkbench) -> None:

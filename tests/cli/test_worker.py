@@ -41,6 +41,12 @@ def test_a_driver_call_that_never_returns(vkbench: Vkbench) -> None:
     assert upload["status"] == "ok" and "the worker process timed out after 6" in shader["reason"]
 
 
+def test_a_crash_among_shaders_compiled_together_blames_the_right_case(vkbench: Vkbench) -> None:
+    done = vkbench.json(*COPIES, "-V", env=striking(vkbench, "crash-in-compiling"))
+    assert [result["status"] for result in done.results] == ["ok", "error"] * 2
+    assert "while the driver compiled memcpy" in done.results[1]["reason"]
+
+
 def test_a_shader_that_crashes_the_driver(vkbench: Vkbench) -> None:
     manifest = DATA / "wrong-kernels" / "crash-in-sweep" / "k.toml"
     done = vkbench.json("run", manifest, "-i", 2, env=PLAIN_CRASH)

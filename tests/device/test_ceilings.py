@@ -6,21 +6,28 @@ import zlib
 import pytest
 from support import HAS_NEWER_TOOLS, Vkbench
 
+ATOMICS = [f"atomic-{place}-{way}" for place in ("global", "shared") for way in ("spread", "contended")]
+
 
 def test_peak_verifies_or_says_what_is_lacking(vkbench: Vkbench) -> None:
     done = vkbench.passing("peak", "-V", "--invocations", 300)
     needs = {
         "fp16": "shaderFloat16",
         "fp64": "shaderFloat64",
+        "int16": "shaderInt16",
+        "int64": "shaderInt64",
         "int8-dot": "shaderIntegerDotProduct",
         "fp16-matrix": "cooperativeMatrix",
+        "bf16-matrix": "shaderBFloat16CooperativeMatrix",
+        "int8-matrix": "cooperativeMatrixKHR",
     }
-    assert done.variants.keys() == {"fp32", "int32", "dispatch", *needs}
+    assert done.variants.keys() == {"fp32", "int32", "dispatch", *needs, *ATOMICS}
     features = " ".join(done.json["device"]["features"])  # cooperativeMatrixKHR serves as well
     assert "cooperativeMatrixKHR" in features or not HAS_NEWER_TOOLS
     for variant, result in done.variants.items():
         if variant in needs and needs[variant] not in features:
-            assert result["status"] == "skipped" and needs[variant] in result["reason"]
+            assert result["status"] == "skipped"
+            assert needs[variant] in result["reason"] or "too old" in result["reason"]
         else:
             assert result["status"] == "ok"
 
@@ -36,7 +43,28 @@ def test_peak_counts_the_steps_that_its_output_proves(vkbench: Vkbench) -> None:
     )
 
 
+def test_atomics_count_the_adds_that_their_sums_prove(vkbench: Vkbench) -> None:
+    done = vkbench.passing("peak", "-V", "--variant", ",".join(ATOMICS), "--invocations", 256)
+
+    def own_sums(variant: str, groups: int) -> list[int]:
+        adds = done.variants[variant]["params"]["operations"] // (256 * groups)
+        return [sum(range(lane + 1, lane + 1 + adds)) for lane in range(256)]
+
+    def paired(sums: list[int]) -> list[int]:
+        return [sum(sums[0::2]), sum(sums[1::2])]
+
+    expected = {
+        "atomic-global-spread": own_sums("atomic-global-spread", 1),
+        "atomic-global-contended": paired(2 * own_sums("atomic-global-contended", 2)),
+        "atomic-shared-spread": own_sums("atomic-shared-spread", 1),
+        "atomic-shared-contended": paired(own_sums("atomic-shared-contended", 1)) + [0] * 254,
+    }
+    for variant, sums in expected.items():
+        crc = zlib.crc32(struct.pack(f"<{len(sums)}I", *sums))
+        assert done.variants[variant]["output_crc32"] == f"{crc:08x}", variant
+
+
 @pytest.mark.heavy
 def test_memory_at_sizes_that_do_not_divide_evenly(vkbench: Vkbench) -> None:
     done = vkbench.passing("memory", "-V", "--size", "16K,272K")
-    assert [result["status"] for result in done.results] == ["ok"] * 11
+    assert [result["status"] for result in done.results] == ["ok"] * 17

@@ -73,6 +73,14 @@ Hooks raise_in_submission() {
          });
 }
 
+/// On each shader that has push constants.
+Hooks crash_in_compiling() {
+  return HOOK(vkCreatePipelineLayout, [](auto device, auto info, auto... rest) {
+    if (info->pushConstantRangeCount > 0) static_cast<void>(std::raise(SIGSEGV));
+    return NEXT(vkCreatePipelineLayout)(device, info, rest...);
+  });
+}
+
 /// The call itself never returns, so no time-out that it was given can help.
 Hooks block_in_submission() {
   return watch_recordings() +
@@ -92,6 +100,7 @@ Faults failure_faults() {
           {"disk-full", fill_disk_after_the_run()},
           {"ctrl-c", raise_in_submission<SIGINT>()},
           {"crash", raise_in_submission<SIGSEGV>()},
+          {"crash-in-compiling", crash_in_compiling()},
           {"killed", raise_in_submission<SIGKILL>()},
           {"block", block_in_submission()},
           {"block-on-unloading", HOOK(vkDestroyInstance, [](auto... /*all*/) { pause(); })},

@@ -6,15 +6,21 @@ import shlex
 import pytest
 from support import HAS_NEWER_TOOLS, ROOT, Json, Vkbench
 
+MATRICES = {"fp16-matrix", "bf16-matrix", "int8-matrix"}
 # What each one's name holds, its statistic for spills, and what it cannot run.
 GPUS: dict[str, tuple[str, str, set[str]]] = {
-    "rdna2": ("NAVI21", "Spilled VGPRs", {"fp16-matrix"}),
-    "rdna3": ("NAVI31", "Spilled VGPRs", set()),
-    "adreno": ("Turnip", "STP Count", {"fp16-matrix", "fp64"}),
-    "ampere": ("NVK", "Spills to memory", set()),
-    "m1": ("Apple M1", "Spills", {"fp16-matrix", "fp64"}),
+    "rdna2": ("NAVI21", "Spilled VGPRs", MATRICES),
+    "rdna3": ("NAVI31", "Spilled VGPRs", {"bf16-matrix"}),
+    "adreno": ("Turnip", "STP Count", MATRICES | {"fp64"}),
+    "ampere": ("NVK", "Spills to memory", {"bf16-matrix"}),
+    "m1": ("Apple M1", "Spills", MATRICES | {"fp64"}),
 }
-FEATURES = {"fp16-matrix": "cooperativeMatrix", "fp64": "shaderFloat64"}
+FEATURES = {
+    "fp16-matrix": "cooperativeMatrixKHR",
+    "bf16-matrix": "shaderBFloat16CooperativeMatrix",
+    "int8-matrix": "cooperativeMatrixKHR",
+    "fp64": "shaderFloat64",
+}
 BRIEFLY = ["--verify-only", "--max-time", "1ms"]
 
 
@@ -40,7 +46,7 @@ def test_every_probe_compiles_or_is_skipped_and_none_passes(vkbench: Vkbench, gp
     features = " ".join(done.json["device"]["features"])
     for result in done.results:
         variant = result["variant"]
-        if result["on"] == "cpu" or variant == "fp16-matrix" and variant not in lacking:
+        if result["on"] == "cpu" or variant in MATRICES - lacking:
             continue  # The next test has the matrices
         assert result["status"] == ("skipped" if variant in lacking else "mismatch"), result
         if variant in lacking:
@@ -50,12 +56,13 @@ def test_every_probe_compiles_or_is_skipped_and_none_passes(vkbench: Vkbench, gp
 
 
 @pytest.mark.parametrize("gpu", ["rdna3", "ampere"], indirect=True)
-def test_khr_matrices_compile_if_the_tools_allow(vkbench: Vkbench, gpu: str) -> None:
-    done = vkbench.json("peak", "--variant", "fp16-matrix", *BRIEFLY, "--validate", "--shader-stats")
+@pytest.mark.parametrize("variant", ["fp16-matrix", "int8-matrix"])
+def test_khr_matrices_compile_if_the_tools_allow(vkbench: Vkbench, gpu: str, variant: str) -> None:
+    done = vkbench.json("peak", "--variant", variant, *BRIEFLY, "--validate", "--shader-stats")
     (result,) = done.results
     assert done.json["validation_errors"] == 0, done.json["warnings"]
     if result["status"] == "skipped" and not HAS_NEWER_TOOLS:
-        assert "which this device has, but the tools" in result["reason"]
+        assert "which this device has, but vkbench was built with" in result["reason"]
     else:
         assert (result["status"], spills(result, gpu)) == ("mismatch", [0])
 

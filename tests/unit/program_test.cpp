@@ -74,7 +74,8 @@ TEST(Reflection, SizesFollowTheSpecialisationConstants) {
 TEST(Limits, ABuiltInShaderIsRefusedForWhatItsCodeNeeds) {
   EXPECT_EQ(refusal({.shader = shaders::peak_fp32}), "");
   EXPECT_EQ(refusal({.shader = shaders::peak_fp64}), "this device lacks shaderFloat64");
-  EXPECT_EQ(refusal({.shader = shaders::peak_matrix}), "this device lacks cooperativeMatrix");
+  EXPECT_EQ(refusal({.shader = shaders::peak_matrix_nvidia}),
+            "this device lacks cooperativeMatrix");
   EXPECT_EQ(refusal({.shader = shaders::reduce_subgroup}),
             "this device has no subgroup arithmetic");
   EXPECT_EQ(refusal({.shader = shaders::idct_lanes}),

@@ -20,13 +20,15 @@ Result measured(CaseRole role, std::string name, double median_ns,
 
 Throughput moving(double bytes_per_s) { return {bytes_per_s, std::nullopt, ""}; }
 
-Result stream(std::string name, std::uint64_t size, double bytes_per_s) {
-  Result result = measured(CaseRole::bandwidth_ceiling, std::move(name), 1, moving(bytes_per_s));
+Result stream(std::string name, std::uint64_t size, double bytes_per_s,
+              CaseRole role = CaseRole::bandwidth_ceiling) {
+  Result result = measured(role, std::move(name), 1, moving(bytes_per_s));
   result.axes = {{"size", CaseAxis::Kind::size, size}};
   return result;
 }
 
 /// On a device with 1 µs dispatches, 1,000 Gop/s, and 400 GB/s from cache or 100 from memory.
+/// Its images give 800 and 50.
 Result placed(Result kernel, std::uint64_t working_set, Cache cache = Cache::warm) {
   kernel.time->working_set_bytes = working_set;
   kernel.time->cache = cache;
@@ -37,6 +39,8 @@ Result placed(Result kernel, std::uint64_t working_set, Cache cache = Cache::war
       stream("write", 1 * MiB, 200e9),
       stream("read", 1 * MiB, 400e9),
       stream("copy", 64 * MiB, 100e9),
+      stream("near image", 1 * MiB, 800e9, CaseRole::image_ceiling),
+      stream("far image", 128 * MiB, 50e9, CaseRole::image_ceiling),
       measured(CaseRole::shared_memory_ceiling, "shared", 1, moving(9000e9))};
   place_on_roofline(results);
   return results.front();
@@ -48,6 +52,22 @@ TEST(Roofline, TakesTheBandwidthOfTheWorkingSet) {
   EXPECT_DOUBLE_EQ(placed(kernel, 63 * MiB).roofline.value().share, 0.2);
   EXPECT_DOUBLE_EQ(placed(kernel, 64 * MiB).roofline.value().share, 0.8);
   EXPECT_DOUBLE_EQ(placed(kernel, KiB, Cache::cold).roofline.value().share, 0.8);
+}
+
+TEST(Roofline, HoldsImagesToTheirOwnRate) {
+  const auto limit = [](std::uint64_t working_set, std::uint64_t in_images) {
+    Result kernel = measured(CaseRole::kernel, "k", 1e6, moving(40e9));
+    kernel.time->image_bytes = in_images;
+    const Roofline roofline = placed(kernel, working_set).roofline.value();
+    EXPECT_DOUBLE_EQ(roofline.least_ns, roofline.share * 1e6);
+    return std::pair(roofline.ceiling, std::lround(100 * roofline.share));
+  };
+  using Limit = std::pair<std::string, long>;
+  EXPECT_EQ(limit(GiB, GiB), Limit("far image", 80));
+  EXPECT_EQ(limit(GiB, 768 * MiB), Limit("far image", 60));
+  EXPECT_EQ(limit(GiB, MiB), Limit("copy", 40));
+  EXPECT_EQ(limit(2 * MiB, MiB), Limit("near image", 5));
+  EXPECT_EQ(limit(64 * MiB, 64 * MiB), Limit("copy", 40));  // No image was measured near that size
 }
 
 TEST(Roofline, NamesTheTightestBound) {

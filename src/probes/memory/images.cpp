@@ -1,4 +1,5 @@
 #include <bit>
+#include <numeric>
 
 #include "probes/memory/streams.hpp"
 #include "program/lower.hpp"
@@ -27,9 +28,16 @@ struct Tiling {
     return {.format = spirv::TexelFormat::rgba32ui,
             .size = {1U << (log_across + log_tile_side), down << log_tile_side, 1}};
   }
-  std::size_t tile_of(std::size_t texel) const {
-    const std::size_t strip = texel >> log_tile_side;
-    return strip >> (log_across + log_tile_side) << log_across | strip % (1U << log_across);
+  std::uint32_t sum_of_tile(std::span<const std::uint32_t> image, std::size_t tile) const {
+    constexpr std::size_t tile_words = 4 << log_tile_side;  // In one of its rows
+    const std::size_t top = tile >> log_across << log_tile_side;
+    std::uint32_t sum = 0;
+    for (std::size_t y = top; y < top + (1U << log_tile_side); ++y) {
+      const auto row =
+          image.subspan(((y << log_across) + tile % (1U << log_across)) * tile_words, tile_words);
+      sum += std::reduce(row.begin(), row.end());
+    }
+    return sum;
   }
 };
 
@@ -90,7 +98,7 @@ Case image_case(const char* variant, const Shader& shader, const Tiling& tiling,
 std::vector<Case> image_cases(std::uint64_t size, std::uint64_t seed, const DeviceInfo& device) {
   const Tiling tiling = plan_tiling(size, device);
   const Data texels = Data::random(tiling.shape().bytes(), seed);
-  const Data sums = tiling.receipts().sums(texels, std::bind_front(&Tiling::tile_of, tiling));
+  const Data sums = tiling.receipts().sums(texels, std::bind_front(&Tiling::sum_of_tile, tiling));
   const Resource read{
       .type = {}, .role = Resource::Role::input, .description = "the image", .initial = texels};
   const Resource written{.type = {},

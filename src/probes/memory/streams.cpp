@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "core/parallel.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {
@@ -62,10 +63,22 @@ Case stream_case(const char* variant, const Shader& shader, const Sweep& sweep,
           .role = CaseRole::bandwidth_ceiling};
 }
 
+void set_each_word(std::span<std::byte> bytes, auto value_at) {
+  const Words words = edit_as<std::uint32_t>(bytes);
+  for_each_chunk(
+      words.size(),
+      [&](std::uint64_t first, std::uint64_t count) {
+        for (std::size_t at = first; at < first + count; ++at) words[at] = value_at(at);
+      },
+      MiB);
+}
+
 Case read_stream(const Sweep& sweep, std::uint64_t seed) {
   const Data a = Data::random(sweep.array_bytes(), seed);
-  const Data sums = sweep.receipts().sums(a, [shift = std::countr_zero(sweep.workgroup_size)](
-                                                 std::size_t quad) { return quad >> shift; });
+  const Data sums = sweep.receipts().sums(a, [sweep](auto words, std::size_t row) {
+    const std::size_t length = sweep.row_bytes() / sizeof(std::uint32_t);
+    return std::reduce(&words[row * length], &words[row * length] + length);
+  });
   return stream_case("read", shaders::memory_read, sweep, sums, std::nullopt, {a});
 }
 
@@ -83,9 +96,11 @@ Case triad_stream(const Sweep& sweep, std::uint64_t seed) {
   const Data b = Data::random(sweep.array_bytes(), seed);
   const Data c = Data::random(sweep.array_bytes(), ~seed);
   const Data a(sweep.array_bytes(), [=](std::span<std::byte> bytes) {
-    std::ranges::transform(view_as<std::uint32_t>(*b.load()), view_as<std::uint32_t>(*c.load()),
-                           edit_as<std::uint32_t>(bytes).begin(),
-                           [](std::uint32_t x, std::uint32_t y) { return x + y * stream_factor; });
+    const Data::Content xs = b.load();
+    const Data::Content ys = c.load();
+    set_each_word(bytes, [&](std::size_t at) {
+      return view_as<std::uint32_t>(*xs)[at] + view_as<std::uint32_t>(*ys)[at] * stream_factor;
+    });
   });
   return stream_case("triad", shaders::memory_triad, sweep, sweep.receipts().next_pieces(), a,
                      {b, c});
@@ -94,13 +109,12 @@ Case triad_stream(const Sweep& sweep, std::uint64_t seed) {
 }  // namespace
 
 Data hashed_indices(std::uint64_t bytes) {
-  return Data::of<std::uint32_t>(bytes / sizeof(std::uint32_t), [](Words words) {
-    std::uint32_t scaled = 0;
-    for (std::uint32_t& value : words) {
-      value = scaled ^ (scaled >> 15);
-      scaled += stream_factor;
-    }
-  });
+  return {bytes, [](std::span<std::byte> all) {
+            set_each_word(all, [](std::size_t at) {
+              const std::uint32_t scaled = static_cast<std::uint32_t>(at) * stream_factor;
+              return scaled ^ (scaled >> 15);
+            });
+          }};
 }
 
 Data Receipts::next_pieces() const {
@@ -110,17 +124,24 @@ Data Receipts::next_pieces() const {
   });
 }
 
-Data Receipts::sums(const Data& data, std::function<std::size_t(std::size_t)> piece_of) const {
+Data Receipts::sums(const Data& data, SumOfPiece sum_of_piece) const {
   return Data::of<std::uint32_t>(
-      groups, [*this, data, piece_of = std::move(piece_of)](Words receipts) {
+      groups, [*this, data, sum_of_piece = std::move(sum_of_piece)](Words receipts) {
         const Data::Content content = data.load();
-        const auto quads = view_as<std::array<std::uint32_t, 4>>(*content);
         std::vector<std::uint32_t> piece_sums(pieces);
-        for (std::size_t quad = 0; quad < quads.size(); ++quad)
-          piece_sums[piece_of(quad)] += std::reduce(quads[quad].begin(), quads[quad].end());
-        for (std::uint64_t group = 0; group < groups; ++group)
-          for (std::uint64_t piece = group * run; piece < (group + 1) * run; ++piece)
-            receipts[group] += piece_sums[piece % pieces];
+        for_each_chunk(
+            pieces,
+            [&](std::uint64_t first, std::uint64_t count) {
+              for (std::size_t piece = first; piece < first + count; ++piece)
+                piece_sums[piece] = sum_of_piece(view_as<std::uint32_t>(*content), piece);
+            },
+            512);
+        std::size_t piece = 0;
+        for (std::uint32_t& receipt : receipts)
+          for (std::uint64_t taken = 0; taken < run; ++taken) {
+            receipt += piece_sums[piece];
+            if (++piece == pieces) piece = 0;
+          }
       });
 }
 

@@ -18,14 +18,17 @@ Data hashed_indices(std::uint64_t bytes);
 
 /// The receipts of workgroups that each take `run` consecutive pieces of the data, and wrap round.
 struct Receipts {
+  using SumOfPiece =
+      std::function<std::uint32_t(std::span<const std::uint32_t> all, std::size_t piece)>;
+
   std::uint64_t groups;
   std::uint64_t run;
   std::uint64_t pieces;
 
   /// The piece that each would have gone on to.
   Data next_pieces() const;
-  /// The sum of the words that each read. `piece_of` says which piece a 16-byte quad is in.
-  Data sums(const Data& data, std::function<std::size_t(std::size_t quad)> piece_of) const;
+  /// The sum of the words that each read.
+  Data sums(const Data& data, SumOfPiece sum_of_piece) const;
 };
 
 /// read, write, copy and triad, each over about `size` bytes in all.
