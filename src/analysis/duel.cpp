@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "analysis/reading.hpp"
 #include "analysis/stat_changes.hpp"
 #include "analysis/terms.hpp"
 #include "analysis/time_verdict.hpp"
@@ -58,6 +59,17 @@ std::string answer_text(const PairedRatio& paired, bool is_fine) {
                  : fmt::format("not settled after {} pairs: {}; raise --max-time", pairs, range);
 }
 
+/// On a GPU's clock, one of two identical sides can be slower by a jump in every sample. Empty
+/// unless the difference between these is no more than that.
+std::optional<double> jump_that_explains(const Ratio& ratio, const Result& before,
+                                         const DeviceInfo& device) {
+  const Reading reading = readings_of(before, device).front();
+  if (reading.noise != Noise::gpu_clock || !shows_difference(ratio) ||
+      std::abs(ratio.value - 1) * reading.ns > reading.jump_ns)
+    return std::nullopt;
+  return reading.jump_ns;
+}
+
 std::string why_no_ratio(const Result& before, const Result& after) {
   for (const Result* side : {&after, &before}) {
     if (side->status == Status::mismatch) return side->variant + " gave a wrong answer";
@@ -84,12 +96,18 @@ class DuelJudge {
       const Ratio& ratio = paired->ratio;
       const bool is_fine = ratio.is_within(finest_for(*rules_, run_->device));
       duels.any_timed = true;
+      const std::optional<double> jump_ns = jump_that_explains(ratio, before, run_->device);
       outcome = classify(ratio, rules_->threshold);
-      text = answer_text(*paired, is_fine);
+      if (jump_ns && outcome != Outcome::same) outcome = Outcome::inconclusive;
+      text = !jump_ns ? answer_text(*paired, is_fine)
+                      : fmt::format(
+                            "too short to tell: new seems {}, but identical shaders can "
+                            "differ by {} on a GPU; use a larger size",
+                            difference_text(ratio.value), format_duration(*jump_ns));
       values = {{"ratio", ratio.value},
                 {"pairs", std::uint64_t{paired->pairs}},
-                {"differs", shows_difference(ratio)},
-                {"settled", is_fine || shows_difference(ratio)}};
+                {"differs", !jump_ns && shows_difference(ratio)},
+                {"settled", !jump_ns && (is_fine || shows_difference(ratio))}};
       if (std::isfinite(ratio.high))
         values.insert(values.end(), {{"low", ratio.low}, {"high", ratio.high}});
     } else {

@@ -70,6 +70,25 @@ TEST(Finals, OnlyThoseThatAreClearlySlowerDoNotTie) {
   EXPECT_EQ(search.ties, std::vector<std::string>{"near"});
 }
 
+TEST(Duels, ADifferenceWithinOneJumpOfAGpusClockIsNotCalled) {
+  const auto judged = [](double old_ns, double new_ns) {
+    vkbench::Run run;
+    run.device.type = DeviceType::discrete;
+    run.results = {finalist("old", old_ns, 0), finalist("new", new_ns, 0)};
+    for (Result& side : run.results) {
+      side.status = Status::ok;
+      side.time->clock = Clock::device;
+      side.time->summary.median_ns = side.time->rounds[1].median_ns;
+    }
+    return judge_duels(run, "", {});
+  };
+  const Duels jumped = judged(3000, 3224);
+  EXPECT_TRUE(jumped.verdicts.front().text.starts_with("k: too short to tell: new seems 7.5%"));
+  EXPECT_FALSE(jumped.any_fails);
+  EXPECT_TRUE(judged(3000, 3300).any_fails);
+  EXPECT_TRUE(judged(56000, 56448).verdicts.front().text.starts_with("k: new is 0.8% slower"));
+}
+
 TEST(StatChanges, OnlyWhatChangedIsTold) {
   Result before;
   Result after;
