@@ -13,7 +13,7 @@ find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(shaders)
-foreach(folder core spirv program gpu analysis harness worker probes manifest tune report cli)
+foreach(folder core spirv program gpu analysis harness worker vp9 probes manifest tune report cli)
   add_subdirectory(src/${folder})
 endforeach()
 

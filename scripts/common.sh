@@ -7,7 +7,7 @@ library_packages=(
   glslang-tools libvulkan-dev mesa-vulkan-drivers
   libcli11-dev libfmt-dev libpugixml-dev libhwy-dev libvpx-dev nlohmann-json3-dev zlib1g-dev
   glslang-dev spirv-tools spirv-headers libtomlplusplus-dev libspng-dev
-  libboost-math-dev libcereal-dev libfp16-dev
+  libboost-math-dev libcereal-dev libfp16-dev libwebm-dev
 )
 # shellcheck disable=SC2034
 build_packages=(g++ cmake ninja-build "${library_packages[@]}")
@@ -15,7 +15,7 @@ build_packages=(g++ cmake ninja-build "${library_packages[@]}")
 test_packages=(
   groff-base libgtest-dev librapidcheck-dev python3-pytest vulkan-validationlayers
   libbenchmark-tools patch python3-jsonschema python3-markdown-it python3-scipy
-  glslc python3-numpy python3-pil
+  glslc python3-numpy python3-pil vpx-tools
 )
 
 # Ubuntu has Chromium only as a snap, so there the tests that need a browser are skipped.

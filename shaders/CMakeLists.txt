@@ -45,6 +45,26 @@ vkbench_shaders(shaders
   reduce_ticket_subgroup=reduce_wide:TICKET=32:SUBGROUP
   reduce_ticket64_subgroup=reduce_wide:TICKET=64:SUBGROUP
 
+  vp9_transform_4=vp9_transform:SIDE=4
+  vp9_transform_8=vp9_transform:SIDE=8
+  vp9_transform_16=vp9_transform:SIDE=16
+  vp9_transform_32=vp9_transform:SIDE=32
+  vp9_lossless=vp9_transform:SIDE=4:LOSSLESS
+  vp9_edge_h4=vp9_loop_filter:WIDTH=4
+  vp9_edge_h8=vp9_loop_filter:WIDTH=8
+  vp9_edge_h16=vp9_loop_filter:WIDTH=16
+  vp9_edge_v4=vp9_loop_filter:WIDTH=4:VERTICAL
+  vp9_edge_v8=vp9_loop_filter:WIDTH=8:VERTICAL
+  vp9_edge_v16=vp9_loop_filter:WIDTH=16:VERTICAL
+  vp9_predict_copy=vp9_predict:ACROSS=0:DOWN=0:ROWS=4
+  vp9_predict_across=vp9_predict:ACROSS=1:DOWN=0:ROWS=4
+  vp9_predict_down=vp9_predict:ACROSS=0:DOWN=1:ROWS=4
+  vp9_predict_both=vp9_predict:ACROSS=1:DOWN=1:ROWS=4
+  vp9_predict_copy8=vp9_predict:ACROSS=0:DOWN=0:ROWS=8
+  vp9_predict_across8=vp9_predict:ACROSS=1:DOWN=0:ROWS=8
+  vp9_predict_down8=vp9_predict:ACROSS=0:DOWN=1:ROWS=8
+  vp9_predict_both8=vp9_predict:ACROSS=1:DOWN=1:ROWS=8
+
   clock_chain
   cache_evict
   check_start

@@ -1,4 +1,5 @@
 // VP9's 8-point inverse DCT, in wrapping 32-bit arithmetic. docs/idct.md has the definition.
+#include "unroll.glsl"
 
 int round_shift(int value) { return (value + 8192) >> 14; }
 
@@ -45,9 +46,3 @@ uvec2 add_residuals(uvec2 pixels, int x[8]) {
   return uvec2(add_residuals(pixels.x, ivec4(x[0], x[1], x[2], x[3])),
                add_residuals(pixels.y, ivec4(x[4], x[5], x[6], x[7])));
 }
-
-// Not a loop: V3D's compiler puts an array in memory if a loop indexes it, even one it then unrolls.
-#define EACH_OF_4(index, first, statement) \
-  { const int index = first + 0; statement; } { const int index = first + 1; statement; } \
-  { const int index = first + 2; statement; } { const int index = first + 3; statement; }
-#define EACH_OF_8(index, statement) EACH_OF_4(index, 0, statement) EACH_OF_4(index, 4, statement)

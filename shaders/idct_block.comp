@@ -54,7 +54,7 @@ void main() {
   uvec2 prediction[8];
   EACH_OF_8(row, prediction[row] = pixels[top + row * BLOCKS_PER_ROW])
 #ifdef STAGED
-  EACH_OF_4(word, 0, deal_word(rows, word))
+  EACH_OF_4(word, deal_word(rows, word))
 #endif
   if (BLOCKS % gl_WorkGroupSize.x != 0u && invocation_index() >= BLOCKS) return;
 

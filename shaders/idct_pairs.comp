@@ -29,7 +29,7 @@ shared ivec2 rows[8][2][gl_WorkGroupSize.x];  // Last, the invocation that takes
 void transform_row(uint block, uint row, uint first_lane) {
   int x[8];
   idct_row(coefficients[8u * block + row], x);
-  EACH_OF_4(pair, 0, rows[row][pair % 2][first_lane + pair / 2] = ivec2(x[2 * pair], x[2 * pair + 1]))
+  EACH_OF_4(pair, rows[row][pair % 2][first_lane + pair / 2] = ivec2(x[2 * pair], x[2 * pair + 1]))
 }
 
 // Each word's lowest pixel gets its residual and goes to the top, so four of these go full circle.
@@ -46,14 +46,14 @@ void main() {
   uint side = lane % 2u;
   // Invocations past the end repeat the last block and store nothing, so that none diverges.
   uint block = min(invocation_index() / 2u, block_count - 1u);
-  EACH_OF_4(row, 0, STEP(row) transform_row(block, 4u * side + row, lane - side))
+  EACH_OF_4(row, STEP(row) transform_row(block, 4u * side + row, lane - side))
   barrier();
 
   const uint stride = 2u * BLOCKS_PER_ROW;
   uint top = 2u * block + side + 7u * stride * (block / BLOCKS_PER_ROW);
   uint words[8];
   EACH_OF_8(row, words[row] = pixels[top + row * stride])
-  EACH_OF_4(column, 0, STEP(column) add_column(words, column, lane))
+  EACH_OF_4(column, STEP(column) add_column(words, column, lane))
   if (invocation_index() / 2u >= block_count) return;
   EACH_OF_8(row, pixels[top + row * stride] = words[row])
 }

@@ -17,21 +17,11 @@
 namespace vkbench::analysis {
 namespace {
 
-struct Band {
-  double from;
-  const char* name;
-  const char* meaning;
-};
-
 constexpr std::array bands{
     Band{1.0, "GREEN", "the GPU beats one CPU core"},
     Band{0.5, "YELLOW", "the GPU is slower than one CPU core, but may help beside it"},
     Band{0.1, "ORANGE", "the GPU is much slower than one CPU core"},
     Band{0.0, "RED", "the GPU is over ten times slower than one CPU core"}};
-
-const Band& band_of(double r) {
-  return *std::ranges::find_if(bands, [r](const Band& band) { return r >= band.from; });
-}
 
 std::string name_baseline(const Result& cpu) {
   std::string set = text_param(cpu.params, instruction_set_param);
@@ -159,6 +149,10 @@ Verdict concurrent_verdict(const Result& gpu, const Result& cpu, const Result& a
 }
 
 }  // namespace
+
+const Band& band_of(double r) {
+  return *std::ranges::find_if(bands, [r](const Band& band) { return r >= band.from; });
+}
 
 std::vector<Verdict> offload_verdicts(std::span<const Result> results) {
   std::vector<Verdict> verdicts;

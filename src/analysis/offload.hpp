@@ -12,7 +12,15 @@ namespace vkbench::analysis {
 /// A CPU result's parameter that verdicts quote.
 inline constexpr const char* instruction_set_param = "instruction_set";
 
-/// For each job: R, the GPU's speed over one core's, and its band.
+/// A colour that sums up R, which is the GPU's speed over one core's.
+struct Band {
+  double from;
+  const char* name;
+  const char* meaning;
+};
+const Band& band_of(double r);
+
+/// For each job: R and its band.
 std::vector<Verdict> offload_verdicts(std::span<const Result> results);
 
 /// Puts those of a saved run in today's words, as an early release's left R undefined.

@@ -9,12 +9,14 @@
 #include "cli/report.hpp"
 #include "cli/run_kernel.hpp"
 #include "cli/tune.hpp"
+#include "cli/vp9.hpp"
 #include "probes/probes.hpp"
 
 namespace vkbench::cli {
 
 Exit run(std::span<char*> arguments) {
   std::vector<Command> commands = probe_commands(probes::table());
+  commands.push_back(vp9_command());
   commands.push_back(run_command());
   commands.push_back(ab_command());
   commands.push_back(tune_command());

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace vkbench::cli {
+
+Command vp9_command();
+
+}  // namespace vkbench::cli

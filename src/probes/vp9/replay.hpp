@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "vkbench/probe.hpp"
+#include "vp9/study.hpp"
+
+namespace vkbench::probes {
+
+/// All the work of one shader, as buffers and dispatches.
+struct Replay {
+  /// On the CPU, with the buffers of inputs and of pixels.
+  using Run = std::function<void(const std::uint8_t* inputs, std::uint8_t* pixels)>;
+
+  std::string kind;
+  std::uint64_t items = 0;
+  std::uint64_t moved_bytes = 0;
+  std::optional<Data> inputs;
+  std::vector<Data> tables;
+  Output pixels;
+  std::vector<std::optional<Dispatch>> batches;  ///< Without their buffers
+  std::optional<Data> libvpx_inputs;
+  Run by_libvpx;
+};
+
+/// What a table of results is about: a stage, or one kind of its items.
+struct ReplayGroup {
+  vp9::Stage stage;
+  std::vector<Replay> replays;
+};
+
+struct Grouping {
+  bool by_kind = false;
+  /// To repeat a group's work until it moves so many bytes, and make one batch of it all. Otherwise
+  /// each frame is a batch.
+  std::optional<std::uint64_t> least_bytes;
+};
+
+/// Those that have any work. They keep the study alive.
+std::vector<ReplayGroup> replays_of(const std::shared_ptr<const vp9::Study>& study,
+                                    const Grouping& grouping);
+
+}  // namespace vkbench::probes

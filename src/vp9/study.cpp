@@ -1,0 +1,145 @@
+#include "vp9/study.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <numeric>
+
+#include "core/names.hpp"
+#include "vp9/libvpx/decoder.hpp"
+#include "vp9/libvpx/hooks.hpp"
+#include "vp9/profiler.hpp"
+#include "vp9/sampling.hpp"
+
+namespace vkbench::vp9 {
+namespace {
+
+/// Decodes a clip from its start, again and again.
+class Player {
+ public:
+  /// It reads the file through, so that one that is cut short is refused at once.
+  Player(const Clip& clip, const StudyWishes& wishes)
+      : clip_(&clip), wishes_(&wishes), decoder_(clip) {
+    clip.for_each_packet([&](Packet /*unread*/) { ++packets_; });
+  }
+
+  bool is_empty() const { return packets_ == 0; }
+
+  /// The time that each packet took.
+  std::vector<Nanoseconds> play(std::string_view activity) {
+    hooks.census = {};
+    hooks.moved_bytes = {};
+    std::vector<Nanoseconds> times;
+    clip_->for_each_packet([&](Packet packet) {
+      const auto start = std::chrono::steady_clock::now();
+      decoder_.decode(packet, times.size() + 1);
+      times.emplace_back(std::chrono::steady_clock::now() - start);
+      wishes_->progress(times.size(), packets_, activity);
+    });
+    if (times.size() != packets_) clip_->refuse("changed while vkbench ran; try again");
+    return times;
+  }
+
+ private:
+  const Clip* clip_;
+  const StudyWishes* wishes_;
+  Decoder decoder_;
+  std::uint64_t packets_ = 0;
+};
+
+Nanoseconds sum_of(const std::vector<Nanoseconds>& times) {
+  return std::reduce(times.begin(), times.end());
+}
+
+/// The first pass pays for page faults, so it counts only if it is long enough to hide them. Each
+/// packet is given its least time, which leaves out what interrupted it.
+DecodingTime time_decoding(Player& player, Nanoseconds least) {
+  const Profiler profiler;
+  std::vector<Nanoseconds> fastest = player.play("timing libvpx");
+  if (sum_of(fastest) < least) {
+    Profiler::take();
+    for (Nanoseconds spent{}; spent < least;) {
+      const std::vector<Nanoseconds> times = player.play("timing libvpx");
+      std::ranges::transform(fastest, times, fastest.begin(), std::ranges::min);
+      spent += sum_of(times);
+    }
+  }
+  const Sightings sightings = Profiler::take();
+  const double all = std::accumulate(sightings.begin(), sightings.end(), 0.0);
+  DecodingTime time{1e9 * static_cast<double>(hooks.census.shown_frames) / sum_of(fastest).count()};
+  std::ranges::transform(sightings, time.shares.begin(), [all](std::uint64_t count) {
+    return static_cast<double>(count) / std::max(all, 1.0);
+  });
+  return time;
+}
+
+/// While it lives, the hooks add the chosen frames to a sample.
+template <class Item>
+class Capture {
+ public:
+  Capture(StageSample<Item>& sample, const StudyWishes& wishes)
+      : wanted_{&sample, choose_frames(hooks.moved_bytes[Item::stage], wishes.sample_bytes,
+                                       wishes.sample_frames)} {
+    std::get<Wanted<Item>*>(hooks.wanted) = &wanted_;
+  }
+  Capture(const Capture&) = delete;
+  Capture& operator=(const Capture&) = delete;
+  ~Capture() {
+    std::get<Wanted<Item>*>(hooks.wanted) = nullptr;
+    std::get<StageSample<Item>*>(hooks.recording) = nullptr;
+  }
+
+ private:
+  Wanted<Item> wanted_;
+};
+
+/// A few disputed items come of an encoder that breaks the 16-bit rule. Many show a fault.
+template <class Item>
+void settle(StageSample<Item>& sample, const Clip& clip) {
+  std::uint64_t agreed = 0;
+  for (FrameWork<Item>& frame : sample.frames) {
+    frame.entries.shrink_to_fit();
+    frame.bytes.shrink_to_fit();
+    agreed += frame.entries.size();
+  }
+  if (sample.disputed > agreed / 20)
+    clip.refuse(
+        fmt::format("is not decoded as the VP9 specification says: libvpx's output differs in {} "
+                    "of the {} items sampled for {}; the clip is probably damaged, so try another",
+                    sample.disputed, sample.disputed + agreed, name_of(Item::stage)));
+  sample.by_libvpx = replay_by_libvpx;
+}
+
+}  // namespace
+
+Study study(const Clip& clip, const StudyWishes& wishes) {
+  Player player(clip, wishes);
+  Study found;
+  found.name = clip.name();
+  found.decoder = Decoder::version();
+  if (player.is_empty()) clip.refuse("has no frames in it; give a clip that has");
+  if (wishes.timing > Nanoseconds{})
+    found.time = time_decoding(player, wishes.timing);
+  else
+    player.play("counting blocks");
+  found.census = hooks.census;
+  if (found.census.decoded_frames == 0)
+    clip.refuse("has no frame that can be decoded; give a clip that starts with a key frame");
+  for (const Stage stage : stages)
+    found.frames_with_work[stage] = static_cast<std::uint64_t>(std::ranges::count_if(
+        hooks.moved_bytes[stage], [](std::uint64_t bytes) { return bytes > 0; }));
+
+  {
+    const Capture transforms(found.transforms, wishes);
+    const Capture edges(found.edges, wishes);
+    const Capture predictions(found.predictions, wishes);
+    player.play("sampling frames");
+  }
+  settle(found.transforms, clip);
+  settle(found.edges, clip);
+  settle(found.predictions, clip);
+  return found;
+}
+
+}  // namespace vkbench::vp9
