@@ -30,7 +30,8 @@ layout(push_constant) uniform Push { uint first; };
 #else
 #define EACH_ROW(index, statement) EACH_OF_4(index, statement)
 #endif
-const int MARGIN = DOWN != 0 ? 7 : 0;
+#define IS_IN_BLOCK(row) (row < 4 || top + 4 < height)
+const int LEAD = DOWN != 0 ? 8 : 0;
 
 uvec4 taps_across[2], taps_down[2];
 
@@ -66,28 +67,31 @@ void main() {
   uint from = shelf.windows_at + (column & 255u);
   uint to = shelf.pixels_at + gl_LocalInvocationID.x;
 
-  uvec2 lines[7 + ROWS];
-  EACH_OF_8(i, if (i < MARGIN) { lines[i] = filter_across(load(from)); from += shelf.windows_pitch; })
-  for (int left = int(shelf.height); left > 0; left -= ROWS) {
+  // Going down, eight rows are read before the first is written. The first of those is not needed.
+  uvec2 lines[LEAD + ROWS];
+  int height = int(shelf.height);
+  for (int top = -LEAD; top < height; top += ROWS) {
     // Every load comes first, so that all are in flight together. Heights are multiples of 4.
     uvec3 loaded[ROWS];
-    uint others[ROWS];
-    EACH_ROW(row, if (row < 4 || left > 4) {
+    uint words[ROWS];
+    EACH_ROW(row, if (IS_IN_BLOCK(row)) {
       loaded[row] = load(from);
-      from += shelf.windows_pitch;
-      if (averages) others[row] = pixels[to + row * pitch];
+      if (DOWN == 0 || row > 0 || top > -LEAD) from += shelf.windows_pitch;
+      if (averages && top >= 0) words[row] = pixels[to + row * pitch];
     })
-    EACH_ROW(row, if (row < 4 || left > 4) {
-      uvec2 pairs = lines[MARGIN + row] = filter_across(loaded[row]);
-      if (DOWN != 0) {
-        uvec2 sums = uvec2(RAISED_ROUNDING);
-        EACH_OF_8(i, sums += taps_down[i / 4][i % 4] * lines[row + i])
-        pairs = uvec2(scaled(sums.x), scaled(sums.y));
-      }
-      uint word = ACROSS != 0 || DOWN != 0 ? joined(pairs) : loaded[row].x;
-      pixels[to + row * pitch] = averages ? mean(word, others[row]) : word;
-    })
-    EACH_OF_8(i, if (i < MARGIN) lines[i] = lines[min(i, 6) + ROWS])
-    to += ROWS * pitch;
+    EACH_ROW(row, if (IS_IN_BLOCK(row)) lines[LEAD + row] = filter_across(loaded[row]))
+    if (top >= 0) {
+      EACH_ROW(row, if (IS_IN_BLOCK(row)) {
+        uint word = ACROSS != 0 ? joined(lines[LEAD + row]) : loaded[row].x;
+        if (DOWN != 0) {
+          uvec2 sums = uvec2(RAISED_ROUNDING);
+          EACH_OF_8(i, sums += taps_down[i / 4][i % 4] * lines[max(LEAD + row - 7 + i, 0)])
+          word = joined(uvec2(scaled(sums.x), scaled(sums.y)));
+        }
+        pixels[to + row * pitch] = averages ? mean(word, words[row]) : word;
+      })
+      to += ROWS * pitch;
+    }
+    EACH_OF_8(i, if (i < LEAD) lines[min(i, LEAD)] = lines[min(i, LEAD - 1) + ROWS])
   }
 }

@@ -115,9 +115,6 @@ void main() {
   EACH_OF_EIGHTH(quad,
     ivec4 loaded = coefficients[(block * SIDE + line) * (SIDE / 8) + quad];
     EACH_OF_4(i, t[8 * quad + 2 * i] = low_half(loaded[i]); t[8 * quad + 2 * i + 1] = loaded[i] >> 16))
-  uint run = 2 * SIDE * block + line;
-  Run top = pixels[run], bottom = pixels[run + SIDE];
-
   transform(t, rows_take_adst(block));
   EACH_OF_HALF(i, words[lane * SLOT + i] = t[i] & 0xffff | t[i + HALF] << 16)
   barrier();
@@ -129,6 +126,8 @@ void main() {
   transform(t, columns_take_adst(block));
   column += line / HALF * SLOT;
   EACH_OF_HALF(row, words[column + 2 * row * SLOT] = residual(t[row]) & 0xffff | residual(t[row + HALF]) << 16)
+  uint run = 2 * SIDE * block + line;
+  Run top = pixels[run], bottom = pixels[run + SIDE];
   barrier();
 
   if (wanted >= end) return;

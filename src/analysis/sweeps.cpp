@@ -46,7 +46,7 @@ std::vector<Sweep> size_sweeps(std::span<const Result* const> results) {
 
 std::vector<Sweep> variant_sweeps(std::span<const Result* const> results) {
   std::vector<Sweep> sweeps =
-      find_sweeps(results, [](const CaseAxis& axis) { return !is_manifest_axis(axis); });
+      find_sweeps(results, [](const CaseAxis& axis) { return !tells_jobs_apart(axis); });
   for (Sweep& sweep : sweeps) sweep.name = sweep.steps.front()->variant;
   // A case alone and the same case beside other work are no steps of a sweep.
   std::erase_if(sweeps, [](const Sweep& sweep) {

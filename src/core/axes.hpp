@@ -10,8 +10,14 @@ namespace vkbench {
 inline CaseAxis manifest_axis(const std::string& name) {
   return {"manifest", CaseAxis::Kind::input, name, name};
 }
-inline bool is_manifest_axis(const CaseAxis& axis) {
-  return axis.kind == CaseAxis::Kind::input && axis.name == manifest_axis("").name;
+/// The axis that tells one stage of a decoder from another.
+inline CaseAxis stage_axis(const std::string& name) {
+  return {"stage", CaseAxis::Kind::input, name, name};
+}
+/// True if cases that differ in it do different jobs.
+inline bool tells_jobs_apart(const CaseAxis& axis) {
+  return axis.kind == CaseAxis::Kind::input &&
+         (axis.name == manifest_axis("").name || axis.name == stage_axis("").name);
 }
 
 /// The first of that kind; null if there is none.

@@ -34,8 +34,8 @@ endif()
 
 target_sources(vkbench_vp9 PRIVATE
   profiler.cpp study.cpp clip/webm.cpp
-  libvpx/decoder.cpp libvpx/frames.cpp libvpx/loop_filter.cpp libvpx/prediction.cpp
-  libvpx/transforms.cpp)
+  libvpx/decoder.cpp libvpx/frames.cpp libvpx/loop_filter.cpp libvpx/parts.cpp
+  libvpx/prediction.cpp libvpx/transforms.cpp)
 target_include_directories(vkbench_vp9 SYSTEM PRIVATE ${LIBWEBM_HEADERS})
 target_link_libraries(vkbench_vp9 PRIVATE ${LIBVPX_ARCHIVE} ${LIBWEBM} Threads::Threads)
 target_compile_definitions(vkbench_vp9 INTERFACE VKBENCH_DECODES_VP9)
@@ -44,7 +44,7 @@ set(hooked
   vp9_decode_frame vp9_read_mode_info vp9_decode_block_tokens vp9_predict_intra_block
   vp9_iwht4x4_add vp9_idct4x4_add vp9_idct8x8_add vp9_idct16x16_add vp9_idct32x32_add
   vp9_iht4x4_add vp9_iht8x8_add vp9_iht16x16_add
-  vp9_loop_filter_worker vp9_build_mask vp9_setup_scale_factors_for_frame)
+  vp9_loop_filter_worker vp9_build_mask vp9_setup_pre_planes vp9_setup_scale_factors_for_frame)
 foreach(filter 4 8 16 4_dual 8_dual 16_dual)
   list(APPEND hooked vpx_lpf_horizontal_${filter}_${simd} vpx_lpf_vertical_${filter}_${simd})
 endforeach()

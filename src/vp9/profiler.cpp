@@ -1,6 +1,7 @@
 #include "vp9/profiler.hpp"
 
 #include <cerrno>
+#include <cmath>
 #include <csignal>
 #include <system_error>
 
@@ -17,7 +18,8 @@ void look(int /*signal*/) {
 
 }  // namespace
 
-Profiler::Profiler() {
+Profiler::Profiler(Nanoseconds period) {
+  std::ranges::fill(seen, 0);
   struct sigaction action{};
   action.sa_handler = look;  // It stays, since a last signal may be on its way when the timer goes
   action.sa_flags = SA_RESTART;
@@ -28,17 +30,17 @@ Profiler::Profiler() {
   if (sigaction(SIGPROF, &action, nullptr) != 0 ||
       timer_create(CLOCK_MONOTONIC, &event, &timer_) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot start a timer");
-  constexpr timespec period{0, 331'000};
-  constexpr itimerspec repeating{period, period};
+  const std::ldiv_t split = std::ldiv(std::lround(period.count()), 1'000'000'000);
+  const itimerspec repeating{{split.quot, split.rem}, {split.quot, split.rem}};
   timer_settime(timer_, 0, &repeating, nullptr);
 }
 
 Profiler::~Profiler() { timer_delete(timer_); }
 
-Sightings Profiler::take() {
-  Sightings taken{};
-  for (std::size_t part = 0; part < part_count; ++part) taken[part] = seen[part].exchange(0);
-  return taken;
+Sightings Profiler::sightings() {
+  Sightings counts{};
+  std::ranges::copy(seen, counts.begin());
+  return counts;
 }
 
 }  // namespace vkbench::vp9

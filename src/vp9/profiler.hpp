@@ -9,17 +9,17 @@ namespace vkbench::vp9 {
 /// How often the decoder was found at each Part.
 using Sightings = std::array<std::uint64_t, part_count>;
 
-/// While it lives, a timer looks at what the decoder is doing some 3,000 times a second. Reading a
-/// clock round each of its calls would take longer than many of them do.
+/// While it lives, a timer looks at what the decoder is doing. Reading a clock round each of its
+/// calls would take longer than many of them do.
 class Profiler {
  public:
-  Profiler();
+  explicit Profiler(Nanoseconds period);
   Profiler(const Profiler&) = delete;
   Profiler& operator=(const Profiler&) = delete;
   ~Profiler();
 
-  /// Those since the last call.
-  static Sightings take();
+  /// Those of the latest Profiler.
+  static Sightings sightings();
 
  private:
   timer_t timer_{};

@@ -15,6 +15,10 @@
 namespace vkbench::vp9 {
 namespace {
 
+Nanoseconds sum_of(const std::vector<Nanoseconds>& times) {
+  return std::reduce(times.begin(), times.end());
+}
+
 /// Decodes a clip from its start, again and again.
 class Player {
  public:
@@ -26,10 +30,18 @@ class Player {
 
   bool is_empty() const { return packets_ == 0; }
 
-  /// The time that each packet took.
-  std::vector<Nanoseconds> play(std::string_view activity) {
+  /// Fills the hooks' census, and any samples that they want.
+  Nanoseconds count(std::string_view activity) {
     hooks.census = {};
     hooks.moved_bytes = {};
+    return sum_of(play(activity, true));
+  }
+  /// What each packet took.
+  std::vector<Nanoseconds> time() { return play("timing libvpx", false); }
+
+ private:
+  std::vector<Nanoseconds> play(std::string_view activity, bool counts) {
+    hooks.is_counting = counts;
     std::vector<Nanoseconds> times;
     clip_->for_each_packet([&](Packet packet) {
       const auto start = std::chrono::steady_clock::now();
@@ -38,36 +50,31 @@ class Player {
       wishes_->progress(times.size(), packets_, activity);
     });
     if (times.size() != packets_) clip_->refuse("changed while vkbench ran; try again");
+    hooks.is_counting = false;
     return times;
   }
 
- private:
   const Clip* clip_;
   const StudyWishes* wishes_;
   Decoder decoder_;
   std::uint64_t packets_ = 0;
 };
 
-Nanoseconds sum_of(const std::vector<Nanoseconds>& times) {
-  return std::reduce(times.begin(), times.end());
-}
-
-/// The first pass pays for page faults, so it counts only if it is long enough to hide them. Each
-/// packet is given its least time, which leaves out what interrupted it.
-DecodingTime time_decoding(Player& player, Nanoseconds least) {
-  const Profiler profiler;
-  std::vector<Nanoseconds> fastest = player.play("timing libvpx");
-  if (sum_of(fastest) < least) {
-    Profiler::take();
-    for (Nanoseconds spent{}; spent < least;) {
-      const std::vector<Nanoseconds> times = player.play("timing libvpx");
-      std::ranges::transform(fastest, times, fastest.begin(), std::ranges::min);
-      spent += sum_of(times);
-    }
+/// Each packet is given its least time, which leaves out what interrupted it.
+DecodingTime time_decoding(Player& player, std::uint64_t frames, Nanoseconds least,
+                           Nanoseconds one_pass) {
+  constexpr double looks = 3000;  // For shares that are good to about a point
+  const Profiler profiler(
+      std::max<Nanoseconds>(std::max(least, one_pass) / looks, std::chrono::microseconds(200)));
+  std::vector<Nanoseconds> fastest = player.time();
+  for (Nanoseconds spent = sum_of(fastest); spent < least;) {
+    const std::vector<Nanoseconds> times = player.time();
+    std::ranges::transform(fastest, times, fastest.begin(), std::ranges::min);
+    spent += sum_of(times);
   }
-  const Sightings sightings = Profiler::take();
+  const Sightings sightings = Profiler::sightings();
   const double all = std::accumulate(sightings.begin(), sightings.end(), 0.0);
-  DecodingTime time{1e9 * static_cast<double>(hooks.census.shown_frames) / sum_of(fastest).count()};
+  DecodingTime time{1e9 * static_cast<double>(frames) / sum_of(fastest).count()};
   std::ranges::transform(sightings, time.shares.begin(), [all](std::uint64_t count) {
     return static_cast<double>(count) / std::max(all, 1.0);
   });
@@ -119,13 +126,12 @@ Study study(const Clip& clip, const StudyWishes& wishes) {
   found.name = clip.name();
   found.decoder = Decoder::version();
   if (player.is_empty()) clip.refuse("has no frames in it; give a clip that has");
-  if (wishes.timing > Nanoseconds{})
-    found.time = time_decoding(player, wishes.timing);
-  else
-    player.play("counting blocks");
+  const Nanoseconds one_pass = player.count("counting blocks");  // This also takes the page faults
   found.census = hooks.census;
-  if (found.census.decoded_frames == 0)
-    clip.refuse("has no frame that can be decoded; give a clip that starts with a key frame");
+  if (found.census.shown_frames == 0)
+    clip.refuse("has no frame that can be shown; give a clip that starts with a key frame");
+  if (wishes.timing > Nanoseconds{})
+    found.time = time_decoding(player, found.census.shown_frames, wishes.timing, one_pass);
   for (const Stage stage : stages)
     found.frames_with_work[stage] = static_cast<std::uint64_t>(std::ranges::count_if(
         hooks.moved_bytes[stage], [](std::uint64_t bytes) { return bytes > 0; }));
@@ -134,7 +140,7 @@ Study study(const Clip& clip, const StudyWishes& wishes) {
     const Capture transforms(found.transforms, wishes);
     const Capture edges(found.edges, wishes);
     const Capture predictions(found.predictions, wishes);
-    player.play("sampling frames");
+    player.count("sampling frames");
   }
   settle(found.transforms, clip);
   settle(found.edges, clip);

@@ -26,15 +26,14 @@ inline constexpr std::size_t part_count = 7;
 /// The work in a whole clip.
 struct Census {
   std::uint64_t shown_frames = 0;
-  std::uint64_t decoded_frames = 0;  ///< Some are hidden, and some are shown twice
-  std::uint32_t width = 0;           ///< Of the largest frame
+  std::uint32_t width = 0;  ///< Of the largest frame
   std::uint32_t height = 0;
   bool changes_size = false;
   std::array<std::uint64_t, 4> transforms{};  ///< From 4x4 to 32x32
   std::uint64_t lossless_transforms = 0;
   std::uint64_t edges = 0;
   std::uint64_t predictions = 0;
-  std::uint64_t scaled_predictions = 0;
+  bool has_scaled_references = false;  ///< Predictions from those are not among the above
 };
 
 struct DecodingTime {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/axes.hpp"
 #include "core/names.hpp"
 #include "probes/vp9/replay.hpp"
 #include "probes/vp9/verdicts.hpp"
@@ -66,7 +67,8 @@ Case job_of(const ReplayGroup& group, const vp9::Study& study, const Grouping& g
     job.items += replay.items;
   }
   const std::string& kind = group.replays.front().kind;
-  job.axes = {{"clip", CaseAxis::Kind::input, study.name, study.name}, stage_axis(group.stage)};
+  job.axes = {{"clip", CaseAxis::Kind::input, study.name, study.name},
+              stage_axis(name_of(group.stage))};
   if (grouping.by_kind) job.axes.push_back({"kind", CaseAxis::Kind::input, kind, kind});
   job.axes.push_back({job.item + 's', CaseAxis::Kind::size, job.items,
                       grouping.least_bytes ? size_label(*grouping.least_bytes) : ""});

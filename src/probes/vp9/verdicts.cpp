@@ -4,6 +4,8 @@
 
 #include "analysis/offload.hpp"
 #include "analysis/race.hpp"
+#include "core/axes.hpp"
+#include "core/names.hpp"
 
 namespace vkbench::probes {
 namespace {
@@ -47,9 +49,9 @@ Verdict blocks_verdict(const vp9::Study& study) {
       study.name, census.shown_frames, census.shown_frames == 1 ? "" : "s",
       census.changes_size ? "up to " : "", census.width, census.height, of_4, of_8, of_16, of_32,
       census.lossless_transforms, census.edges, census.predictions);
-  if (census.scaled_predictions > 0)
-    text += fmt::format(" Another {} come from a frame of a different size, and are not replayed.",
-                        census.scaled_predictions);
+  if (census.has_scaled_references)
+    text +=
+        " Blocks that are predicted from a frame of another size are neither counted nor replayed.";
   return verdict("blocks", text,
                  {{"transform_4", of_4},
                   {"transform_8", of_8},
@@ -58,7 +60,6 @@ Verdict blocks_verdict(const vp9::Study& study) {
                   {"lossless", census.lossless_transforms},
                   {"edges", census.edges},
                   {"predictions", census.predictions},
-                  {"scaled_predictions", census.scaled_predictions},
                   {"frames", census.shown_frames},
                   {"width", std::uint64_t{census.width}},
                   {"height", std::uint64_t{census.height}}});
@@ -149,22 +150,22 @@ Verdict answer(std::span<const Offer> offers, double frames_per_s, bool has_ever
       has_every_stage ? "" : "This covers only the stages above, since the others were not timed. ";
   text += paying.empty()
               ? "Nothing is worth offloading: at no stage would the GPU save the core any time."
-              : fmt::format("Offloading {}{} could add {}.", listed(paying),
-                            paying.size() > 1 ? " together" : "", together.text());
+              : fmt::format("Offloading {}{} could add {}, with the core waiting for the GPU.",
+                            listed(paying), paying.size() > 1 ? " together" : "", together.text());
   text += fmt::format(
-      " Even if the core never had to wait for the GPU, the gain would be at most {}. These are "
-      "upper "
-      "bounds. Blocks and edges were replayed as if independent, though in a decoder each waits "
-      "for its "
-      "neighbours. They also leave out gathering the work, moving it to and from the GPU, a "
-      "submission for "
-      "each frame, and a decoder's other cores.",
+      " A GPU that took no time at all would add {}. Each gain is an upper bound. Blocks and edges "
+      "were "
+      "replayed as if independent, though in a decoder each waits for its neighbours. The times "
+      "also "
+      "leave out gathering the work, moving it to and from the GPU, and a submission for each "
+      "frame. And a "
+      "decoder can use more than one core.",
       percent(if_free.more()));
   return verdict("offload", text,
                  {{"pays", !paying.empty()},
                   {"gain", together.more()},
                   {"frames_per_s", together.reached()},
-                  {"gain_without_waiting", if_free.more()}});
+                  {"gain_if_free", if_free.more()}});
 }
 
 }  // namespace
@@ -182,7 +183,8 @@ std::vector<Verdict> stage_verdicts(const vp9::Study& study, std::span<const Res
   bool has_every_stage = true;
   for (const vp9::Stage stage : vp9::stages) {
     const auto race = std::ranges::find_if(races, [&](const analysis::Race& each) {
-      return each.one_core != nullptr && std::ranges::count(each.gpu->axes, stage_axis(stage)) > 0;
+      return each.one_core != nullptr &&
+             std::ranges::count(each.gpu->axes, stage_axis(name_of(stage))) > 0;
     });
     if (race != races.end())
       offers.push_back({stage, &*race, study.time->share(stage_words[stage].part)});

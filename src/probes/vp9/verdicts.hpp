@@ -1,15 +1,11 @@
 #pragma once
 
-#include "core/names.hpp"
+#include "vkbench/result.hpp"
 #include "vp9/study.hpp"
 
 namespace vkbench::probes {
 
 inline constexpr const char* vp9_probe_name = "vp9";
-
-inline CaseAxis stage_axis(vp9::Stage stage) {
-  return {"stage", CaseAxis::Kind::input, std::string(name_of(stage)), name_of(stage)};
-}
 
 /// What the clip holds, and where its time goes if that was measured.
 std::vector<Verdict> clip_verdicts(const vp9::Study& study);

@@ -42,7 +42,7 @@ void Decoder::require_within_limit(Packet packet) const {
 
 void Decoder::decode(Packet packet, std::uint64_t number) {
   require_within_limit(packet);
-  hooks.part = Part::other;
+  enter(Part::other);
   hooks.is_decoding = true;
   const vpx_codec_err_t status =
       vpx_codec_decode(&codec_, packet.data(), static_cast<unsigned>(packet.size()), nullptr, 0);

@@ -23,19 +23,15 @@ using ForEachStage = std::tuple<Of<Transform>*, Of<Edge>*, Of<Prediction>*>;
 inline struct Hooks {
   std::atomic<bool> is_decoding = false;
   std::atomic<Part> part = Part::other;
+  bool is_counting = false;  ///< Otherwise the hooks do no more than the profiler needs
   Census census;
   ByStage<std::vector<std::uint64_t>> moved_bytes;  ///< In each frame so far
   ForEachStage<Wanted> wanted;                      ///< Null unless a capture is under way
   ForEachStage<StageSample> recording;              ///< Null unless it wants this frame
 } hooks;
 
-/// Calls `work`, with the profiler seeing `part` meanwhile.
-inline void as_part(Part part, auto work) {
-  const Part outer = hooks.part.load(std::memory_order_relaxed);
-  hooks.part.store(part, std::memory_order_relaxed);
-  work();
-  hooks.part.store(outer, std::memory_order_relaxed);
-}
+/// The profiler sees `part` until the next call.
+inline void enter(Part part) { hooks.part.store(part, std::memory_order_relaxed); }
 
 /// Counts the bytes of `item`, and gives the sample to record it in, or null.
 template <class Item>

@@ -43,36 +43,32 @@ std::ptrdiff_t along(Edge::Direction direction, std::ptrdiff_t pitch) {
 }
 
 template <std::size_t count>
-void on_edges(const std::array<Edge, count>& edges, std::uint8_t* after_edge, int pitch,
-              auto filter) {
+[[gnu::noinline]] void count_edges(const std::array<Edge, count>& edges, std::uint8_t* after_edge,
+                                   int pitch, auto filter) {
   StageSample<Edge>* sample = nullptr;
-  for (const Edge& edge : edges) sample = note(edge, hooks.census.edges);
-  if (sample == nullptr) return filter();
   std::array<Call<Edge>, count> calls;
   for (std::size_t index = 0; index < count; ++index) {
+    sample = note(edges[index], hooks.census.edges);
     calls[index] = {edges[index], {}, {after_edge - lead_of(edges[index], pitch), pitch}};
     after_edge += along(edges[index].direction, pitch);
   }
-  record(*sample, calls, filter);
+  hooks.is_counting =
+      false;  // Some vertical filters turn the pixels round, and call a horizontal one
+  sample != nullptr ? record(*sample, calls, filter) : filter();
+  hooks.is_counting = true;
 }
 
 template <Edge::Direction direction, std::uint8_t width, std::size_t count, auto real>
-void on_call(std::uint8_t* after_edge, int pitch, Limit edge, Limit inner, Limit variance) {
+void on_call(std::uint8_t* after_edge, int pitch, auto... limits) {
+  const auto filter = [=] { (filters_for(direction).*real)(after_edge, pitch, limits...); };
+  if (!hooks.is_counting) return filter();
+  const std::array values{*limits...};
   std::array<Edge, count> edges;
-  edges.fill({width, direction, *edge, *inner, *variance});
-  on_edges(edges, after_edge, pitch,
-           [&] { (filters_for(direction).*real)(after_edge, pitch, edge, inner, variance); });
-}
-
-template <Edge::Direction direction, std::uint8_t width, std::size_t count, auto real>
-void on_call(std::uint8_t* after_edge, int pitch, Limit edge_0, Limit inner_0, Limit variance_0,
-             Limit edge_1, Limit inner_1, Limit variance_1) {
-  on_edges<count>({{{width, direction, *edge_0, *inner_0, *variance_0},
-                    {width, direction, *edge_1, *inner_1, *variance_1}}},
-                  after_edge, pitch, [&] {
-                    (filters_for(direction).*real)(after_edge, pitch, edge_0, inner_0, variance_0,
-                                                   edge_1, inner_1, variance_1);
-                  });
+  for (std::size_t index = 0; index < count; ++index) {
+    const std::size_t at = 3 * index % values.size();
+    edges[index] = {width, direction, values[at], values[at + 1], values[at + 2]};
+  }
+  count_edges(edges, after_edge, pitch, filter);
 }
 
 /// Where libvpx chooses a function at run time, it calls through a pointer of that name.
@@ -142,23 +138,6 @@ void hook_loop_filters() {
   choose_simd_functions();
   VKBENCH_LOOP_FILTERS(VKBENCH_TAKE_OVER, horizontal)
   VKBENCH_LOOP_FILTERS(VKBENCH_TAKE_OVER, vertical)
-}
-
-// Finding the edges counts as part of the loop filter.
-using FilterRows = int(void* rows, void* unused);
-FilterRows real_filter_rows VKBENCH_REAL("vp9_loop_filter_worker");
-FilterRows filter_rows VKBENCH_WRAP("vp9_loop_filter_worker");
-int filter_rows(void* rows, void* unused) {
-  int succeeded = 0;
-  as_part(Part::loop_filter, [&] { succeeded = real_filter_rows(rows, unused); });
-  return succeeded;
-}
-
-using MarkEdges = void(void* frame, const void* block, int row, int column, int across, int down);
-MarkEdges real_mark_edges VKBENCH_REAL("vp9_build_mask");
-MarkEdges mark_edges VKBENCH_WRAP("vp9_build_mask");
-void mark_edges(void* frame, const void* block, int row, int column, int across, int down) {
-  as_part(Part::loop_filter, [&] { real_mark_edges(frame, block, row, column, across, down); });
 }
 
 void replay_by_libvpx(std::span<const Placed<Edge>> items, const std::uint8_t* /*inputs*/,
