@@ -3,16 +3,24 @@
 
 int round_shift(int value) { return (value + 8192) >> 14; }
 
+// a cosine - b sine, and a sine + b cosine.
+ivec2 rotate(int a, int b, int cosine, int sine) {
+#ifdef FEWER_MULTIPLICATIONS
+  int both = (a + b) * cosine + 8192;
+  return ivec2(both - b * (cosine + sine), both + a * (sine - cosine)) >> 14;
+#else
+  return ivec2(round_shift(cosine * a - sine * b), round_shift(sine * a + cosine * b));
+#endif
+}
+
 // `bias` is added to every output, at the cost of two additions.
 void idct8(inout int x[8], int bias) {
   int a0 = round_shift(11585 * (x[0] + x[4])) + bias;
   int a1 = round_shift(11585 * (x[0] - x[4])) + bias;
-  int a2 = round_shift(6270 * x[2] - 15137 * x[6]);
-  int a3 = round_shift(15137 * x[2] + 6270 * x[6]);
-  int a4 = round_shift(3196 * x[1] - 16069 * x[7]);
-  int a7 = round_shift(16069 * x[1] + 3196 * x[7]);
-  int a5 = round_shift(13623 * x[5] - 9102 * x[3]);
-  int a6 = round_shift(9102 * x[5] + 13623 * x[3]);
+  ivec2 inner = rotate(x[2], x[6], 6270, 15137);
+  ivec2 outer = rotate(x[1], x[7], 3196, 16069);
+  ivec2 middle = rotate(x[5], x[3], 13623, 9102);
+  int a2 = inner.x, a3 = inner.y, a4 = outer.x, a7 = outer.y, a5 = middle.x, a6 = middle.y;
   int p = a7 - a6;
   int q = a4 - a5;
   ivec4 even = ivec4(a0 + a3, a1 + a2, a1 - a2, a0 - a3);

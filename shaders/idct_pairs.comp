@@ -2,27 +2,15 @@
 #extension GL_GOOGLE_include_directive : require
 // Two invocations for each block. Each transforms four rows into shared memory, and then the four
 // columns that make one word of pixels, so there is one transpose and no 64 values in registers.
-//
-// STEPWISE  Put each row and column behind a branch that is always taken. V3D's compiler cannot
-//           interleave them then, and fits the 32 registers that let it run four threads, not two.
 
 layout(local_size_x_id = 0) in;
 layout(constant_id = 1) const uint BLOCKS_PER_ROW = 1u;
 layout(binding = 0) restrict readonly buffer Coefficients { ivec4 coefficients[]; };
 layout(binding = 1) restrict buffer Pixels { uint pixels[]; };
-layout(push_constant) uniform Push {
-  uint block_count;
-  int four;
-};
+layout(push_constant) uniform Push { uint block_count; };
 
 #include "group.glsl"
 #include "idct.glsl"
-
-#ifdef STEPWISE
-#define STEP(index) if (index < four)
-#else
-#define STEP(index)
-#endif
 
 shared ivec2 rows[8][2][gl_WorkGroupSize.x];  // Last, the invocation that takes those columns
 
@@ -46,14 +34,14 @@ void main() {
   uint side = lane % 2u;
   // Invocations past the end repeat the last block and store nothing, so that none diverges.
   uint block = min(invocation_index() / 2u, block_count - 1u);
-  EACH_OF_4(row, STEP(row) transform_row(block, 4u * side + row, lane - side))
+  EACH_OF_4(row, transform_row(block, 4u * side + row, lane - side))
   barrier();
 
   const uint stride = 2u * BLOCKS_PER_ROW;
   uint top = 2u * block + side + 7u * stride * (block / BLOCKS_PER_ROW);
   uint words[8];
   EACH_OF_8(row, words[row] = pixels[top + row * stride])
-  EACH_OF_4(column, STEP(column) add_column(words, column, lane))
+  EACH_OF_4(column, add_column(words, column, lane))
   if (invocation_index() / 2u >= block_count) return;
   EACH_OF_8(row, pixels[top + row * stride] = words[row])
 }
