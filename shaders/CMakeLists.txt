@@ -4,7 +4,7 @@ vkbench_shaders(shaders
   idct_columns
   idct_lanes
   idct_pairs
-  idct_stepwise=idct_pairs:STEPWISE
+  idct_stepwise
 
   heightfield_heights
   heightfield_heights_even=heightfield_heights:ROUND_TO_EVEN
@@ -56,14 +56,10 @@ vkbench_shaders(shaders
   vp9_edge_v4=vp9_loop_filter:WIDTH=4:VERTICAL
   vp9_edge_v8=vp9_loop_filter:WIDTH=8:VERTICAL
   vp9_edge_v16=vp9_loop_filter:WIDTH=16:VERTICAL
-  vp9_predict_copy=vp9_predict:ACROSS=0:DOWN=0:ROWS=4
-  vp9_predict_across=vp9_predict:ACROSS=1:DOWN=0:ROWS=4
-  vp9_predict_down=vp9_predict:ACROSS=0:DOWN=1:ROWS=4
-  vp9_predict_both=vp9_predict:ACROSS=1:DOWN=1:ROWS=4
-  vp9_predict_copy8=vp9_predict:ACROSS=0:DOWN=0:ROWS=8
-  vp9_predict_across8=vp9_predict:ACROSS=1:DOWN=0:ROWS=8
-  vp9_predict_down8=vp9_predict:ACROSS=0:DOWN=1:ROWS=8
-  vp9_predict_both8=vp9_predict:ACROSS=1:DOWN=1:ROWS=8
+  vp9_predict_copy=vp9_predict:ACROSS=0:DOWN=0
+  vp9_predict_across=vp9_predict:ACROSS=1:DOWN=0
+  vp9_predict_down=vp9_predict:ACROSS=0:DOWN=1
+  vp9_predict_both=vp9_predict:ACROSS=1:DOWN=1
 
   clock_chain
   cache_evict

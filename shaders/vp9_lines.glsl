@@ -29,21 +29,22 @@ const int QUARTER_COSINES[33] = {
 #define COS(angle) (sign(TO_RIGHT_ANGLE(angle)) * QUARTER_COSINES[32 - abs(TO_RIGHT_ANGLE(angle))])
 #define REVERSED(x) (((x) & 1) << 4 | ((x) & 2) << 2 | (x) & 4 | ((x) & 8) >> 2 | ((x) & 16) >> 4)
 
-ivec2 rotated(int a, int b, int cosine, int sine) {
-  // At 45 degrees, two multiplications do.
-  if (cosine == sine) return ivec2(a - b, a + b) * cosine;
-  if (cosine == -sine) return ivec2(a + b, b - a) * cosine;
-  return ivec2(a * cosine - b * sine, a * sine + b * cosine);
+// a cosine - b sine, and a sine + b cosine, in three multiplications. At 45 degrees, two do.
+ivec2 rotated(int a, int b, int cosine, int sine, int addend) {
+  if (cosine == sine) return ivec2(a - b, a + b) * cosine + addend;
+  if (cosine == -sine) return ivec2(a + b, b - a) * cosine + addend;
+  return ((a + b) * cosine + addend) + ivec2(b * (-cosine - sine), a * (sine - cosine));
 }
 
-ivec2 rounded(ivec2 scaled) { return scaled + 8192 >> 14; }
+const int ROUNDING = 1 << 13;
 
-#define ROTATED(a, b, angle) rotated(t[a], t[b], COS(angle), COS((angle) - 32))
+#define SCALED(a, b, angle, addend) rotated(t[a], t[b], COS(angle), COS((angle) - 32), addend)
+#define ROTATED(a, b, angle) (SCALED(a, b, angle, ROUNDING) >> 14)
 #define SET(a, b, pair) { ivec2 both = pair; t[a] = both.x; t[b] = both.y; }
 #define ADD_AND_SUBTRACT(a, b) SET(a, b, ivec2(t[a] + t[b], t[a] - t[b]))
 
 // The steps by which the m values from t[m] become the odd half of a DCT of 2m.
-#define OPEN(m, i) SET(m + i, 2 * m - 1 - i, rounded(ROTATED(m + i, 2 * m - 1 - i, 32 - REVERSED(m + i))))
+#define OPEN(m, i) SET(m + i, 2 * m - 1 - i, ROTATED(m + i, 2 * m - 1 - i, 32 - REVERSED(m + i)))
 #define MIX(m, span, i) { \
   const int run = i / (span / 2); \
   const int low = m + run * span + i % (span / 2); \
@@ -52,13 +53,13 @@ ivec2 rounded(ivec2 scaled) { return scaled + 8192 >> 14; }
 #define TURN(m, span, i) { \
   const int k = i / span * 2 * span + span / 2 + i % span; \
   const int angle = 32 - REVERSED((m + k) / (2 * span)) + 32 * (k / span % 2); \
-  SET(m + k, 2 * m - 1 - k, rounded(ROTATED(2 * m - 1 - k, m + k, angle))) }
+  SET(m + k, 2 * m - 1 - k, ROTATED(2 * m - 1 - k, m + k, angle)) }
 #define CLOSE(m, i) ADD_AND_SUBTRACT(i, 2 * m - 1 - i)
 
 void dct(inout int t[SIDE]) {
   int x[SIDE] = t;
   EACH(i, t[i] = x[REVERSED(i) * SIDE / 32])
-  SET(1, 0, rounded(ROTATED(0, 1, 16)))
+  SET(1, 0, ROTATED(0, 1, 16))
   OPEN(2, 0)
   EACH_OF_2(i, CLOSE(2, i))
 #if SIDE >= 8
@@ -86,8 +87,8 @@ void adst(inout int t[4]) {
   int first = 5283 * t[0] + 15212 * t[2] + 9929 * t[3];
   int second = 9929 * t[0] - 5283 * t[2] - 15212 * t[3];
   int odd = 13377 * t[1];
-  SET(2, 3, rounded(ivec2(13377 * (t[0] - t[2] + t[3]), first + second - odd)))
-  SET(0, 1, rounded(ivec2(first, second) + odd))
+  SET(2, 3, ivec2(13377 * (t[0] - t[2] + t[3]), first + second - odd) + ROUNDING >> 14)
+  SET(0, 1, ivec2(first, second) + (odd + ROUNDING) >> 14)
 }
 
 void walsh_hadamard(inout int t[4]) {
@@ -100,9 +101,9 @@ void walsh_hadamard(inout int t[4]) {
 #define ROTATE_AND_MIX(at, count, i, first_angle, step) { \
   const int a = at + 2 * i; \
   const int b = a + count / 2; \
-  ivec2 low = ROTATED(a, a + 1, first_angle - i * step); \
-  ivec2 high = ROTATED(b, b + 1, first_angle - (i + count / 4) * step); \
-  SET(a + 1, a, rounded(low + high)) SET(b + 1, b, rounded(low - high)) }
+  ivec2 low = SCALED(a, a + 1, first_angle - i * step, ROUNDING); \
+  ivec2 high = SCALED(b, b + 1, first_angle - (i + count / 4) * step, 0); \
+  SET(a + 1, a, low + high >> 14) SET(b + 1, b, low - high >> 14) }
 #define HALVE(at, run, i) { \
   EACH_OF_2(j, ADD_AND_SUBTRACT(at + 2 * i + j, at + 2 * i + j + run / 2)) \
   ROTATE_AND_MIX(at + run, run, i, 32 - 32 / run, 128 / run) }
@@ -114,10 +115,10 @@ void adst(inout int t[SIDE]) {
 #if SIDE == 16
   EACH_OF_2(i, HALVE(0, 8, i))
   EACH_OF_2(i, HALVE(8 * i, 4, 0))
-  EACH_OF_4(i, SET(4 * i + 2, 4 * i + 3, rounded(ROTATED(4 * i + 2, 4 * i + 3, i % 3 == 0 ? 48 : 112))))
+  EACH_OF_4(i, SET(4 * i + 2, 4 * i + 3, ROTATED(4 * i + 2, 4 * i + 3, i % 3 == 0 ? 48 : 112)))
 #else
   HALVE(0, 4, 0)
-  EACH_OF_2(i, SET(4 * i + 3, 4 * i + 2, rounded(ROTATED(4 * i + 2, 4 * i + 3, 16))))
+  EACH_OF_2(i, SET(4 * i + 3, 4 * i + 2, ROTATED(4 * i + 2, 4 * i + 3, 16)))
 #endif
   x = t;
   EACH(i, t[i] = x[REVERSED(i ^ i >> 1) * SIDE / 32] * (i % 2 == 1 && (i < 4 || i >= SIDE - 4) ? -1 : 1))

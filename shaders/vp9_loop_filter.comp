@@ -152,6 +152,7 @@ void main() {
   EACH(row, uint next = split(words[row]).y; words[row] = x[row]; x[row] = next)
   filter_pair(x, limit);
   const int kept = WIDTH == 4 ? 2 : 1;  // At each end
+  at = afresh(at, end);
   EACH(row, if (row >= kept && row < ACROSS - kept) pixels[at + row * pitch] = joined(uvec2(words[row], x[row])))
 }
 

@@ -131,9 +131,10 @@ void main() {
   barrier();
 
   if (wanted >= end) return;
+  uint slot = afresh(lane * SLOT, end);
   EACH_OF_EIGHTH(word,
     ivec4 both;
-    EACH_OF_4(i, both[i] = words[lane * SLOT + 4 * word + i])
+    EACH_OF_4(i, both[i] = words[slot + 4 * word + i])
     WORD_OF(top, word) = add_residuals(WORD_OF(top, word), bitfieldExtract(both, 0, 16));
     WORD_OF(bottom, word) = add_residuals(WORD_OF(bottom, word), both >> 16))
   pixels[run] = top;

@@ -1,6 +1,5 @@
 // The layout that vp9_predict.comp describes.
 #include <algorithm>
-#include <cstdlib>
 
 #include "probes/vp9/layout.hpp"
 #include "shaders.hpp"
@@ -53,16 +52,10 @@ void place_shelf(Layout<Prediction>& layout, std::span<vp9::Placed<Prediction>> 
   columns.resize(shelf_width / column_width);
 
   const Prediction& any = blocks.front().item;
-  static const std::uint32_t most_rows =
-      std::getenv("MOST_ROWS") ? std::atoi(std::getenv("MOST_ROWS")) : 64;
-  for (std::uint32_t top = 0; top < any.height; top += most_rows) {
-    std::ranges::copy(
-        std::array{(layout.input_bytes + top * pitch) / column_width, pitch / column_width,
-                   (layout.pixel_bytes + top * shelf_width) / column_width,
-                   std::min<std::uint32_t>(any.height, most_rows)},
-        std::back_inserter(layout.tables[shelves_table]));
-    std::ranges::copy(columns, std::back_inserter(layout.tables[columns_table]));
-  }
+  const std::array<std::uint32_t, 4> shelf{layout.input_bytes / column_width, pitch / column_width,
+                                           layout.pixel_bytes / column_width, any.height};
+  std::ranges::copy(shelf, std::back_inserter(layout.tables[shelves_table]));
+  std::ranges::copy(columns, std::back_inserter(layout.tables[columns_table]));
   layout.input_bytes += static_cast<std::uint32_t>(round_up(pitch * any.input().rows, 32));
   layout.pixel_bytes += shelf_width * any.height;
 }
@@ -73,10 +66,7 @@ std::span<const Kind> kinds_of(const Prediction& /*tag*/) {
   static constexpr std::array kinds{
       Kind{"copy", &shaders::vp9_predict_copy}, Kind{"across", &shaders::vp9_predict_across},
       Kind{"down", &shaders::vp9_predict_down}, Kind{"both", &shaders::vp9_predict_both}};
-  static constexpr std::array kinds8{
-      Kind{"copy", &shaders::vp9_predict_copy8}, Kind{"across", &shaders::vp9_predict_across8},
-      Kind{"down", &shaders::vp9_predict_down8}, Kind{"both", &shaders::vp9_predict_both8}};
-  return std::getenv("ROWS8") ? kinds8 : kinds;
+  return kinds;
 }
 
 std::size_t kind_of(const Prediction& prediction) {

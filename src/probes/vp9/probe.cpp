@@ -23,6 +23,7 @@ Buffer declare_pixels(Bench& bench, const Replay& replay) {
 
 /// A batch's dispatches may overlap, and wait for those of the batch before.
 void replay_on_gpu(Bench& bench, const std::vector<Replay>& replays) {
+  const bool is_frugal = bench.device().type != DeviceType::discrete;
   std::vector<std::vector<Buffer>> bound;
   for (const Replay& replay : replays) {
     std::vector<Buffer>& buffers = bound.emplace_back();
@@ -35,6 +36,7 @@ void replay_on_gpu(Bench& bench, const std::vector<Replay>& replays) {
     for (std::size_t kind = 0; kind < replays.size(); ++kind)
       if (std::optional<Dispatch> dispatch = replays[kind].batches[batch]) {
         dispatch->buffers = bound[kind];
+        dispatch->constants = {is_frugal ? 1U : 0U};
         bench.commands().dispatch(*std::move(dispatch), std::exchange(order, Order::overlapping));
       }
   }
