@@ -15,13 +15,13 @@ struct Shelf {
   uint windows_pitch;
   uint pixels_at;
   uint height;
+  // Bits 0 to 7 give a column's first word in a row of windows, 8 to 13 its taps across, and 14 to 19
+  // its taps down. Bit 20 says that it averages, and bit 21 that it is in use.
+  uint columns[64];
 };
-layout(binding = 1, std430) restrict readonly buffer Shelves { Shelf shelves[]; };
-// Bits 0 to 7 give its first word in a row of windows, 8 to 13 its taps across, and 14 to 19 its taps
-// down. Bit 20 says that it averages, and bit 21 that it is in use.
-layout(binding = 2) restrict readonly buffer Columns { uint columns[]; };
-layout(binding = 3) restrict readonly buffer Taps { uvec4 taps[][2]; };
-layout(binding = 4) restrict buffer Pixels { uint pixels[]; };
+layout(binding = 1) restrict readonly buffer Shelves { Shelf shelves[]; };
+layout(binding = 2) restrict readonly buffer Taps { uvec4 taps[][2]; };
+layout(binding = 3) restrict buffer Pixels { uint pixels[]; };
 layout(push_constant) uniform Push { uint first; };
 
 #include "group.glsl"
@@ -64,24 +64,25 @@ uint mean(uint a, uint b) { return (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7fu); }
 void main() {
   const uint pitch = gl_WorkGroupSize.x;
   uint index = first + group_index();
-  Shelf shelf = shelves[index];
-  uint column = columns[index * pitch + gl_LocalInvocationID.x];
+  uint column = shelves[index].columns[gl_LocalInvocationID.x];
+  uint from = shelves[index].windows_at + (column & 255u);
+  uint windows_pitch = shelves[index].windows_pitch;
+  uint to = shelves[index].pixels_at + gl_LocalInvocationID.x;
+  int height = int(shelves[index].height);
   if ((column & 1u << 21) == 0u) return;
   bool averages = (column & 1u << 20) != 0u;
   if (ACROSS != 0) taps_across = taps[column >> 8 & 63u];
   if (DOWN != 0) taps_down = taps[column >> 14 & 63u];
-  uint from = shelf.windows_at + (column & 255u);
-  uint to = shelf.pixels_at + gl_LocalInvocationID.x;
 
   // Going down, eight rows are read before any is written. The first is not needed.
   const int lead = DOWN != 0 ? 8 : 0;
   uvec2 lines[12];
-  for (int top = -lead; top < int(shelf.height); top += ROWS) {
+  for (int top = -lead; top < height; top += ROWS) {
     // Every load comes first, so that all are in flight together.
     uvec3 loaded[4];
     EACH_ROW(row,
       loaded[row] = load(from);
-      if (DOWN == 0 || row > 0 || top > -lead) from += shelf.windows_pitch)
+      if (DOWN == 0 || row > 0 || top > -lead) from += windows_pitch)
     EACH_OF_8(i, lines[i] = lines[i + ROWS])
     EACH_ROW(row, lines[8 + row] = filter_across(loaded[row]))
     if (top < 0) continue;

@@ -55,9 +55,9 @@ def join(path: Path, *parts: Path) -> Path:
 def make_built_in(path: Path) -> None:
     """Enough frames for the encoder to predict from two at once, and then a lossless one."""
     with tempfile.TemporaryDirectory() as folder:
-        quality = ["--end-usage=q", "--cq-level=30", "--cpu-used=0", "--passes=2", "--auto-alt-ref=1"]
-        lossy = encode(Path(folder, "lossy.ivf"), 320, 180, 24, *quality)
-        join(path, lossy, encode(Path(folder, "lossless.ivf"), 64, 36, 1, "--lossless=1"))
+        quality = ["--end-usage=q", "--cq-level=42", "--cpu-used=0", "--passes=2", "--auto-alt-ref=1"]
+        lossy = encode(Path(folder, "lossy.ivf"), 256, 144, 20, *quality)
+        join(path, lossy, encode(Path(folder, "lossless.ivf"), 48, 32, 1, "--lossless=1"))
 
 
 if __name__ == "__main__":

@@ -165,7 +165,8 @@ void reword_offload_verdicts(Run& run) {
   for (const std::span<const Result> of_probe : results_by_probe(run.results))
     for (const Verdict& fresh : offload_verdicts(of_probe))
       for (Verdict& saved : run.verdicts)
-        if (saved.name == fresh.name && saved.baseline == fresh.baseline)
+        if (saved.name == fresh.name && saved.baseline == fresh.baseline &&
+            !saved.text.starts_with(fresh.text))
           saved.text = fresh.text + software_caveat(run.device);
 }
 

@@ -9,6 +9,6 @@ vkbench_library(probes
     memory/images.cpp memory/probe.cpp memory/streams.cpp
     peak/atomics.cpp peak/chains.cpp peak/matrices.cpp peak/probe.cpp
     reduce/cpu_rows.cpp reduce/probe.cpp
-    vp9/edges.cpp vp9/predictions.cpp vp9/probe.cpp vp9/replay.cpp vp9/transforms.cpp
-    vp9/verdicts.cpp
+    vp9/edges.cpp vp9/predictions.cpp vp9/probe.cpp vp9/replay.cpp vp9/rows.cpp
+    vp9/transforms.cpp vp9/verdicts.cpp
   USES analysis core cpu program shaders spirv vp9)

@@ -38,7 +38,6 @@ target_sources(vkbench_vp9 PRIVATE
   libvpx/prediction.cpp libvpx/transforms.cpp)
 target_include_directories(vkbench_vp9 SYSTEM PRIVATE ${LIBWEBM_HEADERS})
 target_link_libraries(vkbench_vp9 PRIVATE ${LIBVPX_ARCHIVE} ${LIBWEBM} Threads::Threads)
-target_compile_definitions(vkbench_vp9 INTERFACE VKBENCH_DECODES_VP9)
 
 set(hooked
   vp9_decode_frame vp9_read_mode_info vp9_decode_block_tokens vp9_predict_intra_block

@@ -11,7 +11,7 @@ from support import DATA, ROOT, Vkbench
 from twins import WITH_NUMPY
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BENCHMARKS = "launch memcpy idct reduce heightfield instances peak memory all run ab tune".split()
+BENCHMARKS = "launch memcpy idct reduce heightfield instances peak memory all vp9 run ab tune".split()
 
 
 def blocks_in(page: Path, language: str) -> list[str]:
@@ -29,6 +29,8 @@ def shortened(command: list[str]) -> list[str]:
     if command[0] not in BENCHMARKS or "--init" in command:
         return command
     few_cases = ["--variant", "tuned"] if command[0] == "all" and "--variant" not in command else []
+    if command[0] == "vp9":
+        command = [word.replace("256MiB", "2MiB") for word in command] + ["--frames", "1"]
     command = [re.sub(r"^2\^2\d$", "2^16", word) for word in command]
     if command[0] in ("ab", "tune"):
         command = re.sub(r" --set n=\d+| --budget \w+", "", " ".join(command)).split()
@@ -55,6 +57,7 @@ def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
     saxpy = (vkbench.folder / "saxpy.comp").read_text()
     (vkbench.folder / "kernel.comp").write_text(saxpy.replace("256", "GROUP"))
     (vkbench.folder / "old.comp").write_text(saxpy)
+    shutil.copy(ROOT / "src/vp9/built-in.ivf", vkbench.folder / "clip.webm")
     shutil.copy(ROOT / "examples/matmul/matmul.comp", vkbench.folder / "padded.comp")
 
     for command in commands_in(page):

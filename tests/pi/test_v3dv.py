@@ -59,9 +59,16 @@ def test_tuned_idct_suits_the_qpus(vkbench: Vkbench, board: Board) -> None:
     (tuned,) = done.results
     statistics = by_name(tuned["shader_stats"])
     assert tuned["note"] == "as stepwise"  # Two invocations for each block, and no loop
-    assert 2 * statistics["Instruction Count"] <= 1800
+    assert 2 * statistics["Instruction Count"] <= 1550
     assert statistics["Thread Count"] == 4
     assert statistics["Spill Size"] == 0
+
+
+def test_every_vp9_shader_compiles_without_spilling(vkbench: Vkbench, board: Board) -> None:
+    options = ["--by-kind", "--variant", "tuned", "--shader-stats", "--validate"]
+    done = vkbench.json("vp9", "--verify-only", *options)
+    assert done.json["validation_errors"] == 0
+    assert [by_name(result["shader_stats"])["Spill Size"] for result in done.results] == [0] * 15
 
 
 def test_every_counter_is_read_in_three_passes(vkbench: Vkbench, board: Board) -> None:

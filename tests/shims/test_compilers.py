@@ -74,6 +74,14 @@ def test_the_idct_for_large_frames_does_not_spill(vkbench: Vkbench, gpu: str) ->
     assert (tuned["note"], spills(tuned, gpu)) == ("as staged", [0])
 
 
+@pytest.mark.parametrize("gpu", GPUS, indirect=True)
+def test_every_vp9_shader_compiles_without_spilling(vkbench: Vkbench, gpu: str) -> None:
+    options = ["--by-kind", "--variant", "tuned", "--shader-stats", "--validate"]
+    done = vkbench.json("vp9", *BRIEFLY, *options)
+    assert done.json["validation_errors"] == 0, done.json["warnings"]
+    assert [spills(result, gpu) for result in done.results] == [[0]] * 15
+
+
 @pytest.mark.parametrize("gpu", ["rdna2", "rdna3"], indirect=True)
 def test_latency_is_not_that_of_the_scalar_cache(vkbench: Vkbench, gpu: str) -> None:
     latency = ["memory", "--size", "16K", "--variant", "latency", *BRIEFLY]

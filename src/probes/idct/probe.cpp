@@ -6,6 +6,7 @@
 #include "probes/idct/gpu_rows.hpp"
 #include "probes/idct/user_shader.hpp"
 #include "probes/probes.hpp"
+#include "vp9/clip/clip.hpp"
 
 namespace vkbench::probes {
 namespace {
@@ -23,6 +24,11 @@ std::vector<Frame> idct_frames(const Arguments& arguments) {
   const std::optional<std::string> stem = arguments.path("input");
   if (stem && arguments.given("pattern"))
     throw UsageError("--pattern and --input cannot be used together; leave one out");
+  if (stem && vp9::looks_like_video(*stem))
+    throw UsageError(
+        fmt::format("'{0}' is a video, and --input takes files of blocks; for a VP9 clip, run "
+                    "`vkbench vp9 {0}`",
+                    *stem));
 
   std::vector<Frame> frames;
   for (std::size_t index = 0; index < std::max(widths.size(), heights.size()); ++index) {
@@ -50,9 +56,12 @@ std::vector<Case> idct_cases(const Arguments& arguments, const DeviceInfo& devic
 }
 
 std::vector<Verdict> idct_verdicts(std::span<const Result> results) {
-  std::vector<Verdict> verdicts;
-  for (const auto conclude :
-       {analysis::offload_verdicts, analysis::concurrent_verdicts, analysis::crossover_verdicts})
+  std::vector<Verdict> verdicts = analysis::offload_verdicts(results);
+  if (!verdicts.empty())
+    verdicts.back().text +=
+        " This transform is often a small part of decoding a video: `vkbench vp9 CLIP` says what "
+        "is worth offloading for a clip of your own.";
+  for (const auto conclude : {analysis::concurrent_verdicts, analysis::crossover_verdicts})
     std::ranges::move(conclude(results), std::back_inserter(verdicts));
   return verdicts;
 }

@@ -15,8 +15,7 @@ namespace {
 constexpr std::uint32_t shelf_width = 256;
 constexpr std::uint32_t column_width = 4;
 constexpr std::uint32_t fractions = 16;
-
-enum Table : std::uint8_t { shelves_table, columns_table, taps_table };
+constexpr std::uint32_t shelf_words = 4 + shelf_width / column_width;
 
 std::vector<std::uint32_t> all_taps() {
   std::vector<std::uint32_t> words;
@@ -54,8 +53,8 @@ void place_shelf(Layout<Prediction>& layout, std::span<vp9::Placed<Prediction>> 
   const Prediction& any = blocks.front().item;
   const std::array<std::uint32_t, 4> shelf{layout.input_bytes / column_width, pitch / column_width,
                                            layout.pixel_bytes / column_width, any.height};
-  std::ranges::copy(shelf, std::back_inserter(layout.tables[shelves_table]));
-  std::ranges::copy(columns, std::back_inserter(layout.tables[columns_table]));
+  std::ranges::copy(shelf, std::back_inserter(layout.tables.front()));
+  std::ranges::copy(columns, std::back_inserter(layout.tables.front()));
   layout.input_bytes += static_cast<std::uint32_t>(round_up(pitch * any.input().rows, 32));
   layout.pixel_bytes += shelf_width * any.height;
 }
@@ -74,9 +73,9 @@ std::size_t kind_of(const Prediction& prediction) {
 }
 
 void place_batch(Layout<Prediction>& layout, std::size_t first) {
-  if (layout.tables.empty()) layout.tables = {{}, {}, all_taps()};
+  if (layout.tables.empty()) layout.tables = {{}, all_taps()};
   const auto shelves = [&] {
-    return static_cast<std::uint32_t>(layout.tables[shelves_table].size() / 4);
+    return static_cast<std::uint32_t>(layout.tables.front().size() / shelf_words);
   };
   const std::uint32_t first_shelf = shelves();
   auto left = std::span(layout.items).subspan(first);
