@@ -14,7 +14,7 @@ inline CaseAxis manifest_axis(const std::string& name) {
 inline CaseAxis stage_axis(const std::string& name) {
   return {"stage", CaseAxis::Kind::input, name, name};
 }
-/// True if cases that differ in it do different jobs.
+/// True if cases that differ in it do different jobs, whose times are not compared.
 inline bool tells_jobs_apart(const CaseAxis& axis) {
   return axis.kind == CaseAxis::Kind::input &&
          (axis.name == manifest_axis("").name || axis.name == stage_axis("").name);

@@ -1,9 +1,12 @@
 #include "harness/schedule.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <thread>
 
 #include "core/activity.hpp"
+#include "core/axes.hpp"
 #include "harness/system/host.hpp"
 #include "harness/turn_order.hpp"
 
@@ -38,8 +41,11 @@ bool Schedule::can_share_batch(std::size_t one, std::size_t other) const {
   const Result& first = runs_[one].result();
   const Result& second = runs_[other].result();
   if (first.probe != second.probe) return false;
-  return cases_[one].contest != nullptr ? first.label == second.label
-                                        : first.on == second.on && one + 1 == other;
+  if (cases_[one].contest != nullptr) return first.label == second.label;
+  const auto is_shared = [&](const CaseAxis& axis) {
+    return !tells_jobs_apart(axis) || std::ranges::count(second.axes, axis) > 0;
+  };
+  return first.on == second.on && one + 1 == other && std::ranges::all_of(first.axes, is_shared);
 }
 
 /// Neighbours that can be in memory together. Rivals share theirs.
@@ -149,6 +155,7 @@ void Schedule::take_turns(const Batch& batch) {
 void Schedule::run_batch(const Batch& batch, const Batch& next) {
   const bool is_contest = cases_[batch.front()].contest != nullptr;
   if (is_contest && cases_[batch.front()].contest->known_to_compile) compile_together(batch);
+  malloc_trim(0);  // Or what earlier work has freed would add to this batch's peak
   verify(batch);
   const HostLoad load;
   is_contest ? take_turns(batch) : take_rounds(batch);

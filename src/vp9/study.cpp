@@ -85,9 +85,10 @@ DecodingTime time_decoding(Player& player, std::uint64_t frames, Nanoseconds lea
 template <class Item>
 class Capture {
  public:
-  Capture(StageSample<Item>& sample, const StudyWishes& wishes)
-      : wanted_{&sample, choose_frames(hooks.moved_bytes[Item::stage], wishes.sample_bytes,
-                                       wishes.sample_frames)} {
+  Capture(StageSample<Item>& sample, const StudyWishes& wishes) : wanted_{&sample, {}} {
+    const std::vector<std::uint64_t>& bytes = hooks.moved_bytes[Item::stage];
+    for (const std::size_t frame : choose_frames(bytes, wishes.sample_bytes, wishes.sample_frames))
+      wanted_.frames[frame] = bytes[frame];
     std::get<Wanted<Item>*>(hooks.wanted) = &wanted_;
   }
   Capture(const Capture&) = delete;
@@ -107,7 +108,6 @@ void settle(StageSample<Item>& sample, const Clip& clip) {
   std::uint64_t agreed = 0;
   for (FrameWork<Item>& frame : sample.frames) {
     frame.entries.shrink_to_fit();
-    frame.bytes.shrink_to_fit();
     agreed += frame.entries.size();
   }
   if (sample.disputed > agreed / 20)

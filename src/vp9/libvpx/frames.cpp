@@ -8,9 +8,9 @@ namespace {
 template <class Item>
 void begin_frame(const Wanted<Item>* wanted) {
   std::vector<std::uint64_t>& bytes = hooks.moved_bytes[Item::stage];
-  const bool is_wanted =
-      wanted != nullptr && std::ranges::binary_search(wanted->frames, bytes.size());
-  if (is_wanted) wanted->sample->frames.emplace_back();
+  const bool is_wanted = wanted != nullptr && wanted->frames.contains(bytes.size());
+  if (is_wanted)
+    wanted->sample->frames.emplace_back().bytes.reserve(wanted->frames.at(bytes.size()));
   std::get<StageSample<Item>*>(hooks.recording) = is_wanted ? wanted->sample : nullptr;
   bytes.push_back(0);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <tuple>
 
 #include "vp9/recorder.hpp"
@@ -13,7 +14,7 @@ namespace vkbench::vp9 {
 template <class Item>
 struct Wanted {
   StageSample<Item>* sample;
-  std::vector<std::size_t> frames;  ///< In rising order
+  std::map<std::size_t, std::uint64_t> frames;  ///< The bytes that each moves, by its number
 };
 
 template <template <class> class Of>
