@@ -60,6 +60,10 @@ vkbench_shaders(shaders
   vp9_predict_across=vp9_predict:ACROSS=1:DOWN=0
   vp9_predict_down=vp9_predict:ACROSS=0:DOWN=1
   vp9_predict_both=vp9_predict:ACROSS=1:DOWN=1
+  vp9_dot_copy=vp9_predict_dot:ACROSS=0:DOWN=0
+  vp9_dot_across=vp9_predict_dot:ACROSS=1:DOWN=0
+  vp9_dot_down=vp9_predict_dot:ACROSS=0:DOWN=1
+  vp9_dot_both=vp9_predict_dot:ACROSS=1:DOWN=1
 
   clock_chain
   cache_evict

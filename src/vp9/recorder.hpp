@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "vp9/reference/reference.hpp"
-#include "vp9/study.hpp"
 
 namespace vkbench::vp9 {
 
@@ -15,10 +14,10 @@ struct Call {
   Pixels pixels;
 };
 
-/// Adds the `calls` that `decode` carries out to the sample's last frame. Each is kept only if the
+/// Adds the `calls` that `decode` carries out to `frame`. Each is kept only if the
 /// reference gives what the decoder did, so that an answer has two witnesses.
 template <class Item, std::size_t count>
-void record(StageSample<Item>& sample, const std::array<Call<Item>, count>& calls, auto decode) {
+void record(FrameWork<Item>& frame, const std::array<Call<Item>, count>& calls, auto decode) {
   constexpr std::size_t most_pixels = 64 * 64;
   std::array<std::array<std::uint8_t, most_pixels>, count> before;
   for (std::size_t index = 0; index < count; ++index) {
@@ -28,7 +27,6 @@ void record(StageSample<Item>& sample, const std::array<Call<Item>, count>& call
   }
   decode();
 
-  FrameWork<Item>& frame = sample.frames.back();
   const auto append = [&](Area area, Input from) {
     frame.bytes.resize(frame.bytes.size() + area.bytes());
     copy_area(area, from, {frame.bytes.data() + frame.bytes.size() - area.bytes(), area.row_bytes});
@@ -51,7 +49,7 @@ void record(StageSample<Item>& sample, const std::array<Call<Item>, count>& call
       frame.entries.push_back({item, at});
     } else {
       frame.bytes.resize(at);
-      ++sample.disputed;
+      ++frame.disputed;
     }
   }
 }

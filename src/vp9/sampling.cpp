@@ -1,40 +1,49 @@
 #include "vp9/sampling.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace vkbench::vp9 {
-namespace {
 
-/// One from each of `count` equal stretches. Its place there varies, since encoders repeat a
-/// pattern of large and small frames, with which a fixed step could fall in.
-std::vector<std::size_t> spread_over(std::span<const std::size_t> frames, std::size_t count) {
-  std::vector<std::size_t> chosen;
-  for (std::size_t stretch = 0; stretch < count; ++stretch) {
-    const std::size_t first = stretch * frames.size() / count;
-    const std::size_t length = (stretch + 1) * frames.size() / count - first;
-    const double place = std::fmod(0.5 + static_cast<double>(stretch) * std::numbers::phi, 1);
-    chosen.push_back(frames[first + static_cast<std::size_t>(place * static_cast<double>(length))]);
-  }
-  return chosen;
+FrameChoice::FrameChoice(std::uint64_t packets, SampleLimit limit) : limit_(limit) {
+  const std::uint64_t stretches = std::bit_ceil(std::max(limit.frames + 1, std::uint64_t{64}));
+  std::uint64_t rank = 0;
+  for (std::uint64_t step = stretches; step > 1; step /= 2)
+    for (std::uint64_t stretch = step / 2; stretch < stretches; stretch += step) {
+      const std::uint64_t first = stretch * packets / stretches;
+      const auto length = static_cast<double>((stretch + 1) * packets / stretches - first);
+      // Encoders repeat a pattern of large and small frames, which a fixed step could fall in with.
+      const double place = std::fmod(static_cast<double>(rank) * std::numbers::phi, 1);
+      ranks_ahead_.emplace(first + static_cast<std::uint64_t>(place * length), rank++);
+    }
+  ranks_ahead_.emplace(0, rank);  // A still picture has all its work in the first frame
 }
 
-}  // namespace
+bool FrameChoice::wants(std::uint64_t packet) {
+  if (std::exchange(packet_, packet) != packet && std::exchange(is_met_, false)) rank_ = unranked;
+  while (!ranks_ahead_.empty() && ranks_ahead_.begin()->first <= packet)
+    rank_ = std::min(rank_, ranks_ahead_.extract(ranks_ahead_.begin()).mapped());
+  return rank_ < best_dropped_;
+}
 
-std::vector<std::size_t> choose_frames(std::span<const std::uint64_t> bytes,
-                                       std::uint64_t most_bytes,
-                                       std::optional<std::uint64_t> count) {
-  constexpr std::size_t enough_frames = 64;  // Each costs a few dispatches
-  std::vector<std::size_t> with_work;
-  for (std::size_t frame = 0; frame < bytes.size(); ++frame)
-    if (bytes[frame] > 0) with_work.push_back(frame);
-  for (std::size_t tried = std::min(count.value_or(enough_frames), with_work.size());; --tried) {
-    std::vector<std::size_t> chosen = spread_over(with_work, tried);
-    std::uint64_t sum = 0;
-    for (const std::size_t frame : chosen) sum += bytes[frame];
-    if (count || tried <= 1 || sum <= most_bytes) return chosen;
-  }
+void FrameChoice::add(std::uint64_t bytes) {
+  is_met_ = true;
+  kept_.push_back({rank_, bytes});
+}
+
+std::optional<std::size_t> FrameChoice::take_surplus() {
+  std::uint64_t bytes = 0;
+  for (const Kept& frame : kept_) bytes += frame.bytes;
+  if (kept_.size() <= 1 || (kept_.size() <= limit_.frames && bytes <= limit_.bytes))
+    return std::nullopt;
+  const auto worst = std::ranges::max_element(kept_, {}, &Kept::rank);
+  best_dropped_ = std::min(best_dropped_, worst->rank);
+  const auto index = static_cast<std::size_t>(worst - kept_.begin());
+  kept_.erase(worst);
+  return index;
 }
 
 }  // namespace vkbench::vp9

@@ -1,16 +1,46 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
-#include <span>
 #include <vector>
 
 namespace vkbench::vp9 {
 
-/// Rising numbers of frames, spread evenly over those whose `bytes` are not 0. There are `count` if
-/// the clip has so many, or else as many as fit in `most_bytes`, though always one.
-std::vector<std::size_t> choose_frames(std::span<const std::uint64_t> bytes,
-                                       std::uint64_t most_bytes,
-                                       std::optional<std::uint64_t> count);
+/// How much of one stage's work may be kept. One frame always may.
+struct SampleLimit {
+  std::uint64_t bytes = UINT64_MAX;  ///< That the work moves
+  std::uint64_t frames = 64;         ///< Each costs a few dispatches
+};
+
+/// Chooses frames evenly from a clip as it is decoded, before their sizes are known. Places in the
+/// clip are ranked: the middle, then the quarters, then the eighths, and so on. The sample is as
+/// many of the best as fit.
+class FrameChoice {
+ public:
+  FrameChoice(std::uint64_t packets, SampleLimit limit);
+
+  /// For each frame in turn, with its packet's number from 0.
+  bool wants(std::uint64_t packet);
+  /// That frame was kept. Otherwise, as when it had no work, the next is wanted in its place.
+  void add(std::uint64_t bytes);
+  /// The index among those kept of one that must go, if any. It then counts as gone.
+  std::optional<std::size_t> take_surplus();
+
+ private:
+  struct Kept {
+    std::uint64_t rank;
+    std::uint64_t bytes;
+  };
+  static constexpr std::uint64_t unranked = UINT64_MAX;
+
+  SampleLimit limit_;
+  std::multimap<std::uint64_t, std::uint64_t> ranks_ahead_;  ///< By packet. The least is the best
+  std::uint64_t packet_ = 0;
+  std::uint64_t rank_ = unranked;  ///< Of the frames in that packet
+  bool is_met_ = false;
+  std::uint64_t best_dropped_ = unranked;
+  std::vector<Kept> kept_;
+};
 
 }  // namespace vkbench::vp9

@@ -6,6 +6,7 @@
 
 #include "vkbench/units.hpp"
 #include "vp9/clip/clip.hpp"
+#include "vp9/sampling.hpp"
 #include "vp9/work.hpp"
 
 // All that is learnt of a clip by decoding it with libvpx on one core.
@@ -33,6 +34,7 @@ struct Census {
   std::uint64_t lossless_transforms = 0;
   std::uint64_t edges = 0;
   std::uint64_t predictions = 0;
+  ByStage<std::uint64_t> frames_with_work{};
   bool has_scaled_references = false;  ///< Predictions from those are not among the above
 };
 
@@ -45,6 +47,7 @@ struct DecodingTime {
 
 struct SampleSize {
   std::uint64_t frames = 0;
+  std::uint64_t items = 0;
   std::uint64_t disputed = 0;
 };
 
@@ -52,18 +55,22 @@ struct SampleSize {
 template <class Item>
 struct StageSample {
   std::vector<FrameWork<Item>> frames;
-  /// Items that are left out, since the reference did not give the decoder's own output.
-  std::uint64_t disputed = 0;
   Replayer<Item> by_libvpx = nullptr;  ///< For a Transform, its coefficients must be int32
 
-  SampleSize size() const { return {frames.size(), disputed}; }
+  SampleSize size() const {
+    SampleSize sum{frames.size()};
+    for (const FrameWork<Item>& frame : frames) {
+      sum.items += frame.entries.size();
+      sum.disputed += frame.disputed;
+    }
+    return sum;
+  }
 };
 
 struct Study {
   std::string name;
   std::string decoder;  ///< Such as libvpx v1.12.0
   Census census;
-  ByStage<std::uint64_t> frames_with_work{};
   std::optional<DecodingTime> time;
   StageSample<Transform> transforms;
   StageSample<Edge> edges;
@@ -76,9 +83,8 @@ struct Study {
 };
 
 struct StudyWishes {
-  Nanoseconds timing{};                          ///< The least time to spend on timing; 0 for none
-  std::uint64_t sample_bytes = 0;                ///< The most that each stage's sample may move
-  std::optional<std::uint64_t> sample_frames{};  ///< In place of that
+  Nanoseconds timing{};  ///< The least time to spend on timing; 0 for none
+  SampleLimit sample{};
   /// Called after each packet. It may throw, to give up.
   std::function<void(std::uint64_t done, std::uint64_t total, std::string_view activity)> progress;
 };

@@ -124,6 +124,8 @@ struct FrameWork {
 
   std::vector<Entry> entries;
   std::vector<std::uint8_t> bytes;
+  /// Items that are left out, since the reference did not give the decoder's own output.
+  std::uint64_t disputed = 0;
 };
 
 /// An item, with its place in a buffer of inputs and in one of pixels.

@@ -12,48 +12,66 @@
 namespace vkbench::vp9 {
 namespace {
 
-TEST(Vp9Sampling, TakesOneFrameFromEachStretchThatTheBudgetAllows) {
-  const std::vector<std::uint64_t> bytes(1600, 10);
-  const std::vector<std::size_t> chosen = choose_frames(bytes, 105, std::nullopt);
-  ASSERT_EQ(chosen.size(), 10);
-  std::set<std::size_t> places_in_a_pattern;
-  for (std::size_t stretch = 0; stretch < 10; ++stretch) {
-    EXPECT_EQ(chosen[stretch] / 160, stretch);
-    places_in_a_pattern.insert(chosen[stretch] % 16);
+using Frames = std::vector<std::uint64_t>;
+
+/// The numbers of those that are kept, from a clip whose packets each have one frame of `bytes`.
+Frames sampled(const std::vector<std::uint64_t>& bytes, SampleLimit limit) {
+  FrameChoice choice(bytes.size(), limit);
+  Frames kept;
+  for (std::uint64_t packet = 0; packet < bytes.size(); ++packet) {
+    if (!choice.wants(packet) || bytes[packet] == 0) continue;
+    kept.push_back(packet);
+    choice.add(bytes[packet]);
+    while (const std::optional<std::size_t> surplus = choice.take_surplus())
+      kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(*surplus));
   }
-  EXPECT_GT(places_in_a_pattern.size(), 5);
+  return kept;
 }
 
-TEST(Vp9Sampling, PassesOverIdleFramesAndAlwaysTakesOne) {
-  using Frames = std::vector<std::size_t>;
-  const std::vector<std::uint64_t> bytes{0, 50, 0, 0, 50, 50};
-  EXPECT_EQ(choose_frames(bytes, 1000, std::nullopt), (Frames{1, 4, 5}));
-  EXPECT_EQ(choose_frames(bytes, 1, std::nullopt), Frames{4});
-  EXPECT_EQ(choose_frames(bytes, 1, 9), (Frames{1, 4, 5}));
-  EXPECT_EQ(choose_frames(std::vector<std::uint64_t>{0, 0}, 1000, std::nullopt), Frames{});
+TEST(Vp9Sampling, SpreadsAsManyFramesAsFitOverTheWholeClip) {
+  const Frames kept = sampled(std::vector<std::uint64_t>(6400, 10), {.bytes = 155});
+  ASSERT_EQ(kept.size(), 15);
+  std::set<std::uint64_t> places_in_a_pattern;
+  for (std::size_t index = 0; index < kept.size(); ++index) {
+    EXPECT_EQ(kept[index] / 100, 4 * (index + 1));
+    places_in_a_pattern.insert(kept[index] % 16);
+  }
+  EXPECT_GT(places_in_a_pattern.size(), 7);
+}
+
+TEST(Vp9Sampling, TakesAllOfAShortClipAndAlwaysOneFrame) {
+  for (std::size_t length = 1; length <= 64; ++length)
+    EXPECT_EQ(sampled(std::vector<std::uint64_t>(length, 1), {}).size(), length);
+  EXPECT_EQ(sampled({50, 50, 50, 50, 50}, {.bytes = 1}), Frames{2});
+  EXPECT_EQ(sampled({50, 50, 50, 50, 50}, {.frames = 3}), (Frames{1, 2, 3}));
+}
+
+TEST(Vp9Sampling, FindsTheFewFramesThatHaveWork) {
+  std::vector<std::uint64_t> bytes(10'000);
+  bytes[0] = bytes[777] = 9;
+  EXPECT_EQ(sampled(bytes, {}), (Frames{0, 777}));
 }
 
 /// What is kept of one grey 4x4 block, if the decoder makes every pixel `decoded`.
-StageSample<Transform> recorded(std::array<std::int16_t, 16> coefficients, std::uint8_t decoded) {
+FrameWork<Transform> recorded(std::array<std::int16_t, 16> coefficients, std::uint8_t decoded) {
   std::array<std::uint8_t, 16> pixels{};
   pixels.fill(100);
-  StageSample<Transform> sample;
-  sample.frames.emplace_back();
+  FrameWork<Transform> frame;
   const Input input{reinterpret_cast<const std::uint8_t*>(coefficients.data()), 8};
-  record(sample, std::array{Call<Transform>{{}, input, {pixels.data(), 4}}},
+  record(frame, std::array{Call<Transform>{{}, input, {pixels.data(), 4}}},
          [&] { pixels.fill(decoded); });
-  return sample;
+  return frame;
 }
 
 TEST(Vp9Recorder, KeepsOnlyWhatBothWitnessesAgreeOn) {
-  const StageSample<Transform> agreed = recorded({64}, 102);
+  const FrameWork<Transform> agreed = recorded({64}, 102);
   EXPECT_EQ(agreed.disputed, 0);
-  EXPECT_EQ(agreed.frames.front().entries.size(), 1);
-  EXPECT_EQ(agreed.frames.front().bytes.back(), 100);
+  EXPECT_EQ(agreed.entries.size(), 1);
+  EXPECT_EQ(agreed.bytes.back(), 100);
 
-  const StageSample<Transform> disputed = recorded({64}, 103);
+  const FrameWork<Transform> disputed = recorded({64}, 103);
   EXPECT_EQ(disputed.disputed, 1);
-  EXPECT_TRUE(disputed.frames.front().entries.empty() && disputed.frames.front().bytes.empty());
+  EXPECT_TRUE(disputed.entries.empty() && disputed.bytes.empty());
 }
 
 TEST(Vp9Recorder, LeavesOutABlockThatOverflowsEvenIfThePixelsAgree) {
@@ -65,7 +83,7 @@ TEST(Vp9Recorder, LeavesOutABlockThatOverflowsEvenIfThePixelsAgree) {
 /// A stage with an R of 0 was not timed.
 std::map<std::string, Verdict> offload_answer(std::array<double, 3> rs) {
   Study study;
-  study.frames_with_work.fill(1);
+  study.census.frames_with_work.fill(1);
   study.time = {100, {0.3, 0, 0.1, 0, 0.2, 0, 0.4}};
   std::vector<Result> results;
   for (const Stage stage : stages)

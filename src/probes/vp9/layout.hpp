@@ -11,21 +11,22 @@ namespace vkbench::probes {
 struct Kind {
   const char* name;
   const Shader* shader;
+  const Shader* for_large_gpus = shader;  ///< If they have the features for it
+};
+
+struct BatchLaunch {
+  std::uint64_t groups = 0;  ///< 0 if the batch has none of this kind
+  std::vector<std::uint32_t> push{};
 };
 
 /// One kind's items, in its buffers.
 template <class Item>
 struct Layout {
-  struct Launch {
-    std::uint64_t groups = 0;  ///< 0 if the batch has none of this kind
-    std::vector<std::uint32_t> push{};
-  };
-
   std::vector<vp9::Placed<Item>> items;
   std::uint32_t input_bytes = 0;
   std::uint32_t pixel_bytes = 0;
   std::vector<std::vector<std::uint32_t>> tables;  ///< Bound after the input, and before the pixels
-  std::vector<Launch> launches;                    ///< One for each batch
+  std::vector<BatchLaunch> launches;               ///< One for each batch
 };
 
 // For each stage: its kinds, the index of an item's, and how to add a batch. That is the layout's

@@ -1,4 +1,4 @@
-// The layout that vp9_predict.comp describes.
+// The layout that vp9_shelf.glsl describes.
 #include <algorithm>
 
 #include "probes/vp9/layout.hpp"
@@ -17,12 +17,15 @@ constexpr std::uint32_t column_width = 4;
 constexpr std::uint32_t fractions = 16;
 constexpr std::uint32_t shelf_words = 4 + shelf_width / column_width;
 
+/// A byte for each tap. Only a fraction of 0 has one that does not fit, and it is never used.
 std::vector<std::uint32_t> all_taps() {
-  std::vector<std::uint32_t> words;
+  std::vector<std::uint8_t> bytes;
   for (std::uint8_t filter = 0; filter < 4; ++filter)
     for (std::uint32_t fraction = 0; fraction < fractions; ++fraction)
-      std::ranges::copy(vp9::taps_of(Prediction::Filter{filter}, fraction),
-                        std::back_inserter(words));
+      for (const std::int32_t tap : vp9::taps_of(Prediction::Filter{filter}, fraction))
+        bytes.push_back(static_cast<std::uint8_t>(tap));
+  std::vector<std::uint32_t> words(bytes.size() / sizeof(std::uint32_t));
+  std::memcpy(words.data(), bytes.data(), bytes.size());
   return words;
 }
 
@@ -63,8 +66,10 @@ void place_shelf(Layout<Prediction>& layout, std::span<vp9::Placed<Prediction>> 
 
 std::span<const Kind> kinds_of(const Prediction& /*tag*/) {
   static constexpr std::array kinds{
-      Kind{"copy", &shaders::vp9_predict_copy}, Kind{"across", &shaders::vp9_predict_across},
-      Kind{"down", &shaders::vp9_predict_down}, Kind{"both", &shaders::vp9_predict_both}};
+      Kind{"copy", &shaders::vp9_predict_copy, &shaders::vp9_dot_copy},
+      Kind{"across", &shaders::vp9_predict_across, &shaders::vp9_dot_across},
+      Kind{"down", &shaders::vp9_predict_down, &shaders::vp9_dot_down},
+      Kind{"both", &shaders::vp9_predict_both, &shaders::vp9_dot_both}};
   return kinds;
 }
 

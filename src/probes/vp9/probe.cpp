@@ -27,8 +27,10 @@ Probe vp9_clip(const vp9::Clip& clip, const vp9::StudyWishes& wishes) {
   const auto cases = [=](const Arguments& arguments, const DeviceInfo& /*device*/) {
     const Grouping grouping = grouping_of(arguments);
     vp9::StudyWishes all = wishes;
-    all.sample_bytes = grouping.least_bytes.value_or(usual_sample_bytes);
-    if (arguments.given("frames")) all.sample_frames = arguments.numbers("frames").front();
+    if (arguments.given("frames"))
+      all.sample.frames = arguments.numbers("frames").front();
+    else
+      all.sample.bytes = grouping.least_bytes.value_or(usual_sample_bytes);
     *found = {vp9::study(clip, all), !grouping.by_kind && !grouping.least_bytes};
     std::vector<Case> rows = vp9_rows({found, &found->study}, grouping);
     if (rows.empty())

@@ -1,7 +1,6 @@
 #include "probes/vp9/replay.hpp"
 
 #include "core/parallel.hpp"
-#include "probes/vp9/layout.hpp"
 #include "vp9/reference/reference.hpp"
 
 namespace vkbench::probes {
@@ -29,7 +28,7 @@ void for_each_placed(const Layout<Item>& layout, auto body) {
 
 template <class Item>
 Data inputs_of(const SharedLayout<Item>& layout) {
-  constexpr std::size_t slack = 8 * KiB;  // libvpx's SIMD code reads some rows past a window
+  constexpr std::size_t slack = 8 * KiB;  // Shaders and libvpx read a few rows past a window
   return Data::of<std::uint8_t>(layout->input_bytes + slack,
                                 [layout](std::span<std::uint8_t> buffer) {
                                   for_each_placed(*layout, [&](const Placed<Item>& placed) {
@@ -68,12 +67,12 @@ template <class Item>
 Replay replay_of(const SharedLayout<Item>& layout, const Kind& kind,
                  vp9::Replayer<Item> by_libvpx) {
   Replay replay{
-      .kind = kind.name,
+      .kind = kind,
       .items = layout->items.size(),
       .inputs = layout->input_bytes > 0 ? std::optional(inputs_of(layout)) : std::nullopt,
       .tables = {},
       .pixels = pixels_of(layout),
-      .batches = {},
+      .batches = layout->launches,
       .libvpx_inputs = {},
       .by_libvpx = [layout, by_libvpx](auto... buffers) { by_libvpx(layout->items, buffers...); }};
   replay.libvpx_inputs =
@@ -82,11 +81,6 @@ Replay replay_of(const SharedLayout<Item>& layout, const Kind& kind,
   for (const std::vector<std::uint32_t>& table : layout->tables)
     replay.tables.push_back(Data::of<std::uint32_t>(
         table.size(), [layout, &table](auto words) { std::ranges::copy(table, words.begin()); }));
-  for (const auto& [groups, push] : layout->launches)
-    replay.batches.push_back(
-        groups == 0
-            ? std::nullopt
-            : std::optional(Dispatch{.shader = *kind.shader, .groups = groups, .push = push}));
   return replay;
 }
 

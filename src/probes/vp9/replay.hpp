@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "probes/vp9/layout.hpp"
 #include "vkbench/probe.hpp"
 #include "vp9/study.hpp"
 
@@ -12,13 +13,13 @@ struct Replay {
   /// On the CPU, with the buffers of inputs and of pixels.
   using Run = std::function<void(const std::uint8_t* inputs, std::uint8_t* pixels)>;
 
-  std::string kind;
+  Kind kind;
   std::uint64_t items = 0;
   std::uint64_t moved_bytes = 0;
   std::optional<Data> inputs;
   std::vector<Data> tables;
   Output pixels;
-  std::vector<std::optional<Dispatch>> batches;  ///< Without their buffers
+  std::vector<BatchLaunch> batches;
   std::optional<Data> libvpx_inputs;
   Run by_libvpx;
 };

@@ -12,29 +12,36 @@ using Replays = std::shared_ptr<const std::vector<Replay>>;
 
 Buffer declare_pixels(Bench& bench, const Replay& replay) {
   const Buffer pixels = bench.output(replay.pixels);
-  bench.name(pixels, replay.kind);
+  bench.name(pixels, replay.kind.name);
   return pixels;
+}
+
+const Shader& shader_for(const Kind& kind, const DeviceInfo& device) {
+  const bool suits =
+      device.type == DeviceType::discrete && has_features_for(device, *kind.for_large_gpus);
+  return suits ? *kind.for_large_gpus : *kind.shader;
 }
 
 /// A batch's dispatches may overlap, and wait for those of the batch before.
 void replay_on_gpu(Bench& bench, const std::vector<Replay>& replays) {
-  // vp9_predict.comp's FRUGAL. The other shaders have no constants.
-  const bool is_frugal = bench.device().type != DeviceType::discrete;
-  std::vector<std::vector<Buffer>> bound;
+  std::vector<Dispatch> of_kind;
   for (const Replay& replay : replays) {
-    std::vector<Buffer>& buffers = bound.emplace_back();
+    std::vector<Buffer> buffers;
     if (replay.inputs) buffers.push_back(bench.input(*replay.inputs));
     for (const Data& table : replay.tables) buffers.push_back(bench.input(table));
     buffers.push_back(declare_pixels(bench, replay));
+    of_kind.push_back(
+        {.shader = shader_for(replay.kind, bench.device()), .buffers = std::move(buffers)});
   }
   for (std::size_t batch = 0; batch < replays.front().batches.size(); ++batch) {
     Order order = Order::after_barrier;
-    for (std::size_t kind = 0; kind < replays.size(); ++kind)
-      if (std::optional<Dispatch> dispatch = replays[kind].batches[batch]) {
-        dispatch->buffers = bound[kind];
-        dispatch->constants = {is_frugal ? 1U : 0U};
-        bench.commands().dispatch(*std::move(dispatch), std::exchange(order, Order::overlapping));
-      }
+    for (std::size_t kind = 0; kind < replays.size(); ++kind) {
+      Dispatch dispatch = of_kind[kind];
+      dispatch.groups = replays[kind].batches[batch].groups;
+      dispatch.push = replays[kind].batches[batch].push;
+      if (dispatch.groups > 0)
+        bench.commands().dispatch(std::move(dispatch), std::exchange(order, Order::overlapping));
+    }
   }
 }
 
@@ -64,7 +71,7 @@ Case job_of(const ReplayGroup& group, const vp9::Study& study, const Grouping& g
     job.bytes += replay.moved_bytes;
     job.items += replay.items;
   }
-  const std::string& kind = group.replays.front().kind;
+  const std::string kind = group.replays.front().kind.name;
   job.axes = {{"clip", CaseAxis::Kind::input, study.name, study.name},
               stage_axis(name_of(group.stage))};
   if (grouping.by_kind) job.axes.push_back({"kind", CaseAxis::Kind::input, kind, kind});
@@ -79,9 +86,9 @@ void add_rows(std::vector<Case>& cases, ReplayGroup group, const vp9::Study& stu
               const Grouping& grouping) {
   const Case job = job_of(group, study, grouping);
   const vp9::SampleSize sample = study.sample_size(group.stage);
-  const std::string note =
-      fmt::format("{} {}s from {} of {} frames{}", job.items, job.item, sample.frames,
-                  study.frames_with_work[group.stage], grouping.least_bytes ? ", all at once" : "");
+  const std::string note = fmt::format("{} {}s from {} of {} frames{}", job.items, job.item,
+                                       sample.frames, study.census.frames_with_work[group.stage],
+                                       grouping.least_bytes ? ", all at once" : "");
   const auto replays = std::make_shared<const std::vector<Replay>>(std::move(group.replays));
 
   Case& gpu = cases.emplace_back(job);

@@ -188,7 +188,7 @@ std::vector<Verdict> stage_verdicts(const vp9::Study& study, std::span<const Res
     });
     if (race != races.end())
       offers.push_back({stage, &*race, study.time->share(stage_words[stage].part)});
-    else if (study.frames_with_work[stage] > 0)
+    else if (study.census.frames_with_work[stage] > 0)
       has_every_stage = false;
   }
   std::vector<Verdict> verdicts;

@@ -4,7 +4,6 @@
 #include <vpx/vp8dx.h>
 
 #include "vp9/clip/containers.hpp"
-#include "vp9/libvpx/hooks.hpp"
 
 namespace vkbench::vp9 {
 namespace {
@@ -40,13 +39,15 @@ void Decoder::require_within_limit(Packet packet) const {
                     frame.w, frame.h));
 }
 
-void Decoder::decode(Packet packet, std::uint64_t number) {
+void Decoder::decode(Packet packet, std::uint64_t number, Tally* tally) {
   require_within_limit(packet);
   enter(Part::other);
+  hooks.tally = tally;
   hooks.is_decoding = true;
   const vpx_codec_err_t status =
       vpx_codec_decode(&codec_, packet.data(), static_cast<unsigned>(packet.size()), nullptr, 0);
   hooks.is_decoding = false;
+  hooks.tally = nullptr;
   if (status == VPX_CODEC_MEM_ERROR) throw std::bad_alloc();
   if (status != VPX_CODEC_OK) {
     const char* detail = vpx_codec_error_detail(&codec_);
@@ -59,7 +60,7 @@ void Decoder::decode(Packet packet, std::uint64_t number) {
     if (frame->bit_depth != 8)
       clip_->refuse(fmt::format("is {}-bit video, and vkbench's kernels are for 8-bit; {}",
                                 frame->bit_depth, convert_remedy));
-    count_shown_frame(*frame, hooks.census);
+    if (tally != nullptr) count_shown_frame(*frame, tally->census);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <vpx/vpx_decoder.h>
 
-#include "vp9/clip/clip.hpp"
+#include "vp9/libvpx/hooks.hpp"
 
 namespace vkbench::vp9 {
 
@@ -16,8 +16,9 @@ class Decoder {
   ~Decoder() { vpx_codec_destroy(&codec_); }
 
   static std::string version();
-  /// Throws UsageError. `number` is the packet's, from 1.
-  void decode(Packet packet, std::uint64_t number);
+  /// Throws UsageError. `number` is the packet's, from 1. Its work is added to `tally`, unless
+  /// that is null.
+  void decode(Packet packet, std::uint64_t number, Tally* tally);
 
  private:
   void require_within_limit(Packet packet) const;

@@ -1,4 +1,6 @@
 // The hook that follows the decoder from frame to frame.
+#include <utility>
+
 #include "vp9/libvpx/hooks.hpp"
 #include "vp9/libvpx/internals.hpp"
 
@@ -6,13 +8,23 @@ namespace vkbench::vp9 {
 namespace {
 
 template <class Item>
-void begin_frame(const Wanted<Item>* wanted) {
-  std::vector<std::uint64_t>& bytes = hooks.moved_bytes[Item::stage];
-  const bool is_wanted = wanted != nullptr && wanted->frames.contains(bytes.size());
-  if (is_wanted)
-    wanted->sample->frames.emplace_back().bytes.reserve(wanted->frames.at(bytes.size()));
-  std::get<StageSample<Item>*>(hooks.recording) = is_wanted ? wanted->sample : nullptr;
-  bytes.push_back(0);
+void begin_frame(Capture<Item>& capture) {
+  capture.moved_bytes = 0;
+  if (capture.choice.wants(hooks.tally->packet)) capture.frame.emplace();
+}
+
+template <class Item>
+void end_frame(Capture<Item>& capture) {
+  std::optional<FrameWork<Item>> frame = std::exchange(capture.frame, std::nullopt);
+  if (capture.moved_bytes == 0) return;
+  ++hooks.tally->census.frames_with_work[Item::stage];
+  if (!frame) return;
+  frame->entries.shrink_to_fit();
+  frame->bytes.shrink_to_fit();
+  capture.kept.push_back(*std::move(frame));
+  capture.choice.add(capture.moved_bytes);
+  while (const std::optional<std::size_t> surplus = capture.choice.take_surplus())
+    capture.kept.erase(capture.kept.begin() + static_cast<std::ptrdiff_t>(*surplus));
 }
 
 }  // namespace
@@ -21,9 +33,10 @@ using DecodeFrame = void(void* decoder, const std::uint8_t* data, const void* en
 DecodeFrame real_decode_frame VKBENCH_REAL("vp9_decode_frame");
 DecodeFrame decode_frame VKBENCH_WRAP("vp9_decode_frame");
 void decode_frame(void* decoder, const std::uint8_t* data, const void* end, void* next) {
-  if (hooks.is_counting)
-    std::apply([](const auto*... wanted) { (begin_frame(wanted), ...); }, hooks.wanted);
+  if (hooks.tally == nullptr) return real_decode_frame(decoder, data, end, next);
+  std::apply([](auto&... each) { (begin_frame(each), ...); }, hooks.tally->captures);
   real_decode_frame(decoder, data, end, next);
+  std::apply([](auto&... each) { (end_frame(each), ...); }, hooks.tally->captures);
 }
 
 }  // namespace vkbench::vp9

@@ -1,45 +1,49 @@
 #pragma once
 
 #include <atomic>
-#include <map>
 #include <tuple>
 
 #include "vp9/recorder.hpp"
+#include "vp9/study.hpp"
 
 // Our code inside libvpx's decoder. It says what the decoder is doing, counts its work, and can
 // capture that. libvpx leaves a bad frame by longjmp, so a hook must hold nothing with a
 // destructor.
 namespace vkbench::vp9 {
 
+/// One stage's sample, while it is being taken.
 template <class Item>
-struct Wanted {
-  StageSample<Item>* sample;
-  std::map<std::size_t, std::uint64_t> frames;  ///< The bytes that each moves, by its number
+struct Capture {
+  FrameChoice choice;
+  std::vector<FrameWork<Item>> kept{};
+  std::optional<FrameWork<Item>> frame{};  ///< The one being decoded, if that is wanted
+  std::uint64_t moved_bytes = 0;           ///< In that frame, wanted or not
 };
 
-template <template <class> class Of>
-using ForEachStage = std::tuple<Of<Transform>*, Of<Edge>*, Of<Prediction>*>;
+/// What a pass that counts has found so far.
+struct Tally {
+  Census census{};
+  std::uint64_t packet = 0;
+  std::tuple<Capture<Transform>, Capture<Edge>, Capture<Prediction>> captures;
+};
 
 /// There is only one, since libvpx's functions take no context of ours.
 inline struct Hooks {
   std::atomic<bool> is_decoding = false;
   std::atomic<Part> part = Part::other;
-  bool is_counting = false;  ///< Otherwise the hooks do no more than the profiler needs
-  Census census;
-  ByStage<std::vector<std::uint64_t>> moved_bytes;  ///< In each frame so far
-  ForEachStage<Wanted> wanted;                      ///< Null unless a capture is under way
-  ForEachStage<StageSample> recording;              ///< Null unless it wants this frame
+  Tally* tally = nullptr;  ///< Without one, the hooks do no more than the profiler needs
 } hooks;
 
 /// The profiler sees `part` until the next call.
 inline void enter(Part part) { hooks.part.store(part, std::memory_order_relaxed); }
 
-/// Counts the bytes of `item`, and gives the sample to record it in, or null.
+/// Counts `item`, and gives the frame to record it in, or null.
 template <class Item>
-StageSample<Item>* note(const Item& item, std::uint64_t& count) {
+FrameWork<Item>* note(const Item& item, std::uint64_t& count) {
+  auto& capture = std::get<Capture<Item>>(hooks.tally->captures);
   ++count;
-  hooks.moved_bytes[Item::stage].back() += item.moved_bytes();
-  return std::get<StageSample<Item>*>(hooks.recording);
+  capture.moved_bytes += item.moved_bytes();
+  return capture.frame ? &*capture.frame : nullptr;
 }
 
 /// For those that libvpx calls through pointers, which the linker cannot wrap.

@@ -45,23 +45,23 @@ std::ptrdiff_t along(Edge::Direction direction, std::ptrdiff_t pitch) {
 template <std::size_t count>
 [[gnu::noinline]] void count_edges(const std::array<Edge, count>& edges, std::uint8_t* after_edge,
                                    int pitch, auto filter) {
-  StageSample<Edge>* sample = nullptr;
+  FrameWork<Edge>* frame = nullptr;
   std::array<Call<Edge>, count> calls;
   for (std::size_t index = 0; index < count; ++index) {
-    sample = note(edges[index], hooks.census.edges);
+    frame = note(edges[index], hooks.tally->census.edges);
     calls[index] = {edges[index], {}, {after_edge - lead_of(edges[index], pitch), pitch}};
     after_edge += along(edges[index].direction, pitch);
   }
-  hooks.is_counting =
-      false;  // Some vertical filters turn the pixels round, and call a horizontal one
-  sample != nullptr ? record(*sample, calls, filter) : filter();
-  hooks.is_counting = true;
+  // Some vertical filters turn the pixels round, and call a horizontal one.
+  Tally* const tally = std::exchange(hooks.tally, nullptr);
+  frame != nullptr ? record(*frame, calls, filter) : filter();
+  hooks.tally = tally;
 }
 
 template <Edge::Direction direction, std::uint8_t width, std::size_t count, auto real>
 void on_call(std::uint8_t* after_edge, int pitch, auto... limits) {
   const auto filter = [=] { (filters_for(direction).*real)(after_edge, pitch, limits...); };
-  if (!hooks.is_counting) return filter();
+  if (hooks.tally == nullptr) return filter();
   const std::array values{*limits...};
   std::array<Edge, count> edges;
   for (std::size_t index = 0; index < count; ++index) {

@@ -21,10 +21,10 @@ void count_prediction(const std::uint8_t* block, std::ptrdiff_t block_pitch, std
   const auto filter = static_cast<Prediction::Filter>(std::ranges::find(filter_kernels, kernels) -
                                                       filter_kernels.begin());
   const Prediction item{byte(width), byte(height), byte(x), byte(y), filter, averages};
-  StageSample<Prediction>* const sample = note(item, hooks.census.predictions);
-  if (sample == nullptr) return predict();
+  FrameWork<Prediction>* const frame = note(item, hooks.tally->census.predictions);
+  if (frame == nullptr) return predict();
   const Input window{block - item.lead(block_pitch), block_pitch};
-  record(*sample, std::array{Call<Prediction>{item, window, {pixels, pitch}}}, predict);
+  record(*frame, std::array{Call<Prediction>{item, window, {pixels, pitch}}}, predict);
 }
 
 }  // namespace
@@ -34,9 +34,9 @@ void set_up_scale(ScaleFactors* factors, int other_width, int other_height, int 
                   int is_high_depth) {
   factors->step = {};  // It leaves them alone for a reference frame that cannot be used
   real_set_up_scale(factors, other_width, other_height, width, height, is_high_depth);
-  if (!hooks.is_counting || factors->step[0] == 0) return;
+  if (hooks.tally == nullptr || factors->step[0] == 0) return;
   if (std::ranges::count(factors->step, ScaleFactors::unscaled_step) < 2) {
-    hooks.census.has_scaled_references = true;
+    hooks.tally->census.has_scaled_references = true;
     return;
   }
   for (std::size_t slot = 0; slot < real_convolves.size(); ++slot)

@@ -19,16 +19,16 @@ void add_by_libvpx(const Transform& item, const std::int32_t* coefficients, Pixe
 [[gnu::noinline]] void count_transform(const Transform& item, const std::int32_t* coefficients,
                                        Pixels pixels) {
   const auto add = [&] { add_by_libvpx(item, coefficients, pixels); };
-  Census& census = hooks.census;
-  StageSample<Transform>* const sample =
+  Census& census = hooks.tally->census;
+  FrameWork<Transform>* const frame =
       note(item, item.lossless ? census.lossless_transforms
                                : census.transforms[std::countr_zero(item.side) - 2]);
-  if (sample == nullptr) return add();
+  if (frame == nullptr) return add();
   std::array<std::int16_t, 32 * 32> narrow;
   std::transform(coefficients, coefficients + item.pixels().bytes(), narrow.begin(),
                  [](std::int32_t value) { return static_cast<std::int16_t>(value); });
   const Input input{reinterpret_cast<const std::uint8_t*>(narrow.data()), item.input().row_bytes};
-  record(*sample, std::array{Call<Transform>{item, input, pixels}}, add);
+  record(*frame, std::array{Call<Transform>{item, input, pixels}}, add);
 }
 
 template <std::uint8_t side, bool lossless = false>
@@ -36,7 +36,7 @@ void on_transform(int type, const std::int32_t* coefficients, std::uint8_t* firs
                   int coded) {
   const Transform item{side, lossless, static_cast<Transform::Type>(type),
                        static_cast<std::uint16_t>(coded)};
-  if (hooks.is_counting) return count_transform(item, coefficients, {first, pitch});
+  if (hooks.tally != nullptr) return count_transform(item, coefficients, {first, pitch});
   enter(Part::transforms);
   add_by_libvpx(item, coefficients, {first, pitch});
   enter(Part::other);
