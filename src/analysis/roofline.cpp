@@ -59,7 +59,7 @@ std::optional<Roofline> memory_limit(const Result& kernel, std::span<const Resul
   const Time& time = *kernel.time;
   const Result* const stream = best_stream(results, CaseRole::bandwidth_ceiling, time);
   const Result* const image = best_stream(results, CaseRole::image_ceiling, time);
-  const std::optional<Roofline> by_buffers = against(stream, Bound::memory, kernel);
+  std::optional<Roofline> by_buffers = against(stream, Bound::memory, kernel);
   std::optional<Roofline> by_images = against(image, Bound::memory, kernel);
   if (!by_buffers || !by_images || !time.image_bytes) return by_buffers;
   if (by_images->share < by_buffers->share)

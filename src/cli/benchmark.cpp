@@ -78,7 +78,7 @@ std::vector<Command> probe_commands(const std::vector<Probe>& probes) {
   brief.budget = milliseconds(200);
   brief.check_budget = milliseconds(100);
   commands.push_back(benchmark_command({"all",
-                                        "Every probe, at its defaults",
+                                        "Every probe but vp9, at its defaults",
                                         "Benchmarks",
                                         {"vkbench all --json results.json", "vkbench all -V"},
                                         {},

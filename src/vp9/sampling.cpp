@@ -14,10 +14,11 @@ FrameChoice::FrameChoice(std::uint64_t packets, SampleLimit limit) : limit_(limi
   for (std::uint64_t step = stretches; step > 1; step /= 2)
     for (std::uint64_t stretch = step / 2; stretch < stretches; stretch += step) {
       const std::uint64_t first = stretch * packets / stretches;
-      const auto length = static_cast<double>((stretch + 1) * packets / stretches - first);
+      const std::uint64_t length = (stretch + 1) * packets / stretches - first;
       // Encoders repeat a pattern of large and small frames, which a fixed step could fall in with.
       const double place = std::fmod(static_cast<double>(rank) * std::numbers::phi, 1);
-      ranks_ahead_.emplace(first + static_cast<std::uint64_t>(place * length), rank++);
+      ranks_ahead_.emplace(first + static_cast<std::uint64_t>(place * static_cast<double>(length)),
+                           rank++);
     }
   ranks_ahead_.emplace(0, rank);  // A still picture has all its work in the first frame
 }

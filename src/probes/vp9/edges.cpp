@@ -29,10 +29,10 @@ void place_batch(Layout<Edge>& layout, std::size_t first) {
     const Edge& edge = placed.item;
     const vp9::Area area = edge.pixels();
     const std::uint32_t in_tile = edge.direction == Edge::Direction::horizontal ? 16 : 1;
-    const std::uint32_t tile_bytes = in_tile * area.bytes();
-    placed.pixels_at = index / in_tile * tile_bytes + index % in_tile * area.row_bytes;
+    const std::uint32_t bytes_in_tile = in_tile * area.bytes();
+    placed.pixels_at = index / in_tile * bytes_in_tile + index % in_tile * area.row_bytes;
     placed.pixels_pitch = static_cast<std::uint16_t>(in_tile * area.row_bytes);
-    layout.pixel_bytes = (index / in_tile + 1) * tile_bytes;
+    layout.pixel_bytes = (index / in_tile + 1) * bytes_in_tile;
     layout.tables.front().push_back(edge.edge_limit | edge.inner_limit << 8 |
                                     edge.variance_limit << 16);
   }

@@ -50,7 +50,8 @@ void read_ivf(std::istream& file, std::uint64_t size, const TakePacket& take) {
   IvfHeader header{};
   read(&header, sizeof header);
   require_vp9({header.codec.data(), header.codec.size()});
-  for (std::vector<std::uint8_t> packet; left > 0; ++packets) {
+  std::vector<std::uint8_t> packet;
+  while (left > 0) {
     IvfPacketHeader before{};
     read(&before, sizeof before);
     if (before.bytes > most_packet_bytes)
@@ -60,6 +61,7 @@ void read_ivf(std::istream& file, std::uint64_t size, const TakePacket& take) {
     packet.resize(before.bytes);
     read(packet.data(), packet.size());
     if (!packet.empty()) take(packet);
+    ++packets;
   }
 }
 

@@ -126,10 +126,10 @@ Line<n> adst(const Line<n>& x) {
   for (int i = 0; i < n / 4; ++i)
     n == 8 ? rotate_and_swap(t[4 * i + 2], t[4 * i + 3], 16)
            : rotate(t[4 * i + 2], t[4 * i + 3], i == 0 || i == 3 ? 48 : 112);
-  Line<n> result;
+  Line<n> result;  // The odd ones among its first four and last four are negated
   for (int i = 0; i < n; ++i) {
     const Word value = t[reversed_5_bits(i ^ i >> 1) * n / 32];
-    result[i] = i % 2 == 1 && (i < 4 || i >= n - 4) ? -value : value;
+    result[i] = i % 2 == 1 && (i + 4) % n < 8 ? -value : value;
   }
   return result;
 }
