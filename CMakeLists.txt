@@ -8,6 +8,7 @@ option(VKBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSaniti
 
 include(cmake/Settings.cmake)
 include(cmake/Shaders.cmake)
+include(cmake/Libvpx.cmake)
 
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)

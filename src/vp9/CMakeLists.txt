@@ -12,21 +12,10 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS built-in.ivf)
 configure_file(built_in_clip.hpp.in vp9/built_in_clip.hpp)
 target_include_directories(vkbench_vp9 PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-# The shared libvpx hides the functions that are hooked.
-find_library(LIBVPX_ARCHIVE libvpx.a)
 find_library(LIBWEBM webm)
 find_path(LIBWEBM_HEADERS webm/webm_parser.h)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
-  set(simd neon)
-else()
-  set(simd sse2)
-endif()
-if(LIBVPX_ARCHIVE)
-  include(CheckFunctionExists)
-  set(CMAKE_REQUIRED_LIBRARIES ${LIBVPX_ARCHIVE})
-  # Only a build for high bit depths has this, and the hooks are for its 32-bit coefficients.
-  check_function_exists(vpx_highbd_lpf_vertical_4_${simd} LIBVPX_CAN_BE_HOOKED)
-endif()
+# Only a build for high bit depths has this, and the hooks are for its 32-bit coefficients.
+vkbench_libvpx_has(vpx_highbd_lpf_vertical_4 LIBVPX_CAN_BE_HOOKED)
 if(NOT (LIBVPX_ARCHIVE AND LIBVPX_CAN_BE_HOOKED AND LIBWEBM AND LIBWEBM_HEADERS))
   target_sources(vkbench_vp9 PRIVATE without_libvpx.cpp)
   return()
@@ -45,7 +34,8 @@ set(hooked
   vp9_iht4x4_add vp9_iht8x8_add vp9_iht16x16_add
   vp9_loop_filter_worker vp9_build_mask vp9_setup_pre_planes vp9_setup_scale_factors_for_frame)
 foreach(filter 4 8 16 4_dual 8_dual 16_dual)
-  list(APPEND hooked vpx_lpf_horizontal_${filter}_${simd} vpx_lpf_vertical_${filter}_${simd})
+  list(APPEND hooked
+    vpx_lpf_horizontal_${filter}_${libvpx_simd} vpx_lpf_vertical_${filter}_${libvpx_simd})
 endforeach()
 list(TRANSFORM hooked PREPEND LINKER:--wrap=)
 target_link_options(vkbench_vp9 INTERFACE ${hooked})

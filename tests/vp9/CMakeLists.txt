@@ -7,7 +7,6 @@ add_executable(vp9_shaders main.cpp)
 target_link_libraries(vp9_shaders PRIVATE vp9_random_work vkbench_cli)
 target_compile_options(vp9_shaders PRIVATE -O0)
 
-find_library(LIBVPX_ARCHIVE libvpx.a)
 if(LIBVPX_ARCHIVE)
   find_package(GTest REQUIRED)
   add_executable(vp9_references references_test.cpp)
