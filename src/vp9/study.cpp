@@ -60,10 +60,12 @@ class Player {
 };
 
 /// Each packet is given its least time, which leaves out what interrupted it.
-DecodingTime time_decoding(Player& player, std::uint64_t frames, Nanoseconds least) {
+DecodingTime time_decoding(Player& player, std::uint64_t frames, Nanoseconds wanted) {
   constexpr double looks = 3000;  // For shares that are good to about a point
-  const Profiler profiler(std::max<Nanoseconds>(std::max(least, player.first_pass()) / looks,
-                                                std::chrono::microseconds(200)));
+  constexpr Nanoseconds shortest_period =
+      std::chrono::microseconds(200);  // Each look takes time too
+  const Nanoseconds least = std::max(wanted, looks / 2 * shortest_period);
+  const Profiler profiler(std::max(std::max(least, player.first_pass()) / looks, shortest_period));
   std::vector<Nanoseconds> fastest = player.time();
   for (Nanoseconds spent = sum_of(fastest); spent < least;) {
     const std::vector<Nanoseconds> times = player.time();

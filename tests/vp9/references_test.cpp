@@ -1,6 +1,9 @@
 // The references, against libvpx's plain C.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <functional>
+
 #include "random_work.hpp"
 #include "vp9/libvpx/internals.hpp"
 #include "vp9/reference/reference.hpp"
