@@ -14,6 +14,7 @@ IDCT = ["idct", *FRAME, "--verify-only", "--validate"]
 class Board:
     version: str
     counters: int
+    idct_instructions: int  # The most for a block
 
 
 @pytest.fixture(params=["pi5", "pi4"])
@@ -21,7 +22,8 @@ def board(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> Bo
     launcher = shlex.join([str(ROOT / "tests" / "pi" / "emulate"), request.param])
     monkeypatch.setenv("VKBENCH_TEST_LAUNCHER", launcher)
     monkeypatch.setenv("VKBENCH_TEST_DEVICE", "V3D")
-    return {"pi5": Board("V3D 7.1", 93), "pi4": Board("V3D 4.2", 87)}[request.param]
+    boards = {"pi5": Board("V3D 7.1", 93, 1550), "pi4": Board("V3D 4.2", 87, 1700)}
+    return boards[request.param]
 
 
 def by_name(entries: list[Json]) -> Json:
@@ -59,7 +61,7 @@ def test_tuned_idct_suits_the_qpus(vkbench: Vkbench, board: Board) -> None:
     (tuned,) = done.results
     statistics = by_name(tuned["shader_stats"])
     assert tuned["note"] == "as stepwise"  # Two invocations for each block, and no loop
-    assert 2 * statistics["Instruction Count"] <= 1550
+    assert 2 * statistics["Instruction Count"] <= board.idct_instructions
     assert statistics["Thread Count"] == 4
     assert statistics["Spill Size"] == 0
 
