@@ -138,7 +138,7 @@ harness::Settings read_settings(const Invocation& invocation, harness::Settings 
   read_option(invocation, "warmup", settings.warmups, count_within(0, most_runs));
   read_option(invocation, "processes", settings.processes, count_within(1, most_processes));
   read_option(invocation, "seed", settings.seed, parse_seed);
-  if (settings.seed == 0) settings.seed = harness::default_seed;
+  if (settings.seed == 0) settings.seed = default_seed;
   if (invocation.has("counters")) {
     settings.counters = list_of(invocation, "counters");
     std::erase(*settings.counters, "");

@@ -9,18 +9,11 @@
 
 #include "core/files.hpp"
 #include "core/parallel.hpp"
+#include "core/splitmix.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench {
 namespace {
-
-/// Word number `index` of SplitMix64, which needs none of the words before it.
-std::uint64_t splitmix64(std::uint64_t seed, std::uint64_t index) {
-  std::uint64_t z = seed + (index + 1) * 0x9e3779b97f4a7c15;
-  z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
-  z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
-  return z ^ (z >> 31);
-}
 
 [[noreturn]] void refuse_file(const std::filesystem::path& path, std::string_view cause) {
   throw UsageError(fmt::format("cannot read '{}': {}; check the path", path.string(), cause));

@@ -8,13 +8,12 @@
 #include <string>
 #include <vector>
 
+#include "core/splitmix.hpp"
 #include "gpu/gpu.hpp"
 #include "harness/timing/stopwatch.hpp"
 #include "vkbench/probe.hpp"
 
 namespace vkbench::harness {
-
-inline constexpr std::uint64_t default_seed = 0xdeadbeefcafebabe;
 
 struct Settings {
   std::string device;  ///< An index or part of a name; empty for the default

@@ -1,16 +1,17 @@
 #pragma once
 
+// Times work in every way that CUDA might prefer, and keeps the shortest median.
+
 #include <algorithm>
 #include <chrono>
-#include <cstdio>
-#include <cstdlib>
+#include <cmath>
+#include <functional>
 #include <vector>
 
-#define CHECK(call)                                                 \
-  if (const cudaError_t e = (call); e != cudaSuccess) {             \
-    std::fprintf(stderr, "%s: %s\n", #call, cudaGetErrorString(e)); \
-    std::exit(1);                                                   \
-  }
+#include "resources.cuh"
+
+/// Queues work on `stream()`.
+using Work = std::function<void()>;
 
 // Keeps the card busy while the host queues the timed work, so launch gaps stay out of device time.
 __global__ void hold(long long cycles) {
@@ -18,44 +19,70 @@ __global__ void hold(long long cycles) {
   }
 }
 
-template <class Sample>
-double median(int count, Sample sample) {
-  for (int i = 0; i < 8; ++i) sample();
+__global__ void read_through(uint4* zeros) {
+  const uint4 quad = zeros[blockIdx.x * blockDim.x + threadIdx.x];
+  if ((quad.x | quad.y | quad.z | quad.w) != 0) zeros[0].x = 0;
+}
+
+/// Leaves the cache with nothing to write back, so that no run pays for the one before it.
+inline void clean_cache() {
+  static const DeviceArray<uint4> zeros(std::size_t{1} << 24);
+  read_through<<<zeros.size() / 256, 256, 0, stream()>>>(zeros.data());
+}
+
+inline double host_ns_of(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+}
+
+inline double median(int count, const std::function<double()>& sample) {
+  // Long enough for an idle card's clock to rise.
+  for (double warm_ns = 0; warm_ns < 50e6;) warm_ns += host_ns_of([&] { sample(); });
   std::vector<double> ns(count);
-  for (double& value : ns) value = sample();
-  std::sort(ns.begin(), ns.end());
+  std::ranges::generate(ns, sample);
+  std::ranges::sort(ns);
   return ns[count / 2];
 }
 
-template <class Work>
-double round_trip_ns(cudaStream_t stream, int count, Work work) {
-  return median(count, [&] {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    CHECK(cudaStreamSynchronize(stream));
-    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
-        .count();
-  });
+/// By the host's clock, from launch to completion.
+inline double best_round_trip_ns(int count, const Work& work) {
+  const Graph graph(work);
+  const Work replay = [&] { graph.launch(); };
+  const Work wait = [] { CHECK(cudaStreamSynchronize(stream())); };
+  const Work poll = [] {
+    while (cudaStreamQuery(stream()) == cudaErrorNotReady) {
+    }
+  };
+  double best = INFINITY;
+  for (const Work& launch : {work, replay})
+    for (const Work& finish : {wait, poll})
+      best = std::min(best, median(count, [&] { return host_ns_of([&] { launch(), finish(); }); }));
+  return best;
 }
 
-/// `restore` is queued before each sample, outside its span.
-template <class Work, class Restore = void (*)()>
-double device_ns(cudaStream_t stream, int count, Work work, Restore restore = [] {}) {
-  cudaEvent_t begin, end;
-  CHECK(cudaEventCreate(&begin));
-  CHECK(cudaEventCreate(&end));
-  const double ns = median(count, [&] {
-    restore();
-    hold<<<1, 1, 0, stream>>>(400000);
-    CHECK(cudaEventRecord(begin, stream));
-    work();
-    CHECK(cudaEventRecord(end, stream));
-    CHECK(cudaEventSynchronize(end));
-    float ms;
-    CHECK(cudaEventElapsedTime(&ms, begin, end));
-    return ms * 1e6;
-  });
-  CHECK(cudaEventDestroy(begin));
-  CHECK(cudaEventDestroy(end));
-  return ns;
+/// By the device's clock. `restore` is queued before each sample, outside its span.
+inline double best_device_ns(const Work& work, const Work& restore = [] {}) {
+  const Event begin, end;
+  const Graph graph(work);
+  const Work replay = [&] { graph.launch(); };
+  double best = INFINITY;
+  for (const Work& launch : {work, replay}) {
+    for (const bool cleaned : {false, true}) {
+      const double ns = median(31, [&] {
+        restore();
+        if (cleaned) clean_cache();
+        hold<<<1, 1, 0, stream()>>>(400000);
+        CHECK(cudaEventRecord(begin.get(), stream()));
+        launch();
+        CHECK(cudaEventRecord(end.get(), stream()));
+        CHECK(cudaEventSynchronize(end.get()));
+        float ms;
+        CHECK(cudaEventElapsedTime(&ms, begin.get(), end.get()));
+        return ms * 1e6;
+      });
+      best = std::min(best, ns);
+    }
+  }
+  return best;
 }
