@@ -1,6 +1,7 @@
 vkbench_shaders(shaders
   idct_block
   idct_staged=idct_block:STAGED
+  idct_staged_dot=idct_block:STAGED:DOT
   idct_columns
   idct_lanes
   idct_pairs
@@ -44,6 +45,20 @@ vkbench_shaders(shaders
   reduce_ticket=reduce_wide:TICKET=32
   reduce_ticket_subgroup=reduce_wide:TICKET=32:SUBGROUP
   reduce_ticket64_subgroup=reduce_wide:TICKET=64:SUBGROUP
+
+  scan_totals
+  scan_totals_subgroup=scan_totals:SUBGROUP
+  scan_tiles
+  scan_tiles_subgroup=scan_tiles:SUBGROUP
+  scan_single_pass
+  scan_single_pass_subgroup=scan_single_pass:SUBGROUP
+
+  sort_count
+  sort_starts
+  sort_keys=sort_scatter
+  sort_keys_subgroup=sort_scatter:SUBGROUP
+  sort_pairs=sort_scatter:PAIRS
+  sort_pairs_subgroup=sort_scatter:PAIRS:SUBGROUP
 
   vp9_transform_4=vp9_transform:SIDE=4
   vp9_transform_8=vp9_transform:SIDE=8

@@ -4,6 +4,7 @@
 //
 // STAGED  The workgroup loads its coefficients in whole cache lines, and deals them out through
 //         shared memory. That goes a word at a time, since more shared memory would cost occupancy.
+// DOT     Integer dot products pick out the pixels, which saves a tenth of the instructions.
 
 layout(local_size_x_id = 0) in;
 layout(constant_id = 1) const uint BLOCKS_PER_ROW = 1u;  // Dividing by a variable is slow
@@ -26,17 +27,41 @@ void load_rows(out ivec4 rows[8]) {
 
 void deal_word(inout ivec4 rows[8], int word) {
   uint lane = gl_LocalInvocationID.x;
-  if (word > 0) barrier();
+  barrier();  // For the first word, it only keeps the loads of the pixels ahead of any wait
   EACH_OF_8(load, words[9u * (load * SIZE / 8u + lane / 8u) + lane % 8u] = rows[load][word])
   barrier();
   EACH_OF_8(row, rows[row][word] = words[9u * lane + row])
 }
 #endif
 
+#ifdef DOT
+#extension GL_EXT_spirv_intrinsics : require
+// OpUDot, on four unsigned bytes packed in a word.
+spirv_instruction(extensions = ["SPV_KHR_integer_dot_product"], capabilities = [6018, 6019], id = 4451)
+uint unsigned_dot(uint a, uint b, spirv_literal const int packing);
+
+// The residuals stay 32 times too large until they are packed, so one shift serves two of them.
+void finish_column(inout int line[8]) { idct8(line, 16); }
+
+uint finish_pixels(uint pixels, ivec4 scaled) {
+  EACH_OF_4(i, scaled[i] += int(unsigned_dot(pixels, 32u << 8 * i, 0)))
+  uvec4 sums = uvec4(max(min(scaled, 8191), 0));  // NVIDIA makes this order one instruction
+  return (sums.x + (sums.z << 16) >> 5 & 0x00ff00ffu) | (sums.y + (sums.w << 16) << 3 & 0xff00ff00u);
+}
+
+uvec2 finish_row(uvec2 pixels, int x[8]) {
+  return uvec2(finish_pixels(pixels.x, ivec4(x[0], x[1], x[2], x[3])),
+               finish_pixels(pixels.y, ivec4(x[4], x[5], x[6], x[7])));
+}
+#else
+#define finish_column idct_column
+#define finish_row add_residuals
+#endif
+
 void transform_column(inout int x[8][8], int column) {
   int line[8];
   EACH_OF_8(row, line[row] = x[row][column])
-  idct_column(line);
+  finish_column(line);
   EACH_OF_8(row, x[row][column] = line[row])
 }
 
@@ -61,5 +86,5 @@ void main() {
   int x[8][8];
   EACH_OF_8(row, idct_row(rows[row], x[row]))
   EACH_OF_8(column, transform_column(x, column))
-  EACH_OF_8(row, pixels[top + row * BLOCKS_PER_ROW] = add_residuals(prediction[row], x[row]))
+  EACH_OF_8(row, pixels[top + row * BLOCKS_PER_ROW] = finish_row(prediction[row], x[row]))
 }

@@ -75,6 +75,9 @@ struct Dispatch {
   std::vector<std::uint32_t> push{};
   std::optional<Extent> grid{};   ///< The box that the groups fill, x first, if they are not a line
   std::uint64_t first_group = 0;  ///< The number of the first workgroup that runs
+  /// If not 0, subgroups have this size. They are also full, if the workgroup is a multiple of it
+  /// and the device has computeFullSubgroups.
+  std::uint32_t subgroup_size = 0;
 };
 
 struct Copy {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <map>
 #include <numeric>
 
@@ -188,6 +189,12 @@ std::vector<Verdict> crossover_verdicts(std::span<const Result> results) {
     verdict.text += '.';
     if (!verdict.values.empty()) verdicts.push_back(std::move(verdict));
   }
+  return verdicts;
+}
+
+std::vector<Verdict> offload_and_crossover_verdicts(std::span<const Result> results) {
+  std::vector<Verdict> verdicts = offload_verdicts(results);
+  std::ranges::move(crossover_verdicts(results), std::back_inserter(verdicts));
   return verdicts;
 }
 

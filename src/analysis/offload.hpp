@@ -29,6 +29,8 @@ void reword_offload_verdicts(Run& run);
 /// For each input with more than one size: the size from which the GPU wins.
 std::vector<Verdict> crossover_verdicts(std::span<const Result> results);
 
+std::vector<Verdict> offload_and_crossover_verdicts(std::span<const Result> results);
+
 /// For each job that ran on the GPU and the CPU at once: what that gained over the CPU alone.
 std::vector<Verdict> concurrent_verdicts(std::span<const Result> results);
 

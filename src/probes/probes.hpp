@@ -10,6 +10,8 @@ Probe launch();
 Probe memcpy();
 Probe idct();
 Probe reduce();
+Probe scan();
+Probe sort();
 Probe heightfield();
 Probe instances();
 Probe peak();
@@ -18,7 +20,8 @@ Probe memory();
 /// In the order that `all` runs them.
 inline std::vector<Probe> table() {
   return {
-      launch(), memcpy(), idct(), reduce(), heightfield(), instances(), peak(), memory(),
+      launch(), memcpy(),      idct(),      reduce(), scan(),
+      sort(),   heightfield(), instances(), peak(),   memory(),
   };
 }
 

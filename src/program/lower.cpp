@@ -37,6 +37,7 @@ PipelineKey key_of(const vkbench::Dispatch& dispatch) {
                   .code_words = shader.spirv.size(),
                   .entry = shader.entry,
                   .push_bytes = static_cast<std::uint32_t>(std::span(dispatch.push).size_bytes())};
+  key.subgroup_size = dispatch.subgroup_size;
   if (dispatch.workgroup_size != 0) key.constants[0] = dispatch.workgroup_size;
   for (std::uint32_t index = 0; index < dispatch.constants.size(); ++index)
     key.constants[index + 1] = dispatch.constants[index];

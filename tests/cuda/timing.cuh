@@ -19,17 +19,6 @@ __global__ void hold(long long cycles) {
   }
 }
 
-__global__ void read_through(uint4* zeros) {
-  const uint4 quad = zeros[blockIdx.x * blockDim.x + threadIdx.x];
-  if ((quad.x | quad.y | quad.z | quad.w) != 0) zeros[0].x = 0;
-}
-
-/// Leaves the cache with nothing to write back, so that no run pays for the one before it.
-inline void clean_cache() {
-  static const DeviceArray<uint4> zeros(std::size_t{1} << 24);
-  read_through<<<zeros.size() / 256, 256, 0, stream()>>>(zeros.data());
-}
-
 inline double host_ns_of(const Work& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
@@ -61,28 +50,26 @@ inline double best_round_trip_ns(int count, const Work& work) {
   return best;
 }
 
-/// By the device's clock. `restore` is queued before each sample, outside its span.
+/// By the device's clock. `restore` is queued before each sample, outside its span. As in vkbench,
+/// the caches hold whatever that and the sample before left in them.
 inline double best_device_ns(const Work& work, const Work& restore = [] {}) {
   const Event begin, end;
   const Graph graph(work);
   const Work replay = [&] { graph.launch(); };
   double best = INFINITY;
   for (const Work& launch : {work, replay}) {
-    for (const bool cleaned : {false, true}) {
-      const double ns = median(31, [&] {
-        restore();
-        if (cleaned) clean_cache();
-        hold<<<1, 1, 0, stream()>>>(400000);
-        CHECK(cudaEventRecord(begin.get(), stream()));
-        launch();
-        CHECK(cudaEventRecord(end.get(), stream()));
-        CHECK(cudaEventSynchronize(end.get()));
-        float ms;
-        CHECK(cudaEventElapsedTime(&ms, begin.get(), end.get()));
-        return ms * 1e6;
-      });
-      best = std::min(best, ns);
-    }
+    const double ns = median(31, [&] {
+      restore();
+      hold<<<1, 1, 0, stream()>>>(400000);
+      CHECK(cudaEventRecord(begin.get(), stream()));
+      launch();
+      CHECK(cudaEventRecord(end.get(), stream()));
+      CHECK(cudaEventSynchronize(end.get()));
+      float ms;
+      CHECK(cudaEventElapsedTime(&ms, begin.get(), end.get()));
+      return ms * 1e6;
+    });
+    best = std::min(best, ns);
   }
   return best;
 }

@@ -1,5 +1,6 @@
 #include "probes/idct/gpu_rows.hpp"
 
+#include "probes/common/gpu_rows.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {
@@ -10,17 +11,20 @@ struct Shape {
   const char* name;
   const Shader* shader;
   std::uint32_t invocations_per_block;
+  const Shader* dot_build = nullptr;  ///< For a device with integer dot products
 };
 
 constexpr Shape pairs_shape{"pairs", &shaders::idct_pairs, 2};
 constexpr Shape stepwise_shape{"stepwise", &shaders::idct_stepwise, 2};
 constexpr Shape block_shape{"block", &shaders::idct_block, 1};
-constexpr Shape staged_shape{"staged", &shaders::idct_staged, 1};
+constexpr Shape staged_shape{"staged", &shaders::idct_staged, 1, &shaders::idct_staged_dot};
 constexpr Shape columns_shape{"columns", &shaders::idct_columns, 8};
 
-Dispatch dispatch_of(const Frame& frame, const Shape& shape, Buffer coefficients, Buffer pixels) {
+Dispatch dispatch_of(const DeviceInfo& device, const Frame& frame, const Shape& shape,
+                     Buffer coefficients, Buffer pixels) {
+  const bool has_dots = shape.dot_build != nullptr && has_features_for(device, *shape.dot_build);
   constexpr std::uint32_t workgroup_size = 128;  // Every device allows it
-  return {.shader = *shape.shader,
+  return {.shader = has_dots ? *shape.dot_build : *shape.shader,
           .groups = ceil_div(frame.blocks() * shape.invocations_per_block, workgroup_size),
           .workgroup_size = workgroup_size,
           .constants = {frame.blocks_per_row(), frame.blocks()},
@@ -34,7 +38,7 @@ const Shape& tuned_shape(const Bench& bench, const Frame& frame) {
   if (device.vendor_id == broadcom) return stepwise_shape;  // Made to run four threads there
   if (device.is_software()) return block_shape;             // Barriers are dear there
   const auto suits = [&](const Shape& shape) {
-    return bench.suits(dispatch_of(frame, shape, {}, {}));
+    return bench.suits(dispatch_of(device, frame, shape, {}, {}));
   };
   // Whole blocks take fewer instructions, which pays once they fill a large GPU a few times over.
   constexpr std::uint32_t blocks_to_fill = 400'000;
@@ -47,7 +51,7 @@ const Shape& tuned_shape(const Bench& bench, const Frame& frame) {
 
 void dispatch_shape(Bench& bench, const Frame& frame, const Shape& shape, Buffer coefficients,
                     Buffer pixels) {
-  bench.commands().dispatch(dispatch_of(frame, shape, coefficients, pixels));
+  bench.commands().dispatch(dispatch_of(bench.device(), frame, shape, coefficients, pixels));
 }
 
 void idct_shaped(Bench& bench, const Frame& frame, const Shape& shape) {
@@ -59,27 +63,6 @@ void idct_lanes(Bench& bench, const Frame& frame) {
   constexpr std::uint32_t blocks_per_group = 32;
   idct_by_position(bench, frame, frame.coefficients, {.shader = shaders::idct_lanes},
                    blocks_per_group);
-}
-
-/// `tuned` with one copy each way, made by whichever processor would make it in a real program.
-void idct_transfer(Bench& bench, const Frame& frame) {
-  const Shape& shape = tuned_shape(bench, frame);
-  Output output = frame.pixels();
-  output.memory = Memory::host;
-  const Buffer host_coefficients = bench.input(frame.coefficients, Memory::host);
-  const Buffer host_pixels = bench.output(std::move(output));
-  if (bench.device().unified_memory) {
-    bench.note("CPU copies in and out");
-    bench.time_host_copies();
-    return dispatch_shape(bench, frame, shape, host_coefficients, host_pixels);
-  }
-  bench.note("upload and download");
-  const Buffer coefficients = bench.scratch(host_coefficients.size);
-  const Buffer pixels = bench.scratch(host_pixels.size);
-  bench.commands().copy(host_coefficients, coefficients);
-  bench.commands().copy(host_pixels, pixels);
-  dispatch_shape(bench, frame, shape, coefficients, pixels);
-  bench.commands().copy(pixels, host_pixels);
 }
 
 }  // namespace
@@ -105,17 +88,20 @@ void idct_tuned(Bench& bench, const Frame& frame) {
 }
 
 void add_idct_gpu_rows(std::vector<Case>& cases, const Frame& frame) {
-  const auto add = [&](const char* variant, auto prepare, auto... more) -> Case& {
-    return cases.emplace_back(frame.make_case(
-        variant, Processor::gpu, [=](Bench& bench) { prepare(bench, frame, more...); }));
+  const auto add = [&](const char* variant, auto prepare, auto... more) {
+    cases.emplace_back(frame.make_case(variant, Processor::gpu,
+                                       [=](Bench& bench) { prepare(bench, frame, more...); }));
   };
   add("lanes", idct_lanes);
   for (const Shape& shape : {columns_shape, pairs_shape, stepwise_shape, block_shape, staged_shape})
     add(shape.name, idct_shaped, shape);
   add("tuned", idct_tuned);
-  Case& transfer = add("transfer", idct_transfer);
-  transfer.role = CaseRole::transfer;
-  transfer.timing.clock = Clock::host;
+  add_transfer_row(cases, frame.make_case({}, Processor::gpu, {}),
+                   {{frame.coefficients}, {frame.pixels()}},
+                   [=](Bench& bench, const OperandBuffers& buffers) {
+                     dispatch_shape(bench, frame, tuned_shape(bench, frame), buffers.inputs[0],
+                                    buffers.outputs[0]);
+                   });
 }
 
 }  // namespace vkbench::probes

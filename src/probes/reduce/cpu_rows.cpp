@@ -5,7 +5,7 @@
 
 namespace vkbench::probes {
 
-void add_reduce_cpu_rows(std::vector<Case>& cases, const CaseAxes& axes, const Data& values,
+void add_reduce_cpu_rows(std::vector<Case>& cases, const Case& job, const Data& values,
                          const Data& total, const Arguments& arguments) {
   const auto sum_by = [=](Bench& bench, auto sum, auto... threads) {
     const Buffer from = bench.input(values);
@@ -14,16 +14,7 @@ void add_reduce_cpu_rows(std::vector<Case>& cases, const CaseAxes& axes, const D
       buffers.write<std::uint32_t>(to)[0] = sum(buffers.read<std::uint32_t>(from), threads...);
     });
   };
-  const std::uint64_t count = values.size() / sizeof(std::uint32_t);
-  add_cpu_rows(cases,
-               {.variant = {},
-                .params = {{"count", count}},
-                .bytes = values.size(),
-                .items = count,
-                .item = "value",
-                .prepare = {},
-                .axes = axes},
-               arguments,
+  add_cpu_rows(cases, job, arguments,
                {.scalar = [=](Bench& bench) { sum_by(bench, cpu::sum_scalar); },
                 .vector = [=](Bench& bench,
                               std::uint32_t threads) { sum_by(bench, cpu::sum_vector, threads); }});

@@ -4,7 +4,7 @@
 
 namespace vkbench::probes {
 
-void add_reduce_cpu_rows(std::vector<Case>& cases, const CaseAxes& axes, const Data& values,
+void add_reduce_cpu_rows(std::vector<Case>& cases, const Case& job, const Data& values,
                          const Data& total, const Arguments& arguments);
 
 }  // namespace vkbench::probes

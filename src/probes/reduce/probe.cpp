@@ -4,6 +4,7 @@
 
 #include "analysis/offload.hpp"
 #include "probes/common/cpu_rows.hpp"
+#include "probes/common/values.hpp"
 #include "probes/probes.hpp"
 #include "probes/reduce/cpu/sum.hpp"
 #include "probes/reduce/cpu_rows.hpp"
@@ -14,7 +15,7 @@ namespace vkbench::probes {
 namespace {
 
 constexpr std::uint64_t word = sizeof(std::uint32_t);
-constexpr std::uint64_t most_values = std::uint64_t{1} << 30;
+constexpr UsualCount usual_sum_count{.log2_on_gpu = 24, .log2_on_software = 20};
 
 struct Sum {
   Buffer values;
@@ -88,28 +89,6 @@ void sum_tuned(Bench& bench, const Sum& sum) {
                          wide_ticket ? 64 : 32));
 }
 
-Data values_from_file(const std::string& path, const Arguments& arguments) {
-  if (arguments.given("count"))
-    throw UsageError("--count and --input cannot be used together: the file gives the count");
-  Data values = Data::file(path);
-  if (values.size() == 0 || values.size() % word != 0 || values.size() > most_values * word)
-    throw UsageError(fmt::format(
-        "'{}' has {} bytes; --input takes from 1 to 2^30 raw little-endian uint32, of 4 bytes each",
-        path, values.size()));
-  return values;
-}
-
-std::vector<Data> reduce_inputs(const Arguments& arguments, const DeviceInfo& device) {
-  if (const auto path = arguments.path("input")) return {values_from_file(*path, arguments)};
-  std::vector<std::uint64_t> counts = arguments.numbers("count");
-  if (counts.empty()) counts = {std::uint64_t{1} << (device.is_software() ? 20 : 24)};
-  std::vector<Data> inputs;
-  inputs.reserve(counts.size());
-  for (const std::uint64_t count : counts)
-    inputs.push_back(Data::random(count * word, arguments.seed()));
-  return inputs;
-}
-
 std::vector<Case> reduce_cases(const Arguments& arguments, const DeviceInfo& device) {
   struct Variant {
     const char* name;
@@ -124,35 +103,27 @@ std::vector<Case> reduce_cases(const Arguments& arguments, const DeviceInfo& dev
   if (workgroup_sizes.empty()) workgroup_sizes = {usual};
 
   std::vector<Case> cases;
-  for (const Data& values : reduce_inputs(arguments, device)) {
-    const std::uint64_t count = values.size() / word;
+  for (const Data& values : input_values(arguments, device, usual_sum_count)) {
     const Data total = Data::of<std::uint32_t>(1, [values](std::span<std::uint32_t> sum) {
       sum[0] = cpu::sum_scalar(view_as<std::uint32_t>(*values.load()));
     });
-    CaseAxes axes{{"count", CaseAxis::Kind::size, count, count_label(count)}};
-    if (arguments.given("input"))
-      axes.push_back({"input", CaseAxis::Kind::input, std::string("file"), "file"});
+    const Case job = case_on(values, arguments, "value", word);
     for (const std::uint64_t asked : workgroup_sizes) {
       for (const Variant& variant : variants) {
         const std::uint32_t size = asked == usual ? device.fit_workgroup(variant.usual_workgroup)
                                                   : static_cast<std::uint32_t>(asked);
-        cases.push_back({.variant = variant.name,
-                         .params = {{"count", count}, {"workgroup_size", std::uint64_t{size}}},
-                         .bytes = values.size(),
-                         .items = count,
-                         .item = "value",
-                         .prepare =
-                             [=](Bench& bench) {
-                               variant.add_up(bench, {bench.input(values),
-                                                      bench.output({.expected = total}), size});
-                             },
-                         .axes = axes});
+        Case& row = cases.emplace_back(job);
+        row.variant = variant.name;
+        row.params.emplace_back("workgroup_size", std::uint64_t{size});
+        row.prepare = [=](Bench& bench) {
+          variant.add_up(bench, {bench.input(values), bench.output({.expected = total}), size});
+        };
         if (asked != usual)
-          cases.back().axes.push_back(
+          row.axes.push_back(
               {"workgroup_size", CaseAxis::Kind::setting, asked, fmt::format("wg{}", asked)});
       }
     }
-    add_reduce_cpu_rows(cases, axes, values, total, arguments);
+    add_reduce_cpu_rows(cases, job, values, total, arguments);
   }
   return cases;
 }
@@ -164,13 +135,9 @@ Probe reduce() {
           .summary = "A wrapping uint32 sum",
           .examples = {"vkbench reduce --count 2^16,2^20",
                        "vkbench reduce --variant multipass --workgroup-size 64,128"},
-          .options = {{.name = "count",
-                       .help = "Values to add; by default 2^24, or 2^20 on a software device",
-                       .max = most_values},
+          .options = {count_option("Values to add", usual_sum_count),
                       {.name = "workgroup-size", .help = "Invocations in a workgroup", .max = 4096},
-                      {.name = "input",
-                       .kind = Option::Kind::path,
-                       .help = "Add up this file of raw little-endian uint32"},
+                      values_file_option("Add up"),
                       threads_option()},
           .cases = reduce_cases,
           .conclude = analysis::crossover_verdicts};

@@ -28,4 +28,12 @@ void parallel_for(std::size_t count, std::uint32_t threads,
     body(count * part / parts, count * (part + 1) / parts);
 }
 
+void for_each_share(std::size_t count, std::uint32_t threads,
+                    const std::function<void(const Share&)>& body) {
+  parallel_for(threads, threads, [&](std::size_t thread, std::size_t next) {
+    const std::size_t begin = count * thread / threads;
+    body({static_cast<std::uint32_t>(thread), begin, count * next / threads - begin});
+  });
+}
+
 }  // namespace vkbench::cpu

@@ -1,0 +1,112 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#extension GL_KHR_memory_scope_semantics : require
+// A scan that reads each value once. Each workgroup posts its tile's total, then looks back over
+// the posts of earlier tiles until it meets a running total, and posts its own: Merrill and
+// Garland's decoupled look-back.
+//
+// Vulkan does not promise that other workgroups run while one waits. So none waits for long, and
+// one that finds no post adds up that tile itself, as Smith, Levien and Owens propose.
+
+#include "scan_tile.glsl"
+
+layout(constant_id = 4) const uint FIRST_TILE = 0u;  // Of this dispatch, among all
+layout(constant_id = 5) const uint ALL_TILES = 1u;
+layout(constant_id = 6) const uint PATIENCE = 1u;     // How many times to read a post
+layout(constant_id = 7) const uint STALL_EVERY = 0u;  // One tile in so many seems not to post; 0 for none
+
+// A word has a kind of post over half of its sum, so that no fence need order the two. Each post
+// has 32 bytes to itself, since neighbours would queue for the same part of the cache.
+struct Post {
+  uint halves[2];
+  uint padding[6];
+};
+layout(binding = 2) coherent buffer Board {
+  uint tickets;
+  layout(offset = 128) Post posts[];
+};
+
+// Nothing clears the board. Every other run inverts its words, and so reads the last run's RUNNING
+// as NOTHING.
+const uint NOTHING = 0u;
+const uint OWN = 1u;
+const uint RUNNING = 0xffffu;
+uint inversion;
+
+#define RELAXED gl_ScopeDevice, gl_StorageSemanticsNone, gl_SemanticsRelaxed
+
+void post(uint tile, uint kind, uint sum) {
+  atomicStore(posts[tile].halves[0], (kind << 16 | sum & 0xffffu) ^ inversion, RELAXED);
+  atomicStore(posts[tile].halves[1], (kind << 16 | sum >> 16) ^ inversion, RELAXED);
+}
+
+bool is_made_to_stall(uint tile) {
+  return STALL_EVERY != 0u && tile >= FIRST_TILE && tile % STALL_EVERY == 0u;
+}
+
+// Returns the kind. The sum is 0 if that is NOTHING.
+uint await_post(uint tile, out uint sum) {
+  sum = 0u;
+  if (is_made_to_stall(tile)) return NOTHING;
+  [[dont_unroll]] for (uint reads = 0u; reads < PATIENCE; ++reads) {
+    uint low = atomicLoad(posts[tile].halves[0], RELAXED) ^ inversion;
+    uint high = atomicLoad(posts[tile].halves[1], RELAXED) ^ inversion;
+    if (low >> 16 == NOTHING || low >> 16 != high >> 16) continue;
+    sum = high << 16 | low & 0xffffu;
+    return low >> 16;
+  }
+  return NOTHING;
+}
+
+// This lane's share of a tile's total. Only tiles of this dispatch can have failed to post.
+uint add_up_again(uint tile) {
+  uint sum = 0u;
+  [[dont_unroll]] for (uint index = lane(); index < TILE_QUADS; index += QUADS * LANES) {
+    EACH_QUAD(i, sum += sum_of(values[(tile - FIRST_TILE) * TILE_QUADS + index + i * LANES]))
+  }
+  return sum;
+}
+
+// The total of the first `tiles` tiles. One subgroup calls it, and each lane reads a post.
+uint look_back(uint tiles) {
+  uint sum = 0u;
+  while (tiles > 0u) {
+    uint posted = 0u;
+    uint kind = lane() < tiles ? await_post(tiles - 1u - lane(), posted) : RUNNING;
+    // The nearest post that is not a tile's own total, doubled, and odd if it is a running total.
+    uint nearest = least_of_lanes(kind == OWN ? 2u * LANES : 2u * lane() + uint(kind == RUNNING));
+    if (lane() <= nearest / 2u) sum += posted;
+    if (nearest % 2u == 1u) break;
+    tiles -= nearest / 2u;
+    if (nearest < 2u * LANES) sum += add_up_again(--tiles);
+  }
+  return sum_of_lanes(sum);
+}
+
+shared uint ticket;
+shared uint earlier_tiles;
+
+void main() {
+  // Tiles are handed out in order, so that every earlier one has at least been started.
+  if (invocation() == 0u) {
+    ticket = atomicAdd(tickets, 1u);
+    if (ticket == 2u * ALL_TILES - 1u) atomicExchange(tickets, 0u);
+  }
+  barrier();
+  uint tile = ticket % ALL_TILES;
+  inversion = ticket < ALL_TILES ? 0u : ~0u;
+
+  uint total;
+  uint earlier = sum_of_earlier_subgroups(load_tile(tile - FIRST_TILE), total);
+  if (invocation() == 0u) post(tile, OWN, total);
+  scan_tile(earlier);
+  if (subgroup() == 0u) {
+    uint sum = look_back(tile);
+    if (lane() == 0u) {
+      post(tile, RUNNING, sum + total);
+      earlier_tiles = sum;
+    }
+  }
+  barrier();
+  store_tile(tile - FIRST_TILE, earlier_tiles);
+}
