@@ -4,9 +4,10 @@ import json
 import os
 import shlex
 import subprocess
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Mapping, NoReturn
+from typing import Any, Callable, Mapping, NoReturn
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
@@ -45,6 +46,17 @@ class Finished:
     @property
     def variants(self) -> dict[str, Json]:
         return {result["variant"]: result for result in self.results}
+
+
+Passing = Callable[..., Finished]
+
+
+def crc(data: bytes) -> str:
+    return f"{zlib.crc32(data):08x}"
+
+
+def gpu_statuses(done: Finished) -> list[str]:
+    return [result["status"] for result in done.results if result["on"] == "gpu"]
 
 
 @dataclass

@@ -11,7 +11,9 @@ from support import DATA, ROOT, Vkbench
 from twins import WITH_NUMPY
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BENCHMARKS = "launch memcpy idct reduce heightfield instances peak memory all vp9 run ab tune".split()
+BENCHMARKS = (
+    "launch memcpy idct reduce scan sort heightfield instances peak memory all vp9 run ab tune"
+).split()
 
 
 def blocks_in(page: Path, language: str) -> list[str]:

@@ -78,6 +78,8 @@ def test_short_work_is_batched_unless_it_is_in_place(vkbench: Vkbench) -> None:
         ["memcpy", "--size", "4099"],
         ["idct", "-w", "136", "--height", "24", "--variant", "lanes,tuned"],
         ["reduce", "--count", "70001", "--variant", "multipass,subgroup,tuned"],
+        ["scan", "--count", "70001", "--variant", "multipass,tuned,transfer", "--stall", "3"],
+        ["sort", "--count", "7001", "--variant", "tuned,transfer"],
     ],
     ids=itemgetter(0),
 )
@@ -101,7 +103,40 @@ def test_all_runs_within_the_least_limits(vkbench: Vkbench) -> None:
     }
 
 
-@pytest.mark.parametrize("probe", [["memcpy", "--size", "3000001"], ["reduce", "--count", "900001"]])
+@pytest.mark.repeat
+def test_pairs_are_sorted_with_no_subgroup_operations(vkbench: Vkbench) -> None:
+    pairs = ["sort", "--pairs", "-V", "--count", "7001", "--pattern", "uniform,few-distinct"]
+    env = vkbench.checked_fault("no-subgroup-arithmetic")
+    rows = vkbench.passing(*pairs, "--variant", "tuned", env=env).results
+    assert [(r["status"], r["note"]) for r in rows] == [
+        ("ok", "256 x 16 keys, no subgroup operations")
+    ] * 2
+
+
+@pytest.mark.repeat
+@pytest.mark.parametrize(
+    "command, shape",
+    [
+        ("scan --count 16777221", " x 32 values"),
+        ("sort --count 4194305", " x 32 keys"),
+        ("sort --count 4194305 --pairs", " x 44 keys"),
+    ],
+)
+def test_the_larger_tiles_of_a_discrete_gpu(vkbench: Vkbench, command: str, shape: str) -> None:
+    briefly = ["-V", "--variant", "tuned", "--max-time", "1ms", "--timeout", "300s"]
+    (tuned,) = vkbench.passing(*command.split(), *briefly, env=vkbench.fault("discrete")).results
+    assert tuned["status"] == "ok" and shape in tuned["note"]
+
+
+@pytest.mark.parametrize(
+    "probe",
+    [
+        ["memcpy", "--size", "3000001"],
+        ["scan", "--count", "900001", "--stall", "3"],
+        ["reduce", "--count", "900001"],
+    ],
+    ids=itemgetter(0),
+)
 @pytest.mark.repeat
 def test_data_larger_than_a_binding_goes_in_windows(vkbench: Vkbench, probe: list[str]) -> None:
     done = vkbench.passing(*probe, "-V", env=vkbench.checked_fault("small-bindings"))

@@ -2,44 +2,9 @@
 
 import random
 import struct
-import zlib
-from typing import Callable
 
 import pytest
-from support import DATA, Argument, Finished, Vkbench
-
-Passing = Callable[..., Finished]
-SUBGROUP_SIZES = (4, 8, 16)
-
-
-@pytest.fixture(
-    params=[
-        SUBGROUP_SIZES[0],
-        *(pytest.param(size, marks=pytest.mark.repeat) for size in SUBGROUP_SIZES[1:]),
-    ]
-)
-def at_each_subgroup_size(request: pytest.FixtureRequest, vkbench: Vkbench) -> Passing:
-    """`vkbench.passing` at each of lavapipe's sizes. Any other device runs once, at its own."""
-    size = request.param
-    lavapipe = vkbench.environment()["VKBENCH_DEVICE"] == "llvmpipe"
-    if not lavapipe and size != SUBGROUP_SIZES[0]:
-        pytest.skip("only lavapipe's subgroup size can be set")
-
-    def passing(*arguments: Argument) -> Finished:
-        done = vkbench.passing(*arguments, env={"LP_NATIVE_VECTOR_WIDTH": str(32 * size)})
-        if lavapipe:
-            assert done.json["device"]["subgroup_size"] == size
-        return done
-
-    return passing
-
-
-def crc(data: bytes) -> str:
-    return f"{zlib.crc32(data):08x}"
-
-
-def gpu_statuses(done: Finished) -> list[str]:
-    return [result["status"] for result in done.results if result["on"] == "gpu"]
+from support import DATA, Finished, Passing, Vkbench, crc, gpu_statuses
 
 
 def idct_is_exact(done: Finished) -> bool:

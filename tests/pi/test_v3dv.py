@@ -66,6 +66,15 @@ def test_tuned_idct_suits_the_qpus(vkbench: Vkbench, board: Board) -> None:
     assert statistics["Spill Size"] == 0
 
 
+@pytest.mark.parametrize("probe", ["scan", "sort", "sort --pairs"])
+def test_scan_and_sort_compile_without_spilling(vkbench: Vkbench, board: Board, probe: str) -> None:
+    options = ["--count", "70001", "--variant", "tuned", "--shader-stats", "--validate"]
+    done = vkbench.json(*probe.split(), "--verify-only", *options)
+    (tuned,) = done.results
+    assert (tuned["status"], done.json["validation_errors"]) == ("mismatch", 0)
+    assert {stat["value"] for stat in tuned["shader_stats"] if stat["name"] == "Spill Size"} == {0}
+
+
 def test_every_vp9_shader_compiles_without_spilling(vkbench: Vkbench, board: Board) -> None:
     options = ["--by-kind", "--variant", "tuned", "--shader-stats", "--validate"]
     done = vkbench.json("vp9", "--verify-only", *options)

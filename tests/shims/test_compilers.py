@@ -75,6 +75,15 @@ def test_the_idct_for_large_frames_does_not_spill(vkbench: Vkbench, gpu: str) ->
 
 
 @pytest.mark.parametrize("gpu", GPUS, indirect=True)
+def test_a_large_sort_of_pairs_does_not_spill(vkbench: Vkbench, gpu: str) -> None:
+    large = ["sort", "--pairs", "--count", "4194305", "--variant", "tuned", "--validate"]
+    done = vkbench.json(*large, *BRIEFLY, "--shader-stats")
+    (tuned,) = done.results
+    assert done.json["validation_errors"] == 0, done.json["warnings"]
+    assert (tuned["status"], set(spills(tuned, gpu))) == ("mismatch", {0})
+
+
+@pytest.mark.parametrize("gpu", GPUS, indirect=True)
 def test_every_vp9_shader_compiles_without_spilling(vkbench: Vkbench, gpu: str) -> None:
     options = ["--by-kind", "--variant", "tuned", "--shader-stats", "--validate"]
     done = vkbench.json("vp9", *BRIEFLY, *options)

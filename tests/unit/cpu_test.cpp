@@ -9,6 +9,8 @@
 #include "probes/idct/cpu/idct.hpp"
 #include "probes/idct/cpu/libvpx.hpp"
 #include "probes/reduce/cpu/sum.hpp"
+#include "probes/scan/cpu/scan.hpp"
+#include "probes/sort/cpu/sort.hpp"
 
 namespace vkbench::cpu {
 namespace {
@@ -122,6 +124,52 @@ TEST(SumVector, EqualsTheReferenceAtEveryLength) {
       ASSERT_EQ(sum_vector(some, 3), sum_scalar(some)) << count;
     }
   });
+}
+
+TEST(ScanVector, EqualsTheReferenceAtEveryLength) {
+  std::mt19937 random(4);
+  std::vector<std::uint32_t> values(200), expected(values.size());
+  std::ranges::generate(values, [&] { return static_cast<std::uint32_t>(random()); });
+  scan_scalar(values, expected);
+  on_every_instruction_set([&] {
+    for (std::size_t count = 1; count <= values.size(); ++count) {
+      for (const std::uint32_t threads : {1U, 3U}) {
+        std::vector<std::uint32_t> sums(count);
+        scan_vector(std::span(values).first(count), sums, threads);
+        ASSERT_TRUE(std::ranges::equal(sums, std::span(expected).first(count))) << count;
+      }
+    }
+  });
+}
+
+/// Keys differ in the bits of `mask` alone, which decides how the threads share them out.
+void expect_sorts_agree(std::size_t count, std::uint32_t mask) {
+  std::mt19937 random(5);
+  std::vector<std::uint32_t> keys(count);
+  std::vector<std::uint64_t> pairs(count);
+  for (std::uint32_t index = 0; index < count; ++index) {
+    keys[index] = static_cast<std::uint32_t>(random()) | ~mask;
+    pairs[index] = pair_of(keys[index], index);
+  }
+  const auto check = [&]<class Item>(std::vector<Item> items) {
+    std::vector<Item> expected(count);
+    sort_scalar<Item>(items, expected);
+    for (const std::uint32_t threads : {1U, 3U}) {
+      std::vector<Item> sorted(count);
+      sort_vector<Item>(items, sorted, threads);
+      EXPECT_EQ(sorted, expected) << count << " on " << threads << ", mask " << mask;
+    }
+    sort_by_counting<Item>(items);
+    EXPECT_EQ(items, expected) << count << ", mask " << mask;
+  };
+  check(keys);
+  check(pairs);
+}
+
+TEST(CpuSorts, AgreeWithTheStandardSort) {
+  for (const std::size_t count : {1U, 2U, 255U, 3001U})
+    for (const std::uint32_t mask : {0U, 0x7U, 0x3ff00U, 0x80000001U, ~0U})
+      expect_sorts_agree(count, mask);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "analysis/offload.hpp"
 #include "probes/common/cpu_rows.hpp"
 #include "probes/common/gpu_rows.hpp"
@@ -40,6 +42,9 @@ void add_scan_cpu_rows(std::vector<Case>& cases, const Case& job, const Operands
 }
 
 std::vector<Case> scan_cases(const Arguments& arguments, const DeviceInfo& device) {
+  // Every workgroup would add up all the tiles before its own, in time that grows as their square.
+  if (std::ranges::count(arguments.numbers("stall"), 1) > 0)
+    throw UsageError("--stall 1 would hold up every workgroup; give 2 or more");
   std::vector<Case> cases;
   for (const Data& values : input_values(arguments, device, usual_scan_count)) {
     const Data sums = Data::of<std::uint32_t>(count_of(values), [=](std::span<std::uint32_t> all) {
