@@ -9,11 +9,13 @@
 // one that finds no post adds up that tile itself, as Smith, Levien and Owens propose.
 
 #include "scan_tile.glsl"
+#include "group.glsl"
 
 layout(constant_id = 4) const uint FIRST_TILE = 0u;  // Of this dispatch, among all
 layout(constant_id = 5) const uint ALL_TILES = 1u;
 layout(constant_id = 6) const uint PATIENCE = 1u;     // How many times to read a post
 layout(constant_id = 7) const uint STALL_EVERY = 0u;  // One tile in so many seems not to post; 0 for none
+layout(constant_id = 8) const bool TAKES_TICKETS = true;
 
 // A word has a kind of post over half of its sum, so that no fence need order the two. Each post
 // has 32 bytes to itself, since neighbours would queue for the same part of the cache.
@@ -61,9 +63,9 @@ uint await_post(uint tile, out uint sum) {
 // This lane's share of a tile's total. Only tiles of this dispatch can have failed to post.
 uint add_up_again(uint tile) {
   uint sum = 0u;
-  [[dont_unroll]] for (uint index = lane(); index < TILE_QUADS; index += QUADS * LANES) {
-    EACH_QUAD(i, sum += sum_of(values[(tile - FIRST_TILE) * TILE_QUADS + index + i * LANES]))
-  }
+  // NVIDIA unrolls the loop if it knows the step, whatever it is told, at a cost in registers.
+  [[dont_unroll]] for (uint index = lane(); index < TILE_QUADS; index += afresh(LANES, tile))
+    sum += sum_of(values[(tile - FIRST_TILE) * TILE_QUADS + index]);
   return sum;
 }
 
@@ -84,20 +86,29 @@ uint look_back(uint tiles) {
 }
 
 shared uint ticket;
+
+// Tickets hand the tiles out in order, so that every earlier one has at least been started.
+// Without them the answer is the same, but tiles that start early have much to add up again.
+uint choose_tile() {
+  if (!TAKES_TICKETS) return FIRST_TILE + group_index();
+  if (invocation() == 0u) {
+    ticket = atomicAdd(tickets, 1u);
+    if (ticket == ALL_TILES - 1u) atomicExchange(tickets, 0u);
+  }
+  barrier();
+  return ticket;
+}
+
 shared uint earlier_tiles;
 
 void main() {
-  // Tiles are handed out in order, so that every earlier one has at least been started.
-  if (invocation() == 0u) {
-    ticket = atomicAdd(tickets, 1u);
-    if (ticket == 2u * ALL_TILES - 1u) atomicExchange(tickets, 0u);
-  }
-  barrier();
-  uint tile = ticket % ALL_TILES;
-  inversion = ticket < ALL_TILES ? 0u : ~0u;
+  uint tile = choose_tile();
+  load_tile(tile - FIRST_TILE);
+  uint last_runs_post = atomicLoad(posts[tile].halves[0], RELAXED);
 
   uint total;
-  uint earlier = sum_of_earlier_subgroups(load_tile(tile - FIRST_TILE), total);
+  uint earlier = sum_of_earlier_subgroups(sum_of_my_values(), total);
+  inversion = last_runs_post >> 16 == RUNNING ? ~0u : 0u;
   if (invocation() == 0u) post(tile, OWN, total);
   scan_tile(earlier);
   if (subgroup() == 0u) {

@@ -20,10 +20,13 @@ uint quad_index(uint tile, uint quad) {
 
 uint sum_of(uvec4 quad) { return quad.x + quad.y + quad.z + quad.w; }
 
-// Returns the sum of this invocation's values. What it loads past the end changes no sum before it.
-uint load_tile(uint tile) {
-  const uint last = WHOLE_TILES ? ~0u : (COUNT - 1u) / 4u;
-  EACH_QUAD(i, quads[i] = values[min(quad_index(tile, i), last)])
+// What it loads past the end changes no sum before it.
+void load_tile(uint tile) {
+  const uint last = (COUNT - 1u) / 4u;
+  EACH_QUAD(i, quads[i] = values[WHOLE_TILES ? quad_index(tile, i) : min(quad_index(tile, i), last)])
+}
+
+uint sum_of_my_values() {
   uint sum = 0u;
   EACH_QUAD(i, sum += sum_of(quads[i]))
   return sum;
@@ -39,8 +42,9 @@ void scan_tile(uint earlier) {
     quad.y += quad.x;
     quad.z += quad.y;
     quad.w += quad.z;
-    quads[i] = earlier + sum_of_earlier_lanes(quad.w) + quad;
-    earlier += sum_of_lanes(quad.w))
+    uint running_sum = running_sum_of_lanes(quad.w);
+    quads[i] = earlier + running_sum - quad.w + quad;
+    earlier += from_last_lane(running_sum))
 }
 
 void store_quad(uint index, uvec4 quad) {

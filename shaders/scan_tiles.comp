@@ -11,7 +11,8 @@ layout(binding = 2) restrict readonly buffer RunningTotals { uint running_totals
 void main() {
   uint tile = FIRST_TILE + group_index();
   uint earlier_tiles = tile == 0u ? 0u : running_totals[tile - 1u];
+  load_tile(group_index());
   uint total;
-  scan_tile(sum_of_earlier_subgroups(load_tile(group_index()), total));
+  scan_tile(sum_of_earlier_subgroups(sum_of_my_values(), total));
   store_tile(group_index(), earlier_tiles);
 }

@@ -11,7 +11,8 @@ layout(constant_id = 4) const uint FIRST_TILE = 0u;  // Of this dispatch, among 
 layout(binding = 1) restrict writeonly buffer Totals { uint totals[]; };
 
 void main() {
+  load_tile(group_index());
   uint total;
-  sum_of_earlier_subgroups(load_tile(group_index()), total);
+  sum_of_earlier_subgroups(sum_of_my_values(), total);
   if (invocation() == 0u) totals[FIRST_TILE + group_index()] = total;
 }

@@ -39,7 +39,8 @@ void count_tile(uint tile) {
 }
 
 void main() {
-  uint band = group_index();
+  // From the last, so that the cache is left with the keys that sort_scatter reads first.
+  uint band = (TILES - 1u) / BAND_TILES - group_index();
   EACH_DIGIT(digit) counts[digit] = 0u;
   uint end = min((band + 1u) * BAND_TILES, TILES);
   [[dont_unroll]] for (uint tile = band * BAND_TILES; tile < end; ++tile) {

@@ -15,7 +15,7 @@
 #include "unroll.glsl"
 
 layout(constant_id = 2) const uint TEAM = 16u;  // At most 16: see take_slot
-layout(constant_id = 3) const uint KEYS = 16u;  // For each invocation; at most 48
+layout(constant_id = 3) const uint KEYS = 16u;  // For each invocation; at most 32
 layout(constant_id = 4) const uint COUNT = 1u;
 layout(constant_id = 5) const uint BAND_TILES = 1u;
 layout(constant_id = 6) const uint BANDS = 1u;
@@ -37,10 +37,15 @@ const uint COUNTERS = TEAMS * STRIDE;
 shared uint words[TILE > COUNTERS ? TILE : COUNTERS];  // The counters, and later the sorted tile
 shared uint slot_to_output[RADIX];                     // For each digit, what to add to a slot
 
-#define EACH_KEY(index, statement) EACH_OF_48(index, if (index < KEYS) { statement; })
+#define EACH_KEY(index, statement) EACH_OF_32(index, if (index < KEYS) { statement; })
 
-uint items[48];  // This invocation's keys, and later their values
-uint slots[24];  // Two in each
+uint items[32];  // This invocation's keys, and later their values
+uint slots[16];  // Two in each
+
+// Always 0, though no compiler can tell. Work that adds it in cannot begin until the last value
+// given to finish() is known. Otherwise compilers start on every key at once, in too many registers.
+uint zero;
+void finish(uint value) { zero &= value; }
 
 #ifdef SUBGROUP
 void team_barrier() { subgroupBarrier(); }
@@ -59,10 +64,13 @@ uint first_key() { return invocation() / TEAM * TEAM * KEYS + invocation() % TEA
 #define LOAD_ITEMS(from, first) \
   EACH_KEY(i, items[i] = exists(first + i * TEAM) ? from[group_index() * TILE + first + i * TEAM] : ~0u)
 
+// A workgroup may have more invocations than there are digit values.
+bool is_digit(uint digit) { return SIZE <= RADIX || digit < RADIX; }
+
 // Scans one count for each digit, SIZE digits at a call. `earlier` carries on to the next call.
 uint sum_of_lower_digits(uint count, inout uint earlier) {
   uint total;
-  uint lower = earlier + sum_of_earlier_subgroups(count, total) + sum_of_earlier_lanes(count);
+  uint lower = earlier + sum_of_earlier_subgroups(count, total) + running_sum_of_lanes(count) - count;
   earlier += total;
   return lower;
 }
@@ -73,10 +81,15 @@ void find_output_starts() {
   uint earlier = 0u;
   for (uint first = 0u; first < RADIX; first += SIZE) {
     uint digit = first + invocation();
-    uint earlier_tiles =
-        earlier_bands[tile / BAND_TILES * RADIX + digit] + earlier_in_band[tile * RADIX + digit];
-    slot_to_output[digit] =
-        earlier_tiles + sum_of_lower_digits(earlier_bands[BANDS * RADIX + digit], earlier);
+    uint earlier_tiles = 0u;
+    uint in_all_tiles = 0u;
+    if (is_digit(digit)) {
+      earlier_tiles =
+          earlier_bands[tile / BAND_TILES * RADIX + digit] + earlier_in_band[tile * RADIX + digit];
+      in_all_tiles = earlier_bands[BANDS * RADIX + digit];
+    }
+    uint start = earlier_tiles + sum_of_lower_digits(in_all_tiles, earlier);
+    if (is_digit(digit)) slot_to_output[digit] = start;
     barrier();
   }
 }
@@ -87,13 +100,16 @@ void find_first_slots() {
   for (uint first = 0u; first < RADIX; first += SIZE) {
     uint digit = first + invocation();
     uint count = 0u;
-    [[unroll]] for (uint team = 0u; team < TEAMS; ++team) count += words[team * STRIDE + digit];
+    if (is_digit(digit))
+      [[unroll]] for (uint team = 0u; team < TEAMS; ++team) count += words[team * STRIDE + digit];
     uint slot = sum_of_lower_digits(count, earlier);
-    slot_to_output[digit] -= slot;
-    [[unroll]] for (uint team = 0u; team < TEAMS; ++team) {
-      uint teams_count = words[team * STRIDE + digit];
-      words[team * STRIDE + digit] = slot;
-      slot += teams_count;
+    if (is_digit(digit)) {
+      slot_to_output[digit] -= slot;
+      [[unroll]] for (uint team = 0u; team < TEAMS; ++team) {
+        uint teams_count = words[team * STRIDE + digit];
+        words[team * STRIDE + digit] = slot;
+        slot += teams_count;
+      }
     }
     barrier();
   }
@@ -113,12 +129,10 @@ uint take_slot(uint counter) {
 }
 
 void take_slots() {
-  // `slot >> 16` is 0. Each key waits for it, or a compiler holds every key's counter in a register.
-  uint late_shift = afresh(shift, shift);
   EACH_KEY(i,
-    uint slot = take_slot(counter_of(digit_of(items[i], late_shift)));
+    uint slot = take_slot(counter_of(digit_of(items[i], shift + zero)));
     slots[i / 2] = i % 2 == 0 ? slot : slots[i / 2] + (slot << 16);
-    late_shift += slot >> 16)
+    finish(slots[i / 2]))
 }
 
 // `half_bits` is 16.
@@ -128,6 +142,7 @@ void put_items_in_slots(uint half_bits) {
 }
 
 void main() {
+  zero = shift >> 16;
   LOAD_ITEMS(keys_in, first_key())
   for (uint counter = invocation(); counter < COUNTERS; counter += SIZE) words[counter] = 0u;
   find_output_starts();
@@ -138,21 +153,22 @@ void main() {
 
   put_items_in_slots(16u);
 #ifdef PAIRS
-  LOAD_ITEMS(values_in, afresh(first_key(), shift))
+  LOAD_ITEMS(values_in, first_key() + zero)
 #endif
   barrier();
-  uint digits[12];  // Four in each
+  uint digits[8];  // Four in each
   EACH_KEY(i,
-    uint slot = invocation() + i * SIZE;
+    uint slot = invocation() + zero + i * SIZE;
     uint digit = digit_of(words[slot], shift);
     if (exists(slot)) keys_out[slot_to_output[digit] + slot] = words[slot];
-    digits[i / 4] = i % 4 == 0 ? digit : digits[i / 4] + (digit << i % 4 * afresh(8u, shift)))
+    digits[i / 4] = i % 4 == 0 ? digit : digits[i / 4] + (digit << i % 4 * 8u + zero);
+    if (i % 4 == 3) finish(digits[i / 4]))
 
 #ifdef PAIRS
-  put_items_in_slots(afresh(16u, shift));
+  put_items_in_slots(16u + zero);
   barrier();
   EACH_KEY(i,
-    uint slot = afresh(invocation(), shift) + i * SIZE;
+    uint slot = invocation() + zero + i * SIZE;
     uint digit = digit_of(digits[i / 4], 8 * (i % 4));
     if (exists(slot)) values_out[slot_to_output[digit] + slot] = words[slot])
 #endif

@@ -1,10 +1,12 @@
 // Sums across subgroups and workgroups. This file declares specialisation constants 0 and 1.
 //
-// SUBGROUP  Use subgroup arithmetic, for which the pipeline must have full subgroups of LANES.
+// SUBGROUP  Use subgroup operations, for which the pipeline must have full subgroups of LANES.
 //           Without it, LANES must be 1: each invocation is a subgroup by itself.
 #extension GL_EXT_control_flow_attributes : require
 #ifdef SUBGROUP
 #extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_shuffle : require
+#extension GL_KHR_shader_subgroup_shuffle_relative : require
 #endif
 
 layout(local_size_x_id = 0) in;
@@ -18,24 +20,33 @@ shared uint subgroup_sums[SUBGROUPS];
 uint subgroup() { return gl_SubgroupID; }
 uint lane() { return gl_SubgroupInvocationID; }
 uint sum_of_lanes(uint value) { return subgroupAdd(value); }
-uint sum_of_earlier_lanes(uint value) { return subgroupExclusiveAdd(value); }
 uint least_of_lanes(uint value) { return subgroupMin(value); }
+uint from_last_lane(uint value) { return subgroupShuffle(value, LANES - 1u); }
+
+// Not subgroupInclusiveAdd: NVIDIA makes it a call, so that several cannot overlap.
+uint running_sum_of_lanes(uint value) {
+  [[unroll]] for (uint distance = 1u; distance < LANES; distance *= 2u) {
+    uint earlier = subgroupShuffleUp(value, distance);
+    if (lane() >= distance) value += earlier;
+  }
+  return value;
+}
 
 uvec2 add_up_subgroups() {
   uvec2 sums = uvec2(0u);
-  [[unroll]] for (uint first = 0u; first < SUBGROUPS; first += LANES) {
-    uint other = first + lane();
-    uint sum = other < SUBGROUPS ? subgroup_sums[other] : 0u;
-    sums += uvec2(other < subgroup() ? sum : 0u, sum);
+  [[unroll]] for (uint other = 0u; other < SUBGROUPS; ++other) {
+    if (other == subgroup()) sums.x = sums.y;
+    sums.y += subgroup_sums[other];
   }
-  return subgroupAdd(sums);
+  return sums;
 }
 #else
 uint subgroup() { return gl_LocalInvocationID.x; }
 uint lane() { return 0u; }
 uint sum_of_lanes(uint value) { return value; }
-uint sum_of_earlier_lanes(uint value) { return 0u; }
 uint least_of_lanes(uint value) { return value; }
+uint from_last_lane(uint value) { return value; }
+uint running_sum_of_lanes(uint value) { return value; }
 
 const uint ROW = 16u;  // The workgroup is a whole number of rows
 shared uint row_sums[(SIZE + ROW - 1u) / ROW];

@@ -12,7 +12,6 @@
 #define EACH_OF_8(index, statement) STEPS_8(index, 0, statement)
 #define EACH_OF_16(index, statement) STEPS_16(index, 0, statement)
 #define EACH_OF_32(index, statement) STEPS_16(index, 0, statement) STEPS_16(index, 16, statement)
-#define EACH_OF_48(index, statement) EACH_OF_32(index, statement) STEPS_16(index, 32, statement)
 
 // The same index, given any `count` under 2^31, though no compiler can tell. Otherwise V3D's keeps
 // every address of an unrolled step in a register, until a later step uses it again.

@@ -115,16 +115,19 @@ def test_pairs_are_sorted_with_no_subgroup_operations(vkbench: Vkbench) -> None:
 
 @pytest.mark.repeat
 @pytest.mark.parametrize(
-    "command, shape",
+    "device, command, shape",
     [
-        ("scan --count 16777221", " x 32 values"),
-        ("sort --count 4194305", " x 32 keys"),
-        ("sort --count 4194305 --pairs", " x 44 keys"),
+        ("discrete", "scan --count 4194309", " x 32 values"),
+        ("discrete", "sort --count 4194305", " x 32 keys"),
+        ("discrete", "sort --count 4194305 --pairs", " x 32 keys"),
+        ("roomy-discrete", "sort --count 4194305 --pairs", "512 x 20 keys"),
     ],
 )
-def test_the_larger_tiles_of_a_discrete_gpu(vkbench: Vkbench, command: str, shape: str) -> None:
+def test_the_larger_tiles_of_a_discrete_gpu(
+    vkbench: Vkbench, device: str, command: str, shape: str
+) -> None:
     briefly = ["-V", "--variant", "tuned", "--max-time", "1ms", "--timeout", "300s"]
-    (tuned,) = vkbench.passing(*command.split(), *briefly, env=vkbench.fault("discrete")).results
+    (tuned,) = vkbench.passing(*command.split(), *briefly, env=vkbench.fault(device)).results
     assert tuned["status"] == "ok" and shape in tuned["note"]
 
 

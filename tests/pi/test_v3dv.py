@@ -67,8 +67,11 @@ def test_tuned_idct_suits_the_qpus(vkbench: Vkbench, board: Board) -> None:
 
 
 @pytest.mark.parametrize("probe", ["scan", "sort", "sort --pairs"])
-def test_scan_and_sort_compile_without_spilling(vkbench: Vkbench, board: Board, probe: str) -> None:
-    options = ["--count", "70001", "--variant", "tuned", "--shader-stats", "--validate"]
+@pytest.mark.parametrize("count", ["70001", "2^20"])  # Whole tiles compile to other code
+def test_scan_and_sort_compile_without_spilling(
+    vkbench: Vkbench, board: Board, probe: str, count: str
+) -> None:
+    options = ["--count", count, "--variant", "tuned", "--shader-stats", "--validate"]
     done = vkbench.json(*probe.split(), "--verify-only", *options)
     (tuned,) = done.results
     assert (tuned["status"], done.json["validation_errors"]) == ("mismatch", 0)

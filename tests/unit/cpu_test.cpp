@@ -170,6 +170,7 @@ TEST(CpuSorts, AgreeWithTheStandardSort) {
   for (const std::size_t count : {1U, 2U, 255U, 3001U})
     for (const std::uint32_t mask : {0U, 0x7U, 0x3ff00U, 0x80000001U, ~0U})
       expect_sorts_agree(count, mask);
+  expect_sorts_agree((1U << 20) + 300, 0x10101U);  // The reference takes this in two chunks
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <limits>
 #include <string>
 
 #include "program/abilities.hpp"
@@ -12,14 +14,16 @@ namespace vkbench::probes {
 /// How the shaders that include subgroup.glsl run on one device.
 class Subgroups {
  public:
-  /// They use subgroup arithmetic only where Vulkan can promise full subgroups of one size.
-  explicit Subgroups(const DeviceInfo& device) : widest_workgroup_(device.fit_workgroup(256)) {
+  /// They use subgroup operations only where Vulkan can promise full subgroups of one size.
+  explicit Subgroups(const DeviceInfo& device)
+      : most_invocations_(device.fit_workgroup(std::numeric_limits<std::uint32_t>::max())) {
     const auto& choice = program::abilities_of(device).subgroup_choice;
-    if (!choice || !device.has("computeFullSubgroups") || !device.has_subgroup("arithmetic"))
-      return;
+    if (!choice || !device.has("computeFullSubgroups")) return;
+    for (const char* operation : {"arithmetic", "shuffle", "shuffle-relative"})
+      if (!device.has_subgroup(operation)) return;
     lanes_ = device.subgroup_size;
-    if (choice->most_in_workgroup < widest_workgroup_ / lanes_)
-      widest_workgroup_ = choice->most_in_workgroup * lanes_;
+    if (choice->most_in_workgroup < most_invocations_ / lanes_)
+      most_invocations_ = choice->most_in_workgroup * lanes_;
   }
 
   bool are_used() const { return lanes_ > 1; }
@@ -27,8 +31,11 @@ class Subgroups {
   std::string text() const {
     return are_used() ? "subgroups of " + std::to_string(lanes_) : "no subgroup operations";
   }
-  /// A power of two, up to 256.
-  std::uint32_t widest_workgroup() const { return std::bit_floor(widest_workgroup_); }
+  bool allow_workgroup(std::uint32_t size) const { return size <= most_invocations_; }
+  /// A power of two: 256 where the device allows it.
+  std::uint32_t usual_workgroup() const {
+    return std::bit_floor(std::min(most_invocations_, 256U));
+  }
 
   /// `dispatch` has the plain build of a shader, and its constants after LANES.
   Dispatch fit(Dispatch dispatch, const Shader& subgroup_build) const {
@@ -42,7 +49,7 @@ class Subgroups {
 
  private:
   std::uint32_t lanes_ = 1;
-  std::uint32_t widest_workgroup_;
+  std::uint32_t most_invocations_;
 };
 
 }  // namespace vkbench::probes

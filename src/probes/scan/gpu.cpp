@@ -17,12 +17,12 @@ class ScanTiling {
         subgroups_(device),
         bytes_(values.size),
         // Larger tiles look back less often, but a small array in them leaves a GPU half idle.
-        quads_(bytes_ > 64 * MiB ? 8 : 4) {}
+        quads_(bytes_ > 16 * MiB ? 8 : 4) {}
 
   std::uint32_t tiles() const { return static_cast<std::uint32_t>(ceil_div(bytes_, tile_bytes())); }
 
   std::string text() const {
-    return fmt::format("{} x {} values, {}", subgroups_.widest_workgroup(), 4 * quads_,
+    return fmt::format("{} x {} values, {}", subgroups_.usual_workgroup(), 4 * quads_,
                        subgroups_.text());
   }
 
@@ -33,7 +33,7 @@ class ScanTiling {
     for (const auto [start, size] : program::binding_windows(bytes_, tile_bytes(), *device_)) {
       Dispatch dispatch = rest;
       dispatch.groups = ceil_div(size, tile_bytes());
-      dispatch.workgroup_size = subgroups_.widest_workgroup();
+      dispatch.workgroup_size = subgroups_.usual_workgroup();
       dispatch.constants.insert(dispatch.constants.begin(),
                                 {quads_, static_cast<std::uint32_t>(size / sizeof(std::uint32_t)),
                                  static_cast<std::uint32_t>(start / tile_bytes())});
@@ -48,7 +48,7 @@ class ScanTiling {
  private:
   static constexpr std::uint64_t quad_bytes = 16;
 
-  std::uint64_t tile_bytes() const { return quad_bytes * quads_ * subgroups_.widest_workgroup(); }
+  std::uint64_t tile_bytes() const { return quad_bytes * quads_ * subgroups_.usual_workgroup(); }
 
   const DeviceInfo* device_;
   Subgroups subgroups_;
@@ -78,11 +78,14 @@ void scan_in_one_pass(Bench& bench, Buffer values, Buffer sums, std::uint32_t st
   // Reads of a post. A GPU that runs every workgroup has it in far fewer.
   constexpr std::uint32_t patience = 64;
 
+  // A discrete GPU starts its workgroups in order anyway, and tickets would cost it 7%.
+  const bool takes_tickets = bench.device().type != DeviceType::discrete;
+
   const ScanTiling tiling(bench.device(), values);
   const Data zeros(ticket_bytes + tiling.tiles() * post_bytes, [](std::span<std::byte>) {});
   tiling.dispatch(bench, {values, sums},
                   {.shader = shaders::scan_single_pass,
-                   .constants = {tiling.tiles(), patience, stall_every},
+                   .constants = {tiling.tiles(), patience, stall_every, takes_tickets ? 1U : 0U},
                    .buffers = {bench.state(zeros)}},
                   shaders::scan_single_pass_subgroup);
   bench.note(tiling.text());

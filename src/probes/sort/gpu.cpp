@@ -16,6 +16,11 @@ constexpr std::uint32_t digit_bits = 8;
 constexpr std::uint32_t radix = 1U << digit_bits;
 constexpr std::uint64_t table_row_bytes = radix * sizeof(std::uint32_t);
 
+struct TileShape {
+  std::uint32_t teams;
+  std::uint32_t keys_each;  ///< For each invocation
+};
+
 /// How the keys are shared out: a tile for each workgroup that scatters, a band for each that
 /// counts.
 struct SortShape {
@@ -23,12 +28,12 @@ struct SortShape {
   std::uint32_t count;
   bool pairs;
   std::uint32_t team = 0;
-  std::uint32_t workgroup_size = 0;
-  std::uint32_t keys_each = 16;
+  TileShape tile{};
 
-  std::uint32_t tiles() const { return ceil_div32(count, workgroup_size * keys_each); }
+  std::uint32_t workgroup_size() const { return tile.teams * team; }
+  std::uint32_t tiles() const { return ceil_div32(count, workgroup_size() * tile.keys_each); }
   /// Enough bands to fill a large GPU, and few enough to add up quickly.
-  std::uint32_t band_tiles() const { return std::min(ceil_div32(tiles(), 1024), 8U); }
+  std::uint32_t band_tiles() const { return std::min(ceil_div32(tiles(), 2048), 8U); }
   std::uint32_t bands() const { return ceil_div32(tiles(), band_tiles()); }
 
   static std::uint32_t ceil_div32(std::uint32_t a, std::uint32_t b) {
@@ -50,8 +55,8 @@ Dispatch scatter_dispatch(const SortShape& shape, const SortTables& tables, cons
   Dispatch dispatch{
       .shader = shape.pairs ? shaders::sort_pairs : shaders::sort_keys,
       .groups = shape.tiles(),
-      .workgroup_size = shape.workgroup_size,
-      .constants = {shape.team, shape.keys_each, shape.count, shape.band_tiles(), shape.bands()},
+      .workgroup_size = shape.workgroup_size(),
+      .constants = {shape.team, shape.tile.keys_each, shape.count, shape.band_tiles(), shape.bands()},
       .buffers = {from[0], to[0], tables.earlier_in_band, tables.earlier_bands},
       .push = {shift}};
   if (shape.pairs) dispatch.buffers.insert(dispatch.buffers.end(), {from[1], to[1]});
@@ -67,14 +72,18 @@ SortShape choose_sort_shape(const Bench& bench, const Columns& input) {
   shape.team = subgroups.are_used() ? std::min(subgroups.lanes(), 16U) : 16;
   // A team's counters take just over 1 KiB, and 16 KiB is all that Vulkan promises.
   const std::uint32_t teams = bench.device().limits.shared_memory_bytes >= 32 * KiB ? 16 : 8;
-  shape.workgroup_size = std::min(teams * shape.team, subgroups.widest_workgroup());
+  shape.tile = {.teams = std::min(teams, subgroups.usual_workgroup() / shape.team),
+                .keys_each = 16};
 
   // Larger tiles write longer runs, which pays once there are enough of them to fill a large GPU.
   constexpr std::uint32_t keys_to_fill = 1U << 22;
   if (bench.device().type != DeviceType::discrete || shape.count < keys_to_fill) return shape;
-  for (const std::uint32_t keys_each : {shape.pairs ? 44U : 32U, 28U}) {
+  std::vector<TileShape> best_first{{.teams = shape.tile.teams, .keys_each = 32}};
+  if (shape.pairs && subgroups.allow_workgroup(32 * shape.team))
+    best_first.insert(best_first.begin(), {.teams = 32, .keys_each = 20});
+  for (const TileShape tile : best_first) {
     SortShape larger = shape;
-    larger.keys_each = keys_each;
+    larger.tile = tile;
     if (bench.suits(scatter_dispatch(larger, {}, input, input, 0))) return larger;
   }
   return shape;
@@ -84,8 +93,8 @@ void sort_by_digit(Bench& bench, const SortShape& shape, const SortTables& table
                    const Columns& from, const Columns& to, std::uint32_t shift) {
   bench.commands().dispatch({.shader = shaders::sort_count,
                              .groups = shape.bands(),
-                             .workgroup_size = shape.workgroup_size,
-                             .constants = {shape.keys_each / 4, shape.count, shape.band_tiles()},
+                             .workgroup_size = shape.workgroup_size(),
+                             .constants = {shape.tile.keys_each / 4, shape.count, shape.band_tiles()},
                              .buffers = {from[0], tables.earlier_in_band, tables.in_band},
                              .push = {shift}});
   constexpr std::uint32_t digits_each = 8;  // 32 bytes of each row
@@ -113,7 +122,7 @@ void radix_sort(Bench& bench, const OperandBuffers& buffers) {
     sort_by_digit(bench, shape, tables, *from, *to, digit * digit_bits);
     from = to;
   }
-  bench.note(fmt::format("{} x {} keys, {}", shape.workgroup_size, shape.keys_each,
+  bench.note(fmt::format("{} x {} keys, {}", shape.workgroup_size(), shape.tile.keys_each,
                          shape.subgroups.text()));
 }
 

@@ -1,21 +1,36 @@
 #include <algorithm>
 #include <array>
-#include <numeric>
+#include <utility>
 #include <vector>
 
+#include "core/parallel.hpp"
 #include "probes/sort/cpu/sort.hpp"
 
 namespace vkbench::cpu {
 
 template <class Item>
 void sort_by_counting(std::span<Item> items) {
+  constexpr std::size_t chunk = std::size_t{1} << 20;
   std::vector<Item> spare(items.size());
   std::span<Item> to = spare;
   for (int shift = 0; shift < 32; shift += 8, std::swap(items, to)) {
-    std::array<std::size_t, 256> places{};
-    for (const Item item : items) ++places[key_of(item) >> shift & 255];
-    std::exclusive_scan(places.begin(), places.end(), places.begin(), std::size_t{0});
-    for (const Item item : items) to[places[key_of(item) >> shift & 255]++] = item;
+    // Where each chunk's next item of each digit goes.
+    std::vector<std::array<std::size_t, 256>> places(items.size() / chunk + 1);
+    const auto for_each_item = [&](auto visit) {
+      for_each_chunk(
+          items.size(),
+          [&](std::uint64_t start, std::uint64_t length) {
+            auto& chunks_places = places[start / chunk];
+            for (const Item item : items.subspan(start, length))
+              visit(item, chunks_places[key_of(item) >> shift & 255]);
+          },
+          chunk);
+    };
+    for_each_item([](Item, std::size_t& count) { ++count; });
+    std::size_t place = 0;
+    for (std::size_t digit = 0; digit < 256; ++digit)
+      for (auto& counts : places) place += std::exchange(counts[digit], place);
+    for_each_item([to](Item item, std::size_t& next) { to[next++] = item; });
   }
 }
 
