@@ -27,7 +27,7 @@ struct SortShape {
   Subgroups subgroups;
   std::uint32_t count;
   bool pairs;
-  std::uint32_t team = 0;
+  std::uint32_t team;  ///< Invocations in each
   TileShape tile{};
 
   std::uint32_t workgroup_size() const { return tile.teams * team; }
@@ -64,27 +64,32 @@ Dispatch scatter_dispatch(const SortShape& shape, const SortTables& tables, cons
                                                               : shaders::sort_keys_subgroup);
 }
 
+std::vector<TileShape> tiles_best_first(const DeviceInfo& device, const SortShape& shape) {
+  // A team's counters take just over 1 KiB, and 16 KiB is all that Vulkan promises.
+  const std::uint32_t teams = std::min(device.limits.shared_memory_bytes >= 32 * KiB ? 16U : 8U,
+                                       shape.subgroups.usual_workgroup() / shape.team);
+  std::vector<TileShape> tiles;
+  // Larger tiles write longer runs, which pays once there are enough of them to fill a large GPU.
+  constexpr std::uint32_t keys_to_fill = 1U << 22;
+  if (device.type == DeviceType::discrete && shape.count >= keys_to_fill) {
+    if (shape.pairs && shape.subgroups.allow_workgroup(32 * shape.team))
+      tiles.push_back({.teams = 32, .keys_each = 20});
+    tiles.push_back({.teams = teams, .keys_each = 32});
+  }
+  for (const std::uint32_t keys_each : {16U, 12U, 8U})
+    tiles.push_back({.teams = teams, .keys_each = keys_each});
+  return tiles;
+}
+
 SortShape choose_sort_shape(const Bench& bench, const Columns& input) {
   const Subgroups subgroups(bench.device());
   SortShape shape{.subgroups = subgroups,
                   .count = static_cast<std::uint32_t>(input[0].size / sizeof(std::uint32_t)),
-                  .pairs = input.size() > 1};
-  shape.team = subgroups.are_used() ? std::min(subgroups.lanes(), 16U) : 16;
-  // A team's counters take just over 1 KiB, and 16 KiB is all that Vulkan promises.
-  const std::uint32_t teams = bench.device().limits.shared_memory_bytes >= 32 * KiB ? 16 : 8;
-  shape.tile = {.teams = std::min(teams, subgroups.usual_workgroup() / shape.team),
-                .keys_each = 16};
-
-  // Larger tiles write longer runs, which pays once there are enough of them to fill a large GPU.
-  constexpr std::uint32_t keys_to_fill = 1U << 22;
-  if (bench.device().type != DeviceType::discrete || shape.count < keys_to_fill) return shape;
-  std::vector<TileShape> best_first{{.teams = shape.tile.teams, .keys_each = 32}};
-  if (shape.pairs && subgroups.allow_workgroup(32 * shape.team))
-    best_first.insert(best_first.begin(), {.teams = 32, .keys_each = 20});
-  for (const TileShape tile : best_first) {
-    SortShape larger = shape;
-    larger.tile = tile;
-    if (bench.suits(scatter_dispatch(larger, {}, input, input, 0))) return larger;
+                  .pairs = input.size() > 1,
+                  .team = subgroups.are_used() ? std::min(subgroups.lanes(), 16U) : 16};
+  for (const TileShape tile : tiles_best_first(bench.device(), shape)) {
+    shape.tile = tile;
+    if (bench.suits(scatter_dispatch(shape, {}, input, input, 0))) break;
   }
   return shape;
 }
