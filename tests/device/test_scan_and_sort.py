@@ -84,7 +84,7 @@ def test_sort_of_a_file_is_stable(vkbench: Vkbench) -> None:
 
 def test_each_pattern_is_what_it_is_called(vkbench: Vkbench) -> None:
     def keys_and_sorted(pattern: str) -> tuple[list[int], list[int]]:
-        options = ["--pattern", pattern, "--count", 999, "--variant", "vector", "--dump", pattern]
+        options = ["--pattern", pattern, "--count", "999", "--variant", "vector", "--dump", pattern]
         vkbench.passing("sort", "--pairs", *BRIEFLY, *options)
         dumps = sorted((vkbench.folder / pattern).glob("*.output.bin"))
         ascending, indices = (unpacked(dump.read_bytes()) for dump in dumps)

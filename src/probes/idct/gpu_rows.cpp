@@ -20,16 +20,22 @@ constexpr Shape block_shape{"block", &shaders::idct_block, 1};
 constexpr Shape staged_shape{"staged", &shaders::idct_staged, 1, &shaders::idct_staged_dot};
 constexpr Shape columns_shape{"columns", &shaders::idct_columns, 8};
 
-Dispatch dispatch_of(const DeviceInfo& device, const Frame& frame, const Shape& shape,
+Dispatch dispatch_of(const Bench& bench, const Frame& frame, const Shape& shape,
                      Buffer coefficients, Buffer pixels) {
-  const bool has_dots = shape.dot_build != nullptr && has_features_for(device, *shape.dot_build);
-  constexpr std::uint32_t workgroup_size = 128;  // Every device allows it
-  return {.shader = has_dots ? *shape.dot_build : *shape.shader,
-          .groups = ceil_div(frame.blocks() * shape.invocations_per_block, workgroup_size),
-          .workgroup_size = workgroup_size,
-          .constants = {frame.blocks_per_row(), frame.blocks()},
-          .buffers = {coefficients, pixels},
-          .push = {frame.blocks(), 4}};
+  const auto using_shader = [&](const Shader& shader) -> Dispatch {
+    constexpr std::uint32_t workgroup_size = 128;  // Every device allows it
+    return {.shader = shader,
+            .groups = ceil_div(frame.blocks() * shape.invocations_per_block, workgroup_size),
+            .workgroup_size = workgroup_size,
+            .constants = {frame.blocks_per_row(), frame.blocks()},
+            .buffers = {coefficients, pixels},
+            .push = {frame.blocks(), 4}};
+  };
+  // A compiler that has to imitate dot products, as the Pi's does, spills more with them.
+  const bool use_dots = shape.dot_build != nullptr &&
+                        has_features_for(bench.device(), *shape.dot_build) &&
+                        bench.suits(using_shader(*shape.dot_build));
+  return using_shader(use_dots ? *shape.dot_build : *shape.shader);
 }
 
 const Shape& tuned_shape(const Bench& bench, const Frame& frame) {
@@ -38,7 +44,7 @@ const Shape& tuned_shape(const Bench& bench, const Frame& frame) {
   if (device.vendor_id == broadcom) return stepwise_shape;  // Made to run four threads there
   if (device.is_software()) return block_shape;             // Barriers are dear there
   const auto suits = [&](const Shape& shape) {
-    return bench.suits(dispatch_of(device, frame, shape, {}, {}));
+    return bench.suits(dispatch_of(bench, frame, shape, {}, {}));
   };
   // Whole blocks take fewer instructions, which pays once they fill a large GPU a few times over.
   constexpr std::uint32_t blocks_to_fill = 400'000;
@@ -51,7 +57,7 @@ const Shape& tuned_shape(const Bench& bench, const Frame& frame) {
 
 void dispatch_shape(Bench& bench, const Frame& frame, const Shape& shape, Buffer coefficients,
                     Buffer pixels) {
-  bench.commands().dispatch(dispatch_of(bench.device(), frame, shape, coefficients, pixels));
+  bench.commands().dispatch(dispatch_of(bench, frame, shape, coefficients, pixels));
 }
 
 void idct_shaped(Bench& bench, const Frame& frame, const Shape& shape) {

@@ -52,13 +52,13 @@ using Columns = std::vector<Buffer>;
 
 Dispatch scatter_dispatch(const SortShape& shape, const SortTables& tables, const Columns& from,
                           const Columns& to, std::uint32_t shift) {
-  Dispatch dispatch{
-      .shader = shape.pairs ? shaders::sort_pairs : shaders::sort_keys,
-      .groups = shape.tiles(),
-      .workgroup_size = shape.workgroup_size(),
-      .constants = {shape.team, shape.tile.keys_each, shape.count, shape.band_tiles(), shape.bands()},
-      .buffers = {from[0], to[0], tables.earlier_in_band, tables.earlier_bands},
-      .push = {shift}};
+  Dispatch dispatch{.shader = shape.pairs ? shaders::sort_pairs : shaders::sort_keys,
+                    .groups = shape.tiles(),
+                    .workgroup_size = shape.workgroup_size(),
+                    .constants = {shape.team, shape.tile.keys_each, shape.count, shape.band_tiles(),
+                                  shape.bands()},
+                    .buffers = {from[0], to[0], tables.earlier_in_band, tables.earlier_bands},
+                    .push = {shift}};
   if (shape.pairs) dispatch.buffers.insert(dispatch.buffers.end(), {from[1], to[1]});
   return shape.subgroups.fit(std::move(dispatch), shape.pairs ? shaders::sort_pairs_subgroup
                                                               : shaders::sort_keys_subgroup);
@@ -96,12 +96,13 @@ SortShape choose_sort_shape(const Bench& bench, const Columns& input) {
 
 void sort_by_digit(Bench& bench, const SortShape& shape, const SortTables& tables,
                    const Columns& from, const Columns& to, std::uint32_t shift) {
-  bench.commands().dispatch({.shader = shaders::sort_count,
-                             .groups = shape.bands(),
-                             .workgroup_size = shape.workgroup_size(),
-                             .constants = {shape.tile.keys_each / 4, shape.count, shape.band_tiles()},
-                             .buffers = {from[0], tables.earlier_in_band, tables.in_band},
-                             .push = {shift}});
+  bench.commands().dispatch(
+      {.shader = shaders::sort_count,
+       .groups = shape.bands(),
+       .workgroup_size = shape.workgroup_size(),
+       .constants = {shape.tile.keys_each / 4, shape.count, shape.band_tiles()},
+       .buffers = {from[0], tables.earlier_in_band, tables.in_band},
+       .push = {shift}});
   constexpr std::uint32_t digits_each = 8;  // 32 bytes of each row
   bench.commands().dispatch({.shader = shaders::sort_starts,
                              .groups = radix / digits_each,
