@@ -5,7 +5,7 @@ import struct
 from itertools import accumulate
 
 import pytest
-from support import Finished, Passing, Vkbench, crc, gpu_statuses
+from support import ROOT, Finished, Passing, Vkbench, crc, gpu_statuses
 
 BRIEFLY = ["--verify-only", "--max-time", "0.1s"]
 
@@ -45,6 +45,42 @@ def test_scan_is_right_when_workgroups_outnumber_the_cores(vkbench: Vkbench) -> 
     """The system then stops some of lavapipe's threads while others wait for their posts."""
     crowded = {"LP_NUM_THREADS": "16"}
     done = vkbench.passing("scan", "-V", "--variant", "tuned", "--count", "2^22", env=crowded)
+    assert gpu_statuses(done) == ["ok"]
+
+
+@pytest.mark.repeat
+def test_a_scan_takes_nothing_from_the_run_before(vkbench: Vkbench) -> None:
+    """The probe cannot show this, since its runs share an input and so an old post is right."""
+    tiles, count = 64, 64 * 1024
+    manifest = f"""
+        version = 1
+        shader = "{ROOT}/shaders/scan_single_pass.comp"
+        groups = {tiles}
+        [constants]
+        local_size_x = 64
+        COUNT = {count}
+        ALL_TILES = {tiles}
+        TAKES_TICKETS = false
+        [buffers.board]
+        count = {tiles}
+        fill = 0
+        role = "scratch"
+    """
+    for run in range(3):
+        values = random.Random(run).choices(range(2**15), k=count)
+        (vkbench.folder / f"values{run}").write_bytes(packed(values))
+        (vkbench.folder / f"sums{run}").write_bytes(packed(list(accumulate(values))))
+        manifest += f"""
+            [buffers.values{run}]
+            file = "values{run}"
+            [buffers.sums{run}]
+            expected = "sums{run}"
+            [[dispatch]]
+            bind = {{ values = "values{run}", sums = "sums{run}", Board = "board" }}
+        """
+    (vkbench.folder / "scans.toml").write_text(manifest)
+    # Each thread starts part of the way along, where the posts before it are still the old ones.
+    done = vkbench.passing("run", "scans.toml", *BRIEFLY, env={"LP_NUM_THREADS": "4"})
     assert gpu_statuses(done) == ["ok"]
 
 
