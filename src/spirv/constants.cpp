@@ -51,6 +51,10 @@ std::optional<std::uint32_t> ConstantFolder::fold(std::uint32_t opcode,
     case SpvOpUDiv: return *right == 0 ? std::nullopt : std::optional(*left / *right);
     case SpvOpIEqual: return *left == *right;
     case SpvOpINotEqual: return *left != *right;
+    case SpvOpULessThan: return *left < *right;
+    case SpvOpULessThanEqual: return *left <= *right;
+    case SpvOpUGreaterThan: return *left > *right;
+    case SpvOpUGreaterThanEqual: return *left >= *right;
     default: return std::nullopt;
   }
 }

@@ -117,17 +117,19 @@ def test_pairs_are_sorted_with_no_subgroup_operations(vkbench: Vkbench) -> None:
 @pytest.mark.parametrize(
     "device, command, shape",
     [
-        ("discrete", "scan --count 4194309", " x 32 values"),
+        ("small-bindings", "scan --count 4194309", " x 32 values"),
+        # Without tickets. Many more tiles to add up again would pass lavapipe's limit on loops.
+        ("discrete", "scan --count 400003", " x 16 values"),
         ("discrete", "sort --count 4194305", " x 32 keys"),
         ("discrete", "sort --count 4194305 --pairs", " x 32 keys"),
         ("roomy-discrete", "sort --count 4194305 --pairs", "512 x 20 keys"),
     ],
 )
-def test_the_larger_tiles_of_a_discrete_gpu(
+def test_the_shapes_for_large_arrays_and_discrete_gpus(
     vkbench: Vkbench, device: str, command: str, shape: str
 ) -> None:
     briefly = ["-V", "--variant", "tuned", "--max-time", "1ms", "--timeout", "300s"]
-    (tuned,) = vkbench.passing(*command.split(), *briefly, env=vkbench.fault(device)).results
+    (tuned,) = vkbench.passing(*command.split(), *briefly, env=vkbench.checked_fault(device)).results
     assert tuned["status"] == "ok" and shape in tuned["note"]
 
 
