@@ -19,6 +19,7 @@ layout(constant_id = 3) const uint KEYS = 16u;  // For each invocation; at most 
 layout(constant_id = 4) const uint COUNT = 1u;
 layout(constant_id = 5) const uint BAND_TILES = 1u;
 layout(constant_id = 6) const uint BANDS = 1u;
+layout(constant_id = 7) const bool LATE_VALUES = false;  // Saves registers, but waits for memory
 layout(push_constant) uniform Push { uint shift; };
 layout(binding = 0) restrict readonly buffer KeysIn { uint keys_in[]; };
 layout(binding = 1) restrict writeonly buffer KeysOut { uint keys_out[]; };
@@ -64,8 +65,8 @@ uint first_key() { return invocation() / TEAM * TEAM * KEYS + invocation() % TEA
 #define LOAD_ITEMS(from, first) \
   EACH_KEY(i, items[i] = exists(first + i * TEAM) ? from[group_index() * TILE + first + i * TEAM] : ~0u)
 
-// A workgroup may have more invocations than there are digit values.
-bool is_digit(uint digit) { return SIZE <= RADIX || digit < RADIX; }
+// A workgroup takes SIZE digit values at a time, and so may run past the last one.
+bool is_digit(uint digit) { return RADIX % SIZE == 0u || digit < RADIX; }
 
 // Scans one count for each digit, SIZE digits at a call. `earlier` carries on to the next call.
 uint sum_of_lower_digits(uint count, inout uint earlier) {
@@ -153,7 +154,7 @@ void main() {
 
   put_items_in_slots(16u);
 #ifdef PAIRS
-  LOAD_ITEMS(values_in, first_key() + zero)
+  if (!LATE_VALUES) { LOAD_ITEMS(values_in, first_key() + zero) }
 #endif
   barrier();
   uint digits[8];  // Four in each
@@ -165,6 +166,7 @@ void main() {
     if (i % 4 == 3) finish(digits[i / 4]))
 
 #ifdef PAIRS
+  if (LATE_VALUES) { LOAD_ITEMS(values_in, first_key() + zero) }
   put_items_in_slots(16u + zero);
   barrier();
   EACH_KEY(i,

@@ -129,7 +129,8 @@ def test_the_shapes_for_large_arrays_and_discrete_gpus(
     vkbench: Vkbench, device: str, command: str, shape: str
 ) -> None:
     briefly = ["-V", "--variant", "tuned", "--max-time", "1ms", "--timeout", "300s"]
-    (tuned,) = vkbench.passing(*command.split(), *briefly, env=vkbench.checked_fault(device)).results
+    env = vkbench.checked_fault(device)
+    (tuned,) = vkbench.passing(*command.split(), *briefly, env=env).results
     assert tuned["status"] == "ok" and shape in tuned["note"]
 
 

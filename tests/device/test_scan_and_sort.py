@@ -105,6 +105,42 @@ def test_sort_of_one_key_and_of_bands_of_several_tiles(vkbench: Vkbench) -> None
     assert gpu_statuses(vkbench.passing("sort", *BRIEFLY, *options)) == ["ok"] * 2
 
 
+@pytest.mark.repeat
+@pytest.mark.parametrize("team", [8, 16])
+def test_the_tile_of_the_largest_sorts_of_pairs(vkbench: Vkbench, team: int) -> None:
+    """One pass over one such tile, since the probe takes it only past lavapipe's largest buffer."""
+    size, keys_each = 24 * team, 12
+    keys = random.Random(3).choices(range(2**32), k=size * keys_each - 5)
+    digits = [key % 256 for key in keys]
+    order = sorted(range(len(keys)), key=digits.__getitem__)
+    files = {
+        "keys_in": keys,
+        "values_in": list(range(len(keys))),
+        "earlier_in_band": [0] * 256,
+        "earlier_bands": [0] * 256 + [digits.count(digit) for digit in range(256)],
+        "keys_out": [keys[index] for index in order],
+        "values_out": order,
+    }
+    manifest = f"""
+        version = 1
+        shader = "{ROOT}/shaders/sort_scatter.comp"
+        defines = {{ PAIRS = 1 }}
+        groups = 1
+        push = {{ shift = 0 }}
+        [constants]
+        local_size_x = {size}
+        TEAM = {team}
+        KEYS = {keys_each}
+        COUNT = {len(keys)}
+        LATE_VALUES = true
+    """
+    for name, words in files.items():
+        (vkbench.folder / name).write_bytes(packed(words))
+        manifest += f'[buffers.{name}]\n{"expected" if name.endswith("out") else "file"} = "{name}"\n'
+    (vkbench.folder / "pass.toml").write_text(manifest)
+    assert gpu_statuses(vkbench.passing("run", "pass.toml", *BRIEFLY)) == ["ok"]
+
+
 @pytest.mark.heavy
 def test_sort_of_a_file_is_stable(vkbench: Vkbench) -> None:
     # The highest key is also what fills out the last tile.

@@ -19,6 +19,7 @@ constexpr std::uint64_t table_row_bytes = radix * sizeof(std::uint32_t);
 struct TileShape {
   std::uint32_t teams;
   std::uint32_t keys_each;  ///< For each invocation
+  bool loads_values_late = false;
 };
 
 /// How the keys are shared out: a tile for each workgroup that scatters, a band for each that
@@ -56,7 +57,7 @@ Dispatch scatter_dispatch(const SortShape& shape, const SortTables& tables, cons
                     .groups = shape.tiles(),
                     .workgroup_size = shape.workgroup_size(),
                     .constants = {shape.team, shape.tile.keys_each, shape.count, shape.band_tiles(),
-                                  shape.bands()},
+                                  shape.bands(), shape.tile.loads_values_late},
                     .buffers = {from[0], to[0], tables.earlier_in_band, tables.earlier_bands},
                     .push = {shift}};
   if (shape.pairs) dispatch.buffers.insert(dispatch.buffers.end(), {from[1], to[1]});
@@ -72,6 +73,10 @@ std::vector<TileShape> tiles_best_first(const DeviceInfo& device, const SortShap
   // Larger tiles write longer runs, which pays once there are enough of them to fill a large GPU.
   constexpr std::uint32_t keys_to_fill = 1U << 22;
   if (device.type == DeviceType::discrete && shape.count >= keys_to_fill) {
+    // The largest tile waits for its values, which only a very large sort has the work to hide.
+    if (shape.pairs && shape.count > 8 * keys_to_fill &&
+        shape.subgroups.allow_workgroup(24 * shape.team))
+      tiles.push_back({.teams = 24, .keys_each = 28, .loads_values_late = true});
     if (shape.pairs && shape.subgroups.allow_workgroup(32 * shape.team))
       tiles.push_back({.teams = 32, .keys_each = 20});
     tiles.push_back({.teams = teams, .keys_each = 32});
