@@ -36,6 +36,7 @@ class Finished:
 
     @property
     def json(self) -> Json:
+        assert self.out, f"exit code {self.code} and no output: {self.err}"
         return strict_json(self.out)
 
     @property
@@ -68,9 +69,15 @@ class Vkbench:
         """VKBENCH_TEST_LAUNCHER goes first: an emulator, for a cross build."""
         launcher = shlex.split(os.environ.get("VKBENCH_TEST_LAUNCHER", ""))
         words = [*launcher, str(self.build / "vkbench"), *map(str, arguments)]
+        if not {"-V", "--verify-only", "-i", "--iters"} & set(words):
+            return words
         # Where the budget only bounds the repeated checks, a small one keeps the tests quick.
-        untimed = {"-V", "--verify-only", "-i", "--iters"} & set(words)
-        return [*words, "--max-time", "10ms"] if untimed and "--max-time" not in words else words
+        if "--max-time" not in words:
+            words += ["--max-time", "10ms"]
+        # On a busy machine, an emulated shader compiler can outlast the default.
+        if launcher and "--timeout" not in words:
+            words += ["--timeout", "300s"]
+        return words
 
     def environment(self, extra: Environment | None = None) -> dict[str, str]:
         """VKBENCH_TEST_DEVICE names another device to test on."""

@@ -101,7 +101,7 @@ def test_sort_is_right_past_a_whole_tile(at_each_subgroup_size: Passing, pairs: 
 
 @pytest.mark.repeat
 def test_sort_of_one_key_and_of_bands_of_several_tiles(vkbench: Vkbench) -> None:
-    options = ["--variant", "tuned", "--count", "1,2200001", "--timeout", "300s"]
+    options = ["--variant", "tuned", "--count", "1,2200001"]
     assert gpu_statuses(vkbench.passing("sort", *BRIEFLY, *options)) == ["ok"] * 2
 
 
@@ -110,6 +110,9 @@ def test_sort_of_one_key_and_of_bands_of_several_tiles(vkbench: Vkbench) -> None
 def test_the_tile_of_the_largest_sorts_of_pairs(vkbench: Vkbench, team: int) -> None:
     """One pass over one such tile, since the probe takes it only past lavapipe's largest buffer."""
     size, keys_each = 24 * team, 12
+    device = vkbench.passing("sort", *BRIEFLY, "--count", 1, "--variant", "tuned").json["device"]
+    if size > device["limits"]["workgroup_invocations"]:
+        pytest.skip("the probe takes this tile only where its workgroup is allowed")
     keys = random.Random(3).choices(range(2**32), k=size * keys_each - 5)
     digits = [key % 256 for key in keys]
     order = sorted(range(len(keys)), key=digits.__getitem__)
