@@ -56,6 +56,12 @@ def crc(data: bytes) -> str:
     return f"{zlib.crc32(data):08x}"
 
 
+def end_to_end_ns(result: Json) -> float:
+    """A busy machine can send any row to the host's clock, whose time is the round trip."""
+    time = result["time"]
+    return float(time.get("round_trip_median_ns", time["median_ns"]))
+
+
 def gpu_statuses(done: Finished) -> list[str]:
     return [result["status"] for result in done.results if result["on"] == "gpu"]
 

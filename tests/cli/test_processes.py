@@ -5,7 +5,7 @@ import statistics
 from collections import Counter
 
 import pytest
-from support import Vkbench
+from support import Vkbench, end_to_end_ns
 
 COPY = "memcpy", "--size", "4K", "--variant", "upload,device-shader"
 
@@ -39,8 +39,8 @@ def test_the_processes_are_fresh(vkbench: Vkbench) -> None:
 def test_verdicts_come_from_all_the_processes(vkbench: Vkbench) -> None:
     command = "idct -w 64 --height 64 --variant tuned,vector --processes 3 --iters 6"
     done = vkbench.json(*command.split())
-    gpu, cpu = done.variants["tuned"]["time"], done.variants["vector"]["time"]
-    expected = cpu["median_ns"] / gpu.get("round_trip_median_ns", gpu["median_ns"])
+    gpu, cpu = done.variants["tuned"], done.variants["vector"]
+    expected = cpu["time"]["median_ns"] / end_to_end_ns(gpu)
     assert done.json["verdicts"][0]["values"]["r"] == pytest.approx(expected)
 
 

@@ -9,7 +9,7 @@ from typing import Callable
 
 import pytest
 from clips import IVF_HEADER, encode, join
-from support import DATA, ROOT, Finished, Json, Vkbench, strict_json
+from support import DATA, ROOT, Finished, Json, Vkbench, end_to_end_ns, strict_json
 
 BUILT_IN = ROOT / "src" / "vp9" / "built-in.ivf"
 QUICK = ["--cpu-used=4", "--passes=1"]
@@ -86,7 +86,7 @@ def test_the_answer_follows_from_the_rows_and_the_shares(vkbench: Vkbench) -> No
     assert sum(told["time"][f"share_{part}"] for part in parts) == pytest.approx(1)
     saved = 0.0
     for stage, gpu, cpu in zip(STAGES, done.results[::2], done.results[1::2]):
-        r = cpu["time"]["median_ns"] / gpu["time"]["round_trip_median_ns"]
+        r = cpu["time"]["median_ns"] / end_to_end_ns(gpu)
         share = told["time"]["share_" + stage.replace("-", "_")]
         assert (told[stage]["r"], told[stage]["share"]) == pytest.approx((r, share))
         saved += share * max(0, 1 - 1 / r)

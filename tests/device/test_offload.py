@@ -4,7 +4,7 @@ import os
 import struct
 
 import pytest
-from support import DATA, Finished, Json, Vkbench
+from support import DATA, Finished, Json, Vkbench, end_to_end_ns
 
 SMALL = ("--width", 136, "--height", 64)
 CPU_ROWS = ("--variant", "scalar,libvpx,vector,threads")
@@ -13,11 +13,6 @@ SHAPES = ("lanes", "columns", "pairs", "stepwise", "block", "staged", "tuned")
 
 def verdicts(done: Finished) -> dict[str, Json]:
     return {verdict["name"]: verdict for verdict in done.json["verdicts"]}
-
-
-def end_to_end_ns(result: Json) -> float:
-    time = result["time"]
-    return float(time.get("round_trip_median_ns", time["median_ns"]))
 
 
 def test_cpu_rows_name_their_instruction_set(vkbench: Vkbench) -> None:
