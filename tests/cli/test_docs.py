@@ -34,6 +34,8 @@ def shortened(command: list[str]) -> list[str]:
     if command[0] == "vp9":
         command = [word.replace("256MiB", "2MiB") for word in command] + ["--frames", "1"]
     command = [re.sub(r"^2\^2\d$", "2^16", word) for word in command]
+    if command == ["run", "examples/matmul/matmul.toml"]:
+        command += ["--set", "n=40"]
     if command[0] in ("ab", "tune"):
         command = re.sub(r" --set n=\d+| --budget \w+", "", " ".join(command)).split()
         command += ["--budget", "1s"] if command[0] == "tune" else []
