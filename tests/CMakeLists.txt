@@ -28,6 +28,9 @@ if(VKBENCH_SANITIZE)
   foreach(folder core cpu harness probes vp9)
     target_compile_options(vkbench_${folder} PRIVATE -Og)
   endforeach()
+  # Watching the scope of each vector temporary would make this file take a minute to compile.
+  set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/probes/geometry/cpu/geometry.cpp
+    TARGET_DIRECTORY vkbench_cpu APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
   foreach(tests unit_tests release_0_1 fault_layer)  # Their own code is not what is under test
     target_compile_options(${tests} PRIVATE -fno-sanitize=undefined)
   endforeach()
