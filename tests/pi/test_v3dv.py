@@ -66,9 +66,8 @@ def test_tuned_idct_suits_the_qpus(vkbench: Vkbench, board: Board) -> None:
     assert statistics["Spill Size"] == 0
 
 
-@pytest.mark.parametrize(  # Whole tiles compile to other code, and pairs need the most registers
-    "probe, count", [("scan", "70001"), ("scan", "2^20"), ("sort", "2^20"), ("sort --pairs", "70001")]
-)
+@pytest.mark.parametrize("probe", ["scan", "sort", "sort --pairs"])
+@pytest.mark.parametrize("count", ["70001", "2^20"])  # Whole tiles compile to other code
 def test_scan_and_sort_compile_without_spilling(
     vkbench: Vkbench, board: Board, probe: str, count: str
 ) -> None:
