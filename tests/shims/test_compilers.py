@@ -83,6 +83,13 @@ def test_a_large_sort_of_pairs_does_not_spill(vkbench: Vkbench, gpu: str) -> Non
     assert (tuned["status"], set(spills(tuned, gpu))) == ("mismatch", {0})
 
 
+@pytest.mark.parametrize("gpu", ["ampere"], indirect=True)
+def test_the_largest_sorts_of_pairs_get_the_largest_tile(vkbench: Vkbench, gpu: str) -> None:
+    largest = ["sort", "--pairs", "--count", str(2**25 + 1), "--variant", "tuned"]
+    (tuned,) = vkbench.json(*largest, *BRIEFLY, "--shader-stats").results
+    assert tuned["note"].startswith("384 x 28 keys") and set(spills(tuned, gpu)) == {0}
+
+
 @pytest.mark.parametrize("gpu", GPUS, indirect=True)
 def test_every_vp9_shader_compiles_without_spilling(vkbench: Vkbench, gpu: str) -> None:
     options = ["--by-kind", "--variant", "tuned", "--shader-stats", "--validate"]
