@@ -61,6 +61,7 @@ void add_lane_rows(std::vector<Case>& cases, const Case& job, const Arguments& a
 }
 
 const Shader& exact_build(const DeviceInfo& device, const Shader& plain, const Shader& to_even) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): both are built-in, and so static
   return has_features_for(device, to_even) ? to_even : plain;
 }
 

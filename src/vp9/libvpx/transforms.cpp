@@ -67,9 +67,10 @@ VKBENCH_HOOK_HYBRID(vp9_iht16x16_add, 16)
 void replay_by_libvpx(std::span<const Placed<Transform>> items, const std::uint8_t* inputs,
                       std::uint8_t* pixels) {
   const auto* coefficients = reinterpret_cast<const std::int32_t*>(inputs);
-  for (const Placed<Transform>& placed : items)
-    add_by_libvpx(placed.item, coefficients + placed.input_at / sizeof(std::int16_t),
-                  placed.pixels(pixels));
+  for (const Placed<Transform>& placed : items) {
+    const std::size_t earlier_coefficients = placed.input_at / sizeof(std::int16_t);
+    add_by_libvpx(placed.item, coefficients + earlier_coefficients, placed.pixels(pixels));
+  }
 }
 
 }  // namespace vkbench::vp9
