@@ -70,7 +70,10 @@ CaseRun::CaseRun(RunContext& context, const ChosenCase& chosen, bool in_turns)
   result_.role = definition_->role;
   result_.axes = definition_->axes;
   result_.reason = "interrupted";
-  attempt([&] { plan(); });
+}
+
+void CaseRun::plan() {
+  attempt([&] { lower(); });
   if (result_.on == Processor::cpu && result_.role == CaseRole::kernel)
     result_.role = CaseRole::baseline;
 }
@@ -112,7 +115,7 @@ void CaseRun::fail(Status status, const std::string& reason) {
   result_.reason = on_one_line(reason);
 }
 
-void CaseRun::plan() {
+void CaseRun::lower() {
   const DeviceInfo& device = context_->device->info();
   const auto fits = std::bind_front(fits_in_registers, std::ref(*context_->device));
   program::Program program = program::lower(definition_->prepare, device, fits);

@@ -19,7 +19,7 @@ class CaseRun {
  public:
   enum class Loss : std::uint8_t { none, device_failed, device_hung };
 
-  /// Plans the case, and allocates nothing. Both arguments must outlive it.
+  /// Both arguments must outlive it.
   CaseRun(RunContext& context, const ChosenCase& chosen, bool in_turns);
   CaseRun(const CaseRun&) = delete;
   CaseRun& operator=(const CaseRun&) = delete;
@@ -35,6 +35,8 @@ class CaseRun {
   /// Those of its inputs and references that are in memory now.
   std::vector<Data::Content> loaded_data() const;
 
+  /// Allocates nothing, but may have the driver compile shaders, to choose among them.
+  void plan();
   /// On any thread, before `verify`.
   void compile_ahead() const;
   bool runs_built_in_shaders() const {
@@ -71,7 +73,7 @@ class CaseRun {
   void attempt(Body body);
   void fail(Status status, const std::string& reason);
 
-  void plan();
+  void lower();
   void start(const program::Program& program, const CaseRun* lender);
   void note_caveats(const program::Program& program);
   bool passes_verification();

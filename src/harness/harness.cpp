@@ -101,6 +101,9 @@ Run run(const Machine& machine, std::span<const Request> requests, const Setting
   Schedule schedule(cases, earlier.cases, context);
   run.results = schedule.results();
   observer.planned(run);
+  schedule.plan();
+  run.results = schedule.results();
+  observer.planned(run);
   if (!earlier.after_death) schedule.compile_built_ins();
   schedule.carry_out();
   run.results = schedule.results();

@@ -58,7 +58,7 @@ struct Request {
   std::optional<Contest> contest{};
 };
 
-enum class Stage : std::uint8_t { verifying, timing, checking };
+enum class Stage : std::uint8_t { planning, verifying, timing, checking };
 
 /// A case that has come to its end.
 struct FinishedCase {
@@ -70,9 +70,10 @@ struct FinishedCase {
 /// Each function is called between timed spans.
 struct Observer {
   const std::atomic<bool>* interrupted;
-  /// Once, with a result for each case, before any of them runs.
+  /// With a result for each case, before any of them runs: first with little but their names, in
+  /// case the driver dies during planning, and again after it.
   std::function<void(const Run&)> planned;
-  /// Until the next call, the work is that case's.
+  /// Until the next call of any of these, the work is that case's.
   std::function<void(Stage, std::size_t index)> working;
   std::function<void(const FinishedCase&)> finished;
 };

@@ -28,6 +28,18 @@ Schedule::Schedule(std::span<const ChosenCase> cases, std::span<const FinishedCa
     runs_.emplace_back(context, chosen, chosen.contest != nullptr);
 }
 
+bool Schedule::finished_earlier(std::size_t index) const {
+  return std::ranges::count(earlier_, index, &FinishedCase::index) > 0;
+}
+
+void Schedule::plan() {
+  for (std::size_t index = 0; index < runs_.size(); ++index) {
+    if (finished_earlier(index)) continue;
+    context_->observer.working(Stage::planning, index);
+    runs_[index].plan();
+  }
+}
+
 std::vector<Result> Schedule::results() const {
   std::vector<Result> results;
   std::ranges::transform(runs_, std::back_inserter(results), &CaseRun::result);
@@ -58,7 +70,7 @@ std::vector<Schedule::Batch> Schedule::form_batches() const {
   std::vector<Batch> batches;
   std::uint64_t resident = 0;
   for (std::size_t index = 0; index < runs_.size(); ++index) {
-    if (std::ranges::count(earlier_, index, &FinishedCase::index) > 0) continue;
+    if (finished_earlier(index)) continue;
     const CaseRun& run = runs_[index];
     const CaseRun* before = !batches.empty() && can_share_batch(batches.back().back(), index)
                                 ? &runs_[batches.back().back()]

@@ -14,10 +14,12 @@ namespace vkbench::harness {
 /// a contest are a batch of their own.
 class Schedule {
  public:
-  /// Plans the cases. All the arguments must outlive it.
+  /// All the arguments must outlive it.
   Schedule(std::span<const ChosenCase> cases, std::span<const FinishedCase> earlier,
            RunContext& context);
 
+  /// Plans the cases that no earlier process has finished.
+  void plan();
   /// All at once, to save time. If the driver dies of one, nobody can tell which.
   void compile_built_ins() const;
   void carry_out();
@@ -27,6 +29,7 @@ class Schedule {
  private:
   using Batch = std::vector<std::size_t>;
 
+  bool finished_earlier(std::size_t index) const;
   std::vector<Batch> form_batches() const;
   bool can_share_batch(std::size_t one, std::size_t other) const;
   void run_batch(const Batch& batch, const Batch& next);

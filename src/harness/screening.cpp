@@ -48,6 +48,7 @@ void Screening::compile_ahead(const program::Program& program) const {
 Screening::Screened Screening::screen(ChosenCase chosen, const Judge& judge) {
   auto entrant = std::make_unique<Entrant>(context_, std::move(chosen));
   CaseRun& run = entrant->run;
+  run.plan();
   run.verify(lender_ && lender_->run.holds_memory() ? &lender_->run : nullptr);
   contents_ = run.loaded_data();
   for (Next next = Next::another_round; next == Next::another_round && run.wants_round();) {

@@ -9,7 +9,7 @@
 // What a worker tells its parent. Both are one program, so the encoding needs no version.
 namespace vkbench::worker {
 
-/// The run before any case has started.
+/// The run before any case has started. A second one replaces the first.
 struct Planned {
   Run run;
 };

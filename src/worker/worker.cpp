@@ -15,11 +15,13 @@ void work_on(const Assignment& assignment, const harness::Progress& earlier, con
   std::size_t done = earlier.cases.size();
 
   const auto on_planned = [&](const Run& run) {
-    std::ranges::transform(run.results, std::back_inserter(names), &Result::name);
+    names.resize(run.results.size());
+    std::ranges::transform(run.results, names.begin(), &Result::name);
     send(encode(Planned{run}));
+    activity().case_index.reset();
   };
   const auto on_working = [&](harness::Stage stage, std::size_t index) {
-    constexpr std::array verbs{"verifying", "timing", "checking"};
+    constexpr std::array verbs{"planning", "verifying", "timing", "checking"};
     activity().case_index = index;
     assignment.show_progress(
         earlier.processes.size() * names.size() + done,

@@ -74,6 +74,15 @@ def test_the_idct_for_large_frames_does_not_spill(vkbench: Vkbench, gpu: str) ->
     assert (tuned["note"], spills(tuned, gpu)) == ("as staged", [0])
 
 
+@pytest.mark.parametrize("gpu", ["rdna2"], indirect=True)
+def test_a_crash_while_choosing_a_shader_costs_only_that_case(vkbench: Vkbench, gpu: str) -> None:
+    """Unlike lavapipe, this driver tells of spills, so `tuned` has it compile before any case runs."""
+    frames = ["idct", "--width", "64,128", "--height", "64,128", "--variant", "tuned,scalar"]
+    done = vkbench.json(*frames, *BRIEFLY, env=vkbench.fault("crash-in-compiling"))
+    assert [result["status"] for result in done.results] == ["error", "ok"] * 2
+    assert "crashed (Segmentation fault) while compiling" in done.results[2]["reason"]
+
+
 @pytest.mark.parametrize("gpu", GPUS, indirect=True)
 def test_a_large_sort_of_pairs_does_not_spill(vkbench: Vkbench, gpu: str) -> None:
     large = ["sort", "--pairs", "--count", "4194305", "--variant", "tuned", "--validate"]

@@ -22,8 +22,9 @@ class Scheduling : public testing::Test {
     const std::vector<Request> requests{{probe, {probe.options, {}, 1}, {}, false, contest}};
     const Machine machine{&vulkan, &vulkan, [this] { return free_host_bytes; }};
     const auto working = [&](Stage stage, std::size_t index) {
+      if (stage == Stage::planning) return;
       // Timing case a is kept as "ta"
-      activities += {"vtc"[static_cast<int>(stage)], cases[index].variant.back(), ' '};
+      activities += {"pvtc"[static_cast<int>(stage)], cases[index].variant.back(), ' '};
       if (activities.ends_with(interrupt_after)) interrupted = true;
     };
     const Observer observer{&interrupted, [](const vkbench::Run&) {}, working,
