@@ -4,6 +4,8 @@ vkbench_shaders(shaders
   idct_staged_dot=idct_block:STAGED:DOT
   idct_columns
   idct_lanes
+  idct_looped
+  idct_looped_dot=idct_looped:DOT
   idct_pairs
   idct_stepwise
 

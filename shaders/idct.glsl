@@ -13,18 +13,22 @@ ivec2 rotate(int a, int b, int cosine, int sine) {
 #endif
 }
 
+// The sum and the difference, each over the root of 2.
+ivec2 butterfly(int a, int b) {
+  int sum = 11585 * (a + b) + 8192;
+  return ivec2(sum, sum - 2 * 11585 * b) >> 14;
+}
+
 // `bias` is added to every output, at the cost of two additions.
 void idct8(inout int x[8], int bias) {
-  int a0 = round_shift(11585 * (x[0] + x[4])) + bias;
-  int a1 = round_shift(11585 * (x[0] - x[4])) + bias;
+  ivec2 first = butterfly(x[0], x[4]) + bias;
   ivec2 inner = rotate(x[2], x[6], 6270, 15137);
   ivec2 outer = rotate(x[1], x[7], 3196, 16069);
   ivec2 middle = rotate(x[5], x[3], 13623, 9102);
-  int a2 = inner.x, a3 = inner.y, a4 = outer.x, a7 = outer.y, a5 = middle.x, a6 = middle.y;
-  int p = a7 - a6;
-  int q = a4 - a5;
+  int a0 = first.x, a1 = first.y, a2 = inner.x, a3 = inner.y;
+  int a4 = outer.x, a7 = outer.y, a5 = middle.x, a6 = middle.y;
   ivec4 even = ivec4(a0 + a3, a1 + a2, a1 - a2, a0 - a3);
-  ivec4 odd = ivec4(a7 + a6, round_shift(11585 * (p + q)), round_shift(11585 * (p - q)), a4 + a5);
+  ivec4 odd = ivec4(a7 + a6, butterfly(a7 - a6, a4 - a5), a4 + a5);
   ivec4 low = even + odd;
   ivec4 high = even - odd;
   x = int[8](low.x, low.y, low.z, low.w, high.w, high.z, high.y, high.x);
@@ -54,3 +58,10 @@ uvec2 add_residuals(uvec2 pixels, int x[8]) {
   return uvec2(add_residuals(pixels.x, ivec4(x[0], x[1], x[2], x[3])),
                add_residuals(pixels.y, ivec4(x[4], x[5], x[6], x[7])));
 }
+
+#ifdef DOT
+#extension GL_EXT_spirv_intrinsics : require
+// OpUDot, on four unsigned bytes packed in a word.
+spirv_instruction(extensions = ["SPV_KHR_integer_dot_product"], capabilities = [6018, 6019], id = 4451)
+uint unsigned_dot(uint a, uint b, spirv_literal const int packing);
+#endif

@@ -35,11 +35,6 @@ void deal_word(inout ivec4 rows[8], int word) {
 #endif
 
 #ifdef DOT
-#extension GL_EXT_spirv_intrinsics : require
-// OpUDot, on four unsigned bytes packed in a word.
-spirv_instruction(extensions = ["SPV_KHR_integer_dot_product"], capabilities = [6018, 6019], id = 4451)
-uint unsigned_dot(uint a, uint b, spirv_literal const int packing);
-
 // The residuals stay 32 times too large until they are packed, so one shift serves two of them.
 void finish_column(inout int line[8]) { idct8(line, 16); }
 

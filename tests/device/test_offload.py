@@ -8,7 +8,7 @@ from support import DATA, Finished, Json, Vkbench, end_to_end_ns
 
 SMALL = ("--width", 136, "--height", 64)
 CPU_ROWS = ("--variant", "scalar,libvpx,vector,threads")
-SHAPES = ("lanes", "columns", "pairs", "stepwise", "block", "staged", "tuned")
+SHAPES = ("lanes", "columns", "pairs", "stepwise", "block", "staged", "looped", "tuned")
 
 
 def verdicts(done: Finished) -> dict[str, Json]:
@@ -62,6 +62,7 @@ def test_threads_default_to_the_cores_and_sweep(vkbench: Vkbench) -> None:
 
 
 @pytest.mark.heavy
+@pytest.mark.repeat
 def test_the_verdict_follows_from_the_rows(vkbench: Vkbench) -> None:
     done = vkbench.passing("idct", *SMALL, "--iters", 3, "--threads", 2)
     rows = done.variants

@@ -71,7 +71,7 @@ def test_khr_matrices_compile_if_the_tools_allow(vkbench: Vkbench, gpu: str, var
 def test_the_idct_for_large_frames_does_not_spill(vkbench: Vkbench, gpu: str) -> None:
     large = ["idct", "--width", "8192", "--height", "3136", "--variant", "tuned"]
     (tuned,) = vkbench.json(*large, *BRIEFLY, "--shader-stats").results
-    assert (tuned["note"], spills(tuned, gpu)) == ("as staged", [0])
+    assert (tuned["note"], spills(tuned, gpu)) == ("as looped", [0])
 
 
 @pytest.mark.parametrize("gpu", ["rdna2"], indirect=True)

@@ -21,9 +21,9 @@ Program tuned_idct(fake::Vulkan& vulkan) {
 TEST(TunedIdct, GivesWayToAShapeThatFitsInRegisters) {
   fake::Vulkan vulkan;
   vulkan.info().features = {"pipelineExecutableInfo"};
-  vulkan.report("idct_staged", {"Spill Count", std::uint64_t{0}});
-  EXPECT_EQ(tuned_idct(vulkan).note, "as staged");
-  vulkan.report("idct_staged", {"Max dispatch width", std::uint64_t{8}});
+  vulkan.report("idct_looped", {"Spill Count", std::uint64_t{0}});
+  EXPECT_EQ(tuned_idct(vulkan).note, "as looped");
+  vulkan.report("idct_looped", {"Max dispatch width", std::uint64_t{8}});
   vulkan.report("idct_pairs", {"Max dispatch width", std::uint64_t{16}});
   EXPECT_EQ(tuned_idct(vulkan).note, "as pairs");
   vulkan.report("idct_pairs", {"Spills", std::uint64_t{3}});

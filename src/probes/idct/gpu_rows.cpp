@@ -18,6 +18,7 @@ constexpr Shape pairs_shape{"pairs", &shaders::idct_pairs, 2};
 constexpr Shape stepwise_shape{"stepwise", &shaders::idct_stepwise, 2};
 constexpr Shape block_shape{"block", &shaders::idct_block, 1};
 constexpr Shape staged_shape{"staged", &shaders::idct_staged, 1, &shaders::idct_staged_dot};
+constexpr Shape looped_shape{"looped", &shaders::idct_looped, 2, &shaders::idct_looped_dot};
 constexpr Shape columns_shape{"columns", &shaders::idct_columns, 8};
 
 Dispatch dispatch_of(const Bench& bench, const Frame& frame, const Shape& shape,
@@ -46,12 +47,12 @@ const Shape& tuned_shape(const Bench& bench, const Frame& frame) {
   const auto suits = [&](const Shape& shape) {
     return bench.suits(dispatch_of(bench, frame, shape, {}, {}));
   };
-  // Whole blocks take fewer instructions, which pays once they fill a large GPU a few times over.
-  constexpr std::uint32_t blocks_to_fill = 400'000;
+  // Fewer invocations for a block take fewer instructions, which pays once they fill a large GPU.
+  constexpr std::uint32_t blocks_to_fill = 100'000;
   const bool underfilled = device.type == DeviceType::discrete && frame.blocks() < blocks_to_fill;
   if (underfilled && suits(columns_shape)) return columns_shape;
-  // Each of these takes fewer registers than the one before, and more instructions.
-  if (suits(staged_shape)) return staged_shape;
+  // The later ones hold less in registers, and are slower where all three fit.
+  if (suits(looped_shape)) return looped_shape;
   return suits(pairs_shape) ? pairs_shape : stepwise_shape;
 }
 
@@ -99,7 +100,8 @@ void add_idct_gpu_rows(std::vector<Case>& cases, const Frame& frame) {
                                        [=](Bench& bench) { prepare(bench, frame, more...); }));
   };
   add("lanes", idct_lanes);
-  for (const Shape& shape : {columns_shape, pairs_shape, stepwise_shape, block_shape, staged_shape})
+  for (const Shape& shape :
+       {columns_shape, pairs_shape, stepwise_shape, block_shape, staged_shape, looped_shape})
     add(shape.name, idct_shaped, shape);
   add("tuned", idct_tuned);
   add_transfer_row(cases, frame.make_case({}, Processor::gpu, {}),

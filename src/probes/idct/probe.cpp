@@ -11,7 +11,7 @@
 namespace vkbench::probes {
 namespace {
 
-constexpr std::uint64_t longest_side = 32768;
+constexpr std::uint64_t longest_side = 32768;  // idct_looped.comp relies on it
 
 /// Lists of widths and heights pair up, and a single value goes with each of the other's.
 std::vector<Frame> idct_frames(const Arguments& arguments) {
