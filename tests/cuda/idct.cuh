@@ -34,44 +34,47 @@ __device__ inline unsigned add_residuals(unsigned pixels, const unsigned* scaled
   return all;
 }
 
-/// Takes 128 blocks to each thread block.
+constexpr unsigned idct_threads = 128;
+
+/// Two threads for each block. Each transforms four rows, and then the columns of a word of pixels.
 template <unsigned blocks_per_row>
-__global__ void __launch_bounds__(128)
-    idct_add(const int4* __restrict__ coefficients, uint2* __restrict__ pixels) {
-  // A warp loads its 32 blocks in whole cache lines, and deals them out through shared memory.
-  __shared__ int4 tiles[4][32][9];
-  auto& tile = tiles[threadIdx.x / 32];
-  const unsigned lane = threadIdx.x % 32;
-  const unsigned block = blockIdx.x * 128 + threadIdx.x;
-  pixels += block + 7 * blocks_per_row * (block / blocks_per_row);
-  uint2 prediction[8];
-  unsigned x[8][8];
+__global__ void __launch_bounds__(idct_threads)
+    idct_add(const int4* __restrict__ coefficients, unsigned* __restrict__ pixels) {
+  __shared__ uint4 tile[8][idct_threads + 1];
+  constexpr unsigned stride = 2 * blocks_per_row;
+  const unsigned lane = threadIdx.x, place = blockIdx.x * idct_threads + lane;
+  coefficients += 4 * idct_threads * blockIdx.x + lane;
+  pixels += place + 7 * stride * (place / stride);
+  int4 rows[4];
+  unsigned prediction[8];
 #pragma unroll
-  for (int row = 0; row < 8; ++row) prediction[row] = pixels[row * blocks_per_row];
+  for (int load = 0; load < 4; ++load) rows[load] = coefficients[load * idct_threads];
 #pragma unroll
-  for (int load = 0; load < 8; ++load)
-    tile[4 * load + lane / 8][lane % 8] = coefficients[8 * (block - lane) + 32 * load + lane];
-  __syncwarp();
+  for (int row = 0; row < 8; ++row) prediction[row] = pixels[row * stride];
 #pragma unroll
-  for (int row = 0; row < 8; ++row) {
-    const int4 loaded = tile[lane][row];
-    const int pairs[] = {loaded.x, loaded.y, loaded.z, loaded.w};
+  for (int load = 0; load < 4; ++load) {
+    const int pairs[] = {rows[load].x, rows[load].y, rows[load].z, rows[load].w};
+    unsigned x[8];
 #pragma unroll
     for (int i = 0; i < 4; ++i)
-      x[row][2 * i] = static_cast<std::int16_t>(pairs[i]), x[row][2 * i + 1] = pairs[i] >> 16;
-    idct8(x[row], 0);
+      x[2 * i] = static_cast<std::int16_t>(pairs[i]), x[2 * i + 1] = pairs[i] >> 16;
+    idct8(x, 0);
+    const unsigned block = lane / 8 + load * idct_threads / 8;
+    tile[lane % 8][2 * block] = {x[0], x[1], x[2], x[3]};
+    tile[lane % 8][2 * block + 1] = {x[4], x[5], x[6], x[7]};
+  }
+  __syncthreads();
+  unsigned columns[4][8];
+#pragma unroll
+  for (int row = 0; row < 8; ++row) {
+    const auto [a, b, c, d] = tile[row][lane];
+    columns[0][row] = a, columns[1][row] = b, columns[2][row] = c, columns[3][row] = d;
   }
 #pragma unroll
-  for (int column = 0; column < 8; ++column) {
-    unsigned line[8];
+  for (auto& column : columns) idct8(column, 16);
 #pragma unroll
-    for (int row = 0; row < 8; ++row) line[row] = x[row][column];
-    idct8(line, 16);
-#pragma unroll
-    for (int row = 0; row < 8; ++row) x[row][column] = line[row];
+  for (int row = 0; row < 8; ++row) {
+    const unsigned scaled[] = {columns[0][row], columns[1][row], columns[2][row], columns[3][row]};
+    pixels[row * stride] = add_residuals(prediction[row], scaled);
   }
-#pragma unroll
-  for (int row = 0; row < 8; ++row)
-    pixels[row * blocks_per_row] = {add_residuals(prediction[row].x, x[row]),
-                                    add_residuals(prediction[row].y, x[row] + 4)};
 }
