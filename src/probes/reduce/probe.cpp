@@ -77,8 +77,8 @@ void sum_subgroup(Bench& bench, const Sum& sum) {
 void sum_tuned(Bench& bench, const Sum& sum) {
   const DeviceInfo& device = bench.device();
   // Each workgroup ends with an atomic on one address, so it takes 64 KiB where it can. A small
-  // array is cut finer, or it would leave half of a large GPU idle.
-  const bool underfilled = device.type == DeviceType::discrete && sum.values.size <= 4 * MiB;
+  // array is cut finer, or it would leave most of a large GPU idle.
+  const bool underfilled = device.type == DeviceType::discrete && sum.values.size < 4 * MiB;
   const std::uint32_t quads = underfilled ? 2048 : 4096;
   const std::uint32_t loads = std::clamp(quads / sum.workgroup_size, 4U, 16U);
 
