@@ -18,6 +18,11 @@ foreach(folder core spirv program gpu analysis harness worker vp9 probes manifes
   add_subdirectory(src/${folder})
 endforeach()
 
+# No timed span, and no loop over a buffer, runs in these. It takes a quarter off their build.
+foreach(folder spirv worker tune report cli)
+  target_compile_options(vkbench_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
 add_executable(vkbench src/main.cpp)
 target_link_libraries(vkbench PRIVATE vkbench_cli)
 

@@ -2,9 +2,6 @@ find_program(GLSLANG NAMES glslang glslangValidator REQUIRED)
 execute_process(COMMAND ${GLSLANG} --version OUTPUT_VARIABLE glslang_version)
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" glslang_version "${glslang_version}")
 
-# All that must exist before clang-tidy can read the sources.
-add_custom_target(generated_sources)
-
 # Compiles GLSL and embeds it as the library `target`, whose header <target>.hpp declares one
 # vkbench::shaders::NAME for each entry. An entry is NAME, for NAME.comp in the current folder, or
 # NAME=FILE:DEFINE[:DEFINE...] for one of several builds of FILE.comp. The entries after
@@ -47,5 +44,4 @@ function(vkbench_shaders target)
     "#include \"${target}.hpp\"\nnamespace vkbench::shaders {\n${definitions}}\n")
   add_library(vkbench_${target} STATIC ${out}/${target}.cpp ${compiled})
   target_include_directories(vkbench_${target} PUBLIC ${PROJECT_SOURCE_DIR}/include ${out})
-  add_dependencies(generated_sources vkbench_${target})
 endfunction()

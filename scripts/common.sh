@@ -64,10 +64,10 @@ build_jobs() {
     jobs = int($2 / 900000); print (jobs < 1 ? 1 : jobs > cores ? cores : jobs) }' /proc/meminfo
 }
 
-# build FOLDER TARGET [CMAKE_OPTION...]
-build() {
-  local folder=$1 target=$2 generator=()
-  shift 2
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+  local folder=$1 generator=()
+  shift
   if [[ ! -f $folder/CMakeCache.txt ]]; then
     require_new_enough
     generator=(-G Ninja)
@@ -75,8 +75,12 @@ build() {
   if (($#)) || [[ ! -f $folder/build.ninja && ! -f $folder/Makefile ]]; then
     cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >&2
   fi
-  cmake --build "$folder" --target "$target" \
-    --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(build_jobs)}" >&2
+}
+
+# build FOLDER TARGET [CMAKE_OPTION...]
+build() {
+  configure "$1" "${@:3}"
+  cmake --build "$1" --target "$2" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(build_jobs)}" >&2
 }
 
 # prepare_sanitized_tests FOLDER [CMAKE_OPTION...]

@@ -28,6 +28,11 @@ if(VKBENCH_SANITIZE)
   foreach(folder core cpu harness probes vp9)
     target_compile_options(vkbench_${folder} PRIVATE -Og)
   endforeach()
+  # Calling each check, in place of a copy of it, takes a sixth off the build of the rest.
+  foreach(folder analysis cli gpu manifest program report spirv tune worker)
+    target_compile_options(vkbench_${folder} PRIVATE
+      $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
+  endforeach()
   # Watching the scope of each vector temporary would make this file take a minute to compile.
   set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/probes/geometry/cpu/geometry.cpp
     TARGET_DIRECTORY vkbench_cpu APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)

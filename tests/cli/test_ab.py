@@ -46,6 +46,7 @@ def test_the_slower_side_is_told_and_gated(vkbench: Vkbench, new_is_slower: bool
     assert done.json["validation_errors"] == 0
 
 
+@pytest.mark.repeat
 def test_too_few_pairs_settle_nothing(vkbench: Vkbench) -> None:
     manifest = plain_copy(vkbench)
     slow = other_side(vkbench, slowed_by(20_000), MANIFEST + PLAIN)
@@ -85,6 +86,7 @@ def test_the_old_shader_is_the_reference(vkbench: Vkbench, files: list[str], cod
     assert done.variants["new"]["status"] == ("mismatch" if code else "ok")
 
 
+@pytest.mark.repeat
 def test_a_copy_elsewhere_finds_the_originals_includes(vkbench: Vkbench) -> None:
     copy = shutil.copy(ROOT / "examples/matmul/matmul.comp", vkbench.folder)
     done = vkbench("ab", copy, ROOT / "examples/matmul/matmul.toml", "--set", "TILE=4", "-V")
@@ -100,6 +102,7 @@ layout(push_constant) uniform Push { float p; };"""
     assert done.code == 0 and len(done.results) == 4, done.err
 
 
+@pytest.mark.repeat
 def test_each_size_and_setting_has_its_line(vkbench: Vkbench) -> None:
     sized = MANIFEST.replace("100", '"n"') + "[sizes]\nn = [100, 200]\n" + PLAIN
     old = project(vkbench, COPY, sized)

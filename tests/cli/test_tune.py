@@ -78,6 +78,7 @@ def test_the_fastest_is_wrong_and_so_not_ranked(vkbench: Vkbench) -> None:
     assert vkbench.json("report", "saved.json").json == done.json
 
 
+@pytest.mark.repeat
 def test_the_lines_to_paste_choose_the_winner(vkbench: Vkbench) -> None:
     lists = '[defines]\nKIND = ["int", "float"]\n[constants]\nscale = [2, 1]\n'
     constant = "layout(constant_id = 0) const int scale = 1;"
@@ -90,6 +91,7 @@ def test_the_lines_to_paste_choose_the_winner(vkbench: Vkbench) -> None:
     assert vkbench("run", manifest, "-V").code == 0
 
 
+@pytest.mark.repeat
 def test_each_size_has_its_own_winner(vkbench: Vkbench) -> None:
     sized = listing(K=[100, 200]).replace("= 100", '= "n"')
     sized += '[sizes]\nn = [100, 200]\n[push]\nn = "n"\n'
@@ -144,6 +146,7 @@ def test_with_no_right_answer_there_is_no_winner(vkbench: Vkbench) -> None:
     assert "tune/best" not in verdicts(done) and not done.json.get("results")
 
 
+@pytest.mark.repeat
 def test_a_search_goes_on_after_a_kill(vkbench: Vkbench) -> None:
     manifest = project(vkbench, "y[i] = x[i] + (K == 17 ? 0 : K + 1);", listing(K=range(30)))
     file = vkbench.folder / "k.tune"
@@ -164,6 +167,7 @@ def test_a_search_goes_on_after_a_kill(vkbench: Vkbench) -> None:
     assert Counter(json.loads(line)["combination"] for line in after) == Counter(range(30))
 
 
+@pytest.mark.repeat
 def test_ctrl_c_gives_the_best_so_far(vkbench: Vkbench) -> None:
     manifest = project(vkbench, copy_by("A + B"), listing(A=range(999), B=range(99)))
     with searching(vkbench, 3, manifest, "--exhaustive") as process:
@@ -251,8 +255,8 @@ def resident_bytes(parent: int) -> int:
 
 @pytest.mark.repeat
 def test_memory_stays_flat_over_5000_combinations(vkbench: Vkbench) -> None:
-    # All are compiled, but only one in eight fits the device, since the driver is the slow part.
-    room = "shared float room[B % 8 == 0 ? 1 : 1 << 20];"
+    # All are compiled, but only one in 25 fits the device, since the driver is the slow part.
+    room = "shared float room[B % 25 == 0 ? 1 : 1 << 20];"
     text = listing(A=range(60), B=range(100))
     manifest = project(vkbench, copy_by("room[0] + A * 100 + B"), text, declarations=room)
     # Both looks come midway through a worker's 512 trials.

@@ -81,6 +81,7 @@ def test_variants_add_up(vkbench: Vkbench) -> None:
     assert list(done.variants) == ["fence", "poll", "batched"]
 
 
+@pytest.mark.repeat
 def test_a_sweep_may_repeat_one_side(vkbench: Vkbench) -> None:
     done = vkbench.json("idct", "-V", "--variant", "tuned", "-w", "8,8,16,8", "--height", "8,16,8,8")
     assert [result["label"] for result in done.results] == [

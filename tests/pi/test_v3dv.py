@@ -66,6 +66,9 @@ def test_tuned_idct_suits_the_qpus(vkbench: Vkbench, board: Board) -> None:
     assert statistics["Spill Size"] == 0
 
 
+@pytest.mark.parametrize(
+    "board", ["pi5", pytest.param("pi4", marks=pytest.mark.repeat)], indirect=True
+)
 @pytest.mark.parametrize("probe", ["scan", "sort", "sort --pairs"])
 @pytest.mark.parametrize("count", ["70001", "2^20"])  # Whole tiles compile to other code
 def test_scan_and_sort_compile_without_spilling(
