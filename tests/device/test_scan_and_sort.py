@@ -30,6 +30,7 @@ def test_scan_at_awkward_counts(at_each_subgroup_size: Passing) -> None:
     assert gpu_statuses(done) == ["ok"] * 6
 
 
+@pytest.mark.heavy
 def test_scan_adds_up_the_tiles_that_never_post(at_each_subgroup_size: Passing) -> None:
     stalled = ["--variant", "tuned", "--count", 200002, "--stall", "2,37"]
     done = at_each_subgroup_size("scan", *BRIEFLY, *stalled)
@@ -108,10 +109,12 @@ def test_sort_of_one_key_and_of_bands_of_several_tiles(vkbench: Vkbench) -> None
 
 
 @pytest.mark.repeat
-@pytest.mark.parametrize("team", [8, 16])
-def test_the_tile_of_the_largest_sorts_of_pairs(vkbench: Vkbench, team: int) -> None:
-    """One pass over one such tile, since the probe takes it only past lavapipe's largest buffer."""
-    size, keys_each = 24 * team, 12
+@pytest.mark.parametrize("teams, keys_each, late", [(24, 12, "true"), (12, 32, "false")])
+def test_the_tiles_of_large_sorts_of_pairs(
+    vkbench: Vkbench, teams: int, keys_each: int, late: str
+) -> None:
+    """One pass over one tile, since the probe takes such shapes only for sorts too large for here."""
+    size = 16 * teams
     device = vkbench.passing("sort", *BRIEFLY, "--count", 1, "--variant", "tuned").json["device"]
     if size > device["limits"]["workgroup_invocations"]:
         pytest.skip("the probe takes this tile only where its workgroup is allowed")
@@ -134,10 +137,10 @@ def test_the_tile_of_the_largest_sorts_of_pairs(vkbench: Vkbench, team: int) -> 
         push = {{ shift = 0 }}
         [constants]
         local_size_x = {size}
-        TEAM = {team}
+        TEAM = 16
         KEYS = {keys_each}
         COUNT = {len(keys)}
-        LATE_VALUES = true
+        LATE_VALUES = {late}
     """
     for name, words in files.items():
         (vkbench.folder / name).write_bytes(packed(words))
@@ -147,6 +150,7 @@ def test_the_tile_of_the_largest_sorts_of_pairs(vkbench: Vkbench, team: int) -> 
 
 
 @pytest.mark.heavy
+@pytest.mark.repeat
 def test_sort_of_a_file_is_stable(vkbench: Vkbench) -> None:
     # The highest key is also what fills out the last tile.
     keys = random.Random(2).choices([0, 1, 255, 256, 2**31, 2**32 - 256, 2**32 - 1], k=5003)
