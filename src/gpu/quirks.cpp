@@ -23,6 +23,7 @@ program::Quirks quirks_of_driver(const PhysicalDevice& physical) {
                   "Intel's driver hides them unless the kernel lets you read them; run `sudo "
                   "sysctl dev.i915.perf_stream_paranoid=0`, or with the xe kernel driver `sudo "
                   "sysctl dev.xe.observation_paranoid=0`"};
+    case VK_DRIVER_ID_NVIDIA_PROPRIETARY: return {.silent_on_spills = true};
     default: return {};
   }
 }

@@ -10,6 +10,7 @@ struct Quirks {
   bool stamps_pass_copies = false;    ///< A timestamp waits for a copy only after a barrier
   bool costly_events = false;         ///< Polling one would be slower than polling a fence
   bool shared_memory_in_ram = false;  ///< A recorded dispatch holds that of all its workgroups
+  bool silent_on_spills = false;      ///< So compiling a shader to ask would only cost time
   std::string known_faults{};         ///< Of this version, with the remedy
   std::string why_no_counters =
       "this driver lacks VK_KHR_performance_query; use its vendor's profiler";

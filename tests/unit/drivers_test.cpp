@@ -30,6 +30,16 @@ TEST(TunedIdct, GivesWayToAShapeThatFitsInRegisters) {
   EXPECT_EQ(tuned_idct(vulkan).note, "as stepwise");
 }
 
+TEST(TunedIdct, DoesNotAskADriverThatNeverTellsOfSpills) {
+  fake::Vulkan vulkan;
+  vulkan.info().features = {"pipelineExecutableInfo"};
+  auto abilities = std::make_shared<Abilities>();
+  abilities->quirks.silent_on_spills = true;
+  vulkan.info().abilities = abilities;
+  vulkan.report("idct_looped", {"Spills", std::uint64_t{3}});
+  EXPECT_EQ(tuned_idct(vulkan).note, "as looped");
+}
+
 TEST(Footprint, CountsSharedMemoryThatIsKeptInRam) {
   fake::Vulkan vulkan;
   const Program program = tuned_idct(vulkan);
@@ -38,8 +48,8 @@ TEST(Footprint, CountsSharedMemoryThatIsKeptInRam) {
   auto abilities = std::make_shared<Abilities>();
   abilities->quirks.shared_memory_in_ram = true;
   device.abilities = abilities;
-  constexpr std::uint64_t groups = 1920 * 1088 / 64 / 128;
-  constexpr std::uint64_t shared_bytes = 4608;
+  constexpr std::uint64_t groups = 1920 * 1088 / 64 / 64;
+  constexpr std::uint64_t shared_bytes = 8320;
   EXPECT_EQ(footprint(program, device) - usual, 2 * groups * shared_bytes);
 }
 

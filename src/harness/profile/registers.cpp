@@ -1,5 +1,6 @@
 #include "harness/profile/registers.hpp"
 
+#include "program/abilities.hpp"
 #include "program/features.hpp"
 
 namespace vkbench::harness {
@@ -23,6 +24,7 @@ bool shows_lack_of_registers(const ShaderStat& stat) {
 
 bool fits_in_registers(gpu::Device& device, const program::Pipeline& pipeline) {
   return !has(device.info(), program::Feature::pipelineExecutableInfo) ||
+         program::quirks_of(device.info()).silent_on_spills ||
          std::ranges::none_of(device.shader_stats(pipeline), shows_lack_of_registers);
 }
 
