@@ -72,7 +72,7 @@ def test_tuned_idct_suits_the_qpus(vkbench: Vkbench, board: Board) -> None:
 
 
 @pytest.mark.parametrize(
-    "board", ["pi5", pytest.param("pi4", marks=pytest.mark.repeat)], indirect=True
+    "board", ["pi5", pytest.param("pi4", marks=pytest.mark.heavy)], indirect=True
 )
 @pytest.mark.parametrize("probe", ["scan", "sort", "sort --pairs"])
 @pytest.mark.parametrize("count", ["70001", "2^20"])  # Whole tiles compile to other code
