@@ -10,7 +10,7 @@
 namespace vkbench {
 
 /// Code that is not ours, and so may crash or never return.
-enum class Outsider : std::uint8_t { none, shader_compiler, driver };
+enum class Outsider : std::uint8_t { none, shader_compiler, driver_compiler, driver };
 
 /// What a thread of a worker process is doing. The parent sees the same memory, even once the
 /// worker is dead.

@@ -40,6 +40,21 @@ vk::raii::CommandBuffer Context::begin_commands() const {
   return std::move(one.front());
 }
 
+Completion Context::run(vk::CommandBuffer commands, const EndEvent& end, Wait wait) {
+  end.reset();
+  Completion completion = wait == Wait::fence        ? run_and_wait(commands)
+                          : wait == Wait::queue_idle ? run_and_idle(commands)
+                                                     : run_and_poll(commands, end);
+  if (end.is_unset()) ++dropped_submissions_;
+  return completion;
+}
+
+void Context::run_to_compile(vk::CommandBuffer commands) {
+  device_.resetFences(*fence_);
+  queue_.submit(submit_info(commands), *fence_);
+  static_cast<void>(device_.waitForFences(*fence_, VK_TRUE, UINT64_MAX));
+}
+
 Completion Context::run_and_wait(vk::CommandBuffer commands, const void* submit_chain) {
   const vk::SubmitInfo submit = submit_info(commands).setPNext(submit_chain);
   host_sees_all_writes_ = false;
@@ -67,17 +82,16 @@ Completion Context::run_and_idle(vk::CommandBuffer commands) {
   return *completion;
 }
 
-Completion Context::run_and_poll(vk::CommandBuffer commands, const vk::raii::Event* event) {
+Completion Context::run_and_poll(vk::CommandBuffer commands, const EndEvent& end) {
   // Only the fence can tell of work that ended without setting the event, so it is asked too.
   constexpr std::chrono::milliseconds between_fence_checks(2);
   const vk::SubmitInfo submit = submit_info(commands);
   host_sees_all_writes_ = false;
   device_.resetFences(*fence_);
-  if (event != nullptr) event->reset();
   const auto submitted = HostClock::now();
   queue_.submit(submit, *fence_);
-  if (event == nullptr) spin_on_fence(submitted);
-  for (auto checked = submitted; event != nullptr && event->getStatus() != vk::Result::eEventSet;) {
+  if (!end.exists()) spin_on_fence(submitted);
+  for (auto checked = submitted; end.is_unset();) {
     const auto now = HostClock::now();
     if (now - checked < between_fence_checks) continue;
     if (fence_.getStatus() == vk::Result::eSuccess) break;

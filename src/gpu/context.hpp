@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/activity.hpp"
+#include "gpu/end_event.hpp"
 #include "gpu/gpu.hpp"
 #include "gpu/physical_device.hpp"
 #include "gpu/watchdog.hpp"
@@ -49,17 +50,23 @@ class Context : public std::enable_shared_from_this<Context> {
 
   vk::raii::CommandBuffer begin_commands() const;
 
-  // Each submits `commands`, and returns once they may be submitted again.
+  /// Submits `commands`, which must end by setting `end`, and returns once they may be submitted
+  /// again.
+  Completion run(vk::CommandBuffer commands, const EndEvent& end, Wait wait = Wait::fence);
+  /// The same with a fence, for commands that set no event.
   Completion run_and_wait(vk::CommandBuffer commands, const void* submit_chain = nullptr);
-  Completion run_and_idle(vk::CommandBuffer commands);
-  /// Spins on `event`, which `commands` must end by setting, or on the fence if it is null.
-  Completion run_and_poll(vk::CommandBuffer commands, const vk::raii::Event* event);
+  /// For commands that only make the driver compile. The worker's parent bounds the wait.
+  void run_to_compile(vk::CommandBuffer commands);
+  /// See Device::dropped_submissions.
+  std::uint64_t dropped_submissions() const { return dropped_submissions_; }
 
   /// Call it once a submission that ends with `record_host_barrier` is complete.
   void note_host_barrier() { host_sees_all_writes_ = true; }
   bool host_sees_all_writes() const { return host_sees_all_writes_; }
 
  private:
+  Completion run_and_idle(vk::CommandBuffer commands);
+  Completion run_and_poll(vk::CommandBuffer commands, const EndEvent& end);
   void spin_on_fence(std::chrono::steady_clock::time_point since);
   [[noreturn]] void time_out();
 
@@ -71,6 +78,7 @@ class Context : public std::enable_shared_from_this<Context> {
   vk::raii::Fence fence_;
   std::optional<Watchdog> watchdog_;
   bool host_sees_all_writes_ = true;
+  std::uint64_t dropped_submissions_ = 0;
   std::string failure_;
   std::shared_ptr<Context> immortal_;
 };

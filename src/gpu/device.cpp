@@ -41,6 +41,8 @@ class VulkanDevice final : public Device {
     });
   }
 
+  std::uint64_t dropped_submissions() const override { return context_->dropped_submissions(); }
+
   CounterReadings read_counters(std::span<const std::uint32_t> counters,
                                 std::span<const program::Steps> submissions, Resources resources,
                                 const std::function<void()>& before_pass) override {
@@ -58,8 +60,24 @@ class VulkanDevice final : public Device {
     }
   }
 
+  void finish_compiling(std::span<const program::Step> steps, Resources resources) override {
+    if (!program::quirks_of(info()).compiles_on_dispatch) return;
+    for (program::Step step : steps) {
+      auto* dispatch = std::get_if<program::Dispatch>(&step.command);
+      if (dispatch == nullptr) continue;
+      dispatch->groups = 0;
+      context_->guarded("recording commands", [&] {
+        Encoder encoder(*context_, pipelines_, {&step, 1}, resources);
+        encoder.encode(step);
+        encoder.commands().end();
+        const Watched watched = watch_driver_compiling(*dispatch->pipeline);
+        context_->run_to_compile(*encoder.commands());
+      });
+    }
+  }
+
   std::vector<ShaderStat> shader_stats(const program::Pipeline& pipeline) override {
-    return context_->guarded("compiling a shader for its statistics",
+    return context_->guarded("reading a shader's statistics",
                              [&] { return compile_for_statistics(*context_, pipeline); });
   }
 

@@ -100,12 +100,13 @@ void Encoder::write_descriptor(vk::WriteDescriptorSet write,
 }
 
 void Encoder::launch(const program::Dispatch& dispatch) const {
+  if (dispatch.groups == 0) return commands_.dispatch(0, 0, 0);
   const std::uint64_t end = dispatch.first_group + dispatch.groups;
   const Extent& grid = dispatch.grid;
   const std::uint64_t row = grid[0];
   const std::uint64_t plane = row * grid[1];
   // Only a whole dispatch can take its grid from the device.
-  if (dispatch.indirect && dispatch.groups == plane * grid[2]) {
+  if (dispatch.indirect && dispatch.groups == dispatch.groups_in_grid()) {
     const vk::DescriptorBufferInfo place = locate(*dispatch.indirect);
     return commands_.dispatchIndirect(place.buffer, place.offset);
   }

@@ -24,6 +24,10 @@ struct DeviceLost : DeviceError {
   bool hung;
 };
 
+inline constexpr const char* dropped_work_text =
+    "the device reported work as complete without running it; see the kernel log (dmesg) for a GPU "
+    "reset, or try another driver";
+
 /// What the resource indices in steps stand for, each from Device::allocate.
 using Resources = std::span<const std::shared_ptr<Storage>>;
 
@@ -67,6 +71,9 @@ class Device {
   virtual std::uint64_t address_of(const Storage& buffer) const = 0;
   virtual std::shared_ptr<Recording> record(std::span<const program::Step> steps,
                                             Resources resources, RecordingMode mode) = 0;
+  /// How many submissions the device has reported as complete without running them. Nothing that
+  /// was written, read or timed while this rose can be trusted.
+  virtual std::uint64_t dropped_submissions() const = 0;
 
   /// Runs `submissions` once for each pass that the counters need, calling `before_pass` first.
   /// Throws Unsupported if the profiling lock cannot be had.
@@ -77,6 +84,9 @@ class Device {
   /// So that recording need not wait for the driver's compiler. Any thread may call it, at any
   /// time.
   virtual void compile_ahead(const program::Pipeline& pipeline) = 0;
+  /// Has the driver finish compiling the shaders of `steps`, so that no time-out for running them
+  /// has to cover that. No workgroup runs.
+  virtual void finish_compiling(std::span<const program::Step> steps, Resources resources) = 0;
   /// Needs the feature pipelineExecutableInfo.
   virtual std::vector<ShaderStat> shader_stats(const program::Pipeline& pipeline) = 0;
 };

@@ -172,8 +172,7 @@ void HostTransfers::make_ready(vk::Image image, const vk::ImageSubresourceRange&
         vk::ImageMemoryBarrier({}, vk::AccessFlagBits::eTransferWrite, vk::ImageLayout::eUndefined,
                                vk::ImageLayout::eGeneral, VK_QUEUE_FAMILY_IGNORED,
                                VK_QUEUE_FAMILY_IGNORED, image, range));
-    commands_.end();
-    context_->run_and_wait(*commands_);
+    run_commands();
   });
 }
 
@@ -181,9 +180,14 @@ void HostTransfers::transfer(vk::Buffer from, vk::Buffer to, const vk::BufferCop
   commands_ = context_->begin_commands();
   if (region.size > 0) commands_.copyBuffer(from, to, region);
   record_host_barrier(commands_);
-  commands_.end();
-  context_->run_and_wait(*commands_);
+  run_commands();
   context_->note_host_barrier();
+}
+
+void HostTransfers::run_commands() {
+  end_.record(commands_);
+  commands_.end();
+  context_->run(*commands_, end_);
 }
 
 DeviceStorage::DeviceStorage(Context& context, std::shared_ptr<HostTransfers> transfers,

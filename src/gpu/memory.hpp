@@ -48,7 +48,8 @@ class Allocation {
 /// slower than the link to a GPU.
 class HostTransfers {
  public:
-  explicit HostTransfers(Context& context) : context_(&context) {}
+  explicit HostTransfers(Context& context)
+      : context_(&context), end_(context.device(), context.physical().info()) {}
 
   void write(const Allocation& to, std::uint64_t offset, std::span<const std::byte> bytes);
   void read(const Allocation& from, std::uint64_t offset, std::span<std::byte> bytes);
@@ -62,8 +63,10 @@ class HostTransfers {
   void with_staging(Body body);
   /// Makes all earlier writes, and those of the copy if there is one, visible to the host.
   void transfer(vk::Buffer from = {}, vk::Buffer to = {}, const vk::BufferCopy& region = {});
+  void run_commands();
 
   Context* context_;
+  EndEvent end_;
   std::mutex driver_turn_;
   std::deque<Allocation> staging_;
   std::vector<const Allocation*> idle_staging_;

@@ -32,8 +32,13 @@ vk::DescriptorType descriptor_type(program::DescriptorType type) {
   return static_cast<vk::DescriptorType>(type);
 }
 
+Watched watch_driver_compiling(const program::Pipeline& pipeline) {
+  return {Outsider::driver_compiler, "the driver compiled " + pipeline.name};
+}
+
 CompiledPipeline::CompiledPipeline(const Context& context, const program::Pipeline& source,
                                    vk::PipelineCreateFlags flags) {
+  const Watched watched = watch_driver_compiling(source);
   const vk::raii::Device& device = context.device();
   const program::PipelineKey& key = source.key;
   constexpr auto compute = vk::ShaderStageFlagBits::eCompute;
@@ -84,7 +89,6 @@ std::shared_ptr<const CompiledPipeline> Pipelines::get(const program::Pipeline& 
       known != compiled_.end() && !known->second.is_stale())
     return known->second.compiled;
   lock.unlock();
-  const Watched watched(Outsider::driver, "the driver compiled " + pipeline.name);
   Entry entry{std::make_shared<CompiledPipeline>(*context_, pipeline), std::nullopt};
   if (pipeline.owner) entry.code_owner = pipeline.owner;
   lock.lock();

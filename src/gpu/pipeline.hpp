@@ -10,6 +10,8 @@ namespace vkbench::gpu {
 
 vk::DescriptorType descriptor_type(program::DescriptorType type);
 
+Watched watch_driver_compiling(const program::Pipeline& pipeline);
+
 class CompiledPipeline {
  public:
   CompiledPipeline(const Context& context, const program::Pipeline& source,

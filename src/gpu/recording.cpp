@@ -10,18 +10,19 @@ namespace vkbench::gpu {
 VulkanRecording::VulkanRecording(Context& context, std::shared_ptr<Pipelines> pipelines,
                                  std::span<const program::Step> steps, Resources resources,
                                  RecordingMode mode)
-    : context_(&context), mode_(mode), encoder_(context, std::move(pipelines), steps, resources) {
+    : context_(&context), mode_(mode), end_(context.device(), context.physical().info()), encoder_(context, std::move(pipelines), steps, resources) {
   if (mode.timestamps)
     encode_with_timestamps(steps);
   else
     for (const program::Step& step : steps) encoder_.encode(step);
-  if (mode.wait == Wait::poll && !program::quirks_of(context.physical().info()).costly_events)
-    finished_ = context.device().createEvent({});
   // An event makes nothing visible by itself, and waits only for the stages that it names.
   if (mode.for_host)
     record_host_barrier(encoder_.commands(),
-                        *finished_ ? encoder_.stages() : vk::PipelineStageFlags());
-  if (*finished_) encoder_.commands().setEvent(*finished_, encoder_.stages());
+                        polls_event() ? encoder_.stages() : vk::PipelineStageFlags());
+  if (polls_event())
+    end_.record(encoder_.commands(), encoder_.stages());
+  else
+    end_.record(encoder_.commands());
   encoder_.commands().end();
 }
 
@@ -55,16 +56,9 @@ void VulkanRecording::encode_with_timestamps(std::span<const program::Step> step
   write_stamp();
 }
 
-Completion VulkanRecording::submit() {
-  const vk::CommandBuffer commands = *encoder_.commands();
-  if (mode_.wait == Wait::fence) return context_->run_and_wait(commands);
-  if (mode_.wait == Wait::queue_idle) return context_->run_and_idle(commands);
-  return context_->run_and_poll(commands, *finished_ ? &finished_ : nullptr);
-}
-
 Completion VulkanRecording::run() {
   return context_->guarded("running work on the device", [&] {
-    Completion completion = submit();
+    Completion completion = context_->run(*encoder_.commands(), end_, mode_.wait);
     if (mode_.for_host) context_->note_host_barrier();
     if (stamp_count_ == 0) return completion;
     constexpr std::size_t stride = sizeof(std::uint64_t);
@@ -78,7 +72,7 @@ Completion VulkanRecording::run() {
 std::string VulkanRecording::wait_name() const {
   if (mode_.wait == Wait::fence) return fence_wait_name;
   if (mode_.wait == Wait::queue_idle) return queue_idle_wait_name;
-  return *finished_ ? "polled event" : "polled fence";
+  return polls_event() ? "polled event" : "polled fence";
 }
 
 }  // namespace vkbench::gpu

@@ -13,12 +13,12 @@ class VulkanRecording final : public Recording {
   std::string wait_name() const override;
 
  private:
+  bool polls_event() const { return mode_.wait == Wait::poll && end_.exists(); }
   void encode_with_timestamps(std::span<const program::Step> steps);
-  Completion submit();
 
   Context* context_;
   RecordingMode mode_;
-  vk::raii::Event finished_{nullptr};
+  EndEvent end_;
   vk::raii::QueryPool stamps_{nullptr};
   std::uint32_t stamp_count_ = 0;
   Encoder encoder_;

@@ -81,8 +81,9 @@ void CaseRun::plan() {
 template <class Body>
 void CaseRun::attempt(Body body) {
   const std::uint64_t errors_before = context_->machine.vulkan->validation().errors;
+  const std::uint64_t dropped_before = context_->device->dropped_submissions();
   try {
-    context_->shared.mend_inputs();
+    context_->shared.mend();
     body();
   } catch (const Unsupported& reason) {
     fail(Status::skipped, reason.what());
@@ -101,6 +102,12 @@ void CaseRun::attempt(Body body) {
   }
   if (context_->machine.vulkan->validation().errors > errors_before)
     fail(Status::error, "the validation layer reported an error; see the warnings");
+  if (context_->device->dropped_submissions() > dropped_before) {
+    met_dropped_work_ = true;
+    context_->shared.distrust_all();
+  }
+  // A case that is to go on does so, since the checks to come may show what went wrong.
+  if (!result_.passed() || !running_) fail_if_work_was_dropped();
   if (!result_.passed()) running_.reset();
   if (!result_.passed() && checking_ == Checking::on_device) context_->shared.distrust_inputs();
 }
@@ -113,6 +120,19 @@ void CaseRun::fail(Status status, const std::string& reason) {
   if (result_.failed()) return;  // The first failure is the one to tell of
   result_.status = status;
   result_.reason = on_one_line(reason);
+}
+
+/// Whatever else went wrong may only follow from it, so the reason always tells of it.
+void CaseRun::fail_if_work_was_dropped() {
+  if (!std::exchange(met_dropped_work_, false)) return;
+  running_.reset();
+  usage_error_ = false;
+  if (result_.status == Status::mismatch) {
+    result_.reason += fmt::format(". Meanwhile {}", gpu::dropped_work_text);
+    return;
+  }
+  fail(Status::error, "");
+  result_.reason = gpu::dropped_work_text;
 }
 
 void CaseRun::lower() {
@@ -188,6 +208,7 @@ void CaseRun::verify(const CaseRun* lender) {
     if (context_->settings.verify_only) return running_.reset();
     running_->timer.emplace(*context_, definition_->timing, *program_, *running_->job,
                             running_->recordings, in_turns_);
+    if (!in_turns_) spoil_device_outputs();
   });
 }
 
@@ -265,6 +286,11 @@ void CaseRun::profile(const program::DeviceWork& work) {
   counters_.read(job, result_);
 }
 
+/// So that the next look at the outputs sees the work of timed runs, and of no checked one.
+void CaseRun::spoil_device_outputs() {
+  if (result_.on == Processor::gpu) running_->verifier->spoil_outputs();
+}
+
 void CaseRun::take_round(bool is_alone) {
   attempt([&] {
     if (result_.on == Processor::gpu) context_->governor.heat();
@@ -274,8 +300,9 @@ void CaseRun::take_round(bool is_alone) {
     with_background(running_->background(), [&] { timer.take_round(); });
     // A rival is about to overwrite what a turn has left, and would be blamed for any damage.
     const bool is_last = in_turns_ || !timer.wants_round();
-    if (verifier.wants_leftovers(is_last) && verifier.check_leftovers() && !is_last && is_alone)
-      timer.warm_again();
+    if (!verifier.wants_leftovers(is_last) || !verifier.check_leftovers() || is_last) return;
+    spoil_device_outputs();
+    if (is_alone) timer.warm_again();
   });
 }
 
@@ -286,6 +313,7 @@ void CaseRun::finish(double host_load) {
       if (measurement && passes_after_timing()) publish(*running_->timer, *std::move(measurement));
     });
   }
+  fail_if_work_was_dropped();
   if (const std::optional<Check>& check = result_.check;
       result_.passed() && check && check->tolerance_used)
     result_.note = margin_text(check->tolerance, *check->tolerance_used) +

@@ -72,12 +72,14 @@ class CaseRun {
   template <class Body>
   void attempt(Body body);
   void fail(Status status, const std::string& reason);
+  void fail_if_work_was_dropped();
 
   void lower();
   void start(const program::Program& program, const CaseRun* lender);
   void note_caveats(const program::Program& program);
   bool passes_verification();
   bool passes_after_timing();
+  void spoil_device_outputs();
   std::vector<Data> shared_data() const;
   void profile(const program::DeviceWork& work);
   void publish(const CaseTimer& timer, Measurement measurement);
@@ -89,6 +91,7 @@ class CaseRun {
   std::optional<program::Program> beside_;
   Checking checking_ = Checking::on_host;
   bool usage_error_ = false;
+  bool met_dropped_work_ = false;
   Loss loss_ = Loss::none;
   std::unique_ptr<Running> running_;
   std::vector<Data::Content>

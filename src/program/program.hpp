@@ -26,6 +26,8 @@ struct Dispatch {
   std::vector<AddressSlot> push_addresses{};
   /// Where the device reads the grid from. Rehearsal fills in the grid above, for cutting.
   std::optional<BufferRange> indirect{};
+
+  std::uint64_t groups_in_grid() const { return grid[0] * grid[1] * grid[2]; }
 };
 
 struct Copy {

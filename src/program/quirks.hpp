@@ -11,6 +11,7 @@ struct Quirks {
   bool costly_events = false;         ///< Polling one would be slower than polling a fence
   bool shared_memory_in_ram = false;  ///< A recorded dispatch holds that of all its workgroups
   bool silent_on_spills = false;      ///< So compiling a shader to ask would only cost time
+  bool compiles_on_dispatch = false;  ///< It makes machine code inside the first submission
   std::string known_faults{};         ///< Of this version, with the remedy
   std::string why_no_counters =
       "this driver lacks VK_KHR_performance_query; use its vendor's profiler";

@@ -122,7 +122,7 @@ void learn_grid(Step& step, const RehearsalDevice& device) {
   dispatch->grid = device.read_grid(*dispatch->indirect);
   // An empty one is still submitted, as one unit of work.
   if (std::ranges::count(dispatch->grid, 0) > 0) dispatch->grid = {1, 1, 1};
-  dispatch->groups = dispatch->grid[0] * dispatch->grid[1] * dispatch->grid[2];
+  dispatch->groups = dispatch->groups_in_grid();
 }
 
 }  // namespace

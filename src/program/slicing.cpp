@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/overloaded.hpp"
 
@@ -39,7 +40,26 @@ std::uint64_t units_within(const Costs& costs, Nanoseconds time) {
   return units;
 }
 
+void add_with_indirect_pieces_apart(const Steps& steps, std::vector<Steps>& submissions) {
+  std::string pass;
+  bool starts_another = true;
+  for (const Step& step : steps) {
+    if (!step.pass.empty()) pass = step.pass;
+    const bool is_apart = indirect_piece(step) != nullptr;
+    if (std::exchange(starts_another, is_apart) || is_apart) submissions.emplace_back();
+    submissions.back().push_back(step);
+    if (submissions.back().size() == 1) submissions.back().front().pass = pass;
+  }
+}
+
 }  // namespace
+
+const Dispatch* indirect_piece(const Step& step) {
+  const auto* dispatch = std::get_if<Dispatch>(&step.command);
+  return dispatch != nullptr && dispatch->indirect && dispatch->groups < dispatch->groups_in_grid()
+             ? dispatch
+             : nullptr;
+}
 
 std::uint64_t work_units(const Step& step) {
   return std::visit(
@@ -87,9 +107,9 @@ std::vector<Steps> cut_into_submissions(std::span<const Step> steps, const Costs
     const std::uint64_t end = units_within(
         costs, total(costs) * static_cast<double>(piece) / static_cast<double>(pieces));
     if (const std::uint64_t done = all - cutter.units_left(); end > done)
-      submissions.push_back(cutter.take(end - done));
+      add_with_indirect_pieces_apart(cutter.take(end - done), submissions);
   }
-  if (cutter.units_left() > 0) submissions.push_back(cutter.take(cutter.units_left()));
+  if (cutter.units_left() > 0) add_with_indirect_pieces_apart(cutter.take(cutter.units_left()), submissions);
   return submissions;
 }
 

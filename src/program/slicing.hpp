@@ -42,8 +42,12 @@ class Cutter {
   std::string pass_;
 };
 
+/// Null unless the step is some, and not all, of an indirect dispatch.
+const Dispatch* indirect_piece(const Step& step);
+
 /// The same work as submissions of equal cost, which each take at most about longest_submission.
-/// Each one's first step names the pass that it belongs to.
+/// Each one's first step names the pass that it belongs to. A piece of an indirect dispatch is a
+/// submission by itself, so that the host can read the grid before it.
 std::vector<Steps> cut_into_submissions(std::span<const Step> steps, const Costs& costs);
 
 }  // namespace vkbench::program

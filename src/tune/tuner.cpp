@@ -13,6 +13,11 @@ namespace {
 
 using HostClock = std::chrono::steady_clock;
 
+Fate fate_of(const worker::Death& death) {
+  if (!death.hung) return Fate::crashed;
+  return death.outsider == Outsider::driver ? Fate::hung : Fate::uncompiled;
+}
+
 class SizeSearch {
  public:
   SizeSearch(const Task& task, std::size_t size, Goal goal, Records& records,
@@ -57,8 +62,7 @@ class SizeSearch {
     if (death && death->suspects.size() > 1) {
       std::ranges::copy(death->suspects, std::back_inserter(stint_.suspects));
     } else if (death && !death->suspects.empty()) {
-      note(Trial{static_cast<Point>(death->suspects.front()),
-                 death->hung ? Fate::hung : Fate::crashed, 0, death->cause});
+      note(Trial{static_cast<Point>(death->suspects.front()), fate_of(*death), 0, death->cause});
     } else if (ledger().tried() == tried_before &&
                (death || !stint_.goal.reached(lattice(), ledger(), false))) {
       throw DeviceError(

@@ -127,10 +127,13 @@ class Stillness {
   Nanoseconds still_{};
 };
 
-/// A driver gets longer than a submission does, since a wait for one ends with a better message.
-Nanoseconds patience(Outsider outsider, Nanoseconds timeout) {
+/// How long each may go without a sign of life.
+Nanoseconds patience(Outsider outsider, Nanoseconds timeout, bool interrupted) {
   if (outsider == Outsider::none) return Nanoseconds::max();
-  return outsider == Outsider::driver ? timeout + 5s : std::max<Nanoseconds>(timeout, 1s);
+  if (outsider == Outsider::shader_compiler) return std::max<Nanoseconds>(timeout, 1s);
+  // A right shader that is unrolled can take a driver a minute to compile.
+  if (outsider == Outsider::driver_compiler && !interrupted) return timeouts_to_compile * timeout;
+  return timeout + 5s;  // A wait for a submission ends sooner, and with a better message
 }
 
 }  // namespace
@@ -156,7 +159,7 @@ std::optional<Death> run_child(const std::function<void(const Send&)>& body, con
       const Nanoseconds still =
           threads[index].after(std::min<Nanoseconds>(looked - before, tick), doing);
       const Outsider outsider = doing.outsider;
-      if (still >= patience(outsider, timeout)) return death_by_hanging(doing, still);
+      if (still >= patience(outsider, timeout, interrupted)) return death_by_hanging(doing, still);
       if (interrupted && outsider == Outsider::shader_compiler)
         return Death{outsider, "interrupted"};
     }

@@ -21,11 +21,21 @@ std::string crash_remedy(const Activity& last, int status) {
     return "the system does that when it is out of memory, so try a smaller size";
   if (outsider == Outsider::shader_compiler)
     return "look for a very long expression or very deep nesting, and break it up";
+  if (outsider == Outsider::driver_compiler) return "update the driver, or try another device";
   if (outsider == Outsider::driver && !last.case_index)
     return "update the driver, or try another device";
   if (outsider == Outsider::driver)
     return "look in the shader for an index outside an array, or try --validate or another driver";
   return "try a smaller size or fewer threads";
+}
+
+std::string hang_remedy(Outsider outsider) {
+  if (outsider == Outsider::shader_compiler)
+    return "look for macros that expand without end, or raise --timeout";
+  if (outsider == Outsider::driver_compiler)
+    return fmt::format("unroll less, or raise --timeout, since compiling may take {} times that",
+                       timeouts_to_compile);
+  return "the driver may have hung, so try another one, or raise --timeout";
 }
 
 Death death(Activity& last, std::string_view what, std::string_view remedy) {
@@ -61,9 +71,7 @@ std::optional<Death> death_by_status(int status) {
 
 Death death_by_hanging(Activity& stuck, Nanoseconds waited) {
   Death hang = death(stuck, fmt::format("timed out after {}", format_duration(waited.count())),
-                     stuck.outsider == Outsider::shader_compiler
-                         ? "look for macros that expand without end, or raise --timeout"
-                         : "the driver may have hung, so try another one, or raise --timeout");
+hang_remedy(stuck.outsider));
   hang.hung = true;
   if (stuck.case_index) hang.suspects = {*stuck.case_index};
   return hang;

@@ -10,6 +10,9 @@
 // Why a worker died, from its last activity, in words for the user.
 namespace vkbench::worker {
 
+/// The driver's compiler may take this many times --timeout for one shader.
+inline constexpr int timeouts_to_compile = 12;
+
 struct Death {
   Outsider outsider = Outsider::none;
   std::string cause;  ///< And the remedy

@@ -107,7 +107,7 @@ def test_each_allocation_failing_in_turn(vkbench: Vkbench) -> None:
             continue
         assert done.code == 3, turn
         assert "out of device memory" in done.err
-        if call[1] == "vkCreateDevice":
+        if call[1] == "vkCreateDevice" or not done.out:
             assert "cannot open the device" in done.err
             continue
         (failed,) = (result for result in done.results if result["status"] == "error")

@@ -78,10 +78,11 @@ Hooks hooks() {
                 NEXT(vkCmdPipelineBarrier)(commands, from, to, flags, count, barriers, rest...);
               }) +
          HOOK(vkCmdSetEvent,
-              [](auto commands, auto... rest) {
-                announce(recorded[commands].shows_host ? "an event after a host barrier"
-                                                       : "an event with no host barrier");
-                NEXT(vkCmdSetEvent)(commands, rest...);
+              [](auto commands, auto event, auto stages) {
+                if (stages != VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT)  // Nobody polls those
+                  announce(recorded[commands].shows_host ? "an event after a host barrier"
+                                                         : "an event with no host barrier");
+                NEXT(vkCmdSetEvent)(commands, event, stages);
               }) +
          HOOK(vkQueueSubmit, [](auto queue, auto count, auto submit, auto fence) {
            if (const Recorded& work = recorded[*submit->pCommandBuffers];

@@ -8,7 +8,7 @@ namespace {
 struct Recorded {
   bool pushes = false;
   bool touches_buffers = false;
-  bool sets_event = false;
+  bool signals_end = false;  ///< With an event that waits for the work
   bool submitted = false;
 };
 
@@ -28,7 +28,12 @@ Hooks watch_recordings() {
                 recorded[commands] = {};
                 return NEXT(vkBeginCommandBuffer)(commands, info);
               }) +
-         NOTES(vkCmdPushConstants, pushes) + NOTES(vkCmdSetEvent, sets_event) +
+         HOOK(vkCmdSetEvent,
+              [](auto commands, auto event, auto stages) {
+                recorded[commands].signals_end = stages != VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT;
+                NEXT(vkCmdSetEvent)(commands, event, stages);
+              }) +
+         NOTES(vkCmdPushConstants, pushes) +
          NOTES(vkCmdBindDescriptorSets, touches_buffers) + NOTES(vkCmdCopyBuffer, touches_buffers) +
          NOTES(vkCmdFillBuffer, touches_buffers);
 }
@@ -40,7 +45,7 @@ bool is_target(const VkSubmitInfo& submit, VkFence fence) {
                                           {"empty-replay", replayed && !work.touches_buffers}};
   if (!kinds.at(variable("VKBENCH_FAULT_ON"))) return false;
   if (fence == VK_NULL_HANDLE) return due("a submission with no fence");
-  return due(work.sets_event ? "a submission with an event" : "a submission with a fence");
+  return due(work.signals_end ? "a submission with an event" : "a submission with a fence");
 }
 
 }  // namespace fault

@@ -15,6 +15,7 @@ using Hooks = std::map<std::string, PFN_vkVoidFunction>;
 using Faults = std::map<std::string, Hooks>;
 
 Faults work_faults();
+Faults stop_faults();
 Faults failure_faults();
 Faults clock_faults();
 Faults shape_faults();

@@ -122,6 +122,9 @@ class Vulkan final : public gpu::Instance, public harness::Stopwatch {
                                        const std::function<void()>& /*before_pass*/) override {
       throw Unsupported("no counters");
     }
+    std::uint64_t dropped_submissions() const override { return 0; }
+    void finish_compiling(std::span<const program::Step> /*steps*/,
+                          gpu::Resources /*resources*/) override {}
     void compile_ahead(const program::Pipeline& /*pipeline*/) override {}
     std::vector<ShaderStat> shader_stats(const program::Pipeline& pipeline) override {
       return vulkan_->shader_stats_[pipeline.name];

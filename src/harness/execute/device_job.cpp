@@ -65,6 +65,8 @@ DeviceJob::DeviceJob(std::unique_ptr<Linked> linked, const OpenDevice& target, I
   fill_undefined();
   prepare_images();
   restore();  // A borrowed place holds what its lender left
+  if (program::has_users_shader(work_->steps))
+    target_.device->finish_compiling(work_->steps, storage_);
   rehearse();
 }
 
@@ -131,6 +133,11 @@ Extent DeviceJob::read_grid(const program::BufferRange& range) const {
   std::array<std::uint32_t, 3> counts{};
   storage_[range.resource]->read(program::guard_bytes + range.offset,
                                  std::as_writable_bytes(std::span(counts)));
+  return {counts[0], counts[1], counts[2]};
+}
+
+Extent DeviceJob::read_allowed_grid(const program::BufferRange& range) const {
+  const Extent counts = read_grid(range);
   const std::array<std::uint32_t, 3>& most = target_.device->info().limits.workgroup_count;
   if (!std::ranges::equal(counts, most, std::less_equal<>()))
     throw UsageError(
@@ -139,14 +146,14 @@ Extent DeviceJob::read_grid(const program::BufferRange& range) const {
                     "counts before it, or give that buffer starting `values`",
                     fmt::join(counts, " x "), resources()[range.resource].declared().description,
                     fmt::join(most, " x ")));
-  return {counts[0], counts[1], counts[2]};
+  return counts;
 }
 
 void DeviceJob::rehearse() {
   const Nanoseconds limit = std::max(target_.timeout, program::longest_submission);
   costs_ = program::rehearse(work_->steps,
                              {std::bind_front(&DeviceJob::time, this), [this] { restore(); },
-                              std::bind_front(&DeviceJob::read_grid, this)},
+                              std::bind_front(&DeviceJob::read_allowed_grid, this)},
                              limit);
   if (const Nanoseconds predicted = program::total(costs_); predicted > limit)
     throw Unsupported(
@@ -202,13 +209,23 @@ std::vector<DeviceJob::Submission> DeviceJob::record_submissions(const program::
   for (std::uint32_t repeat = 0; repeat < mode.batch; ++repeat)
     steps.insert(steps.end(), once.begin(), once.end());
 
+  const auto record = [&](const program::Steps& part) {
+    return target_.device->record(part, storage_,
+                                  {mode.wait, mode.timestamps, has_mapped_output()});
+  };
   std::vector<Submission> submissions;
   for (const program::Steps& part : cut_into_submissions(steps, costs_)) {
     Submission& submission = submissions.emplace_back();
-    submission.recording =
-        target_.device->record(part, storage_, {mode.wait, mode.timestamps, has_mapped_output()});
+    submission.recording = record(part);
     for (const program::Step& step : part)
       if (submission.passes.empty() || !step.pass.empty()) submission.passes.push_back(step.pass);
+    const program::Dispatch* piece = program::indirect_piece(part.front());
+    if (piece == nullptr) continue;
+    submission.piece = *piece;
+    if (piece->first_group > 0) continue;
+    program::Step whole = part.front();
+    std::get<program::Dispatch>(whole.command).groups = piece->groups_in_grid();
+    submission.whole = record({whole});
   }
   return submissions;
 }
@@ -217,8 +234,15 @@ Sample DeviceJob::run(std::span<const Submission> submissions, bool timestamps) 
   Sample sample;
   double device_ns = 0;
   bool stamped = timestamps;
+  bool ran_whole = false;
   for (const Submission& submission : submissions) {
-    const gpu::Completion done = submission.recording->run();
+    // The pieces of an indirect dispatch hold for the rehearsal's grid alone.
+    if (submission.whole)
+      ran_whole = read_grid(*submission.piece->indirect) != submission.piece->grid;
+    else if (submission.piece && ran_whole)
+      continue;
+    const gpu::Completion done =
+        (submission.whole && ran_whole ? submission.whole : submission.recording)->run();
     sample.host_ns += Nanoseconds(done.completed - done.submitted).count();
     if (!timestamps) continue;
     const std::vector<double> intervals = target_.clock->intervals(done);

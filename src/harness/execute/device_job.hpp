@@ -43,6 +43,8 @@ class DeviceJob final : public Job {
   struct Submission {
     std::shared_ptr<gpu::Recording> recording;
     std::vector<std::string> passes;  ///< One for each interval between its timestamps
+    std::optional<program::Dispatch> piece;  ///< If it is only a piece of an indirect dispatch
+    std::shared_ptr<gpu::Recording> whole;   ///< On the first piece: that dispatch uncut
   };
 
   /// The job's own copy of the program, linked, and the buffers that had to be placed for that.
@@ -60,6 +62,8 @@ class DeviceJob final : public Job {
   /// Null if there are no steps.
   std::shared_ptr<gpu::Recording> record_aside(const program::Steps& steps) const;
   Extent read_grid(const program::BufferRange& range) const;
+  /// Throws UsageError if the device does not allow it.
+  Extent read_allowed_grid(const program::BufferRange& range) const;
   void prepare_restoring();
   void prepare_images();
   void send_all_images() const;

@@ -22,12 +22,13 @@ std::shared_ptr<Storage> SharedContents::find_or_make(Entry wanted) {
   return storage;
 }
 
-void SharedContents::mend_inputs() {
-  if (!distrusted_) return;
+void SharedContents::mend() {
+  if (distrusted_ == Distrusted::nothing) return;
   for (const Entry& entry : entries_)
-    if (const std::shared_ptr<Storage> storage = entry.storage.lock(); storage && entry.input_index)
+    if (const std::shared_ptr<Storage> storage = entry.storage.lock();
+        storage && (entry.input_index || distrusted_ == Distrusted::all))
       entry.write(*storage);
-  distrusted_ = false;
+  distrusted_ = Distrusted::nothing;
 }
 
 }  // namespace vkbench::harness

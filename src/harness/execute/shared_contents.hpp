@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -24,11 +25,14 @@ class SharedContents {
   }
 
   /// A case that has failed may have changed the inputs.
-  void distrust_inputs() { distrusted_ = true; }
-  /// Writes them again if so.
-  void mend_inputs();
+  void distrust_inputs() { distrusted_ = std::max(distrusted_, Distrusted::inputs); }
+  /// A device that dropped work may have dropped an upload.
+  void distrust_all() { distrusted_ = Distrusted::all; }
+  /// Writes again whatever is distrusted.
+  void mend();
 
  private:
+  enum class Distrusted : std::uint8_t { nothing, inputs, all };
   struct Entry {
     Data data;
     Memory memory;
@@ -42,7 +46,7 @@ class SharedContents {
 
   gpu::Device* device_;
   std::vector<Entry> entries_;
-  bool distrusted_ = false;
+  Distrusted distrusted_ = Distrusted::nothing;
 };
 
 }  // namespace vkbench::harness

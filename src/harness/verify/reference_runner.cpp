@@ -49,7 +49,7 @@ std::vector<Bytes> ReferenceRunner::run_once(const DeviceInfo& device, const Pre
     require_fit(program, device, available_host_bytes());
     if (!device_ || device_->info().index != device.index)
       device_ = instance().open(device.index, timeout_);
-    return run(std::move(program));
+    return run_trusted(std::move(program));
   } catch (const Unsupported& error) {
     throw Unsupported(blame(error));
   } catch (const gpu::DeviceLost& error) {
@@ -59,6 +59,21 @@ std::vector<Bytes> ReferenceRunner::run_once(const DeviceInfo& device, const Pre
   } catch (const UsageError& error) {
     throw UsageError(blame(error));
   }
+}
+
+std::vector<Bytes> ReferenceRunner::run_trusted(program::Program program) {
+  const auto require_none_dropped = [this, before = device_->dropped_submissions()] {
+    if (device_->dropped_submissions() > before) throw DeviceError(gpu::dropped_work_text);
+  };
+  std::vector<Bytes> outputs;
+  try {
+    outputs = run(std::move(program));
+  } catch (const UsageError&) {
+    require_none_dropped();  // The user's reference is then not to blame
+    throw;
+  }
+  require_none_dropped();
+  return outputs;
 }
 
 std::vector<Bytes> ReferenceRunner::run(program::Program program) {

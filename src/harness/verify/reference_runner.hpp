@@ -24,6 +24,8 @@ class ReferenceRunner {
 
  private:
   gpu::Instance& instance();
+  /// As `run`, but throws DeviceError if the device dropped any of the work.
+  std::vector<Bytes> run_trusted(program::Program program);
   std::vector<Bytes> run(program::Program program);
 
   LoadInstance load_;

@@ -89,10 +89,15 @@ std::vector<Start> starts_for(std::span<const program::Resource> resources) {
 }
 
 void write_start(HeldResources resources, const Start& start, std::uint32_t seed) {
-  for (const HeldResource& resource : resources)
-    if (const Pattern& pattern = start.for_role(resource.declared().role);
-        resource.declared().starts_undefined() && pattern != as_left)
+  for (const HeldResource& resource : resources) {
+    const program::Resource& declared = resource.declared();
+    if (const Pattern& pattern = start.for_role(declared.role);
+        declared.starts_undefined() && pattern != as_left)
       write_pattern(resource, pattern, seed);
+    // The device restores these too, but one that has stopped would leave the last right answer.
+    if (declared.in_place() && declared.answer)
+      write_content(*resource.storage(), *declared.initial->load());
+  }
 }
 
 }  // namespace vkbench::harness

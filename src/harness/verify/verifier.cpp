@@ -132,7 +132,11 @@ bool Verifier::check_leftovers() {
   return settle("after timing, ");
 }
 
-void Verifier::spoil_outputs() { set_start({.scratch = as_left}, Judge::quickest); }
+void Verifier::spoil_outputs() {
+  const Nanoseconds begun = context_->machine.stopwatch->now();
+  set_start({.scratch = as_left}, Judge::quickest);
+  spent_on_leftovers_ += context_->machine.stopwatch->now() - begun;
+}
 
 void Verifier::set_start(const Start& start, Judge judge) {
   const auto seed = static_cast<std::uint32_t>(runs_);
@@ -141,11 +145,11 @@ void Verifier::set_start(const Start& start, Judge judge) {
   else
     write_start(subject_.job->resources(), start, seed);
   subject_.job->send_images();
+  subject_.job->restore();
 }
 
 bool Verifier::execute(const RecordedRun& recorded, const Start& start, Judge judge) {
   set_start(start, judge);
-  subject_.job->restore();
   if (spoil_shared_memory_) spoil_shared_memory_->recorded().run();
   with_background(subject_.background, recorded.run_for_checking);
   return is_right(judge);
