@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(vkbench VERSION 0.1.0 LANGUAGES CXX
+project(vkbench VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Vulkan compute benchmarks that verify every result")
 
 option(VKBENCH_TESTS "Build the tests" OFF)

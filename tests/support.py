@@ -124,10 +124,8 @@ class Vkbench:
 
     def passing(self, *arguments: Argument, env: Environment | None = None) -> Finished:
         """A run that must succeed, and be clean under the validation layer."""
-        # That layer is slow under an emulator, and sees the same calls without one.
-        validate = [] if "VKBENCH_TEST_LAUNCHER" in os.environ else ["--validate"]
         # lavapipe compiles a shader inside its first submission, which is slow under an emulator.
-        done = self.json(*arguments, *validate, "--timeout", "300s", env=env)
+        done = self.json(*arguments, "--validate", "--timeout", "300s", env=env)
         assert done.code == 0, done.err
-        assert not validate or done.json["validation_errors"] == 0
+        assert done.json["validation_errors"] == 0
         return done

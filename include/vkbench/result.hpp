@@ -122,6 +122,8 @@ struct Time {
   double host_load = 0;  ///< The share of the host's cores that other processes took meanwhile
   Canary canary = Canary::chain;
   std::optional<std::uint64_t> image_bytes{};  ///< The part of the working set that is in images
+  /// True if it took turns with the others of its label, so that their rounds make pairs.
+  std::optional<bool> paired{};
 
   bool host_was_busy() const { return host_load > 0.25; }
 
@@ -168,6 +170,10 @@ struct CaseWork {
   std::uint64_t moved_bytes = 0;  ///< As the case declares, like the next two; 0 if it does not
   std::uint64_t items = 0;
   std::uint64_t operations = 0;
+  /// For a user's kernel: how much of the outputs its reference writes.
+  std::optional<std::uint64_t> written_bytes{};
+  /// Within a run and a label, equal for those of a user's kernels that have the same right answer.
+  std::optional<std::uint32_t> answer_group{};
 };
 
 /// A hardware counter, or a ratio of two.
@@ -220,6 +226,7 @@ struct Result {
   std::optional<CaseWork> work{};
   std::optional<std::uint32_t> shader_hash{};  ///< Of the code that the driver was given
   std::vector<Placement> memory{};
+  std::string same_as{};  ///< The variant of this label that runs the very same work, if any does
 
   bool passed() const { return status == Status::ok || status == Status::unverified; }
   bool failed() const { return status == Status::mismatch || status == Status::error; }
@@ -260,9 +267,9 @@ struct SearchedSetting {
 
 /// What `tune` did for one size. The run's results with this label are its finalists.
 struct Search {
-  /// It tried every combination, stopped gaining, ran out of time, met Ctrl-C, or found only
-  /// faults.
-  enum class End : std::uint8_t { complete, converged, budget, interrupted, hopeless };
+  /// It tried every combination, stopped gaining, ran out of time, met Ctrl-C, found only
+  /// faults, or found two combinations whose right answers differ.
+  enum class End : std::uint8_t { complete, converged, budget, interrupted, hopeless, unranked };
 
   std::string label;
   std::uint64_t combinations = 0;  ///< That meet `where`
@@ -271,7 +278,7 @@ struct Search {
   std::vector<Dropouts> dropouts{};
   std::vector<SearchedSetting> settings{};
   std::string first{};   ///< The variant that is listed first
-  std::string winner{};  ///< Empty if nothing passed
+  std::string winner{};  ///< Empty if nothing passed, or nothing could be ranked
   std::vector<std::string> ties{};
   std::vector<std::string> lines{};  ///< Of TOML, that choose the winner
 };

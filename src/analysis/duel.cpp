@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "analysis/reading.hpp"
+#include "analysis/standings.hpp"
 #include "analysis/stat_changes.hpp"
 #include "analysis/terms.hpp"
 #include "analysis/time_verdict.hpp"
@@ -87,12 +88,16 @@ class DuelJudge {
 
   void judge(const Result& before, const Result& after, Duels& duels) const {
     Params values;
-    Outcome outcome = after.failed() ? Outcome::failing
-                      : before.passed() && !after.passed() && !rules_->accepts(after.name)
-                          ? Outcome::missing
-                          : Outcome::uncompared;
+    Outcome outcome = outcome_without_times(before, after);
     std::string text;
-    if (const std::optional<PairedRatio> paired = paired_ratio(before, after, risk_)) {
+    const std::optional<PairedRatio> paired = paired_ratio(before, after, risk_);
+    const std::string unranked = why_unranked(std::array{&before, &after});
+    if (!unranked.empty() && !rules_->accepts(after.name)) {
+      duels.any_timed = true;
+      outcome = Outcome::changed;
+      text = fmt::format(
+          "not ranked, since its work changed: {}; if that is meant, pass --accept '*'", unranked);
+    } else if (paired) {
       const Ratio& ratio = paired->ratio;
       const bool is_fine = ratio.is_within(finest_for(*rules_, run_->device));
       duels.any_timed = true;
@@ -104,6 +109,10 @@ class DuelJudge {
                             "too short to tell: new seems {}, but identical shaders can "
                             "differ by {} on a GPU; use a larger size",
                             difference_text(ratio.value), format_duration(*jump_ns));
+      if (!after.same_as.empty()) {
+        outcome = Outcome::same;
+        text = "old and new are the same shader, so any difference is noise. As measured, " + text;
+      }
       values = {{"ratio", ratio.value},
                 {"pairs", std::uint64_t{paired->pairs}},
                 {"differs", !jump_ns && shows_difference(ratio)},
@@ -128,6 +137,12 @@ class DuelJudge {
   }
 
  private:
+  Outcome outcome_without_times(const Result& before, const Result& after) const {
+    if (after.failed()) return Outcome::failing;
+    return before.passed() && !after.passed() && !rules_->accepts(after.name) ? Outcome::missing
+                                                                              : Outcome::uncompared;
+  }
+
   static void add(const Result& after, std::string_view topic, const std::string& text,
                   Params values, Duels& duels) {
     duels.verdicts.push_back({fmt::format("{}/{}/{}", after.probe, after.label, topic), after.probe,
@@ -139,8 +154,10 @@ class DuelJudge {
     const Terms then = terms_of(before, *run_);
     const Terms now = terms_of(after, *run_);
     const bool is_accepted = rules_->accepts(after.name);
-    for (const auto& [change, failure] : {std::pair{how_work_changed(then, now), Outcome::changed},
-                                          {how_check_weakened(then, now), Outcome::weaker}}) {
+    const bool is_told = outcome == Outcome::changed;
+    for (const auto& [change, failure] :
+         {std::pair{is_told ? "" : how_work_changed(then, now), Outcome::changed},
+          {how_check_weakened(then, now), Outcome::weaker}}) {
       if (change.empty()) continue;
       text += fmt::format(". But {}{}", change,
                           is_accepted ? "" : "; if that is meant, pass --accept '*'");

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "analysis/ranking.hpp"
+#include "analysis/standings.hpp"
 #include "core/device_text.hpp"
 #include "core/group_by.hpp"
 #include "core/names.hpp"
@@ -13,9 +15,12 @@ namespace vkbench::analysis {
 namespace {
 
 std::string tried_text(const Search& search) {
-  constexpr std::array endings{"", ", and then stopped finding better ones",
-                               ", and then the budget ran out", ", and then was interrupted",
-                               ", and gave up since none of them worked"};
+  constexpr std::array endings{"",
+                               ", and then stopped finding better ones",
+                               ", and then the budget ran out",
+                               ", and then was interrupted",
+                               ", and gave up since none of them worked",
+                               ", and stopped at two that cannot be ranked"};
   if (search.end == Search::End::complete)
     return search.combinations == 1 ? "its one combination"
                                     : fmt::format("all {} combinations", search.combinations);
@@ -41,6 +46,24 @@ const Result* find_variant(std::span<const Result* const> finalists, const std::
   return found != finalists.end() && (*found)->time ? *found : nullptr;
 }
 
+/// The best time in the finals for one value of a setting. Empty if the search had a better one
+/// that was no finalist, as when the only finalist with this value is there for being listed first.
+std::optional<double> final_ns_of(const SettingEffect& effect, const std::string& setting,
+                                  bool led_the_search, const Search& search,
+                                  std::span<const Result* const> finalists) {
+  double best_ns = HUGE_VAL;
+  bool had_its_best = led_the_search || effect.timed == 1;
+  for (const Result* finalist : finalists) {
+    const auto has_value = [&](const CaseAxis& axis) {
+      return axis.name == setting && axis.value == effect.value;
+    };
+    if (!finalist->time || std::ranges::none_of(finalist->axes, has_value)) continue;
+    best_ns = std::min(best_ns, finalist->time->summary.median_ns);
+    had_its_best |= finalist->variant != search.first || search.first == search.winner;
+  }
+  return had_its_best && best_ns < HUGE_VAL ? std::optional(best_ns) : std::nullopt;
+}
+
 class SearchTeller {
  public:
   SearchTeller(const Search& search, const Run& run, const std::string& probe,
@@ -58,6 +81,8 @@ class SearchTeller {
           {{"count", each.count}, {"variant", each.variant}});
 
     const std::vector<const Result*> finalists = finalists_of(*search_, *run_);
+    if (std::optional<Verdict> refusal = unranked_verdict(finalists))
+      verdicts_->push_back(*std::move(refusal));
     const Result* winner = find_variant(finalists, search_->winner);
     if (winner == nullptr) return;
     tell_of_winner(*winner);
@@ -145,13 +170,11 @@ std::vector<const Result*> finalists_of(const Search& search, const Run& run) {
 void name_the_winner(Search& search, const Run& run) {
   std::vector<const Result*> timed = finalists_of(search, run);
   std::erase_if(timed, [](const Result* result) { return !result->time; });
-  if (timed.empty()) return;
+  const Result* winner = Standings(timed).best();
+  if (winner == nullptr) return;
   const auto against = [&](const Result* one, const Result* other) {
     return paired_ratio(*one, *other, risk_among(timed.size())).value_or(PairedRatio{}).ratio;
   };
-  const Result* winner = timed.front();
-  for (const Result* rival : timed)
-    if (against(winner, rival).value < 1) winner = rival;
   search.winner = winner->variant;
   for (const Result* rival : timed)
     if (rival != winner && against(winner, rival).low <= 1) search.ties.push_back(rival->variant);
@@ -161,6 +184,29 @@ std::vector<Verdict> search_verdicts(const Run& run, const std::string& probe) {
   std::vector<Verdict> verdicts;
   for (const Search& search : run.searches) SearchTeller(search, run, probe, verdicts).tell();
   return verdicts;
+}
+
+std::vector<SearchedSetting> settings_after_finals(const Search& search, const Run& run) {
+  std::vector<SearchedSetting> settings = search.settings;
+  const std::vector<const Result*> finalists = finalists_of(search, run);
+  const Result* winner = find_variant(finalists, search.winner);
+  if (winner == nullptr) return settings;
+  const double winner_ns = winner->time->summary.median_ns;
+  for (SearchedSetting& setting : settings) {
+    double fastest_ns = HUGE_VAL;
+    for (const SettingEffect& effect : setting.values)
+      fastest_ns = std::min(fastest_ns, effect.best_ns.value_or(HUGE_VAL));
+    const double scale = winner_ns / std::max(fastest_ns, shortest_ns);
+    for (SettingEffect& effect : setting.values) {
+      if (!effect.best_ns || !effect.typical_ns) continue;
+      const std::optional<double> final_ns =
+          final_ns_of(effect, setting.name, effect.best_ns == fastest_ns, search, finalists);
+      effect.best_ns = std::max(final_ns.value_or(*effect.best_ns * scale), winner_ns);
+      effect.typical_ns = effect.timed == 1 ? *effect.best_ns
+                                            : std::max(*effect.typical_ns * scale, *effect.best_ns);
+    }
+  }
+  return settings;
 }
 
 double weight_of(const SearchedSetting& setting) {

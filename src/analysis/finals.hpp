@@ -17,6 +17,10 @@ void name_the_winner(Search& search, const Run& run);
 /// What was tried and what won, for each of the run's searches. The winners have their rooflines.
 std::vector<Verdict> search_verdicts(const Run& run, const std::string& probe);
 
+/// The search's times were brief, and the finals can overturn them. So here each value of a setting
+/// has its best finalist's time, or else its own on the finals' scale, and none beats the winner's.
+std::vector<SearchedSetting> settings_after_finals(const Search& search, const Run& run);
+
 /// How much slower the best combination gets with the setting's worst value than with its best.
 double weight_of(const SearchedSetting& setting);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/disturbance.hpp"
 #include "analysis/steps.hpp"
@@ -31,9 +32,31 @@ std::vector<std::string> coincidences_of(const LevelStep& step, const Sighting& 
   return found;
 }
 
+/// Files from several commands may take turns in one history. So a case is gone only if a later run
+/// has one that it ran beside, or if it has been away for longer than ever before.
+std::optional<std::size_t> gone_since(std::span<const Sighting> sightings,
+                                      std::span<const RunDigest> runs) {
+  std::vector<std::size_t> ran_in;
+  for (const auto& [run, seen] : sightings)
+    if (!seen->skipped) ran_in.push_back(run);
+  if (ran_in.empty()) return std::nullopt;
+  std::set<std::string_view> companions;
+  for (const RunDigest::Case& each : runs[ran_in.back()].cases) companions.insert(each.name);
+  for (std::size_t run = ran_in.back() + 1; run < runs.size(); ++run)
+    if (std::ranges::any_of(runs[run].cases,
+                            [&](const auto& each) { return companions.contains(each.name); }))
+      return run;
+  std::size_t longest_gap = 0;
+  for (std::size_t next = 1; next < ran_in.size(); ++next)
+    longest_gap = std::max(longest_gap, ran_in[next] - ran_in[next - 1]);
+  const bool is_overdue = longest_gap > 0 && ran_in.back() + longest_gap < runs.size();
+  return is_overdue ? std::optional(ran_in.back() + longest_gap) : std::nullopt;
+}
+
 Trend trend_of(std::vector<Sighting> sightings, std::span<const RunDigest> runs, double threshold,
                double risk) {
   Trend trend{sightings.front().seen->name, {}};
+  trend.gone_since = gone_since(sightings, runs);
   std::vector<Readings> timed;
   for (const auto& [run, seen] : sightings) {
     trend.points.push_back({.run = run, .failed = seen->failed});
@@ -43,7 +66,9 @@ Trend trend_of(std::vector<Sighting> sightings, std::span<const RunDigest> runs,
   }
   std::erase_if(sightings, [](const Sighting& one) { return one.seen->readings.empty(); });
 
-  for (const LevelStep& step : find_steps(timed, threshold, risk)) {
+  const std::vector<LevelStep> steps = find_steps(timed, threshold, risk);
+  trend.drift = find_drift(timed, steps, threshold, risk);
+  for (const LevelStep& step : steps) {
     const Sighting& before = sightings[step.run - 1];
     const Sighting& after = sightings[step.run];
     TrendStep& found = trend.steps.emplace_back(
@@ -56,7 +81,7 @@ Trend trend_of(std::vector<Sighting> sightings, std::span<const RunDigest> runs,
 }
 
 auto urgency_of(const Trend& trend) {
-  double worst = 0;
+  double worst = trend.drift ? trend.drift->ratio : 0;
   for (const TrendStep& step : trend.steps) worst = std::max(worst, step.ratio.value);
   return std::pair(trend.fails_now(), worst);
 }
@@ -83,6 +108,13 @@ History history_of(std::vector<RunDigest> runs, double threshold) {
 
 }  // namespace
 
+std::vector<std::size_t> Trend::past_failures() const {
+  std::vector<std::size_t> runs;
+  for (const TrendPoint& point : points)
+    if (point.failed && (!fails_now() || point.run < failing_since())) runs.push_back(point.run);
+  return runs;
+}
+
 RunDigest digest_of(const SavedRun& saved) {
   const Run& run = saved.run;
   RunDigest digest;
@@ -96,7 +128,8 @@ RunDigest digest_of(const SavedRun& saved) {
   outline.device = run.device;
   digest.cases.reserve(run.results.size());
   for (const Result& result : run.results)
-    digest.cases.push_back({result.name, result.failed(), terms_of(result, run), result.shader_hash,
+    digest.cases.push_back({result.name, result.failed(), result.status == Status::skipped,
+                            terms_of(result, run), result.shader_hash,
                             readings_of(result, run.device)});
   return digest;
 }

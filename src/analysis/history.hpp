@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/changes.hpp"
-#include "analysis/ratio.hpp"
+#include "analysis/drift.hpp"
 #include "analysis/terms.hpp"
 
 namespace vkbench::analysis {
@@ -15,6 +15,7 @@ struct RunDigest {
   struct Case {
     std::string name;
     bool failed = false;
+    bool skipped = false;
     Terms terms;
     std::optional<std::uint32_t> shader_hash;
     std::vector<Reading> readings;
@@ -51,6 +52,8 @@ struct Trend {
   std::vector<TrendPoint> points;  ///< One for each run that has the case
   std::vector<TrendStep> steps{};
   bool unverified = false;  ///< In any run that timed it
+  std::optional<Drift> drift{};
+  std::optional<std::size_t> gone_since{};  ///< The first of the latest runs, which lack or skip it
 
   bool fails_now() const { return points.back().failed; }
   /// The run with the first of the failures that it ends with.
@@ -59,13 +62,18 @@ struct Trend {
         .base()
         ->run;
   }
-  bool is_notable() const { return fails_now() || !steps.empty(); }
+  /// The runs in which it failed, but for those that it ends with.
+  std::vector<std::size_t> past_failures() const;
+  bool is_notable() const {
+    return !steps.empty() || drift || gone_since ||
+           std::ranges::any_of(points, &TrendPoint::failed);
+  }
 };
 
 /// One device's runs.
 struct History {
   std::vector<SavedRun> runs;  ///< In order of their start, without results and verdicts
-  std::vector<Trend> trends;   ///< Those that fail now, and then by their worst step
+  std::vector<Trend> trends;   ///< Those that fail now, and then by their worst change
   double threshold = usual_threshold;
   std::vector<std::string> warnings{};
 };

@@ -8,7 +8,6 @@
 #include <map>
 #include <numeric>
 
-#include "analysis/race.hpp"
 #include "core/axes.hpp"
 #include "core/device_text.hpp"
 #include "core/group_by.hpp"
@@ -32,22 +31,28 @@ std::string name_baseline(const Result& cpu) {
                      threads == 1 ? "one core" : fmt::format("{} threads", threads));
 }
 
-const char* wins_or_loses(double r) { return r >= 1 ? "wins" : "loses"; }
+const char* outcome_of(const SpeedRatio& r) {
+  return r.wins() ? "wins" : r.loses() ? "loses" : "is within the noise";
+}
+
+void add_ratio(Params& values, const std::string& key, const SpeedRatio& r) {
+  values.insert(values.end(), {{key, r.value}, {key + "_low", r.low}, {key + "_high", r.high}});
+}
 
 void add_transfers(Verdict& verdict, const Race& race) {
-  const double r = speed_ratio(*race.transfer, *race.one_core);
+  const SpeedRatio r = speed_ratio(*race.transfer, *race.one_core);
   verdict.text +=
-      fmt::format(" With upload and download it takes {}: against one core it {} (R = {}, {})",
-                  format_duration(race.transfer->time->end_to_end_ns()), wins_or_loses(r),
-                  format_figure(r), band_of(r).name);
-  verdict.values.emplace_back("r_with_transfers", r);
-  verdict.values.emplace_back("band_with_transfers", std::string(band_of(r).name));
+      fmt::format(" With upload and download it takes {}: against one core it {} (R = {}, {}, {})",
+                  format_duration(race.transfer->time->end_to_end_ns()), outcome_of(r),
+                  format_figure(r.value), r.interval_text(), band_of(r.value).name);
+  add_ratio(verdict.values, "r_with_transfers", r);
+  verdict.values.emplace_back("band_with_transfers", std::string(band_of(r.value).name));
   if (race.all_cores != nullptr) {
-    const double all = speed_ratio(*race.transfer, *race.all_cores);
-    verdict.text +=
-        fmt::format(", {} against all cores it {}, at {}x their speed",
-                    (all >= 1) == (r >= 1) ? "and" : "but", wins_or_loses(all), format_figure(all));
-    verdict.values.emplace_back("r_all_cores_with_transfers", all);
+    const SpeedRatio all = speed_ratio(*race.transfer, *race.all_cores);
+    verdict.text += fmt::format(", {} against all cores it {}, at {}x their speed ({})",
+                                all.wins() == r.wins() ? "and" : "but", outcome_of(all),
+                                format_figure(all.value), all.interval_text());
+    add_ratio(verdict.values, "r_all_cores_with_transfers", all);
   }
   verdict.text += '.';
 }
@@ -55,27 +60,23 @@ void add_transfers(Verdict& verdict, const Race& race) {
 Verdict offload_verdict(const Race& race) {
   const Result& gpu = *race.gpu;
   const Result& cpu = *race.one_core;
-  const double r = speed_ratio(gpu, cpu);
-  const Band& band = band_of(r);
-  Verdict verdict{.name = fmt::format("{}/{}/offload", gpu.probe, race.job.label()),
-                  .probe = gpu.probe,
-                  .text = fmt::format(
-                      "{}: {}. Its speed as a multiple of that core's is R = {}, {}: {} takes {} "
-                      "from submit to completion, and {} takes {}.",
-                      race.job.label(), band.meaning, format_figure(r), band.name, gpu.variant,
-                      format_duration(gpu.time->end_to_end_ns()), name_baseline(cpu),
-                      format_duration(cpu.time->end_to_end_ns())),
-                  .values = {{"r", r},
-                             {"band", std::string(band.name)},
-                             {"gpu", gpu.name},
-                             {"baseline", cpu.name}},
-                  .baseline = cpu.name};
+  const SpeedRatio r = speed_ratio(gpu, cpu);
+  Verdict verdict{
+      .name = fmt::format("{}/{}/offload", gpu.probe, race.job.label()),
+      .probe = gpu.probe,
+      .text = fmt::format("{}: {}: {} takes {} from submit to completion, and {} takes {}.",
+                          race.job.label(), r_text(r), gpu.variant,
+                          format_duration(gpu.time->end_to_end_ns()), name_baseline(cpu),
+                          format_duration(cpu.time->end_to_end_ns())),
+      .values = r_values(r),
+      .baseline = cpu.name};
+  verdict.values.insert(verdict.values.end(), {{"gpu", gpu.name}, {"baseline", cpu.name}});
   if (race.all_cores != nullptr) {
-    const double all = speed_ratio(gpu, *race.all_cores);
+    const SpeedRatio all = speed_ratio(gpu, *race.all_cores);
     verdict.text +=
-        fmt::format(" Against all cores the GPU {}, at {}x the speed of {}.", wins_or_loses(all),
-                    format_figure(all), name_baseline(*race.all_cores));
-    verdict.values.emplace_back("r_all_cores", all);
+        fmt::format(" Against all cores the GPU {}, at {}x ({}) the speed of {}.", outcome_of(all),
+                    format_figure(all.value), all.interval_text(), name_baseline(*race.all_cores));
+    add_ratio(verdict.values, "r_all_cores", all);
     verdict.values.emplace_back("baseline_all_cores", race.all_cores->name);
   }
   if (race.transfer != nullptr) add_transfers(verdict, race);
@@ -98,24 +99,32 @@ constexpr std::array contests{
     Contest{"all_cores_with_transfers", "with upload and download, against all cores",
             &Race::transfer, &Race::all_cores}};
 
-/// `sweep` is in order of size. A win counts only if the GPU also wins at every larger size.
+/// `sweep` is in order of size. A win counts only if it is clear, and so at every larger size.
 void add_crossover(Verdict& verdict, std::vector<Race> sweep, const Contest& contest) {
   std::erase_if(sweep, [&](const Race& race) {
     return race.*contest.gpu == nullptr || race.*contest.cpu == nullptr;
   });
   if (sweep.size() < 2) return;
-  const auto wins = [&](const Race& race) {
-    return speed_ratio(*(race.*contest.gpu), *(race.*contest.cpu)) >= 1;
+  const auto ratio = [&](const Race& race) {
+    return speed_ratio(*(race.*contest.gpu), *(race.*contest.cpu));
   };
-  const auto first = std::find_if_not(sweep.rbegin(), sweep.rend(), wins).base();
+  const auto first = std::find_if(sweep.rbegin(), sweep.rend(), [&](auto& race) {
+                       return !ratio(race).wins();
+                     }).base();
+  const auto first_close = std::find_if(sweep.rbegin(), sweep.rend(), [&](auto& race) {
+                             return ratio(race).loses();
+                           }).base();
+  const std::string close =
+      first_close == first ? "" : fmt::format(" (within the noise from {})", first_close->job.size);
   verdict.text += fmt::format("{} {}, ", verdict.values.empty() ? "" : ";", contest.phrase);
   verdict.values.emplace_back(fmt::format("{}_wins", contest.key), first != sweep.end());
   if (first == sweep.end()) {
-    verdict.text += fmt::format("not even at {}", sweep.back().job.size);
+    verdict.text += fmt::format("{} at {}{}", close.empty() ? "not even" : "not clearly",
+                                sweep.back().job.size, close);
     return;
   }
-  verdict.text += fmt::format("from {}{}", first->job.size,
-                              first == sweep.begin() ? ", the smallest tried" : " up");
+  verdict.text += fmt::format("from {}{}{}", first->job.size,
+                              first == sweep.begin() ? ", the smallest tried" : " up", close);
   verdict.values.emplace_back(fmt::format("{}_from", contest.key), first->job.size);
   verdict.values.emplace_back(fmt::format("{}_from_items", contest.key), first->job.items);
 }
@@ -153,6 +162,21 @@ Verdict concurrent_verdict(const Result& gpu, const Result& cpu, const Result& a
 
 const Band& band_of(double r) {
   return *std::ranges::find_if(bands, [r](const Band& band) { return r >= band.from; });
+}
+
+std::string r_text(const SpeedRatio& r) {
+  const Band& band = band_of(r.value);
+  return fmt::format("{}. Its speed as a multiple of that core's is R = {} ({}), {}",
+                     r.is_clear() ? band.meaning : "the GPU is within the noise of one CPU core",
+                     format_figure(r.value), r.interval_text(), band.name);
+}
+
+Params r_values(const SpeedRatio& r) {
+  Params values;
+  add_ratio(values, "r", r);
+  values.insert(values.end(),
+                {{"clear", r.is_clear()}, {"band", std::string(band_of(r.value).name)}});
+  return values;
 }
 
 std::vector<Verdict> offload_verdicts(std::span<const Result> results) {

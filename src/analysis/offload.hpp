@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "vkbench/result.hpp"
+#include "analysis/race.hpp"
 
 namespace vkbench::analysis {
 
@@ -19,6 +19,11 @@ struct Band {
   const char* meaning;
 };
 const Band& band_of(double r);
+/// What the band means, unless the noise leaves that open. It then gives R, its interval and its
+/// band, as in "the GPU beats one CPU core. Its speed ... is R = 3.10 (2.14 to 4.49), GREEN".
+std::string r_text(const SpeedRatio& r);
+/// R, its interval and its band, for a verdict.
+Params r_values(const SpeedRatio& r);
 
 /// For each job: R and its band.
 std::vector<Verdict> offload_verdicts(std::span<const Result> results);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/axes.hpp"
+#include "vkbench/units.hpp"
 
 namespace vkbench::analysis {
 namespace {
@@ -25,8 +26,19 @@ std::uint64_t threads_of(const Result& result) {
   return static_cast<std::uint64_t>(std::max(axis_number(result.axes, Kind::threads), 1.0));
 }
 
-double speed_ratio(const Result& gpu, const Result& cpu) {
-  return cpu.time->end_to_end_ns() / gpu.time->end_to_end_ns();
+std::string SpeedRatio::interval_text() const {
+  return format_figure(low) + " to " + format_figure(high);
+}
+
+SpeedRatio speed_ratio(const Result& gpu, const Result& cpu) {
+  const double ratio = cpu.time->end_to_end_ns() / gpu.time->end_to_end_ns();
+  // A round trip is on the host's clock. Only a software device has the streaming canary.
+  const std::vector<Reading> on_gpu =
+      readings_of(gpu, gpu.time->canary == Canary::stream ? Noise::host_cores : Noise::host_clock);
+  const std::vector<Reading> on_cpu = readings_of(cpu, Noise::host_cores);
+  if (on_gpu.empty() || on_cpu.empty()) return {{ratio, ratio, ratio}};
+  const double margin = margin_across_processors(on_gpu, on_cpu, risk_in_all);
+  return {{ratio, ratio / margin, ratio * margin}};
 }
 
 std::vector<Race> find_races(std::span<const Result> results) {

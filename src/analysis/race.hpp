@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "vkbench/result.hpp"
+#include "analysis/ratio.hpp"
 
 // The GPU against the CPU. A job is a size and an input, whichever processor and settings do it.
 // Each side is timed from submission to completion, and stands for the fastest of its kind.
@@ -31,8 +31,15 @@ struct Race {
 OffloadJob job_of(const Result& result);
 std::uint64_t threads_of(const Result& result);
 
-/// Both do the same job, so this is also the ratio of their throughputs.
-double speed_ratio(const Result& gpu, const Result& cpu);
+/// The GPU's speed over the CPU's, with its 95% interval. Both do the same job.
+struct SpeedRatio : Ratio {
+  bool wins() const { return low > 1; }
+  bool loses() const { return high < 1; }
+  bool is_clear() const { return wins() || loses(); }
+  /// Such as "0.81 to 1.7".
+  std::string interval_text() const;
+};
+SpeedRatio speed_ratio(const Result& gpu, const Result& cpu);
 
 /// One for each job with a timed GPU result, among one probe's results.
 std::vector<Race> find_races(std::span<const Result> results);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/ratio.hpp"
+#include "analysis/standings.hpp"
 #include "core/group_by.hpp"
 #include "vkbench/units.hpp"
 
@@ -41,14 +42,37 @@ Verdict fastest_of(const std::vector<const Result*>& ranked, const DeviceInfo& d
 
 }  // namespace
 
+std::optional<Verdict> unranked_verdict(std::span<const Result* const> rivals) {
+  const std::string cause = why_unranked(rivals);
+  if (cause.empty()) return std::nullopt;
+  const Result& first = *rivals.front();
+  return Verdict{
+      fmt::format("{}/{}/unranked", first.probe, first.label),
+      first.probe,
+      fmt::format(
+          "The settings of {} are not ranked, since they do not compute the same thing: {}. "
+          "If they should, give the reference a size of its own, and a tolerance if it "
+          "rounds differently. If not, choose one value of that setting with --set.",
+          first.label, cause),
+      {{"ranked", false}}};
+}
+
 std::vector<Verdict> name_the_fastest(std::span<const Result> results, const DeviceInfo& device) {
   std::vector<const Result*> timed;
   for (const Result& result : results)
     if (result.time && median_ns(&result) >= shortest_ns) timed.push_back(&result);
   std::vector<Verdict> verdicts;
   for (std::vector<const Result*>& rivals : group_by(timed, &Result::label)) {
-    std::ranges::sort(rivals, {}, median_ns);
-    if (rivals.size() > 1) verdicts.push_back(fastest_of(rivals, device));
+    if (rivals.size() < 2) continue;
+    if (std::optional<Verdict> refusal = unranked_verdict(rivals)) {
+      verdicts.push_back(*std::move(refusal));
+      continue;
+    }
+    const Standings standings(rivals);
+    std::ranges::stable_sort(rivals, {}, [&](const Result* rival) {
+      return std::pair(!standings.is_best(*rival), median_ns(rival));
+    });
+    verdicts.push_back(fastest_of(rivals, device));
   }
   return verdicts;
 }

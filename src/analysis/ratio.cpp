@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 
 #include "core/distributions.hpp"
 #include "core/statistics.hpp"
@@ -143,6 +144,17 @@ Ratio estimate_ratio(Readings before, Readings after, Taken taken, double risk) 
                jump_margin(sides, expected, risk));
   const double ratio = typical_ns(after) / typical_ns(before);
   return {ratio, ratio / margin, ratio * margin};
+}
+
+double margin_across_processors(Readings one, Readings other, double risk) {
+  // Against its own like, a side has twice the variance that it brings here.
+  const auto own_margin = [risk](Readings side) {
+    const Expectation& expected = expectations.at(static_cast<std::size_t>(side.front().noise));
+    const auto time = [](const Reading& reading) { return reading.time; };
+    return margin_of({side, side}, time, expected, Taken::one_after_the_other, risk) /
+           std::numbers::sqrt2;
+  };
+  return std::exp(std::hypot(own_margin(one), own_margin(other)));
 }
 
 Ratio estimate_paired_ratio(std::span<const double> before_ns, std::span<const double> after_ns,

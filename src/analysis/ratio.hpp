@@ -40,6 +40,10 @@ enum class Taken : std::uint8_t { one_after_the_other, in_turns, on_different_de
 /// place of what is expected. The true ratio lies outside the interval with probability `risk`.
 Ratio estimate_ratio(Readings before, Readings after, Taken taken, double risk);
 
+/// For two processors, whose noise has nothing in common: the factor by which the true ratio of
+/// their times may be off, either way.
+double margin_across_processors(Readings one, Readings other, double risk);
+
 /// For times that were taken in pairs, each in a random order. The true ratio ever lies outside the
 /// interval with probability `risk`, however often this is asked as the pairs come in. With too
 /// few, the interval is from 0 to infinity. Each side has at least one time; one with no partner is

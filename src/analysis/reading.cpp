@@ -92,11 +92,15 @@ std::vector<Round> kept_rounds(const Time& time) {
 }
 
 std::vector<Reading> readings_of(const Result& result, const DeviceInfo& device) {
+  if (!result.time) return {};
+  return readings_of(result, device.is_software() || result.on == Processor::cpu ? Noise::host_cores
+                             : result.time->clock == Clock::host                 ? Noise::host_clock
+                                                                 : Noise::gpu_clock);
+}
+
+std::vector<Reading> readings_of(const Result& result, Noise noise) {
   std::vector<Reading> readings;
   if (!result.time || result.time->summary.median_ns < shortest_ns) return readings;
-  const Noise noise = device.is_software() || result.on == Processor::cpu ? Noise::host_cores
-                      : result.time->clock == Clock::host                 ? Noise::host_clock
-                                                                          : Noise::gpu_clock;
   const auto processes = group_by(kept_rounds(*result.time), &Round::process);
   readings.reserve(processes.size());
   for (const std::vector<Round>& rounds : processes)

@@ -43,6 +43,7 @@ std::vector<Round> kept_rounds(const Time& time);
 
 /// One for each process that timed the case.
 std::vector<Reading> readings_of(const Result& result, const DeviceInfo& device);
+std::vector<Reading> readings_of(const Result& result, Noise noise);
 
 /// The geometric mean. There is at least one reading.
 double typical_ns(Readings readings);

@@ -42,6 +42,7 @@ std::vector<Amount> amounts_of(const Terms& before, const Terms& after) {
   return {{"input", then.input_bytes, now.input_bytes},
           {"output", then.output_bytes, now.output_bytes},
           checked,
+          {"written output", then.written_bytes.value_or(0), now.written_bytes.value_or(0)},
           {"count of items", then.items, now.items, count_text},
           {"count of operations", then.operations, now.operations, count_text},
           {"bytes to move", then.moved_bytes, now.moved_bytes}};

@@ -22,8 +22,8 @@ manifest::Sides read_sides(const Invocation& invocation) {
   }
   if (files.size() < 2 || manifests.empty() || manifests.size() * 2 + shaders.size() > 4)
     throw UsageError(
-        "give two manifests, OLD.toml NEW.toml, or one manifest and two shaders, KERNEL.toml "
-        "OLD.comp NEW.comp");
+        "give two manifests, OLD.toml NEW.toml; or one manifest and two shaders, KERNEL.toml "
+        "OLD.comp NEW.comp; or a revision and a manifest, --git HEAD KERNEL.toml");
   const std::vector<manifest::Manifest> read = read_manifests(manifests, invocation);
   if (shaders.empty()) return manifest::sides_of(read[0], read[1]);
   // In its place among two files, a manifest stands for its own shader.
@@ -32,10 +32,11 @@ manifest::Sides read_sides(const Invocation& invocation) {
   return manifest::sides_of(read[0], shaders[0], shaders[1]);
 }
 
-Exit compare_sides(const Invocation& invocation) {
+/// `checkout` is that of --git, or null.
+Exit compare_sides(const Invocation& invocation, const manifest::Sides& sides,
+                   const Checkout* checkout) {
   const harness::Settings settings = read_settings(invocation);
   const analysis::GateRules rules = read_gate_rules(invocation);
-  const manifest::Sides sides = read_sides(invocation);
   const auto make_requests = [&] {
     manifest::SidesProbe made = sides_probe(sides, means_for(settings, invocation));
     const auto undecided = [&rules, pairs = made.pairs](analysis::Turns turns,
@@ -48,12 +49,33 @@ Exit compare_sides(const Invocation& invocation) {
          .contest = harness::Contest{undecided, read_duration(invocation, "max-time")}}};
   };
   const auto conclude = [&](Run& run) {
+    for (Result& result : run.results)
+      if (checkout != nullptr) result.reason = checkout->with_git_paths(result.reason);
     analysis::Duels duels = analysis::judge_duels(run, manifest::sides_probe_name, rules);
     std::ranges::move(duels.verdicts, std::back_inserter(run.verdicts));
     if (duels.any_fails) return Exit::regression;
     return duels.any_timed || settings.verify_only ? Exit::ok : Exit::device;
   };
   return run_benchmarks(make_requests, settings, invocation, conclude);
+}
+
+Exit compare_with_revision(const Invocation& invocation, const std::string& revision) {
+  const std::vector<std::string> files = invocation.all("files");
+  if (files.size() != 1 || spirv::is_named_like_a_shader(files.front()))
+    throw UsageError("--git takes a revision and one manifest, as in --git HEAD kernel.toml");
+  const Checkout checkout(files.front(), revision);
+  try {
+    const std::vector<manifest::Manifest> read = read_manifests(files, invocation, &checkout);
+    return compare_sides(invocation, manifest::sides_of_revisions(read[1], read[0]), &checkout);
+  } catch (const UsageError& error) {
+    throw UsageError(checkout.with_git_paths(error.what()));
+  }
+}
+
+Exit run_ab(const Invocation& invocation) {
+  const std::optional<std::string> revision = invocation.value("git");
+  return revision ? compare_with_revision(invocation, *revision)
+                  : compare_sides(invocation, read_sides(invocation), nullptr);
 }
 
 }  // namespace
@@ -63,11 +85,13 @@ Command ab_command() {
       "ab",
       "Which of two shaders is faster; exit 4 if the new one is slower",
       "Benchmarks",
-      {"vkbench ab old.toml new.toml", "vkbench ab kernel.toml old.comp new.comp --threshold 1%"},
+      {"vkbench ab --git HEAD kernel.toml", "vkbench ab old.toml new.toml",
+       "vkbench ab kernel.toml old.comp new.comp --threshold 1%"},
       {file_list("files",
-                 "The old manifest and the new; or one manifest, the old shader and the new",
-                 true)},
-      compare_sides};
+                 "The old manifest and the new; or one manifest, the old shader and the new", true),
+       {"git", 0, "The old side is the manifest, and all that it reads, at this commit",
+        "REVISION"}},
+      run_ab};
   for (std::vector<Parameter> more :
        {gate_parameters(), manifest_parameters(),
         contest_parameters({"variant"},

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "cli/output_files.hpp"
 #include "cli/terminal.hpp"
 #include "core/files.hpp"
 #include "harness/verify/dump.hpp"
 #include "report/file/writer.hpp"
 #include "report/formats.hpp"
 #include "report/terminal/result_table.hpp"
-#include "spirv/source/source.hpp"
 
 namespace vkbench::cli {
 namespace {
@@ -29,10 +29,10 @@ void print_failures(const Run& run) {
   const auto first = std::ranges::find_if(run.results, &Result::failed);
   if (first != run.results.end()) {
     const auto others = std::count_if(first + 1, run.results.end(), std::mem_fn(&Result::failed));
-    print_error(fmt::format("{}: {}{}", first->name, first->reason,
+    print_error(fmt::format("{}: {}{}", printable(first->name), printable(first->reason),
                             others > 0 ? fmt::format(" ({} more failed)", others) : ""));
   } else if (nothing_ran(run) && !run.interrupted && !run.results.empty()) {
-    print_error("no case could run: " + run.results.front().reason);
+    print_error("no case could run: " + printable(run.results.front().reason));
   }
 }
 
@@ -47,21 +47,23 @@ bool deliver(const std::function<void()>& write) {
   }
 }
 
-void reserve_result_file(const std::filesystem::path& path) {
-  // As when a shell expands `--json *.toml`.
-  if (path.extension() == ".toml" || spirv::is_named_like_a_shader(path))
-    if (std::error_code absent; exists(path, absent))
-      throw UsageError(
-          fmt::format("--json would replace '{}', which is a manifest or a shader; give the result "
-                      "file a name of its own",
-                      path.string()));
-  reserve_output(path);
+void save_result(const Run& run, const std::string& path) {
+  const bool measured = std::ranges::any_of(run.results, [](const Result& result) {
+    return result.passed() || result.status == Status::mismatch;
+  });
+  if (measured || occupant_of(path) == Occupant::nothing)
+    return save_file(path, report::result_json(run));
+  print_aside(report::wrap("warning: ",
+                           fmt::format("nothing was measured, so '{}' is left as it was", path)));
 }
 
 }  // namespace
 
 void reserve_outputs(const Invocation& invocation, const harness::Settings& settings) {
-  if (const std::optional<std::string> path = invocation.value("json")) reserve_result_file(*path);
+  if (const std::optional<std::string> path = invocation.value("json")) {
+    reserve_output(*path);
+    require_replaceable_by_result(*path);
+  }
   if (settings.dump) harness::prepare_dump_folder(*settings.dump);
 }
 
@@ -71,7 +73,7 @@ bool deliver_run(Run& run, const Invocation& invocation) {
   run.label = invocation.value("label").value_or("");
   const std::optional<std::string> json_path = invocation.value("json");
   const std::string format = invocation.value("format").value_or("table");
-  const auto save = [&] { save_file(*json_path, report::result_json(run)); };
+  const auto save = [&] { save_result(run, *json_path); };
   const bool to_stream = json_path && is_stream(*json_path);
   bool delivered = !json_path || to_stream || deliver(save);
   stop_catching_interrupts();  // What is left can block, and must then end on a signal

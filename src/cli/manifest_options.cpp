@@ -43,19 +43,40 @@ std::vector<Parameter> manifest_parameters() {
       {"set", 0, "Give a size, define or constant these values", "NAME=VALUE,...",
        Takes::one_each_time},
       {"allow-commands", 0, "Let a manifest start the programs that it names", "", Takes::nothing},
+      {"allow-path", 0, "Let a manifest read files in this folder too", "FOLDER",
+       Takes::one_each_time},
       {"unverified", 0, "Time it even though it has no reference", "", Takes::nothing}};
 }
 
+ReadScope read_allowed_paths(const Invocation& invocation) {
+  ReadScope scope;
+  for (const std::string& folder : invocation.all("allow-path")) {
+    if (std::error_code absent; !std::filesystem::exists(folder, absent))
+      throw UsageError(fmt::format("--allow-path: there is no '{}'; check the path", folder));
+    scope.allow(folder);
+  }
+  return scope;
+}
+
 std::vector<manifest::Manifest> read_manifests(std::span<const std::string> paths,
-                                               const Invocation& invocation) {
+                                               const Invocation& invocation,
+                                               const Checkout* checkout) {
+  const ReadScope allowed = read_allowed_paths(invocation);
   std::vector<manifest::Override> overrides = read_overrides(invocation);
   std::vector<manifest::Manifest> manifests;
   for (const std::string& path : paths) {
     if (spirv::is_named_like_a_shader(path))
       throw UsageError(fmt::format(
           "'{0}' is a shader, not a manifest; `vkbench run --init {0}` writes one for it", path));
-    manifests.push_back(manifest::read_manifest(path, overrides));
+    manifests.push_back(
+        manifest::read_manifest(path, manifest::FileAccess(path, allowed), overrides));
   }
+  if (checkout != nullptr)
+    manifests.push_back(
+        manifest::read_manifest(checkout->file(),
+                                manifest::FileAccess(paths.front(), allowed)
+                                    .in_checkout(checkout->root(), checkout->file()),
+                                overrides));
   for (const manifest::Override& each : overrides) require_applied(each, manifests);
   return manifests;
 }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "analysis/offload.hpp"
+#include "cli/output_files.hpp"
 #include "cli/saved_results.hpp"
 #include "cli/terminal.hpp"
 #include "core/files.hpp"
@@ -19,26 +20,12 @@
 namespace vkbench::cli {
 namespace {
 
-bool holds_results(const std::string& path) {
-  if (is_stream(path)) return false;
-  try {
-    report::read_result_file(path);
-    return true;
-  } catch (const UsageError&) {
-    return false;
-  }
-}
-
 void require_safe_output(const std::string& output, const Paths& paths, const std::string& format) {
   std::error_code absent;
   for (const std::string& path : paths)
     if (std::filesystem::equivalent(output, path, absent))
       throw UsageError(fmt::format("'{}' is one of the result files; choose another -o", output));
-  // As when a shell expands `-o run*.json`.
-  if (format != "json" && holds_results(output))
-    throw UsageError(fmt::format(
-        "-o would replace the result file '{}'; put the name of the output straight after -o",
-        output));
+  require_replaceable_by_report(output, format);
 }
 
 std::string page_of(const Paths& paths) {

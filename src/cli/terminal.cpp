@@ -49,7 +49,7 @@ void print_error(std::string_view message) {
   std::string text = palette_for(stderr).paint("error:", report::Style::bad) + ' ';
   for (std::size_t start = 0; start < message.size();) {
     const std::size_t end = std::min(message.find('\n', start), message.size());
-    text += (start == 0 ? "" : "  ") + report::printable(message.substr(start, end - start)) + '\n';
+    text += (start == 0 ? "" : "  ") + printable(message.substr(start, end - start)) + '\n';
     start = end + 1;
   }
   print_aside(text);
@@ -87,7 +87,7 @@ void ProgressLine::show(std::size_t done, std::size_t total, std::string_view ac
   ioctl(fileno(stderr), TIOCGWINSZ, &window);
   // A line that wraps cannot be wiped.
   const std::string line =
-      fmt::format("{:.{}}", fmt::format("[{}/{}] {}", done, total, report::printable(activity)),
+      fmt::format("{:.{}}", fmt::format("[{}/{}] {}", done, total, printable(activity)),
                   window.ws_col > 0 ? window.ws_col - 1 : 79);
   if (line == shown_) return;
   shown_ = line;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "analysis/finals.hpp"
+#include "analysis/ranking.hpp"
 #include "cli/delivery.hpp"
 #include "cli/manifest_options.hpp"
 #include "cli/run_options.hpp"
@@ -24,15 +26,14 @@ class SearchProgress {
     const std::string text = fmt::format("{}: {}{}", standing.label, failed, best_);
     line_.show(standing.tried, standing.combinations, text);
     if (!line_.is_shown() && standing.has_gained)
-      print_aside(fmt::format("[{}/{}] {}\n", standing.tried, standing.combinations,
-                              report::printable(text)));
+      print_aside(
+          fmt::format("[{}/{}] {}\n", standing.tried, standing.combinations, printable(text)));
   }
 
   /// Now, since a second Ctrl-C ends it all.
   void interrupted() {
     line_.wipe();
-    print_aside(report::printable(fmt::format("interrupted, with {}; measuring it afresh", best_)) +
-                '\n');
+    print_aside(printable(fmt::format("interrupted, with {}; measuring it afresh", best_)) + '\n');
   }
 
   tune::Onlooker onlooker() {
@@ -50,13 +51,17 @@ Exit exit_for_searches(const Run& run) {
   if (run.interrupted) return Exit::interrupted;
   const auto barren = std::ranges::find(run.searches, "", &Search::winner);
   if (barren == run.searches.end()) return run.validation_errors > 0 ? Exit::device : Exit::ok;
+  if (const auto refusal = analysis::unranked_verdict(analysis::finalists_of(*barren, run))) {
+    print_error(printable(refusal->text));
+    return Exit::usage;
+  }
   const std::vector<Dropouts>& dropouts = barren->dropouts;
   const bool tried_all = barren->tried == barren->combinations;
-  print_error(fmt::format(
+  print_error(printable(fmt::format(
       "no combination of {} {}{}", barren->label, tried_all ? "works" : "that was tried works",
       dropouts.empty()
           ? ""
-          : fmt::format("; {}: {}", dropouts.front().variant, dropouts.front().reason)));
+          : fmt::format("; {}: {}", dropouts.front().variant, dropouts.front().reason))));
   const auto met = [&](Fate fate) {
     return std::ranges::count(dropouts, fate, &Dropouts::fate) > 0;
   };

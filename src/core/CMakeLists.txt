@@ -6,8 +6,9 @@ find_library(SPNG_LIBRARY spng REQUIRED)
 vkbench_library(core
   SOURCES
     activity.cpp arguments.cpp axes.cpp bench.cpp closeness.cpp data.cpp device_text.cpp
-    distributions.cpp files.cpp parallel.cpp png.cpp pooling.cpp process.cpp reals.cpp saved_run.cpp
-    statistics.cpp units.cpp
+    distributions.cpp files.cpp git.cpp host_limits.cpp parallel.cpp plain_text.cpp png.cpp
+    pooling.cpp process.cpp read_scope.cpp reals.cpp saved_run.cpp spawn.cpp statistics.cpp
+    units.cpp
   PACKAGES Threads::Threads ${SPNG_LIBRARY})
 target_include_directories(vkbench_core SYSTEM PRIVATE
   ${BOOST_INCLUDE_DIR} ${FP16_INCLUDE_DIR} ${SPNG_INCLUDE_DIR})

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "vkbench/result.hpp"
@@ -28,6 +29,10 @@ double axis_number(const CaseAxes& axes, CaseAxis::Kind kind);
 CaseAxes axes_of_kind(CaseAxes axes, CaseAxis::Kind kind);
 /// Their texts, with slashes between.
 std::string axes_text(const CaseAxes& axes);
+
+inline bool is_users_kernel(const Result& result) {
+  return std::ranges::count(result.axes, manifest_axis("").name, &CaseAxis::name) > 0;
+}
 
 /// True if other work ran meanwhile, on purpose.
 inline bool is_contended(const Result& result) {

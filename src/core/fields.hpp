@@ -90,6 +90,7 @@ void fields(auto& field, Time& time) {
   field("host_load", time.host_load);
   field("canary", time.canary);
   field("canary_best_ns", time.canary_best_ns);
+  field("paired", time.paired);
   field("rounds", time.rounds);
   field("samples_ns", time.samples_ns);
 }
@@ -130,6 +131,9 @@ void fields(auto& field, CaseWork& work) {
   field("moved_bytes", work.moved_bytes);
   field("items", work.items);
   field("operations", work.operations);
+  field("written_bytes", work.written_bytes);
+  Hex32 answer_group{&work.answer_group};
+  field("answer_group", answer_group);
 }
 
 void fields(auto& field, Counter& counter) {
@@ -174,6 +178,7 @@ void fields(auto& field, Result& result) {
   field("params", result.params);
   field("work", result.work);
   field("shader_hash", shader_hash);
+  field("same_as", result.same_as);
   field("memory", result.memory);
   field("note", result.note);
   field("status", result.status);

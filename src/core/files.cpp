@@ -64,14 +64,17 @@ bool write_all(std::FILE* file, std::string_view content) {
 /// A file beside the target, removed again unless it takes the target's place.
 class Draft {
  public:
-  explicit Draft(fs::path path) : shown_(std::move(path)) {
+  enum class Links : bool { followed, replaced };
+
+  explicit Draft(fs::path path, Links links = Links::followed)
+      : shown_(std::move(path)), target_(shown_) {
     std::error_code error;
-    target_ = fs::weakly_canonical(follow_links(shown_), error);  // So that a link stays one
+    if (links == Links::followed) target_ = fs::weakly_canonical(follow_links(shown_), error);
     if (error) refuse_path(shown_, error.value());
     if (shown_.empty()) refuse_path(shown_, ENOENT);
-    if (fs::is_directory(target_, error)) refuse_path(shown_, EISDIR);
-    if (fs::exists(target_, error) && access(target_.c_str(), W_OK) != 0)
-      refuse_path(shown_, errno);
+    const fs::file_status old = fs::symlink_status(target_, error);
+    if (fs::is_directory(old)) refuse_path(shown_, EISDIR);
+    if (fs::is_regular_file(old) && access(target_.c_str(), W_OK) != 0) refuse_path(shown_, errno);
     draft_ = target_.parent_path() / fmt::format(".vkbench-{}.tmp", getpid());
     file_.reset(std::fopen(draft_.c_str(), "wbx"));
     if (!file_) refuse_path(shown_, errno);
@@ -82,8 +85,8 @@ class Draft {
 
   void commit(std::string_view content) {
     std::error_code missing;
-    const fs::file_status old = fs::status(target_, missing);
-    if (!missing) fs::permissions(draft_, old.permissions(), missing);
+    const fs::file_status old = fs::symlink_status(target_, missing);
+    if (fs::is_regular_file(old)) fs::permissions(draft_, old.permissions(), missing);
     if (!write_all(file_.get(), content) || fsync(fileno(file_.get())) != 0 ||
         std::rename(draft_.c_str(), target_.c_str()) != 0)
       refuse_path(shown_, errno);
@@ -109,6 +112,11 @@ std::string read_file(const fs::path& path, std::uint64_t most_bytes) {
   return {text.begin(), text.end()};
 }
 
+fs::path resolved(const fs::path& path) {
+  std::error_code unreachable;
+  return fs::weakly_canonical(fs::absolute(path, unreachable), unreachable);
+}
+
 void note_input(const fs::path& path) {
   const std::scoped_lock lock(noting);
   require_apart(path, outputs);
@@ -130,6 +138,8 @@ TemporaryFolder::TemporaryFolder() {
     throw UsageError(fmt::format("cannot make a temporary folder: {}; set TMPDIR to another place",
                                  std::strerror(error ? error.value() : errno)));
   path_ = name;
+  // A program that is being killed too may still add a file during the first try.
+  remove_if_killed_.emplace(R"(rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; })", name);
   const std::scoped_lock lock(noting);
   temporary_folders.push_back(path_);
 }
@@ -174,6 +184,11 @@ void save_file(const fs::path& path, std::string_view content) {
   if (!is_stream(path)) return Draft(path).commit(content);
   const File stream(std::fopen(path.c_str(), "ab"));
   if (!stream || !write_all(stream.get(), content)) refuse_path(path, errno);
+}
+
+void replace_file(const fs::path& path, std::string_view content) {
+  require_apart(path, noted_inputs());
+  Draft(path, Draft::Links::replaced).commit(content);
 }
 
 }  // namespace vkbench

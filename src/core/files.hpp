@@ -2,9 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/spawn.hpp"
 
 // No output of a command may replace one of its inputs. So the process notes both, and refuses
 // whichever of the two comes second.
@@ -13,13 +16,16 @@ namespace vkbench {
 /// The whole of a regular file. Throws UsageError, at once if it has more than `most_bytes`.
 std::string read_file(const std::filesystem::path& path, std::uint64_t most_bytes);
 
+/// Absolute, and with no link in the part that exists. Empty if links form a ring.
+std::filesystem::path resolved(const std::filesystem::path& path);
+
 /// For a file that is read in another way. Throws UsageError if it is reserved for an output.
 void note_input(const std::filesystem::path& path);
 /// Those noted so far, in order.
 std::vector<std::filesystem::path> noted_inputs();
 
-/// A new folder that only this user can enter, removed with all that it holds. What is read from it
-/// is no input.
+/// A new folder that only this user can enter, removed with all that it holds, even if this
+/// process is killed. What is read from it is no input.
 class TemporaryFolder {
  public:
   /// Throws UsageError.
@@ -32,6 +38,7 @@ class TemporaryFolder {
 
  private:
   std::filesystem::path path_;
+  std::optional<ExitHook> remove_if_killed_;
 };
 
 /// Throws UsageError now if save_file could not create `path`, and changes nothing.
@@ -44,5 +51,8 @@ bool is_stream(const std::filesystem::path& path);
 
 /// Replaces a file whole or not at all, or adds to a stream. Throws UsageError.
 void save_file(const std::filesystem::path& path, std::string_view content);
+/// For a name that vkbench chose, and not the user: a link or a pipe there is replaced, and not
+/// written through. Throws UsageError.
+void replace_file(const std::filesystem::path& path, std::string_view content);
 
 }  // namespace vkbench

@@ -43,7 +43,7 @@ constexpr auto names_of(Fate /*tag*/) {
   return std::array{"timed", "wrong", "crashed", "hung", "unfit", "uncompiled", "failed"};
 }
 constexpr auto names_of(Search::End /*tag*/) {
-  return std::array{"complete", "converged", "budget", "interrupted", "hopeless"};
+  return std::array{"complete", "converged", "budget", "interrupted", "hopeless", "unranked"};
 }
 
 // The values of Time::wait for which the host sleeps until the driver wakes it.

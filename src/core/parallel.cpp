@@ -6,8 +6,9 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <thread>
 #include <vector>
+
+#include "core/host_limits.hpp"
 
 namespace vkbench {
 
@@ -15,7 +16,7 @@ void for_each_chunk(std::uint64_t size,
                     const std::function<void(std::uint64_t start, std::uint64_t length)>& body,
                     std::uint64_t chunk) {
   constexpr std::uint64_t most_threads = 12;  // More would only wait for memory
-  static const std::uint64_t cores = std::thread::hardware_concurrency();
+  static const std::uint64_t cores = usable_cores();
   std::atomic<std::uint64_t> next = 0;
   const auto work = [&] {
     for (std::uint64_t start = 0; (start = next.fetch_add(chunk)) < size;)

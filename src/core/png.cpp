@@ -76,7 +76,9 @@ void PngFile::read(const std::function<void(std::uint64_t, const Pixel&)>& visit
   std::vector<Pixel> row(width_);
   for (int status = SPNG_OK; status != SPNG_EOI;) {
     spng_row_info place{};
-    decoder.require(spng_get_row_info(decoder.codec(), &place));
+    status = spng_get_row_info(decoder.codec(), &place);
+    if (status == SPNG_EOI) break;  // If the last passes of an interlaced file are empty
+    decoder.require(status);
     status = spng_decode_row(decoder.codec(), row.data(), std::span(row).size_bytes());
     if (status != SPNG_EOI) decoder.require(status);
     const auto [first, step] =

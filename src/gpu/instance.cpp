@@ -17,8 +17,8 @@ constexpr std::size_t validation_messages_kept = 5;
 [[noreturn]] void no_driver() {
   throw DeviceError(
       "no Vulkan driver found. Install one: mesa-vulkan-drivers covers AMD, Intel, the Raspberry "
-      "Pi and software rendering. For NVIDIA in a headless container, add graphics to "
-      "NVIDIA_DRIVER_CAPABILITIES, install libegl1, and see that the EGL driver file "
+      "Pi and software rendering. For NVIDIA in a container, start it with `--gpus all`, add "
+      "graphics to NVIDIA_DRIVER_CAPABILITIES, install libegl1, and see that the EGL driver file "
       "10_nvidia.json is present");
 }
 

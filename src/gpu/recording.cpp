@@ -10,7 +10,10 @@ namespace vkbench::gpu {
 VulkanRecording::VulkanRecording(Context& context, std::shared_ptr<Pipelines> pipelines,
                                  std::span<const program::Step> steps, Resources resources,
                                  RecordingMode mode)
-    : context_(&context), mode_(mode), end_(context.device(), context.physical().info()), encoder_(context, std::move(pipelines), steps, resources) {
+    : context_(&context),
+      mode_(mode),
+      end_(context.device(), context.physical().info()),
+      encoder_(context, std::move(pipelines), steps, resources) {
   if (mode.timestamps)
     encode_with_timestamps(steps);
   else

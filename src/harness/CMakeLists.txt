@@ -7,8 +7,7 @@ vkbench_library(harness
     execute/borrowing.cpp execute/device_job.cpp execute/held_resource.cpp execute/host_job.cpp
     execute/job.cpp execute/shared_contents.cpp
     profile/counters.cpp profile/profile.cpp profile/registers.cpp
-    system/board.cpp system/device_choice.cpp system/free_memory.cpp system/host.cpp
-    system/spread_threads.cpp
+    system/board.cpp system/device_choice.cpp system/host.cpp system/spread_threads.cpp
     timing/cache_evictor.cpp timing/case_timer.cpp timing/clock_kernels.cpp timing/device_clock.cpp
     timing/governor.cpp timing/sampler.cpp
     verify/device_checker.cpp verify/diagnosis.cpp verify/dump.cpp verify/inspection.cpp

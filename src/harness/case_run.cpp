@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <sstream>
-
 #include "core/closeness.hpp"
+#include "core/plain_text.hpp"
 #include "harness/execute/background.hpp"
 #include "harness/identity.hpp"
 #include "harness/profile/registers.hpp"
@@ -32,17 +31,6 @@ std::optional<Throughput> throughput_of(const Case& definition, double median_ns
   if (rates.operations_per_s) rates.arithmetic = definition.arithmetic;
   if (!rates.bytes_per_s && !rates.items_per_s && !rates.operations_per_s) return std::nullopt;
   return rates;
-}
-
-/// A reason goes into one cell of a table, and a compiler's message has several lines.
-std::string on_one_line(const std::string& message) {
-  std::string text;
-  std::istringstream lines(message);
-  for (std::string line; std::getline(lines >> std::ws, line);) {
-    if (!text.empty()) text += text.ends_with(':') ? " " : "; ";
-    text += line.substr(0, line.find_last_not_of(" \r") + 1);
-  }
-  return text;
 }
 
 }  // namespace
@@ -148,6 +136,7 @@ void CaseRun::lower() {
   }
   result_.work = work_of(*definition_, program);
   result_.shader_hash = shader_hash_of(program);
+  result_.same_as = program.same_as;
   result_.note = program.note;
   result_.warnings = program.warnings;
   checking_ = choose_checking(program, device, context_->machine.free_host_bytes());
@@ -235,6 +224,11 @@ void CaseRun::start(const program::Program& program, const CaseRun* lender) {
         "this input leaves the output as it was, so a device that did nothing would pass; use "
         "another input");
   note_caveats(program);
+  if (program.identify_answer) {
+    const program::AnswerIdentity identity = program.identify_answer();
+    result_.work->answer_group = identity.group;
+    result_.work->written_bytes = identity.written_bytes;
+  }
   running_->recordings.main =
       running_->job->record(main_mode(definition_->timing, program, *context_));
   if (definition_->timing.also_wait_idle)

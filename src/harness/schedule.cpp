@@ -7,6 +7,7 @@
 
 #include "core/activity.hpp"
 #include "core/axes.hpp"
+#include "core/host_limits.hpp"
 #include "harness/system/host.hpp"
 #include "harness/turn_order.hpp"
 
@@ -115,7 +116,7 @@ void Schedule::step(Stage stage, const Batch& batch, std::size_t index, Body bod
 }
 
 void Schedule::compile_together(const Batch& batch) const {
-  const std::size_t count = std::min({batch.size(), usable_cores(), most_helpers});
+  const std::size_t count = std::min<std::size_t>({batch.size(), usable_cores(), most_helpers});
   std::vector<std::jthread> helpers;
   helpers.reserve(count);
   for (std::size_t number = 0; number < count; ++number)

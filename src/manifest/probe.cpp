@@ -42,8 +42,10 @@ Probe probe_of(const std::string& name, std::vector<PlannedManifest> planned, co
   const auto cases = [suites, planned = std::move(planned), means](const Arguments& /*arguments*/,
                                                                    const DeviceInfo& device) {
     std::vector<Case> all;
+    const auto groups = std::make_shared<AnswerGroups>();
     for (const PlannedManifest& each : planned) {
-      Suite& suite = *suites->emplace_back(std::make_shared<Suite>(each.manifest, means, device));
+      Suite& suite =
+          *suites->emplace_back(std::make_shared<Suite>(each.manifest, means, device, groups));
       if (!each.may_judge_itself) suite.require_another_judge(each.plans);
       for (const Plan& plan : each.plans) all.push_back(suite.make_case(plan));
     }

@@ -30,7 +30,7 @@ std::filesystem::path shader_to_replace(const Manifest& manifest,
 std::vector<ResourceEntry*> random_ones_unknown_to(const Manifest& other, Manifest& manifest) {
   std::vector<ResourceEntry*> entries;
   for (ResourceEntry& entry : manifest.resources)
-    if (entry.drawn && entry.drawn->listed &&
+    if (entry.is_random() &&
         std::ranges::count(other.resources, entry.name, &ResourceEntry::name) == 0)
       entries.push_back(&entry);
   return entries;
@@ -90,6 +90,30 @@ std::string label_of(const Pair& pair) {
   return has_settings(after) ? label + '/' + after->variant : label;
 }
 
+void use_old_as_reference(Sides& sides) {
+  sides.before_is_reference = true;
+  sides.before.reference.stages = sides.after.reference.stages = sides.before.stages;
+}
+
+/// Two manifests may fill the same buffer from different files.
+bool run_the_same(const Pair& pair) {
+  const auto start_alike = [](const PlannedResource& one, const PlannedResource& other) {
+    return !one.recipe.has_file || *one.content->load() == *other.content->load();
+  };
+  const auto [before, after] = pair;
+  return !before->failure && !after->failure && before->kernel.same_work(after->kernel) &&
+         std::ranges::equal(before->kernel.resources, after->kernel.resources, start_alike);
+}
+
+/// As after `git show HEAD:kernel.comp > old.comp`, when the edit was in a file that it includes.
+void require_a_visible_change(std::span<const Plan> plans, const std::string& shared_files) {
+  if (shared_files.empty() || std::ranges::count(plans, "", &Plan::same_as) > 0) return;
+  throw UsageError(fmt::format(
+      "both sides are the same shader, and both include today's {}, so a change there cannot show. "
+      "To compare with a commit, includes and all, use `vkbench ab --git HEAD FILE.toml`",
+      shared_files));
+}
+
 }  // namespace
 
 Sides sides_of(Manifest before, Manifest after) {
@@ -100,6 +124,13 @@ Sides sides_of(Manifest before, Manifest after) {
   return {std::move(before), std::move(after)};
 }
 
+Sides sides_of_revisions(Manifest before, Manifest after) {
+  Sides sides = sides_of(std::move(before), std::move(after));
+  sides.from_git = true;
+  if (!sides.before.has_reference() && !sides.after.has_reference()) use_old_as_reference(sides);
+  return sides;
+}
+
 Sides sides_of(const Manifest& manifest, const std::filesystem::path& old_shader,
                const std::filesystem::path& new_shader) {
   const std::filesystem::path replaced = shader_to_replace(manifest, old_shader, new_shader);
@@ -107,15 +138,19 @@ Sides sides_of(const Manifest& manifest, const std::filesystem::path& old_shader
     Manifest side = manifest;
     if (shader.empty()) return side;
     side.has_stand_in = true;
-    for (Stage& stage : side.stages)
-      if (stage.shader == replaced) stage.shader = shader;
-    // A copy that is kept elsewhere still finds what the original includes.
-    side.include.insert(side.include.begin(), absolute(replaced).parent_path());
+    for (Stage& stage : side.stages) {
+      if (stage.shader != replaced) continue;
+      stage.shader = shader;
+      // A copy that is kept elsewhere still finds what the original includes.
+      std::vector<std::filesystem::path>& folders = stage.source.include_folders;
+      folders.insert(folders.begin(), absolute(replaced).parent_path());
+      stage.source.scope->allow(shader);  // The user named it
+      stage.source.scope->allow_around(shader);
+    }
     return side;
   };
-  Sides sides{with(old_shader), with(new_shader), !manifest.has_reference()};
-  if (sides.before_is_reference)
-    sides.before.reference.stages = sides.after.reference.stages = sides.before.stages;
+  Sides sides{with(old_shader), with(new_shader)};
+  if (!manifest.has_reference()) use_old_as_reference(sides);
   return sides;
 }
 
@@ -125,13 +160,21 @@ SidesProbe sides_probe(const Sides& sides, const Means& means) {
   std::vector<PlannedManifest> paired{{sides.before, {}, true},
                                       {sides.after, {}, sides.before_is_reference}};
   const std::vector<Pair> pairs = find_pairs(swept);
+  std::string shared_files;
   for (const Pair& pair : pairs) {
     for (const std::size_t side : {0, 1}) {
       Plan& plan = paired[side].plans.emplace_back(*pair[side]);
       plan.label = label_of(pair);
       plan.variant = side == 0 ? "old" : "new";
     }
+    Plan& after = paired[1].plans.back();
+    if (run_the_same(pair)) after.same_as = paired[0].plans.back().variant;
+    if (const std::string files = shared_includes(pair[0]->kernel, after.kernel); !files.empty()) {
+      after.note = fmt::format("old includes the same {}", files);
+      shared_files = files;
+    }
   }
+  if (!sides.from_git) require_a_visible_change(paired[1].plans, shared_files);
   Probe probe = probe_of(sides_probe_name, std::move(paired), means);
   probe.cases = [by_side = std::move(probe.cases)](const Arguments& arguments,
                                                    const DeviceInfo& device) {

@@ -9,10 +9,15 @@ struct Sides {
   Manifest before;
   Manifest after;
   bool before_is_reference = false;
+  bool from_git = false;  ///< So whatever the two share lies outside the repository
 };
 
 /// Random inputs that only differ in their names are given the same content.
 Sides sides_of(Manifest before, Manifest after);
+
+/// A manifest at an earlier revision, and today's. If neither has a reference, the old kernel
+/// serves.
+Sides sides_of_revisions(Manifest before, Manifest after);
 
 /// One manifest with each shader in place of its own; an empty path leaves that. If it has no
 /// reference, the old shader serves. Throws UsageError.

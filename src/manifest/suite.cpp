@@ -27,15 +27,24 @@ std::string subgroup_hint(const Passes& kernel, const DeviceInfo& device) {
       device.subgroup_size);
 }
 
+std::string note_for(const Plan& plan) {
+  const std::string files = shared_includes(plan.kernel, plan.reference);
+  if (files.empty()) return plan.note;
+  return fmt::format("{}{}the reference includes {} too, so a fault there goes unseen", plan.note,
+                     plan.note.empty() ? "" : "; ", files);
+}
+
 }  // namespace
 
-Suite::Suite(Manifest manifest, Means means, DeviceInfo device)
+Suite::Suite(Manifest manifest, Means means, DeviceInfo device,
+             std::shared_ptr<AnswerGroups> groups)
     : manifest_(std::move(manifest)),
       means_(std::move(means)),
       device_(std::move(device)),
       reference_device_(manifest_.reference.device.empty()
                             ? device_
-                            : means_.find_device(manifest_.reference.device)) {}
+                            : means_.find_device(manifest_.reference.device)),
+      groups_(std::move(groups)) {}
 
 void Suite::require_another_judge(std::span<const Plan> plans) const {
   if (std::ranges::all_of(plans,
@@ -81,10 +90,26 @@ std::string Suite::reference_text(const Plan& plan) const {
   return reference.device.empty() ? shader : shader + " on " + reference_device_.name;
 }
 
+const PlannedResource& Suite::shared(const PlannedResource& resource) {
+  const auto known =
+      std::ranges::find_if(resources_, std::bind_front(&PlannedResource::is_same, &resource));
+  return known != resources_.end() ? *known : resources_.emplace_back(resource);
+}
+
+void Suite::share_resources(Plan& plan) {
+  for (Passes* passes : {&plan.kernel, &plan.reference})
+    for (PlannedResource& resource : passes->resources) resource = shared(resource);
+}
+
+std::optional<std::uint32_t> Suite::answer_group_of(Plan plan) {
+  share_resources(plan);
+  AnswerGroups::Outputs outputs = expected_outputs(plan, reference_for(plan));
+  if (outputs.empty()) return std::nullopt;
+  return groups_->identify(plan.label, std::move(outputs)).group;
+}
+
 Case Suite::make_case(Plan planned) {
-  for (Passes* passes : {&planned.kernel, &planned.reference})
-    for (PlannedResource& resource : passes->resources)
-      resource = resources_.try_emplace(resource.recipe, resource).first->second;
+  share_resources(planned);
   const auto kept = std::make_shared<const Plan>(std::move(planned));
   const Plan& plan = *kept;
   const Tolerance& tolerance = manifest_.reference.tolerance;
@@ -107,20 +132,37 @@ Case Suite::make_case(Plan planned) {
           .axes = plan.axes};
 }
 
-void Suite::add_answer(const Plan& plan, const ReferenceRun* run, const PlannedResource& planned,
-                       program::Resource& output) {
-  if (!planned.expected && run == nullptr) return;
-  const auto key = std::pair(planned.recipe, planned.expected ? nullptr : run);
+const std::pair<Answer, Output>* Suite::answer_for(const ReferenceRun* run,
+                                                   const PlannedResource& planned) {
+  if (!planned.expected && run == nullptr) return nullptr;
+  const auto key = std::pair(&shared(planned), planned.expected ? nullptr : run);
   if (!outputs_.contains(key)) {
     const Answer answer = planned.expected ? answer_in_file(planned) : run->answer(planned.name);
     outputs_.emplace(
         key, std::pair(answer, expected_output(planned, answer, manifest_.reference.tolerance)));
   }
-  const std::pair<Answer, Output>& known = outputs_.at(key);
-  output.answer = known.second;
-  output.describe_mismatch = [&planned, &known, hint = subgroup_hint(plan.kernel, device_)](
+  return &outputs_.at(key);
+}
+
+AnswerGroups::Outputs Suite::expected_outputs(const Plan& plan, const ReferenceRun* run) {
+  AnswerGroups::Outputs outputs;
+  for (const PlannedResource& resource : plan.kernel.resources) {
+    if (!resource.is_output()) continue;
+    const std::pair<Answer, Output>* known = answer_for(run, resource);
+    if (known == nullptr) return {};
+    outputs.push_back({known->first, real_map(resource), manifest_.reference.tolerance});
+  }
+  return outputs;
+}
+
+void Suite::add_answer(const Plan& plan, const ReferenceRun* run, const PlannedResource& planned,
+                       program::Resource& output) {
+  const std::pair<Answer, Output>* known = answer_for(run, planned);
+  if (known == nullptr) return;
+  output.answer = known->second;
+  output.describe_mismatch = [&planned, known, hint = subgroup_hint(plan.kernel, device_)](
                                  auto expected, auto actual) {
-    return describe_mismatch(planned, known.first, known.second, expected, actual) + hint;
+    return describe_mismatch(planned, known->first, known->second, expected, actual) + hint;
   };
 }
 
@@ -147,7 +189,12 @@ void Suite::prepare(const Plan& plan, const ReferenceRun* run, Bench& bench) {
   if (plan.failure) throw UsageError(plan.failure->what());
   program::Program program =
       to_program(plan.kernel, std::bind_front(&Suite::add_answer, this, std::cref(plan), run));
+  program.note = note_for(plan);
   program.warnings = warnings_for(plan);
+  program.same_as = plan.same_as;
+  if (AnswerGroups::Outputs outputs = expected_outputs(plan, run); !outputs.empty())
+    program.identify_answer =
+        std::bind_front(&AnswerGroups::identify, groups_, plan.label, std::move(outputs));
   bench.adopt(std::make_shared<program::Program>(std::move(program)));
 }
 

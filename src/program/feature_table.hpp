@@ -31,8 +31,9 @@
           "VK_KHR_shader_float16_int8", SpvCapabilityFloat16) \
   FEATURE(shaderInt8, ShaderFloat16Int8Features, "VK_KHR_shader_float16_int8", SpvCapabilityInt8) \
   FEATURE(shaderBufferInt64Atomics, ShaderAtomicInt64Features, \
-          "VK_KHR_shader_atomic_int64", SpvCapabilityInt64Atomics) \
-  FEATURE(shaderSharedInt64Atomics, ShaderAtomicInt64Features, "VK_KHR_shader_atomic_int64") \
+          "VK_KHR_shader_atomic_int64", Usage::buffer_int64_atomics) \
+  FEATURE(shaderSharedInt64Atomics, ShaderAtomicInt64Features, \
+          "VK_KHR_shader_atomic_int64", Usage::shared_int64_atomics) \
   FEATURE(shaderSubgroupExtendedTypes, ShaderSubgroupExtendedTypesFeatures, \
           "VK_KHR_shader_subgroup_extended_types", Usage::extended_subgroup_types) \
   FEATURE(shaderIntegerDotProduct, ShaderIntegerDotProductFeatures, \

@@ -47,7 +47,7 @@ const std::vector<FeatureRow>& feature_rows() {
   return rows;
 }
 
-/// From the minor version of Vulkan beside it, each takes no feature. Those for atomics on reals
+/// From the minor version of Vulkan beside it, each takes no feature. Those for atomics
 /// and for images with no format are checked use by use.
 const std::map<std::uint32_t, std::uint32_t> core_capabilities{
     {SpvCapabilityMatrix, 1},
@@ -59,6 +59,7 @@ const std::map<std::uint32_t, std::uint32_t> core_capabilities{
     {SpvCapabilityImageBuffer, 1},
     {SpvCapabilityImageQuery, 1},
     {SpvCapabilityStorageImageExtendedFormats, 1},
+    {SpvCapabilityInt64Atomics, 1},
     {SpvCapabilityAtomicFloat16AddEXT, 1},
     {SpvCapabilityAtomicFloat32AddEXT, 1},
     {SpvCapabilityAtomicFloat64AddEXT, 1},

@@ -66,6 +66,15 @@ void require_pipeline(const Pipeline& pipeline, const DeviceInfo& device) {
   if (const std::optional<Shortfall> shortfall = find_shortfall(pipeline.needs, device))
     throw Unsupported(pipeline.users_own ? pipeline.name + ' ' + shortfall->after_name
                                          : shortfall->alone);
+  if (const std::uint64_t padded = pipeline.needs.padded_shared_bytes;
+      padded > device.limits.shared_memory_bytes)
+    throw Unsupported(
+        fmt::format("{} {}. A driver may pad its {} bytes to that, such as a vec3 to a vec4; use "
+                    "less, or types "
+                    "that need no padding",
+                    pipeline.name,
+                    over_limit(padded, device.limits.shared_memory_bytes, "bytes of shared memory"),
+                    pipeline.needs.shared_bytes));
   require_subgroup_size(pipeline, device);
   require_slots(pipeline.key.slots, device);
   require_count(pipeline.key.push_bytes, device.limits.push_constant_bytes,

@@ -68,11 +68,20 @@ struct DeviceWork {
   bool host_copies = false;  ///< See Bench::time_host_copies
 };
 
+/// See CaseWork.
+struct AnswerIdentity {
+  std::uint32_t group = 0;
+  std::uint64_t written_bytes = 0;
+};
+
 struct Program {
   std::vector<Resource> resources;
   std::variant<DeviceWork, HostKernel> work;
   std::string note{};
   std::vector<std::string> warnings{};
+  /// For a user's kernel that has a reference. Call it once the expected bytes are known.
+  std::function<AnswerIdentity()> identify_answer{};
+  std::string same_as{};  ///< See Result
 
   /// Null if it runs on the CPU.
   const DeviceWork* device_work() const { return std::get_if<DeviceWork>(&work); }

@@ -109,7 +109,8 @@ std::vector<Steps> cut_into_submissions(std::span<const Step> steps, const Costs
     if (const std::uint64_t done = all - cutter.units_left(); end > done)
       add_with_indirect_pieces_apart(cutter.take(end - done), submissions);
   }
-  if (cutter.units_left() > 0) add_with_indirect_pieces_apart(cutter.take(cutter.units_left()), submissions);
+  if (cutter.units_left() > 0)
+    add_with_indirect_pieces_apart(cutter.take(cutter.units_left()), submissions);
   return submissions;
 }
 

@@ -37,17 +37,22 @@ std::string rates_line(const std::vector<const Result*>& results, analysis::Rate
 
 std::string offload_line(const analysis::Race& race) {
   const Result& cpu = race.all_cores != nullptr ? *race.all_cores : *race.one_core;
-  const double resident = analysis::speed_ratio(*race.gpu, cpu);
-  const double moved = race.transfer != nullptr ? analysis::speed_ratio(*race.transfer, cpu) : 0;
-  const char* answer = resident < 1 ? "does not pay"
-                       : moved >= 1 ? "pays"
-                                    : "pays if the data stays on the GPU";
-  std::string line =
-      fmt::format("{} {}: {}x the speed of {}", race.gpu->probe, answer, format_figure(resident),
-                  race.all_cores != nullptr ? "all cores" : "one core");
-  if (moved > 0)
-    line += fmt::format(", {} {}x with upload and download",
-                        resident >= 1 && moved < 1 ? "but" : "and", format_figure(moved));
+  const analysis::SpeedRatio resident = analysis::speed_ratio(*race.gpu, cpu);
+  const analysis::SpeedRatio moved = race.transfer != nullptr
+                                         ? analysis::speed_ratio(*race.transfer, cpu)
+                                         : analysis::SpeedRatio{};
+  const char* answer = resident.loses()   ? "does not pay"
+                       : !resident.wins() ? "is within the noise"
+                       : moved.wins()     ? "pays"
+                                          : "pays if the data stays on the GPU";
+  std::string line = fmt::format("{} {}: {}x the speed of {}", race.gpu->probe, answer,
+                                 format_figure(resident.value),
+                                 race.all_cores != nullptr ? "all cores" : "one core");
+  if (race.transfer != nullptr)
+    line +=
+        fmt::format(", {} {}x with upload and download{}",
+                    resident.wins() && !moved.wins() ? "but" : "and", format_figure(moved.value),
+                    resident.wins() && !moved.is_clear() ? ", which is within the noise" : "");
   return line;
 }
 

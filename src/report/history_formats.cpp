@@ -30,6 +30,13 @@ std::string step_text(const History& history, const TrendStep& step) {
   return fmt::to_string(fmt::join(parts, "; "));
 }
 
+std::string past_failures_text(const History& history, std::span<const std::size_t> runs) {
+  const std::string first = run_mention(history.runs[runs.front()]);
+  if (runs.size() == 1) return "a wrong answer or an error, in " + first;
+  return fmt::format("a wrong answer or an error, in {} runs from {} to {}", runs.size(), first,
+                     run_mention(history.runs[runs.back()]));
+}
+
 /// A character for each run, or for each few if there are many. Higher is slower.
 std::string sparkline(std::span<const analysis::TrendPoint> points) {
   constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
@@ -111,17 +118,34 @@ std::string history_summary(const History& history) {
                   100 * history.threshold, stepped, counted(history.trends.size(), "case"));
   if (steps > 0) text += fmt::format(": {} slower, {} faster", slower, steps - slower);
   if (history.runs.size() == 1) text = "One run shows no change; give more files from this device";
-  if (const auto failing = std::ranges::count_if(history.trends, &Trend::fails_now); failing > 0)
-    text += fmt::format("; {} failing when last run", failing);
+  const auto add_count = [&](const auto& holds, std::string_view phrase) {
+    if (const auto count = std::ranges::count_if(history.trends, holds); count > 0)
+      text += fmt::format("; {} {}", count, phrase);
+  };
+  add_count([](const Trend& trend) { return trend.drift.has_value(); }, "crept");
+  add_count(&Trend::fails_now, "failing when last run");
+  add_count([](const Trend& trend) { return !trend.past_failures().empty(); }, "failed earlier");
+  add_count([](const Trend& trend) { return trend.gone_since.has_value(); }, "gone");
   return text;
 }
 
 std::vector<Event> events_of(const History& history, const Trend& trend) {
   std::vector<Event> events;
-  events.reserve(trend.steps.size() + 1);
+  events.reserve(trend.steps.size());
   for (const TrendStep& step : trend.steps)
     events.push_back({step.is_slower() ? "slower" : "faster",
                       step.is_slower() ? Style::bad : Style::good, step_text(history, step)});
+  if (const std::optional<analysis::Drift>& drift = trend.drift)
+    events.push_back(
+        {"crept", drift->ratio > 1 ? Style::bad : Style::good,
+         fmt::format("{}x the time, {} → {}, little by little from the first run to the last",
+                     format_figure(drift->ratio), format_duration(drift->new_ns / drift->ratio),
+                     format_duration(drift->new_ns))});
+  if (const std::vector<std::size_t> runs = trend.past_failures(); !runs.empty())
+    events.push_back({"failed", Style::caution, past_failures_text(history, runs)});
+  if (trend.gone_since)
+    events.push_back({"gone", Style::bad,
+                      "missing or skipped, from " + run_mention(history.runs[*trend.gone_since])});
   if (trend.fails_now())
     events.push_back(
         {"failing", Style::bad,

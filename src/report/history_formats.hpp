@@ -24,7 +24,7 @@ std::string history_summary(const History& history);
 
 /// Something that happened to a case.
 struct Event {
-  const char* kind;  ///< slower, faster or failing
+  const char* kind;  ///< slower, faster, crept, failed, gone or failing
   Style style;
   std::string text;
 };

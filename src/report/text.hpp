@@ -5,14 +5,12 @@
 #include <string_view>
 #include <vector>
 
+#include "core/plain_text.hpp"
 #include "vkbench/result.hpp"
 
 namespace vkbench::report {
 
 inline constexpr std::size_t page_width = 100;
-
-/// With control characters escaped, so that text from a user or a driver cannot drive a terminal.
-std::string printable(std::string_view text);
 
 /// In terminal columns.
 std::size_t display_width(std::string_view text);

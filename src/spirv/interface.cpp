@@ -150,7 +150,8 @@ std::optional<Binding> binding_of(const Index& index, const Instruction& variabl
   return binding;
 }
 
-/// Variables with one binding are views of one resource. The first in use gives it its layout.
+/// Variables with one binding are views of one resource. The first in use gives it its usual
+/// layout.
 void add_binding(std::vector<Binding>& bindings, Binding binding) {
   const auto place = [](const Binding& each) { return std::pair(each.set, each.number); };
   const auto same = std::ranges::lower_bound(bindings, place(binding), {}, place);
@@ -159,6 +160,9 @@ void add_binding(std::vector<Binding>& bindings, Binding binding) {
     return;
   }
   if (!same->used) std::swap(*same, binding);
+  for (Binding* each : {&*same, &binding})
+    if (each->views.empty()) each->views = {{each->names, each->layout}};
+  same->views.insert(same->views.end(), binding.views.begin(), binding.views.end());
   append(same->names, binding.names.all);
   if (!binding.used) return;
   if (same->type != binding.type || same->array_length != binding.array_length)
@@ -166,6 +170,7 @@ void add_binding(std::vector<Binding>& bindings, Binding binding) {
         "'{}' and '{}' share a binding, but are not alike ({} and {}); give each its own",
         same->names.best(), binding.names.best(), name_of(same->type), name_of(binding.type)));
   same->writable |= binding.writable;
+  same->steering |= binding.steering;
   same->access.reads |= binding.access.reads;
   same->access.writes |= binding.access.writes;
   same->access.indexes_dynamically |= binding.access.indexes_dynamically;
@@ -258,6 +263,8 @@ std::vector<Constant> reflect_constants(const Index& index, const std::string& e
 Interface reflect_interface(const Index& index, const std::string& entry) {
   const std::map<std::uint32_t, Access> accesses = find_accesses(index, function_of(index, entry));
   Interface interface{.bindings = {}, .push = {}, .pointees = find_pointees(index)};
+  std::map<std::uint32_t, Steering> steering = find_steering(index);
+  interface.addressed_steering = steering[addressed_memory];
   bool uses_push = false;
   for (const Instruction& variable : index.instructions()) {
     if (variable.opcode != SpvOpVariable) continue;
@@ -277,6 +284,7 @@ Interface reflect_interface(const Index& index, const std::string& entry) {
       case SpvStorageClassUniformConstant:
         if (std::optional<Binding> binding = binding_of(index, variable, used)) {
           if (used) binding->access = accesses.at(variable.result);
+          binding->steering = steering[variable.result];
           add_binding(interface.bindings, *std::move(binding));
         }
         break;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "spirv/access.hpp"
+#include "spirv/steering.hpp"
 #include "spirv/texels.hpp"
 
 // What a shader expects of the program that runs it. Each function here takes valid SPIR-V, and
@@ -43,6 +44,12 @@ struct Texels {
   std::optional<TexelFormat> format{};
 };
 
+/// One of several declarations of a buffer, each with its own types.
+struct View {
+  Names names;
+  Layout layout;
+};
+
 /// A buffer, an image or a sampler, or an array of them.
 struct Binding {
   Names names;
@@ -55,7 +62,14 @@ struct Binding {
   bool writable = false;  ///< By its declaration
   bool used = false;
   Access access{};
+  Steering steering{};
+  std::vector<View> views{};  ///< Empty if it is declared only once
 
+  /// That of the view with this name, or else `layout`.
+  const Layout& layout_named(std::string_view name) const {
+    const auto view = std::ranges::find_if(views, [&](const View& v) { return v.names.has(name); });
+    return view != views.end() ? view->layout : layout;
+  }
   bool is_sampler() const { return type == DescriptorType::sampler; }
   bool is_image() const { return !is_sampler() && type <= DescriptorType::storage_image; }
 };
@@ -79,6 +93,7 @@ struct Interface {
   Layout push;
   std::map<std::uint32_t, Pointee> pointees;  ///< By the id of the pointer's type
   bool reads_grid_size = false;
+  Steering addressed_steering{};  ///< Of all that addresses lead to
 
   /// Where an address in `field` leads. If that is a mere number, it is what all that it might
   /// lead to have in common, which may be no layout at all.

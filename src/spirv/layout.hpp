@@ -19,6 +19,8 @@ struct Field {
   struct Axis {
     std::uint64_t count;  ///< 0 for a runtime array
     std::uint64_t stride;
+
+    bool operator==(const Axis&) const = default;
   };
 
   std::string name{};  ///< With dots, inside structures
@@ -26,6 +28,11 @@ struct Field {
   std::uint64_t offset = 0;
   std::vector<Axis> axes{};        ///< Outermost first
   std::uint32_t pointer_type = 0;  ///< Its id, if the shader declares this as a buffer's address
+
+  /// A pointer's id says nothing outside its own module, so it does not count.
+  bool operator==(const Field& other) const {
+    return name == other.name && type == other.type && offset == other.offset && axes == other.axes;
+  }
 
   // These two are for a buffer of `size` bytes, which holds whole elements.
   std::uint64_t length(const Axis& axis, std::uint64_t size) const {
@@ -62,6 +69,8 @@ struct Layout {
   std::vector<Field> fields{};
   std::uint64_t fixed_bytes = 0;
   std::uint64_t element_bytes = 0;  ///< Of the runtime array that follows them; 0 without one
+
+  bool operator==(const Layout&) const = default;
 
   /// A runtime array of `type`.
   static Layout array_of(const std::string& name, Scalar type) {

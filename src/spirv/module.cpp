@@ -70,10 +70,11 @@ auto naming_file(const std::filesystem::path& path, Body body) {
 
 }  // namespace
 
-Module::Module(std::filesystem::path path, const SourceOptions& options)
-    : path_(std::move(path)), words_(load_words(path_, options)) {
+Module::Module(std::filesystem::path path, const SourceOptions& options) : path_(std::move(path)) {
+  Code code = load_code(path_, options);
+  includes_ = std::move(code.includes);
   naming_file(path_, [&] {
-    words_ = without_needless_capability(checked(std::move(words_)));
+    words_ = without_needless_capability(checked(std::move(code.words)));
     const Index index(words_);
     const std::vector<std::string> entries = entry_points(index);
     // Some compilers call whichever one they were asked for main.
@@ -93,6 +94,7 @@ std::shared_ptr<const Kernel> Module::specialise(const Values& values) const {
   auto kernel = std::make_shared<Kernel>();
   kernel->name = path_.filename().string() + (entry_ == "main" ? "" : ':' + entry_);
   kernel->entry = entry_;
+  kernel->includes = includes_;
   naming_file(path_, [&] {
     kernel->words = values.empty() ? words_ : with_constant_defaults(words_, patterns);
     // Sizes are read from this copy. The driver gets the shader as it was written.
@@ -113,7 +115,7 @@ std::vector<std::string> entry_points(const std::filesystem::path& path,
                                       const SourceOptions& options) {
   if (std::optional<std::vector<std::string>> written = entries_in_source(path, options))
     return *std::move(written);
-  const Words words = load_words(path, options);
+  const Words words = load_code(path, options).words;
   return naming_file(path, [&] { return entry_points(Index(checked(words))); });
 }
 

@@ -19,6 +19,7 @@ struct Kernel {
   Words words;
   Interface interface;
   Needs needs;
+  Includes includes;
 };
 
 /// One entry point of a valid module. Whatever is wrong with it is a UsageError that names the
@@ -37,6 +38,7 @@ class Module {
  private:
   std::filesystem::path path_;
   Words words_;
+  Includes includes_;
   std::string entry_;
   std::vector<Constant> constants_;
 };

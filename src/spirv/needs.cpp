@@ -1,9 +1,11 @@
 #include "spirv/needs.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #include "spirv/words.hpp"
+#include "vkbench/units.hpp"
 
 namespace vkbench::spirv {
 namespace {
@@ -41,6 +43,7 @@ class NeedsReader {
       case SpvOpVariable:
         if (operands[2] != SpvStorageClassWorkgroup) break;
         needs_.shared_bytes += known(types_[operands[0]].bytes, "a shared array");
+        shared_variables_.push_back(types_[operands[0]]);
         if (operands.size() > 3) use(Usage::initialised_shared_memory);
         break;
       case SpvOpAtomicLoad:
@@ -52,6 +55,8 @@ class NeedsReader {
       case newer::op_matrix_multiply_add: read_matrix_product(operands); break;
       default: read_type(opcode, operands);
     }
+    if (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor)
+      read_integer_atomic(operands[opcode == SpvOpAtomicStore ? 0 : 2]);
     if (opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap &&
         types_[operands[0]].extended)
       use(Usage::extended_subgroup_types);
@@ -61,6 +66,10 @@ class NeedsReader {
     if (size_constant_ != 0) side_ids_ = constants_.members(size_constant_);
     for (std::size_t axis = 0; axis < side_ids_.size(); ++axis)
       needs_.workgroup.at(axis) = known(constants_.value(side_ids_[axis]), "its workgroup");
+    std::uint64_t widest = 1;
+    for (const Type& variable : shared_variables_) widest = std::max(widest, variable.alignment);
+    for (const Type& variable : shared_variables_)
+      needs_.padded_shared_bytes += round_up(variable.padded_bytes, widest);
     return needs_;
   }
 
@@ -69,6 +78,8 @@ class NeedsReader {
     std::optional<std::uint64_t> bytes;  ///< Without padding
     bool extended = false;               ///< In the sense of shaderSubgroupExtendedTypes
     Scalar scalar{};                     ///< If it is a number, or points to one; never signed
+    std::uint64_t padded_bytes = bytes.value_or(0);  ///< In a storage buffer, like the next
+    std::uint64_t alignment = std::max<std::uint64_t>(padded_bytes, 1);
   };
   struct Matrix {
     Scalar type;
@@ -86,6 +97,13 @@ class NeedsReader {
                                 : storage == SpvStorageClassImage   ? image
                                                                     : buffer,
                                 8 * scalar.bytes, operation});
+  }
+
+  void read_integer_atomic(std::uint32_t pointer) {
+    const std::uint32_t type = value_types_[pointer];
+    if (const Scalar scalar = types_[type].scalar; scalar.is_real() || scalar.bytes != 8) return;
+    use(storage_classes_.at(type) == SpvStorageClassWorkgroup ? Usage::shared_int64_atomics
+                                                              : Usage::buffer_int64_atomics);
   }
 
   void read_matrix_product(Operands operands) {
@@ -111,8 +129,13 @@ class NeedsReader {
   void read_type(std::uint32_t opcode, std::span<const std::uint32_t> operands) {
     const auto repeat = [&](std::optional<std::uint64_t> count) {
       const Type& element = types_[operands[1]];
-      if (element.bytes && count)
-        types_[operands[0]] = {capped(*element.bytes * *count), element.extended};
+      if (!element.bytes || !count) return;
+      const bool is_vector = opcode == SpvOpTypeVector;
+      types_[operands[0]] = {
+          .bytes = capped(*element.bytes * *count),
+          .extended = element.extended,
+          .padded_bytes = capped(round_up(element.padded_bytes, element.alignment) * *count),
+          .alignment = element.alignment * (is_vector ? std::bit_ceil(*count) : 1)};
     };
     switch (opcode) {
       case SpvOpTypeBool: types_[operands[0]] = {4}; break;
@@ -135,17 +158,23 @@ class NeedsReader {
         types_[operands[0]] = types_[operands[2]];
         storage_classes_[operands[0]] = operands[1];
         break;
-      case SpvOpTypeStruct: {
-        std::uint64_t sum = 0;
-        for (const std::uint32_t member : operands.subspan(1)) {
-          if (!types_[member].bytes) return;
-          sum += *types_[member].bytes;
-        }
-        types_[operands[0]] = {capped(sum)};
-        break;
-      }
+      case SpvOpTypeStruct: read_structure(operands[0], operands.subspan(1)); break;
       default: break;
     }
+  }
+
+  void read_structure(std::uint32_t id, Operands members) {
+    Type whole{.bytes = 0};
+    for (const std::uint32_t each : members) {
+      const Type& member = types_[each];
+      if (!member.bytes) return;
+      whole.bytes = capped(*whole.bytes + *member.bytes);
+      whole.padded_bytes =
+          capped(round_up(whole.padded_bytes, member.alignment) + member.padded_bytes);
+      whole.alignment = std::max(whole.alignment, member.alignment);
+    }
+    whole.padded_bytes = round_up(whole.padded_bytes, whole.alignment);
+    types_[id] = whole;
   }
 
   std::uint64_t known(std::optional<std::uint64_t> size, std::string_view what) {
@@ -163,6 +192,7 @@ class NeedsReader {
   std::map<std::uint32_t, std::uint32_t> storage_classes_;  ///< Of pointer types
   std::map<std::uint32_t, Matrix> matrices_;                ///< Cooperative matrix types
   std::map<std::uint32_t, std::uint32_t> value_types_;      ///< Of those two kinds
+  std::vector<Type> shared_variables_;
   Needs needs_;
 };
 

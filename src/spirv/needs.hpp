@@ -20,6 +20,8 @@ enum class Usage : std::uint8_t {
   workgroup_size_by_id,
   scalar_block_layout,
   initialised_shared_memory,
+  buffer_int64_atomics,
+  shared_int64_atomics,
 };
 
 /// One kind of atomic operation on reals. Each is a feature of its own.
@@ -53,7 +55,9 @@ struct Needs {
   std::set<RealAtomic> real_atomics;
   std::set<MatrixProduct> matrix_products;
   Extent workgroup{1, 1, 1};
-  std::uint64_t shared_bytes = 0;
+  std::uint64_t shared_bytes = 0;  ///< Without padding
+  /// The most that Vulkan lets a driver take for them: as in a storage buffer, and in any order.
+  std::uint64_t padded_shared_bytes = 0;
   /// Such as "a shared array", if its size could not be worked out and so is not counted above.
   std::string_view unsized;
   bool loops = false;

@@ -17,6 +17,11 @@ std::vector<Point> choose_entrants(const Space& space, const Records& records, b
   std::set<Point> points;
   for (std::size_t size = 0; size < space.sizes().size(); ++size) {
     const Ledger& ledger = records.ledgers()[size];
+    // The finals then give the verdict on these two, as they give every other.
+    if (const std::vector<Point> pair = ledger.unrankable(); !pair.empty()) {
+      points.insert(pair.begin(), pair.end());
+      continue;
+    }
     for (const Ledger::Timed& timed : ledger.fastest(hurried ? 1 : most_finalists))
       if (timed.ns <= ledger.best()->ns * clear_loser) points.insert(timed.point);
     if (const Point first = space.sizes()[size].members.front();

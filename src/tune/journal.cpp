@@ -39,6 +39,7 @@ Json json_of(const Trial& trial, const std::string& settings) {
     json["median_ns"] = trial.ns;
   else
     json["reason"] = trial.reason.substr(0, longest_reason);
+  if (trial.differs_from) json["differs_from"] = *trial.differs_from;
   return json;
 }
 
@@ -52,6 +53,7 @@ std::optional<Entry> trial_in(const Json& json) {
     trial.ns = json.at("median_ns");
   else
     trial.reason = json.value("reason", "");
+  if (json.contains("differs_from")) trial.differs_from = json.at("differs_from").get<Point>();
   return trial.ns >= 0 && trial.ns < 1e30 ? std::optional<Entry>(trial) : std::nullopt;
 }
 

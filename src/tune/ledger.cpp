@@ -16,6 +16,7 @@ void Ledger::add(const Trial& trial) {
   if (!is_new && (!place->second || trial.fate == Fate::timed)) return;
   if (trial.fate == Fate::timed) {
     place->second = trial.ns;
+    if (trial.differs_from) differing_ = {*trial.differs_from, trial.point};
     best_ = std::min(best_.value_or(Timed{trial.ns, trial.point}), Timed{trial.ns, trial.point});
     if (gain_ns_ && trial.ns * least_gain > *gain_ns_) return;
     gain_ns_ = trial.ns;
@@ -27,6 +28,11 @@ void Ledger::add(const Trial& trial) {
   if (!best_ || best_->point != trial.point) return;
   const std::vector<Timed> next = fastest(1);
   best_ = next.empty() ? std::nullopt : std::optional(next.front());
+}
+
+std::vector<Point> Ledger::unrankable() const {
+  const auto is_timed = [this](Point point) { return has(point) && times_ns_.at(point); };
+  return std::ranges::all_of(differing_, is_timed) ? differing_ : std::vector<Point>{};
 }
 
 std::vector<Ledger::Timed> Ledger::fastest(std::size_t count) const {

@@ -16,6 +16,7 @@ struct Trial {
   Fate fate = Fate::timed;
   double ns = 0;  ///< If it was timed
   std::string reason{};
+  std::optional<Point> differs_from{};  ///< A timed combination with another right answer
 };
 
 /// For a case that has come to its end, and did not lose the device.
@@ -47,6 +48,8 @@ class Ledger {
   /// Up to `count` of them, in order.
   std::vector<Timed> fastest(std::size_t count) const;
   std::optional<Timed> best() const { return best_; }
+  /// Two timed combinations whose right answers differ, or none. With two, nothing can be ranked.
+  std::vector<Point> unrankable() const;
   /// Trials since the best time last fell by enough to matter.
   std::size_t since_gain() const { return tried() - tried_at_gain_; }
 
@@ -54,6 +57,7 @@ class Ledger {
   std::map<Point, std::optional<double>> times_ns_;
   std::map<Fate, Failures> failures_;
   std::optional<Timed> best_;
+  std::vector<Point> differing_;
   std::optional<double> gain_ns_;
   std::size_t tried_at_gain_ = 0;
 };

@@ -5,10 +5,9 @@
 #include "core/activity.hpp"
 #include "core/device_text.hpp"
 #include "core/files.hpp"
+#include "core/host_limits.hpp"
 #include "core/statistics.hpp"
 #include "harness/screening.hpp"
-#include "harness/system/free_memory.hpp"
-#include "harness/system/host.hpp"
 #include "manifest/checks.hpp"
 #include "manifest/plan/to_program.hpp"
 #include "manifest/suite.hpp"
@@ -68,10 +67,10 @@ class Searcher {
   void explore() {
     // Only a GPU with its own memory, power and clock does not feel what the host is doing.
     const DeviceInfo& device = screening_.device();
-    const bool compiles_meanwhile = device.type == DeviceType::discrete &&
-                                    device.timestamp_bits > 0 && harness::usable_cores() > 2;
+    const bool compiles_meanwhile =
+        device.type == DeviceType::discrete && device.timestamp_bits > 0 && usable_cores() > 2;
     const std::size_t helpers =
-        std::min(harness::usable_cores() - (compiles_meanwhile ? 2 : 0), most_helpers);
+        std::min<std::size_t>(usable_cores() - (compiles_meanwhile ? 2 : 0), most_helpers);
     Strategy strategy(lattice(), ledger_, openers(), task_->settings.seed);
     Lookahead lookahead(helpers, std::bind_front(&Searcher::prepare, this));
     for (std::size_t trials = 0; trials < most_trials_in_a_worker && !is_over(); ++trials) {
@@ -91,7 +90,8 @@ class Searcher {
     return stint_->goal.reached(lattice(), ledger_, *task_->interrupted).has_value();
   }
   std::shared_ptr<manifest::Suite> new_suite() const {
-    return std::make_shared<manifest::Suite>(space().manifest(), means_, screening_.device());
+    return std::make_shared<manifest::Suite>(space().manifest(), means_, screening_.device(),
+                                             answer_groups_);
   }
 
   /// The files that have been read go first, so that no trial is saved without them.
@@ -128,12 +128,16 @@ class Searcher {
     return points;
   }
 
+  manifest::Plan plan_at(Point point) {
+    return make_plan({&space().manifest(), means_.seed, means_.runner.get(), &modules_},
+                     space().at(point));
+  }
+
   /// On any thread.
   Prepared prepare(Point point) {
     const Blame blame(point);
     try {
-      manifest::Plan plan = make_plan(
-          {&space().manifest(), means_.seed, means_.runner.get(), &modules_}, space().at(point));
+      manifest::Plan plan = plan_at(point);
       if (plan.failure) return {point, Trial{point, Fate::uncompiled, 0, plan.failure->what()}};
       screening_.compile_ahead(to_program(plan.kernel, [](auto&... /*unchecked*/) {}));
       return {point, std::move(plan)};
@@ -162,9 +166,22 @@ class Searcher {
     Case made = suite_->make_case(std::get<manifest::Plan>(std::move(prepared.outcome)));
     const auto [result, loss] = screening_.screen(harness::name_case(probe_name, std::move(made)),
                                                   std::bind_front(&Searcher::judge, this));
-    if (loss == none) return record(trial_of(prepared.point, result));
+    if (loss == none) {
+      Trial trial = trial_of(prepared.point, result);
+      if (result.time && result.work->answer_group && !*task_->interrupted)
+        trial.differs_from = differing_from(prepared.point, *result.work->answer_group);
+      return record(trial);
+    }
     record({prepared.point, loss == device_hung ? Fate::hung : Fate::crashed, 0, result.reason});
     std::_Exit(EXIT_SUCCESS);
+  }
+
+  /// A timed combination with another right answer than this one, even from an earlier worker.
+  std::optional<Point> differing_from(Point point, std::uint32_t group) {
+    if (const std::optional<Ledger::Timed> best = ledger_.best(); best && !first_answer_)
+      first_answer_ = {best->point, suite_->answer_group_of(plan_at(best->point)).value_or(group)};
+    if (!first_answer_) first_answer_ = {point, group};
+    return first_answer_->second != group ? std::optional(first_answer_->first) : std::nullopt;
   }
 
   void record(const Trial& trial) {
@@ -182,10 +199,12 @@ class Searcher {
   manifest::Modules modules_{modules_kept};
   std::shared_ptr<gpu::Instance> vulkan_;
   harness::SteadyStopwatch stopwatch_;
-  harness::Machine machine_{vulkan_.get(), &stopwatch_,
-                            [] { return harness::available_host_bytes(); }};
+  harness::Machine machine_{vulkan_.get(), &stopwatch_, [] { return available_host_bytes(); }};
   harness::Screening screening_;
+  std::shared_ptr<manifest::AnswerGroups> answer_groups_ =
+      std::make_shared<manifest::AnswerGroups>();
   std::shared_ptr<manifest::Suite> suite_;
+  std::optional<std::pair<Point, std::uint32_t>> first_answer_;  ///< A timed point, and its group
 };
 
 }  // namespace
@@ -195,6 +214,7 @@ std::optional<Search::End> Goal::reached(const Lattice& lattice, const Ledger& l
   using enum Search::End;
   if (ledger.tried() == lattice.members.size()) return complete;
   if (is_interrupted) return interrupted;
+  if (!ledger.unrankable().empty()) return unranked;
   if (!ledger.best()) {
     // A crash or a hang takes far longer than any other failure.
     std::uint64_t deaths = 0;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/plain_text.hpp"
 #include "core/statistics.hpp"
 
 namespace vkbench::tune {
@@ -35,8 +36,8 @@ Search summarise(const Space& space, std::size_t size, const Ledger& ledger, Sea
                 .end = end,
                 .first = first.variant};
   for (const auto& [fate, failures] : ledger.failures())
-    search.dropouts.push_back(
-        {fate, failures.count, space.at(failures.first.point).variant, failures.first.reason});
+    search.dropouts.push_back({fate, failures.count, space.at(failures.first.point).variant,
+                               on_one_line(failures.first.reason)});
   for (const Space::Choice& choice : space.choices())
     if (choice.dimension.values > 1) search.settings.push_back(effects_of(choice, ledger));
   return search;

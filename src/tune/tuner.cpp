@@ -46,8 +46,8 @@ class SizeSearch {
     Standing standing{label_, ledger().tried(), lattice().members.size()};
     for (const auto& [fate, failures] : ledger().failures()) standing.failed += failures.count;
     if (best) standing.best = {task_->space->at(best->point).variant, best->ns};
-    standing.has_gained =
-        best && std::holds_alternative<Trial>(entry) && ledger().since_gain() == 0;
+    standing.has_gained = best && ledger().unrankable().empty() &&
+                          std::holds_alternative<Trial>(entry) && ledger().since_gain() == 0;
     onlooker_->searching(standing);
   }
 

@@ -71,7 +71,7 @@ std::optional<Death> death_by_status(int status) {
 
 Death death_by_hanging(Activity& stuck, Nanoseconds waited) {
   Death hang = death(stuck, fmt::format("timed out after {}", format_duration(waited.count())),
-hang_remedy(stuck.outsider));
+                     hang_remedy(stuck.outsider));
   hang.hung = true;
   if (stuck.case_index) hang.suspects = {*stuck.case_index};
   return hang;

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "harness/system/free_memory.hpp"
+#include "core/host_limits.hpp"
 
 namespace vkbench::worker {
 
@@ -35,10 +35,9 @@ void work_on(const Assignment& assignment, const harness::Progress& earlier, con
     activity().case_index.reset();
   };
   try {
-    Run run =
-        harness::run({vulkan.get(), &stopwatch, [] { return harness::available_host_bytes(); }},
-                     requests, assignment.settings,
-                     {assignment.interrupted, on_planned, on_working, on_finished}, earlier);
+    Run run = harness::run({vulkan.get(), &stopwatch, [] { return available_host_bytes(); }},
+                           requests, assignment.settings,
+                           {assignment.interrupted, on_planned, on_working, on_finished}, earlier);
     // The device is closed by now, so that errors in closing it count.
     send(encode(vulkan->validation()));
     send(encode(Concluded{std::move(run)}));

@@ -1,7 +1,6 @@
 """`vkbench ab` verifies two versions of a kernel, and times them in pairs."""
 
 import json
-import shutil
 
 import pytest
 from kernels import COPY, MANIFEST, PLAIN, project, slowed_by, write_shader
@@ -46,7 +45,6 @@ def test_the_slower_side_is_told_and_gated(vkbench: Vkbench, new_is_slower: bool
     assert done.json["validation_errors"] == 0
 
 
-@pytest.mark.repeat
 def test_too_few_pairs_settle_nothing(vkbench: Vkbench) -> None:
     manifest = plain_copy(vkbench)
     slow = other_side(vkbench, slowed_by(20_000), MANIFEST + PLAIN)
@@ -86,9 +84,10 @@ def test_the_old_shader_is_the_reference(vkbench: Vkbench, files: list[str], cod
     assert done.variants["new"]["status"] == ("mismatch" if code else "ok")
 
 
-@pytest.mark.repeat
 def test_a_copy_elsewhere_finds_the_originals_includes(vkbench: Vkbench) -> None:
-    copy = shutil.copy(ROOT / "examples/matmul/matmul.comp", vkbench.folder)
+    copy = vkbench.folder / "matmul.comp"
+    original = (ROOT / "examples/matmul/matmul.comp").read_text()
+    copy.write_text(original.replace("[TILE];", "[TILE + 1];"))
     done = vkbench("ab", copy, ROOT / "examples/matmul/matmul.toml", "--set", "TILE=4", "-V")
     assert done.code == 0, done.err
 
@@ -102,7 +101,6 @@ layout(push_constant) uniform Push { float p; };"""
     assert done.code == 0 and len(done.results) == 4, done.err
 
 
-@pytest.mark.repeat
 def test_each_size_and_setting_has_its_line(vkbench: Vkbench) -> None:
     sized = MANIFEST.replace("100", '"n"') + "[sizes]\nn = [100, 200]\n" + PLAIN
     old = project(vkbench, COPY, sized)

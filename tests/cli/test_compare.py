@@ -106,7 +106,6 @@ def test_a_cpu_row_is_not_judged_on_a_busy_host(vkbench: Vkbench, busy: int, ver
     assert tuned(compare(vkbench, old, scaled(old, 300)))["verdict"] == verdict
 
 
-@pytest.mark.repeat
 def test_the_load_that_a_real_run_reports_is_understood(vkbench: Vkbench) -> None:
     spin = [sys.executable, "-c", "while True: pass"]
     hogs = [subprocess.Popen(spin) for _ in range(os.cpu_count() or 1)]

@@ -1,5 +1,6 @@
 """NumPy and PNG files as people save them are read rightly, and bad ones are refused."""
 
+import gzip
 import io
 import struct
 import subprocess
@@ -52,10 +53,11 @@ def raw_png(width: int, height: int, rows: bytes, interlaced: bool = False) -> b
     )
 
 
-def interlaced_png() -> bytes:
+def interlaced_png(pixels: Array = RGBA) -> bytes:
     passes = [(0, 8, 0, 8), (0, 8, 4, 8), (4, 8, 0, 4), (0, 4, 2, 4), (2, 4, 0, 2), (0, 2, 1, 2)]
-    parts = [RGBA[y::down, x::across] for y, down, x, across in [*passes, (1, 2, 0, 1)]]
-    return raw_png(9, 5, b"".join(b"\0" + row.tobytes() for part in parts for row in part), True)
+    parts = [pixels[y::down, x::across] for y, down, x, across in [*passes, (1, 2, 0, 1)]]
+    rows = b"".join(b"\0" + row.tobytes() for part in parts for row in part if row.size)
+    return raw_png(pixels.shape[1], pixels.shape[0], rows, True)
 
 
 @pytest.mark.parametrize(
@@ -176,3 +178,59 @@ def test_an_image_with_its_sides_swapped_is_refused(vkbench: Vkbench) -> None:
     manifest = TEXELS.replace("x.png", "x.npy") + "images.x.size = [5, 9]"
     write_twins(vkbench, COPY_TEXELS, manifest, x=RGBA, y=RGBA.astype("f4"))
     assert "has the shape (5, 9, 4), but 'x' takes (9, 5, 4)" in refusal(vkbench)
+
+
+@pytest.mark.parametrize("width, height", [(1, 1), (1, 5), (2, 1), (8, 1), (9, 1), (3, 2)])
+def test_an_interlaced_picture_with_empty_passes(vkbench: Vkbench, width: int, height: int) -> None:
+    pixels = RGBA[:height, :width]
+    source = COPY_TEXELS.replace("* 9", f"* {width}")
+    manifest = TEXELS.replace("[9, 5]", f"[{width}, {height}]")
+    write_twins(vkbench, source, manifest, y=(pixels / 255).astype("f4"))
+    (vkbench.folder / "x.png").write_bytes(interlaced_png(pixels))
+    run_twins(vkbench)
+
+
+def npz() -> bytes:
+    file = io.BytesIO()
+    np.savez(file, x=X)
+    return file.getvalue()
+
+
+CSV = "-1.5,2.0,-3.0,4\n" * 6
+LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"a" * 64 + b"\nsize 96\n"
+
+
+@pytest.mark.parametrize(
+    "name, content, type, cause",
+    [
+        ("x.csv", CSV.encode(), "f32", "is text"),
+        ("x.bin", CSV.encode("utf-16"), "f32", "is text"),
+        ("x.txt", b"\xef\xbb\xbfid;n\r\n" + b"12;345\r\n" * 12, "u32", "is text"),
+        ("x.json", b'{"weights": [0.5, 0.25], "bias": "none"}', "f16", "is text"),
+        ("x.npz", npz(), "u8", "is an .npz archive"),
+        ("x.gz", gzip.compress(X.tobytes()), "f32", "another packed format"),
+        ("x.npy", LFS_POINTER, "f32", "git lfs pull"),
+        ("x.bin", LFS_POINTER, "u8", "git lfs pull"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_is_not_raw_values(
+    vkbench: Vkbench, name: str, content: bytes, type: str, cause: str
+) -> None:
+    manifest = FLOATS.replace('count = 24, file = "x.npy"', f'file = "{name}", type = "{type}"')
+    write_twins(vkbench, COPY_FLOATS, manifest, y=X)
+    (vkbench.folder / name).write_bytes(content)
+    assert cause in refusal(vkbench)
+
+
+@pytest.mark.parametrize("text, type", [(CSV, "u8"), ("Words to be hashed, four to a uint.\n" * 4, "u32")])
+def test_a_kernel_may_read_text_as_bytes(vkbench: Vkbench, text: str, type: str) -> None:
+    manifest = FLOATS.replace('count = 24, file = "x.npy"', f'file = "x.txt", type = "{type}"')
+    write_twins(
+        vkbench,
+        COPY_FLOATS.replace("float", "uint"),
+        manifest,
+        y=np.frombuffer(text.encode()[:96], "u4"),
+    )
+    (vkbench.folder / "x.txt").write_text(text)
+    run_twins(vkbench)

@@ -7,6 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 
 import pytest
+from repository import commit, git
 from support import DATA, ROOT, Vkbench
 from twins import WITH_NUMPY
 
@@ -51,8 +52,8 @@ def with_files(command: list[str], folder: Path) -> list[str]:
 @pytest.mark.repeat
 @pytest.mark.parametrize("page", [p for p in PAGES if commands_in(p)], ids=attrgetter("name"))
 def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
-    for folder in ("tests", "examples"):
-        (vkbench.folder / folder).symlink_to(ROOT / folder)
+    (vkbench.folder / "tests").symlink_to(ROOT / "tests")
+    shutil.copytree(ROOT / "examples", vkbench.folder / "examples")
     (vkbench.folder / "nightly").mkdir()
     for saved in ("old.json", "new.json", "nightly/1.json", "nightly/2.json", "nightly/3.json"):
         shutil.copy(DATA / "results" / "schema-1.json", vkbench.folder / saved)
@@ -62,9 +63,13 @@ def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
     (vkbench.folder / "kernel.comp").write_text(saxpy.replace("256", "GROUP"))
     (vkbench.folder / "old.comp").write_text(saxpy)
     shutil.copy(ROOT / "src/vp9/built-in.ivf", vkbench.folder / "clip.webm")
-    shutil.copy(ROOT / "examples/matmul/matmul.comp", vkbench.folder / "padded.comp")
+    matmul = (ROOT / "examples/matmul/matmul.comp").read_text()
+    (vkbench.folder / "padded.comp").write_text(matmul.replace("[TILE];", "[TILE + 1];"))
 
     for command in commands_in(page):
+        if "--git" in command:
+            commit(vkbench.folder)
+            git(vkbench.folder, "update-ref", "refs/remotes/origin/main", "HEAD")
         done = vkbench(*with_files(shortened(command), vkbench.folder), env=WITH_NUMPY)
         if "--require-gpu" in command:
             assert "--require-gpu was given" in done.err, command
@@ -108,3 +113,21 @@ def test_a_page_shows_its_example_as_it_is(page: str, language: str, example: st
 
 def test_the_example_probe_stays_short() -> None:
     assert len((ROOT / "examples/probe/invert.cpp").read_text().splitlines()) < 60
+
+
+def test_the_noise_allowances_are_those_of_the_code() -> None:
+    code = (ROOT / "src/analysis/ratio.cpp").read_text()
+    table = (ROOT / "docs/ci.md").read_text()
+    allowances = re.findall(r"\{\.spread = ([\d.]+), \.tails = \d+, \.drift = ([\d.]+)", code)
+    assert len(allowances) == 4
+    for spread, drift in allowances:
+        assert f"| {100 * float(spread):g}% | {100 * float(drift):g}% |" in table
+    # A second copy of them once went out of date.
+    assert not re.search(r"\d% on a GPU's clock", (ROOT / "docs/your-kernel.md").read_text())
+
+
+def test_the_workflows_compare_a_merge_with_its_first_parent() -> None:
+    workflows = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
+    assert workflows
+    for workflow in workflows:
+        assert "HEAD^1" in workflow and "fetch-depth: 2" in workflow and "base.sha" not in workflow

@@ -147,3 +147,10 @@ def test_report_overwrites_no_result_file_and_merges_none(vkbench: Vkbench) -> N
     assert vkbench("report", file, "-o", "./run.json").code == 2
     assert json.loads((vkbench.folder / file).read_text()) == sample()
     assert "-o report.html" in vkbench("report", file, SAMPLE, "--format", "gha").err
+
+
+@pytest.mark.parametrize("status, element", [("mismatch", "failure"), ("error", "error")])
+def test_junit_has_the_reason_as_text_for_gitlab(vkbench: Vkbench, status: str, element: str) -> None:
+    suite = ElementTree.fromstring(export(vkbench, with_status(sample(), status, HOSTILE), "junit"))
+    (failure,) = suite.iter(element)
+    assert failure.text == failure.attrib["message"] and HOSTILE in failure.attrib["message"]

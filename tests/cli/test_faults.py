@@ -65,7 +65,6 @@ def test_a_changed_input_is_a_mismatch(vkbench: Vkbench) -> None:
     assert_all_mismatch(done, "(input) was changed in 2 bytes")
 
 
-@pytest.mark.repeat
 def test_the_table_shows_no_time_for_a_wrong_answer(vkbench: Vkbench) -> None:
     done = vkbench(*IDCT, env=vkbench.fault("flip"))
     assert "511/512" in done.out

@@ -32,7 +32,6 @@ def test_flat_ground_and_far_times(vkbench: Vkbench) -> None:
     assert_every_row_is_exact(crowd, INSTANCES)
 
 
-@pytest.mark.repeat
 def test_more_instances_than_one_binding_holds(vkbench: Vkbench) -> None:
     count, record_bytes = 2**27 // 96 + 300, 96
     done = vkbench.passing("instances", "-V", "--count", count, "--variant", "staged")

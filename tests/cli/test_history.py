@@ -126,3 +126,51 @@ def test_csv_takes_several_files_and_orders_them(vkbench: Vkbench) -> None:
     rows = [row for row in csv.DictReader(io.StringIO(done.out)) if row["name"] == TUNED]
     assert [row["run_label"] for row in rows] == [f"night-{day}" for day in range(1, 13)]
     assert [round(float(row["median_ns"]) / 64416, 2) for row in rows] == GAIN_THEN_LOSS
+
+
+def drifts(vkbench: Vkbench, runs: list[Json]) -> list[tuple[str, float]]:
+    done = vkbench.json("history", *save_all(vkbench, runs))
+    return [(one["name"], round(one["ratio"], 1)) for one in done.json["drifts"]]
+
+
+@pytest.mark.parametrize(
+    "factors, expected",
+    [
+        (GAIN_THEN_LOSS, []),
+        ([1.0] * 14 + [4.0] * 14, []),
+        ([1 + day / 1000 for day in range(28)], []),  # Within the threshold
+        ([0.97**day for day in range(14)], [0.7]),
+        ([1.05**day for day in range(14)], [1.9]),
+    ],
+)
+@pytest.mark.parametrize("kind", ["discrete", "cpu"])  # On the second, a small step cannot show
+def test_creep_is_listed_whole(
+    vkbench: Vkbench, kind: str, factors: list[float], expected: list[float]
+) -> None:
+    runs = nightlies(factors)
+    for run in runs:
+        run["device"]["type"] = kind
+    assert drifts(vkbench, runs) == [(TUNED, ratio) for ratio in expected]
+
+
+def test_creep_a_past_failure_and_a_case_that_is_gone_are_in_every_format(vkbench: Vkbench) -> None:
+    runs = nightlies([1.05**day for day in range(14)])
+    others = [result["name"] for result in runs[0]["results"] if result["name"] != TUNED]
+    case(runs[5], others[0]).update(status="mismatch", time=None, throughput=None)
+    for run in runs[9:]:
+        run["results"].remove(case(run, others[1]))
+    files = save_all(vkbench, runs)
+    told = vkbench.json("history", *files).json
+    assert told["failed"] == [{"name": others[0], "file": "6.json"}]
+    assert told["gone"] == [{"name": others[1], "file": "10.json"}]
+    for words in (["history"], ["history", "--format", "markdown"], ["report", "--format", "html"]):
+        text = vkbench(*words, *files).out.replace("\\", "")
+        for finding in ("1.89x the time", "an error, in 6.json", "missing or skipped, from 10.json"):
+            assert finding in text, words
+
+
+def test_files_of_two_commands_may_take_turns(vkbench: Vkbench) -> None:
+    runs = nightlies([1] * 7)
+    for day, run in enumerate(runs):
+        run["results"] = [each for each in run["results"] if (each["name"] == TUNED) == day % 2]
+    assert vkbench.json("history", *save_all(vkbench, runs)).json["gone"] == []

@@ -155,7 +155,6 @@ def luminance(colour: str) -> float:
     return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
 
 
-@pytest.mark.repeat
 def test_verdicts_come_first_and_then_the_figures(seen: Json) -> None:
     page = seen["one light"]
     assert page["headings"] == ["Verdicts", "reduce", "Clock canary", "Set-up"]

@@ -1,6 +1,7 @@
 """The gate and the history, on real runs of unchanged code."""
 
 import json
+import re
 import tarfile
 from pathlib import Path
 
@@ -45,8 +46,8 @@ def test_the_table_of_all(vkbench: Vkbench) -> None:
     assert not any(word.endswith("x") for word in rows["dispatch"])
 
     text = " ".join(table.split())
-    assert "multiple of that core's is R = 57.4, GREEN" in text
-    assert "against one core it wins (R = 5.08, GREEN), but against all cores it loses" in text
+    assert re.search(r"multiple of that core's is R = 57.4 \(\S+ to \S+\), GREEN", text)
+    assert re.search(r"one core it wins \(R = 5.08, \S+ to \S+, GREEN\), but against all cores", text)
     summary = text[text.index("Summary of NVIDIA H200") :]
     for words in ("12.2 µs", "4600 GB/s", "fp32 65019 Gop/s", "idct pays if the data stays"):
         assert words in summary

@@ -8,7 +8,6 @@ from support import ROOT, Json, Vkbench
 STREAMS = ("read", "write", "copy", "triad")
 
 
-@pytest.mark.repeat
 def test_the_ladder_stops_at_16_mib_on_a_software_device(vkbench: Vkbench) -> None:
     done = vkbench.json("memory", "--variant", "latency", "--iters", 1)
     assert done.code == 0
@@ -42,7 +41,6 @@ def least_times(kernel: Json, named: dict[str, Json], size: str) -> dict[str, tu
     }
 
 
-@pytest.mark.repeat
 def test_each_kernel_gets_the_tightest_ceiling_for_its_working_set(vkbench: Vkbench) -> None:
     done = vkbench.json(
         "heightfield", "--side", "1,256", "--variant", "one-pass,scalar", "--roofline", "-i", 1
@@ -65,7 +63,6 @@ def test_each_kernel_gets_the_tightest_ceiling_for_its_working_set(vkbench: Vkbe
         }
 
 
-@pytest.mark.repeat
 def test_a_kernel_of_images_gets_the_image_ceilings(vkbench: Vkbench) -> None:
     blur = ROOT / "examples" / "blur" / "blur.toml"
     done = vkbench.json("run", blur, "--roofline", "-i", 1)

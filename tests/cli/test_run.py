@@ -14,6 +14,7 @@ from support import DATA, ROOT, Environment, Finished, Vkbench
 SAMPLE = DATA / "manifests" / "version-1"
 NEXT_FLOAT = "y[i] = uintBitsToFloat(floatBitsToUint(x[i]) + 3);"
 NAN = "y[i] = i < 9 ? uintBitsToFloat(0x7fc00000 + {}) : x[i];"
+FIRST = "y[i] = i == 0 ? {} : x[i];"
 
 
 def statuses(done: Finished) -> list[str]:
@@ -94,7 +95,7 @@ def test_every_output_of_an_unverified_run_says_so(vkbench: Vkbench) -> None:
         (NEXT_FLOAT, COPY, "absolute = 4e-7", None),
         (NAN.format(1), NAN.format(2), "ulp = 0", None),
         (NAN.format(1), COPY, "absolute = 0.1", "is nan"),
-        ("y[i] = 3.4028235e38;", "y[i] = uintBitsToFloat(0x7f800000);", "ulp = 9", "not inf"),
+        (FIRST.format("3.4028235e38"), FIRST.format("uintBitsToFloat(0x7f800000)"), "ulp = 9", "not inf"),
         ("", COPY, "", "left as it was"),
         ("", "y[i] = 0;", "absolute = 1e300\nulp = 9_000_000_000", "left as it was"),
         ("if (i > 0) " + NAN.format(0), NAN.format(0), "ulp = 1", "y[0] was left as it was"),
@@ -211,7 +212,9 @@ def test_a_need_that_the_device_lacks_is_named(
         ("scale = 1", 'scale = 1\n[throughput]\narithmetic = "f32"', "'f32' is not one of fp32"),
         ("random = [1, 2]", "", "the input 'x' has no content"),
         ("random = [1, 2]", "random = [2, 1]", "give the least one first"),
-        ("random = [1, 2]", 'file = "plain.comp"', "'x' has 400 bytes, but its `file` has"),
+        ("random = [1, 2]", 'file = "plain.comp"\ntype = "u8"', "has 100 bytes, but its `file` has"),
+        ("random = [1, 2]", 'random = "varied"\nlargest = 0', "'largest' must be from 1"),
+        ("random = [1, 2]", "random = [1, 2]\nlargest = 5", 'goes with random = "varied"'),
         (f"count = {N}\nrandom", "size = 401\nrandom", "its elements have 4 each"),
         (f"count = {N}\nrandom", 'count = "2^40"\nrandom', "over the limit of 4GiB"),
         ('"kernel.comp"', '"kernel.comp"\nentry = "go"', "no entry point 'go'"),
@@ -290,3 +293,10 @@ def test_a_name_that_xml_cannot_hold(vkbench: Vkbench) -> None:
     manifest = project(vkbench, "y[i] = x[i] + 0;", 'name = "a\\uFFFF\\uFFFE"\n' + MANIFEST + PLAIN)
     case = ElementTree.fromstring(vkbench("run", manifest, "-V", "--format", "junit").out).find(".//testcase")
     assert case is not None and "a\\uffff\\ufffe" in case.attrib["name"]
+
+
+@pytest.mark.parametrize("condition", ["n > 1 == 1", "1 == n > 1", "0 < n - 1 < 1 == 0", "n != 1 != 0"])
+def test_comparisons_chain_as_in_c(vkbench: Vkbench, condition: str) -> None:
+    text = f'where = ["{condition}"]\n{MANIFEST}[sizes]\nn = [1, 2]\n{PLAIN}'
+    done = vkbench.json("run", project(vkbench, "y[i ^ 1] = x[i ^ 1];", text), "-V")
+    assert [result["params"]["n"] for result in done.results] == [2]

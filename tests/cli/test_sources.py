@@ -86,8 +86,10 @@ def test_init_names_what_is_undefined_and_records_what_it_is_given(vkbench: Vkbe
     init = ("run", "--init", "shaders/k.comp")
     assert "use -I FOLDER" in vkbench(*init).err
     assert "Nothing defines REAL, SUM, ON" in vkbench(*init, "-I", "lib").err
-    assert vkbench(*init, "-Ilib", "-DREAL=float", "-D", "SUM(a, b)=(a + b)", "-D", "ON").code == 0
-    done = vkbench.passing("run", "shaders/k.toml", "--unverified", "-V", "--set", "n=100")
+    written = vkbench(*init, "-Ilib", "-DREAL=float", "-D", "SUM(a, b)=(a + b)", "-D", "ON")
+    advice = written.out.partition("then: vkbench ")[2].split()
+    assert advice == ["run", "shaders/k.toml", "--allow-path", "lib"]
+    done = vkbench.passing(*advice, "--unverified", "-V", "--set", "n=100")
     assert done.results[0]["status"] == "unverified"
     assert "goes with --init" in vkbench("run", "shaders/k.toml", "-DON").err
 

@@ -54,9 +54,10 @@ def test_wherever_it_stops(vkbench: Vkbench, command: str, checker: str) -> None
     for stops in range(20):
         env = vkbench.fault("stop" + CHECKERS[checker], at)
         done = vkbench.json(*words, "--iters", 10, *FEW_CHECKS, env=env)
-        # The very last submission only shows the host what it could see already.
-        if done.err.count("fault: dropped") <= (1 if checker == "no-events" else 0):
-            assert done.code in (0, 4) and stops >= 2, done.err
+        # The very last submission may only show the host what it could see already.
+        harmless = 1 if checker == "no-events" else 0
+        if done.code in (0, 4) and done.err.count("fault: dropped") <= harmless:
+            assert stops >= 2
             return
         assert_no_time(done, at)
         (vkbench.folder / "device-stopped").unlink()

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import signal
 import subprocess
 import tomllib
@@ -78,7 +79,6 @@ def test_the_fastest_is_wrong_and_so_not_ranked(vkbench: Vkbench) -> None:
     assert vkbench.json("report", "saved.json").json == done.json
 
 
-@pytest.mark.repeat
 def test_the_lines_to_paste_choose_the_winner(vkbench: Vkbench) -> None:
     lists = '[defines]\nKIND = ["int", "float"]\n[constants]\nscale = [2, 1]\n'
     constant = "layout(constant_id = 0) const int scale = 1;"
@@ -91,7 +91,6 @@ def test_the_lines_to_paste_choose_the_winner(vkbench: Vkbench) -> None:
     assert vkbench("run", manifest, "-V").code == 0
 
 
-@pytest.mark.repeat
 def test_each_size_has_its_own_winner(vkbench: Vkbench) -> None:
     sized = listing(K=[100, 200]).replace("= 100", '= "n"')
     sized += '[sizes]\nn = [100, 200]\n[push]\nn = "n"\n'
@@ -146,7 +145,6 @@ def test_with_no_right_answer_there_is_no_winner(vkbench: Vkbench) -> None:
     assert "tune/best" not in verdicts(done) and not done.json.get("results")
 
 
-@pytest.mark.repeat
 def test_a_search_goes_on_after_a_kill(vkbench: Vkbench) -> None:
     manifest = project(vkbench, "y[i] = x[i] + (K == 17 ? 0 : K + 1);", listing(K=range(30)))
     file = vkbench.folder / "k.tune"
@@ -167,7 +165,6 @@ def test_a_search_goes_on_after_a_kill(vkbench: Vkbench) -> None:
     assert Counter(json.loads(line)["combination"] for line in after) == Counter(range(30))
 
 
-@pytest.mark.repeat
 def test_ctrl_c_gives_the_best_so_far(vkbench: Vkbench) -> None:
     manifest = project(vkbench, copy_by("A + B"), listing(A=range(999), B=range(99)))
     with searching(vkbench, 3, manifest, "--exhaustive") as process:
@@ -255,8 +252,8 @@ def resident_bytes(parent: int) -> int:
 
 @pytest.mark.repeat
 def test_memory_stays_flat_over_5000_combinations(vkbench: Vkbench) -> None:
-    # All are compiled, but only one in 25 fits the device, since the driver is the slow part.
-    room = "shared float room[B % 25 == 0 ? 1 : 1 << 20];"
+    # All are compiled, but only one in eight fits the device, since the driver is the slow part.
+    room = "shared float room[B % 8 == 0 ? 1 : 1 << 20];"
     text = listing(A=range(60), B=range(100))
     manifest = project(vkbench, copy_by("room[0] + A * 100 + B"), text, declarations=room)
     # Both looks come midway through a worker's 512 trials.
@@ -267,3 +264,35 @@ def test_memory_stays_flat_over_5000_combinations(vkbench: Vkbench) -> None:
             sleep(0.2)
         late = resident_bytes(process.pid)
     assert late - early < 4 << 20
+
+
+@pytest.mark.parametrize("fault, timeout", [("pause", "1s"), ("block", "500ms")])
+def test_compiling_has_a_deadline_of_its_own(vkbench: Vkbench, fault: str, timeout: str) -> None:
+    pushed = "\n#if K\nlayout(push_constant) uniform P { float zero; };\n#else\n#define zero 0\n#endif"
+    text = listing(K=[0, 1]) + "[push]\nzero = 0\n"
+    manifest = project(vkbench, "y[i] = x[i] + zero;", text, declarations=pushed)
+    env = {**vkbench.fault(fault, 1), "VKBENCH_FAULT_ON": "first-use"}
+    done = vkbench.json("tune", manifest, *BRIEFLY, "--timeout", timeout, env=env)
+    dropouts = done.json["searches"][0]["dropouts"]
+    assert done.code == 0 and [each["fate"] for each in dropouts] == ["uncompiled"] * (fault == "block")
+    assert all("while the driver compiled kernel.comp; unroll less" in each["reason"] for each in dropouts)
+
+
+def test_a_compilers_lines_are_joined(vkbench: Vkbench) -> None:
+    manifest = project(vkbench, "\n#if K\nmissing();\n#endif\n" + copy_by("1"), listing(K=[0, 1]))
+    table = " ".join(vkbench("tune", manifest, *BRIEFLY).out.split())
+    assert "does not compile: kernel.comp:" in table and "\\x0a" not in table
+
+
+def test_a_resume_file_of_version_1_goes_on(vkbench: Vkbench) -> None:
+    """0.1 wrote it. Only the line that names its device is left out, so that any may resume it."""
+    shutil.copytree(DATA / "resume/version-1", vkbench.folder, dirs_exist_ok=True)
+    file = vkbench.folder / "scale.tune"
+    file.write_text(re.sub(r'.*"the device".*\n', "", file.read_text()))
+    saved = trials_in(file)
+    done = vkbench.json("tune", "scale.toml", "--resume", file, *BRIEFLY)
+    assert done.code == 0 and len(saved) == 4, done.err
+    assert trials_in(file)[:4] == saved and len(trials_in(file)) == 6
+    (search,) = done.json["searches"]
+    assert search["tried"] == 6
+    assert [(each["fate"], each["count"]) for each in search["dropouts"]] == [("wrong", 2)]

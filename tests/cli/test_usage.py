@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from results import SAMPLE
 from support import DATA, Vkbench, strict_json
 
 QUICK = ["reduce", "--count", "1000", "--variant", "tuned", "--iters", "2"]
@@ -81,7 +82,6 @@ def test_variants_add_up(vkbench: Vkbench) -> None:
     assert list(done.variants) == ["fence", "poll", "batched"]
 
 
-@pytest.mark.repeat
 def test_a_sweep_may_repeat_one_side(vkbench: Vkbench) -> None:
     done = vkbench.json("idct", "-V", "--variant", "tuned", "-w", "8,8,16,8", "--height", "8,16,8,8")
     assert [result["label"] for result in done.results] == [
@@ -177,11 +177,11 @@ def test_dump(vkbench: Vkbench) -> None:
 
 def test_a_full_disk_leaves_the_old_file_whole(vkbench: Vkbench) -> None:
     old = vkbench.folder / "out.json"
-    old.write_text("old")
+    old.write_text(SAMPLE.read_text())
     done = vkbench(*QUICK, "--json", old, env=vkbench.fault("disk-full"))
     assert done.code == 2
     assert "cannot write" in done.err and "median" in done.out
-    assert old.read_text() == "old"
+    assert old.read_text() == SAMPLE.read_text()
     assert list(vkbench.folder.iterdir()) == [old]
 
 

@@ -28,7 +28,6 @@ def verified(vkbench: Vkbench, clip: Path) -> tuple[list[str], Json]:
 
 
 @pytest.mark.parametrize("fault", ["least-limits", "discrete"])
-@pytest.mark.repeat
 def test_the_shaders_on_random_work(vkbench: Vkbench, fault: str) -> None:
     program = vkbench.build / "tests" / "vp9" / "vp9_shaders"
     done = subprocess.run(

@@ -133,3 +133,8 @@ def test_no_worker_outlives_a_kill(vkbench: Vkbench) -> None:
 def test_a_driver_with_no_device(vkbench: Vkbench) -> None:
     done = vkbench("launch", env=vkbench.fault("no-device"))
     assert done.code == 3 and "found no device" in done.err and "--gpus all" in done.err
+
+
+def test_no_driver_at_all(vkbench: Vkbench) -> None:
+    done = vkbench("launch", env=dict.fromkeys(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"], "/nonexistent"))
+    assert done.code == 3 and "no Vulkan driver" in done.err and "--gpus all" in done.err

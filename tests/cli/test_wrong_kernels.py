@@ -136,7 +136,7 @@ def test_a_right_kernel_is_checked_a_hundred_times(
             "zeros-within-tolerance",
             "a kernel that only wrote 0 would be within ±1e-05 for all values of 'y'",
         ),
-        ("all-nan", "the reference gives NaN for all values of 'y'"),
+        ("all-nan", "the reference gives NaN or infinity for all values of 'y'"),
     ],
 )
 @pytest.mark.repeat

@@ -5,7 +5,6 @@ from support import Vkbench
 
 
 @pytest.mark.heavy
-@pytest.mark.repeat
 def test_every_probe_is_exact_at_its_defaults(vkbench: Vkbench) -> None:
     results = vkbench.passing("all", "--verify-only").results
     exact = {row["probe"] for row in results if row["on"] == "gpu" and row["status"] == "ok"}

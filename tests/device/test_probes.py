@@ -60,7 +60,6 @@ def test_idct_gives_the_known_answer(at_each_subgroup_size: Passing) -> None:
 
 
 @pytest.mark.heavy
-@pytest.mark.repeat
 def test_idct_at_awkward_sizes(at_each_subgroup_size: Passing) -> None:
     sizes = ["--width", "8,1000", "--height", "8,136"]
     done = at_each_subgroup_size("idct", "-V", *sizes, "--pattern", "sparse,dense,stress")
@@ -107,7 +106,6 @@ def test_reduce_with_more_workgroups_than_one_axis_holds(at_each_subgroup_size: 
 
 
 @pytest.mark.heavy
-@pytest.mark.repeat
 def test_reduce_at_other_workgroup_sizes(vkbench: Vkbench) -> None:
     done = vkbench.passing("reduce", "-V", "--count", 70001, "--workgroup-size", "1,7,96,4096")
     assert gpu_statuses(done) == ["ok"] * 9 + ["skipped"] * 3

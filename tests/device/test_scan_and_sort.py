@@ -8,6 +8,7 @@ import pytest
 from support import ROOT, Finished, Passing, Vkbench, crc, gpu_statuses
 
 BRIEFLY = ["--verify-only", "--max-time", "0.1s"]
+SHADERS = ["--allow-path", str(ROOT / "shaders")]
 
 
 def packed(words: list[int]) -> bytes:
@@ -30,7 +31,6 @@ def test_scan_at_awkward_counts(at_each_subgroup_size: Passing) -> None:
     assert gpu_statuses(done) == ["ok"] * 6
 
 
-@pytest.mark.heavy
 def test_scan_adds_up_the_tiles_that_never_post(at_each_subgroup_size: Passing) -> None:
     stalled = ["--variant", "tuned", "--count", 200002, "--stall", "2,37"]
     done = at_each_subgroup_size("scan", *BRIEFLY, *stalled)
@@ -81,7 +81,7 @@ def test_a_scan_takes_nothing_from_the_run_before(vkbench: Vkbench) -> None:
         """
     (vkbench.folder / "scans.toml").write_text(manifest)
     # Each thread starts part of the way along, where the posts before it are still the old ones.
-    done = vkbench.passing("run", "scans.toml", *BRIEFLY, env={"LP_NUM_THREADS": "4"})
+    done = vkbench.passing("run", "scans.toml", *BRIEFLY, *SHADERS, env={"LP_NUM_THREADS": "4"})
     assert gpu_statuses(done) == ["ok"]
 
 
@@ -109,12 +109,13 @@ def test_sort_of_one_key_and_of_bands_of_several_tiles(vkbench: Vkbench) -> None
 
 
 @pytest.mark.repeat
+@pytest.mark.parametrize("team", [8, 16])
 @pytest.mark.parametrize("teams, keys_each, late", [(24, 12, "true"), (12, 32, "false")])
 def test_the_tiles_of_large_sorts_of_pairs(
-    vkbench: Vkbench, teams: int, keys_each: int, late: str
+    vkbench: Vkbench, team: int, teams: int, keys_each: int, late: str
 ) -> None:
     """One pass over one tile, since the probe takes such shapes only for sorts too large for here."""
-    size = 16 * teams
+    size = team * teams
     device = vkbench.passing("sort", *BRIEFLY, "--count", 1, "--variant", "tuned").json["device"]
     if size > device["limits"]["workgroup_invocations"]:
         pytest.skip("the probe takes this tile only where its workgroup is allowed")
@@ -137,7 +138,7 @@ def test_the_tiles_of_large_sorts_of_pairs(
         push = {{ shift = 0 }}
         [constants]
         local_size_x = {size}
-        TEAM = 16
+        TEAM = {team}
         KEYS = {keys_each}
         COUNT = {len(keys)}
         LATE_VALUES = {late}
@@ -146,11 +147,10 @@ def test_the_tiles_of_large_sorts_of_pairs(
         (vkbench.folder / name).write_bytes(packed(words))
         manifest += f'[buffers.{name}]\n{"expected" if name.endswith("out") else "file"} = "{name}"\n'
     (vkbench.folder / "pass.toml").write_text(manifest)
-    assert gpu_statuses(vkbench.passing("run", "pass.toml", *BRIEFLY)) == ["ok"]
+    assert gpu_statuses(vkbench.passing("run", "pass.toml", *BRIEFLY, *SHADERS)) == ["ok"]
 
 
 @pytest.mark.heavy
-@pytest.mark.repeat
 def test_sort_of_a_file_is_stable(vkbench: Vkbench) -> None:
     # The highest key is also what fills out the last tile.
     keys = random.Random(2).choices([0, 1, 255, 256, 2**31, 2**32 - 256, 2**32 - 1], k=5003)

@@ -73,6 +73,14 @@ Hooks raise_in_submission() {
          });
 }
 
+Hooks interrupt_in_choosing_a_device() {
+  return HOOK(vkEnumerateDeviceExtensionProperties, [](auto... all) {
+    static const int once = std::raise(SIGINT);
+    static_cast<void>(once);
+    return NEXT(vkEnumerateDeviceExtensionProperties)(all...);
+  });
+}
+
 /// On each shader that has push constants.
 Hooks crash_in_compiling() {
   return HOOK(vkCreatePipelineLayout, [](auto device, auto info, auto... rest) {
@@ -91,6 +99,15 @@ Hooks block_in_submission() {
          });
 }
 
+/// As lavapipe does while it compiles a large shader.
+Hooks pause_in_submission() {
+  return watch_recordings() +
+         HOOK(vkQueueSubmit, [](auto queue, auto count, auto submit, auto fence) {
+           if (is_target(*submit, fence)) sleep(7);
+           return NEXT(vkQueueSubmit)(queue, count, submit, fence);
+         });
+}
+
 }  // namespace
 
 Faults failure_faults() {
@@ -99,9 +116,11 @@ Faults failure_faults() {
           {"out-of-memory", run_out_of_memory()},
           {"disk-full", fill_disk_after_the_run()},
           {"ctrl-c", raise_in_submission<SIGINT>()},
+          {"ctrl-c-at-start", interrupt_in_choosing_a_device()},
           {"crash", raise_in_submission<SIGSEGV>()},
           {"crash-in-compiling", crash_in_compiling()},
           {"killed", raise_in_submission<SIGKILL>()},
+          {"pause", pause_in_submission()},
           {"block", block_in_submission()},
           {"block-on-unloading", HOOK(vkDestroyInstance, [](auto... /*all*/) { pause(); })},
           {"crash-on-closing",

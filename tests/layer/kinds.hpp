@@ -5,6 +5,7 @@
 // Aims a fault at the kind of work that VKBENCH_FAULT_ON names, so that no test has to know how
 // many submissions come before it:
 //   push-constants  Work that pushes constants.
+//   first-use       The same, or a dispatch of no workgroups that only has its shader compiled.
 //   empty-replay    Work that touches no buffer, and has been submitted before.
 namespace fault {
 

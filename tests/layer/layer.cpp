@@ -27,8 +27,8 @@ Link* find_link(const void* chain, VkStructureType type) {
 const Hooks& active_hooks() {
   static const Hooks hooks = [] {
     Faults all;
-    for (const auto family :
-         {work_faults, stop_faults, failure_faults, clock_faults, shape_faults, counter_faults, driver_faults})
+    for (const auto family : {work_faults, stop_faults, failure_faults, clock_faults, shape_faults,
+                              counter_faults, driver_faults})
       all.merge(family());
     Hooks chosen;
     std::istringstream names(active());

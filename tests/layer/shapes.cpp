@@ -46,6 +46,13 @@ void hostile_name(VkPhysicalDeviceProperties& properties, void* /*chain*/) {
 
 void compute_only(VkQueueFamilyProperties& queue) { queue.queueFlags = VK_QUEUE_COMPUTE_BIT; }
 
+void drop_shared_int64_atomics(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2* features) {
+  NEXT(vkGetPhysicalDeviceFeatures2)(physical, features);
+  if (auto* atomics = find_in<VkPhysicalDeviceVulkan12Features>(
+          features->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES))
+    atomics->shaderSharedInt64Atomics = VK_FALSE;
+}
+
 Hooks no_extensions() {
   return HOOK(vkEnumerateDeviceExtensionProperties,
               [](auto /*physical*/, auto /*layer*/, auto count, auto /*out*/) {
@@ -173,19 +180,21 @@ Hooks hooks() {
 }  // namespace
 
 Faults shape_faults() {
-  return {{"least-limits", edit_properties<least_limits>() + no_extensions()},
-          {"small-bindings", edit_properties<small_bindings>()},
-          {"illegal-alignment", edit_properties<illegal_alignment>()},
-          {"no-subgroup-arithmetic", edit_properties<basic_subgroups>()},
-          {"vulkan-1.0", edit_properties<vulkan_1_0>()},
-          {"hostile-name", edit_properties<hostile_name>()},
-          {"no-device", HOOK(vkEnumeratePhysicalDevices,
-                             [](auto... /*all*/) { return VK_ERROR_INITIALIZATION_FAILED; })},
-          {"slow", slow_workgroups()},
-          {"compute-only", edit_queue<compute_only>()},
-          {"non-coherent", non_coherent::hooks()},
-          {"discrete", discrete::hooks()},
-          {"roomy-discrete", edit_properties<discrete::make_roomy>()}};
+  return {
+      {"least-limits", edit_properties<least_limits>() + no_extensions()},
+      {"small-bindings", edit_properties<small_bindings>()},
+      {"illegal-alignment", edit_properties<illegal_alignment>()},
+      {"no-subgroup-arithmetic", edit_properties<basic_subgroups>()},
+      {"no-shared-int64-atomics", HOOK(vkGetPhysicalDeviceFeatures2, drop_shared_int64_atomics)},
+      {"vulkan-1.0", edit_properties<vulkan_1_0>()},
+      {"hostile-name", edit_properties<hostile_name>()},
+      {"no-device", HOOK(vkEnumeratePhysicalDevices,
+                         [](auto... /*all*/) { return VK_ERROR_INITIALIZATION_FAILED; })},
+      {"slow", slow_workgroups()},
+      {"compute-only", edit_queue<compute_only>()},
+      {"non-coherent", non_coherent::hooks()},
+      {"discrete", discrete::hooks()},
+      {"roomy-discrete", edit_properties<discrete::make_roomy>()}};
 }
 
 }  // namespace fault

@@ -15,7 +15,6 @@ class Board:
     version: str
     counters: int
     idct_instructions: int  # The most for a block
-    left_out: tuple[str, ...] = ()  # Variants that spill, and so take long to compile
 
 
 @pytest.fixture(params=["pi5", "pi4"])
@@ -23,10 +22,7 @@ def board(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> Bo
     launcher = shlex.join([str(ROOT / "tests" / "pi" / "emulate"), request.param])
     monkeypatch.setenv("VKBENCH_TEST_LAUNCHER", launcher)
     monkeypatch.setenv("VKBENCH_TEST_DEVICE", "V3D")
-    boards = {
-        "pi5": Board("V3D 7.1", 93, 1550),
-        "pi4": Board("V3D 4.2", 87, 1700, left_out=("block", "staged")),
-    }
+    boards = {"pi5": Board("V3D 7.1", 93, 1550), "pi4": Board("V3D 4.2", 87, 1700)}
     return boards[request.param]
 
 
@@ -38,8 +34,7 @@ def test_every_probe_compiles_or_is_skipped_and_none_passes(vkbench: Vkbench, bo
     # The CPU rows are slow under the emulator, and other tests cover them.
     every = vkbench("all", "--variant", "?").err.partition("is not one of ")[2].split()
     on_gpu = {variant.strip(",") for variant in every} - {"scalar", "libvpx", "vector", "threads"}
-    variants = ",".join(on_gpu.difference(board.left_out))
-    done = vkbench.json("all", "--verify-only", "--validate", "--variant", variants)
+    done = vkbench.json("all", "--verify-only", "--validate", "--variant", ",".join(on_gpu))
     assert done.json["device"]["name"].startswith(board.version)
     assert done.code == 1
     assert done.json["validation_errors"] == 0
@@ -71,9 +66,6 @@ def test_tuned_idct_suits_the_qpus(vkbench: Vkbench, board: Board) -> None:
     assert statistics["Spill Size"] == 0
 
 
-@pytest.mark.parametrize(
-    "board", ["pi5", pytest.param("pi4", marks=pytest.mark.heavy)], indirect=True
-)
 @pytest.mark.parametrize("probe", ["scan", "sort", "sort --pairs"])
 @pytest.mark.parametrize("count", ["70001", "2^20"])  # Whole tiles compile to other code
 def test_scan_and_sort_compile_without_spilling(

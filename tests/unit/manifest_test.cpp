@@ -21,7 +21,7 @@ constexpr std::string_view least_manifest = "version = 1\nshader = 'a.comp'\ngro
 /// Empty if `text` reads.
 std::string refusal_of(const std::string& text, const std::string& path = "m.toml") {
   try {
-    Manifest manifest = parse_manifest(text, path);
+    Manifest manifest = parse_manifest(text, path, FileAccess(path));
     combinations(manifest, manifest.faults);
     manifest.faults.raise();
     return {};
@@ -65,7 +65,7 @@ TEST(Manifest, AnyTextSurvivesBeingWrittenAndRead) {
     const std::string name = "é" + *rc::gen::container<std::string>(
                                        rc::gen::resize(100, rc::gen::inRange<char>(1, 127)));
     const std::string text = fmt::format("{}name = {}", least_manifest, toml_string(name));
-    RC_ASSERT(parse_manifest(text, "m.toml").name == name);
+    RC_ASSERT(parse_manifest(text, "m.toml", FileAccess("m.toml")).name == name);
   }));
 }
 
@@ -79,8 +79,9 @@ TEST(Manifest, ASweepHasEachCombinationOnce) {
       "sizes.n = ['1K', 1024, 7]\ndefines.B = ['x', 2.0]\nconstants.A = [1, 2]";
   std::vector<std::string> names;
   Faults faults;
-  for (const Combination& each :
-       combinations(parse_manifest(std::string(least_manifest) + lists, "m.toml"), faults))
+  for (const Combination& each : combinations(
+           parse_manifest(std::string(least_manifest) + lists, "m.toml", FileAccess("m.toml")),
+           faults))
     names.push_back(each.label + '/' + each.variant);
   EXPECT_EQ(names,
             (std::vector<std::string>{"m/n=1024/B=x+A=1", "m/n=1024/B=x+A=2", "m/n=1024/B=2.0+A=1",
@@ -99,7 +100,7 @@ TEST(Expression, FollowsArithmeticAndDividesUpwards) {
               1024 - 8 * static_cast<std::int64_t>(quotient));
   }));
   for (const char* text : {"", "1 +", "(1", "1)", "1 / 0", "n", "1.5", "2^52 * 2^52", "(1) 2",
-                           "1 % 0", "1 = 1", "1 < 2 < 3", "1 & 1", "0 || 1 / 0"})
+                           "1 % 0", "1 = 1", "1 & 1", "0 || 1 / 0"})
     EXPECT_THROW(evaluate(text, {}), UsageError) << text;
 }
 

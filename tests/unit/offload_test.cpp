@@ -64,7 +64,7 @@ TEST(Offload, NeedsBothSides) {
 
 TEST(Offload, AWinCountsOnlyIfItLasts) {
   std::vector<Result> rows;
-  for (const auto& [blocks, cpu_ns] : {std::pair{4, 200}, {1, 200}, {3, 100}, {2, 99}}) {
+  for (const auto& [blocks, cpu_ns] : {std::pair{4, 300}, {1, 300}, {3, 200}, {2, 110}}) {
     rows.push_back(timed_row("tuned", 100, 0, blocks));
     rows.push_back(timed_row("vector", cpu_ns, 1, blocks));
     rows.push_back(timed_row("threads", cpu_ns / 4.0, 4, blocks));
@@ -73,6 +73,28 @@ TEST(Offload, AWinCountsOnlyIfItLasts) {
   EXPECT_EQ(values["one_core_from"], Value("24x8"));
   EXPECT_EQ(values["all_cores_wins"], Value(false));
   EXPECT_FALSE(values.contains("all_cores_from"));
+  EXPECT_NE(crossover_verdicts(rows).at(0).text.find("from 24x8 up (within the noise from 8x8)"),
+            std::string::npos);
+}
+
+TEST(Offload, NothingWinsWithinTheNoise) {
+  const auto verdict_at = [](double r) {
+    std::vector rows{timed_row("tuned", 1000), timed_row("transfer", 1001),
+                     timed_row("vector", 1000 * r, 1), timed_row("threads", 999 * r, 4)};
+    rows[1].role = CaseRole::transfer;
+    return offload_verdicts(rows);
+  };
+  for (const double r : {0.95, 1.05}) {
+    const std::string text = verdict_at(r).at(0).text;
+    for (const char* claim : {"wins", "loses", "beats", "slower"})
+      EXPECT_EQ(text.find(claim), std::string::npos) << text;
+    EXPECT_NE(text.find("within the noise"), std::string::npos);
+    auto values = values_of(verdict_at(r));
+    EXPECT_LT(values["r_low"], Value(1.0));
+    EXPECT_GT(values["r_high"], Value(1.0));
+  }
+  EXPECT_EQ(verdict_at(3).at(0).text.find("noise"), std::string::npos);
+  EXPECT_EQ(values_of(verdict_at(3))["clear"], Value(true));
 }
 
 TEST(Offload, ConcurrentRatesCountTheFramesThatWereHeldUp) {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "analysis/steps.hpp"
+#include "analysis/drift.hpp"
 
 namespace vkbench::analysis {
 namespace {
@@ -38,6 +38,30 @@ TEST(Steps, AreFoundAtTheirRunAmongJumps) {
     };
     EXPECT_EQ(steps_in(30, dispatch, ns), std::vector{at});
   }
+}
+
+/// In how many of 200 histories of 30 noisy runs a drift is found.
+int drifts_among(const auto& level) {
+  std::mt19937 dice(1);
+  int found = 0;
+  for (int history = 0; history < 200; ++history) {
+    std::vector<Reading> readings(30, {.rounds = 10, .noise = Noise::host_clock});
+    std::vector<Readings> runs;
+    for (Reading& reading : readings) {
+      reading.ns = 1e6 * level(runs.size()) * (1 + static_cast<double>(dice() % 100) / 1000);
+      reading.time.value = std::log(reading.ns);
+      runs.emplace_back(&reading, 1);
+    }
+    const std::vector<LevelStep> steps = find_steps(runs, usual_threshold, risk_in_all);
+    found += find_drift(runs, steps, usual_threshold, risk_in_all) ? 1 : 0;
+  }
+  return found;
+}
+
+TEST(Drift, IsFoundInCreepAndSeldomInNoiseOrAStep) {
+  EXPECT_GE(drifts_among([](std::size_t run) { return std::pow(1.01, run); }), 190);
+  EXPECT_LE(drifts_among([](std::size_t /*run*/) { return 1.0; }), 10);
+  EXPECT_LE(drifts_among([](std::size_t run) { return run < 15 ? 1.0 : 1.3; }), 10);
 }
 
 }  // namespace

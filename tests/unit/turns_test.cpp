@@ -53,6 +53,8 @@ Result finalist(std::string variant, double ns, int phase) {
   result.label = "k";
   result.variant = std::move(variant);
   Time& time = result.time.emplace();
+  time.paired = true;
+  time.summary.median_ns = ns;
   for (int round = 0; round < 30; ++round)
     time.rounds.push_back({.median_ns = ns * (1 + 0.01 * ((round + phase) % 3 - 1)), .count = 1});
   return result;

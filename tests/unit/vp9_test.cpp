@@ -121,7 +121,7 @@ TEST(Vp9Answer, OnlyTheStagesThatBeatTheCoreAddAnything) {
 
 TEST(Vp9Answer, SaysWhenNothingPaysAndWhenAStageIsMissing) {
   EXPECT_TRUE(
-      offload_answer({0.9, 0.4, 0.07}).at("vp9/offload").text.starts_with("Nothing is worth"));
+      offload_answer({1.05, 0.4, 0.07}).at("vp9/offload").text.starts_with("Nothing is worth"));
   const auto partial = offload_answer({0, 2, 2});
   EXPECT_FALSE(partial.contains("vp9/transforms"));
   EXPECT_TRUE(partial.at("vp9/offload").text.starts_with("This covers only the stages above"));

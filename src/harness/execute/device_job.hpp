@@ -42,7 +42,7 @@ class DeviceJob final : public Job {
  private:
   struct Submission {
     std::shared_ptr<gpu::Recording> recording;
-    std::vector<std::string> passes;  ///< One for each interval between its timestamps
+    std::vector<std::string> passes;         ///< One for each interval between its timestamps
     std::optional<program::Dispatch> piece;  ///< If it is only a piece of an indirect dispatch
     std::shared_ptr<gpu::Recording> whole;   ///< On the first piece: that dispatch uncut
   };

@@ -23,7 +23,7 @@ std::optional<std::int64_t> sysfs_number(const std::filesystem::path& path,
 std::optional<std::int64_t> firmware_flags() {
   try {
     const std::string answer =
-        ProgramRunner{std::chrono::seconds(2)}.run({"vcgencmd", "get_throttled"}, {});
+        ProgramRunner{std::chrono::seconds(2)}.output_of({"vcgencmd", "get_throttled"}, {});
     std::int64_t flags = 0;
     if (std::istringstream(answer).ignore(static_cast<std::streamsize>(answer.size()), '=') >>
         std::hex >> flags)

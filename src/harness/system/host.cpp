@@ -1,6 +1,5 @@
 #include "harness/system/host.hpp"
 
-#include <sched.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -41,12 +40,6 @@ Params describe_host() {
           {"os", system_value("/etc/os-release", "PRETTY_NAME")},
           {"kernel", std::string(system.release)},
           {"compiler", compiler}};
-}
-
-std::size_t usable_cores() {
-  cpu_set_t cores{};
-  sched_getaffinity(0, sizeof cores, &cores);
-  return std::max(CPU_COUNT(&cores), 1);
 }
 
 HostLoad::Seconds HostLoad::read() {

@@ -9,9 +9,6 @@ namespace vkbench::harness {
 /// The CPU, system and compiler. It holds no user or host name.
 Params describe_host();
 
-/// Those that this process may run on.
-std::size_t usable_cores();
-
 /// Watches how much of the machine other processes use.
 class HostLoad {
  public:

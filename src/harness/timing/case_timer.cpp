@@ -139,6 +139,7 @@ std::optional<Measurement> CaseTimer::finish(double host_load) {
   if (on_device()) time.canary = context_->clock_kernels.canary();
   time.wait = recordings_->main.wait_name;
   time.batch = batch_;
+  if (in_turns_) time.paired = true;
   time.submissions = recordings_->main.submissions;
   time.cache = context_->settings.cache;
   if (program_->has_twin()) return measurement;

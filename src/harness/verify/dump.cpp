@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/files.hpp"
+#include "core/plain_text.hpp"
 #include "harness/verify/pictures.hpp"
 
 namespace vkbench::harness {
@@ -16,11 +17,12 @@ void prepare_dump_folder(const std::filesystem::path& folder) {
 }
 
 void dump(HeldResources resources, const std::filesystem::path& folder, std::string case_name) {
+  case_name = printable(case_name);
   std::ranges::replace(case_name, '/', '_');
   for (std::size_t index = 0; index < resources.size(); ++index) {
     const auto save = [&](std::string_view kind, std::span<const std::byte> bytes) {
-      save_file(folder / fmt::format("{}.{}.{}.bin", case_name, index, kind),
-                {view_as<char>(bytes).data(), bytes.size()});
+      replace_file(folder / fmt::format("{}.{}.{}.bin", case_name, index, kind),
+                   {view_as<char>(bytes).data(), bytes.size()});
     };
     const program::Resource& resource = resources[index].declared();
     if (resource.initial) save("input", *resource.initial->load());
@@ -28,7 +30,7 @@ void dump(HeldResources resources, const std::filesystem::path& folder, std::str
     if (resource.answer) save("expected", *resource.answer->expected.load());
     if (resource.image() == nullptr) continue;
     for (const auto& [kind, png] : pictures_of(resources[index]))
-      save_file(folder / fmt::format("{}.{}.{}.png", case_name, index, kind), png);
+      replace_file(folder / fmt::format("{}.{}.{}.png", case_name, index, kind), png);
   }
 }
 

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "core/activity.hpp"
+#include "core/host_limits.hpp"
 #include "harness/execute/standalone_run.hpp"
 #include "harness/system/device_choice.hpp"
-#include "harness/system/free_memory.hpp"
 #include "harness/verify/inspection.hpp"
 #include "harness/verify/start.hpp"
 #include "program/limits.hpp"

@@ -100,9 +100,7 @@ bool Verifier::check_many(const RecordedRun& recorded, Nanoseconds budget) {
 bool Verifier::wants_another(Nanoseconds spent, Nanoseconds each, Nanoseconds budget) const {
   if (damaged_ || !has_answer(*subject_.program) || *context_->observer.interrupted) return false;
   if (subject_.program->has_users_shader()) {
-    if (runs_ < records_.size() &&
-        spent < std::max<Nanoseconds>(10 * budget, std::chrono::seconds(2)))
-      return true;
+    if (runs_ < records_.size()) return true;  // Or the verdict would depend on the kernel's speed
     if (runs_ < most_runs && wrong_runs_ == 0 && spent < budget / 10) return true;
   }
   return runs_ < usual_runs && (spent + each * static_cast<double>(usual_runs - runs_) <= budget ||

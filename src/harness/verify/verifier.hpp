@@ -39,7 +39,8 @@ class Verifier {
   /// The same by the host alone, so that a driver that skips work cannot vouch for itself.
   bool check_last(const RecordedRun& recorded, std::string_view when);
 
-  /// Makes the outputs wrong, so that what an earlier run left there cannot pass for the next one's.
+  /// Makes the outputs wrong, so that what an earlier run left there cannot pass for the next
+  /// one's.
   void spoil_outputs();
   /// False if there is nothing to see, or if the checks between rounds have had their share of
   /// time.

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <strings.h>
 
-#include <fstream>
-
 #include "vkbench/error.hpp"
 
 namespace vkbench::manifest {
@@ -51,20 +49,15 @@ ArrayForm ArrayForm::of(const program::ResourceType& type, const spirv::Layout& 
 }
 
 ContentFile::ContentFile(std::filesystem::path path, Pictures pictures)
-    : path_(std::move(path)), file_(open(path_, pictures)) {}
-
-ContentFile::File ContentFile::open(const std::filesystem::path& path, Pictures pictures) {
-  Data raw = Data::file(path);
-  std::string start(8, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  const auto is = [&](const char* extension, std::string_view magic) {
-    return strcasecmp(path.extension().c_str(), extension) == 0 || start.starts_with(magic);
+    : path_(std::move(path)), file_(Data::file(path_)), kind_(path_) {
+  if (const std::string_view cause = kind_.why_unusable(); !cause.empty()) refuse(cause);
+  const auto ends_in = [&](const char* extension) {
+    return strcasecmp(path_.extension().c_str(), extension) == 0;
   };
-  if (pictures == Pictures::decoded && is(".png", "\x89PNG\r\n\x1a\n") &&
-      !start.starts_with(npy_magic))
-    return Picture{PngFile(path)};
-  if (is(".npy", npy_magic)) return NpyFile::open(path);
-  return raw;
+  if (pictures == Pictures::decoded && (ends_in(".png") || kind_.is_png()) && !kind_.is_npy())
+    file_ = Picture{PngFile(path_)};
+  else if (ends_in(".npy") || kind_.is_npy())
+    file_ = NpyFile::open(path_);
 }
 
 std::optional<std::uint64_t> ContentFile::bytes() const {
@@ -111,7 +104,12 @@ std::optional<Extent> ContentFile::sides(spirv::ImageKind kind, spirv::TexelForm
 
 Data ContentFile::content_for(const std::string& name, const program::ResourceType& type,
                               const spirv::Layout& layout) const {
-  if (const auto* raw = std::get_if<Data>(&file_)) return *raw;
+  if (const auto* raw = std::get_if<Data>(&file_)) {
+    const std::string cause =
+        kind_.why_not_raw(layout, std::holds_alternative<program::ImageType>(type));
+    if (!cause.empty()) refuse(cause);
+    return *raw;
+  }
   if (array() != nullptr) {
     require_fit(*array(), name, type, layout);
     return array()->values;

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "core/png.hpp"
+#include "manifest/files/file_kind.hpp"
 #include "manifest/files/npy.hpp"
 #include "program/resource.hpp"
 #include "spirv/interface.hpp"
@@ -50,7 +51,6 @@ class ContentFile {
   };
   using File = std::variant<Data, NpyFile, Picture>;
 
-  static File open(const std::filesystem::path& path, Pictures pictures);
   void require_fit(const NpyFile& array, const std::string& name, const program::ResourceType& type,
                    const spirv::Layout& layout) const;
   void require_fit(const Picture& picture, const std::string& name,
@@ -59,6 +59,7 @@ class ContentFile {
 
   std::filesystem::path path_;
   File file_;
+  FileKind kind_;
 };
 
 }  // namespace vkbench::manifest

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "core/parallel.hpp"
+#include "manifest/plan/varied.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::manifest {
@@ -33,6 +34,9 @@ class Range {
     if (source.listed && (least_ > greatest_ || !std::isfinite(greatest_ - least_)))
       source.place.refuse("'random' has no values to choose from; give the least one first");
   }
+
+  Range(const Varied& varied, spirv::Scalar type)
+      : type_(type), varied_(std::in_place, type, varied.largest) {}
 
   /// The values are those of drawing in order, though a large array is shared among threads.
   void fill(const Field& field, Generator& random, std::span<std::byte> bytes) const {
@@ -62,6 +66,7 @@ class Range {
 
   /// The standard's distributions are not used, since they differ from library to library.
   std::uint64_t draw(Generator& random) const {
+    if (varied_) return varied_->draw(random());
     if (choices_ == 1) return least_bits_;
     if (!type_.is_real()) return least_bits_ + (choices_ == 0 ? random() : random() % choices_);
     const double share = static_cast<double>(random() >> 11) * 0x1p-53;
@@ -73,11 +78,12 @@ class Range {
   }
 
   spirv::Scalar type_;
-  bool whole_;
-  std::uint64_t least_bits_;
-  std::uint64_t choices_;  ///< Of integers; 0 for all 2^64
-  double least_;
-  double greatest_;
+  std::optional<VariedValues> varied_;  ///< In place of all the rest
+  bool whole_ = false;
+  std::uint64_t least_bits_ = 0;
+  std::uint64_t choices_ = 0;  ///< Of integers; 0 for all 2^64
+  double least_ = 0;
+  double greatest_ = 0;
 };
 
 Generator generator_for(const std::string& name, std::uint64_t seed) {
@@ -103,6 +109,23 @@ std::vector<const Field*> fields_left(const spirv::Layout& layout,
             given, [&](const MemberValues& each) { return each.field().name == field.name; }))
       left.push_back(&field);
   return left;
+}
+
+/// It adds the range's bounds to `recipe`.
+Range range_for(const Field& field, const ResourceEntry& entry, const Scope& scope,
+                Recipe& recipe) {
+  const bool is_varied = entry.varied && (field.type.is_real() || !entry.drawn);
+  Range range = is_varied ? Range(*entry.varied, field.type)
+                          : Range(*entry.drawn, field.type, entry.whole, scope);
+  bool is_zero = !is_varied;
+  for (std::size_t bound = 0; !is_varied && bound < entry.drawn->values.size(); ++bound) {
+    is_zero = is_zero && scope.bits(*entry.drawn, field.type, bound) == 0;
+    recipe.range.push_back(scope.number(*entry.drawn, bound));
+  }
+  if (field.pointer_type != 0 && !is_zero)
+    entry.place.refuse(fmt::format(
+        "'{0}' is a buffer's address; add values.{0} = {{ address = \"BUFFER\" }}", field.name));
+  return range;
 }
 
 }  // namespace
@@ -133,29 +156,23 @@ std::vector<MemberValues> given_members(const ResourceEntry& entry, const spirv:
 void add_content(const ResourceEntry& entry, const Scope& scope, const Ingredients& ingredients,
                  PlannedResource& resource) {
   const auto& [file, members, seed] = ingredients;
+  resource.recipe.whole = entry.whole;
+  resource.recipe.varied = entry.varied;
+  resource.recipe.has_file = file.has_value();
   for (const MemberValues& member : members) {
     member.require_fit(resource.size());
     member.add_addresses(resource.size(), resource.addresses);
-    resource.recipe += fmt::format(" {}={}", member.field().name, fmt::join(member.bits(), ","));
+    resource.recipe.members[member.field().name] = member.bits();
   }
   const std::vector<const Field*> left = fields_left(resource.layout, members);
-  if (!left.empty() && !entry.drawn && !file)
+  if (!left.empty() && !entry.is_drawn() && !file)
     entry.place.refuse(
         fmt::format("'{}' has no value for {}; add {} to `values`, or add `fill` for the rest",
                     entry.name, names_of_fields(left), left.size() > 1 ? "each" : "it"));
 
   std::vector<std::pair<Field, Range>> drawn;
-  for (const Field* field : entry.drawn ? left : std::vector<const Field*>{}) {
-    drawn.emplace_back(*field, Range(*entry.drawn, field->type, entry.whole, scope));
-    for (std::size_t bound = 0; bound < entry.drawn->values.size(); ++bound) {
-      const std::uint64_t bits = scope.bits(*entry.drawn, field->type, bound);
-      if (field->pointer_type != 0 && bits != 0)
-        entry.place.refuse(
-            fmt::format("'{0}' is a buffer's address; add values.{0} = {{ address = \"BUFFER\" }}",
-                        field->name));
-      resource.recipe += fmt::format(" {}", bits);
-    }
-  }
+  for (const Field* field : entry.is_drawn() ? left : std::vector<const Field*>{})
+    drawn.emplace_back(*field, range_for(*field, entry, scope, resource.recipe));
   if (file && members.empty()) {
     resource.content = file;
     return;

@@ -29,7 +29,7 @@ class Evaluator {
   using Rule = std::int64_t (Evaluator::*)();
 
   std::int64_t either() { return logic("||", true, &Evaluator::both); }
-  std::int64_t both() { return logic("&&", false, &Evaluator::comparison); }
+  std::int64_t both() { return logic("&&", false, &Evaluator::equality); }
 
   /// Once an operand is `decisive`, the rest are only read, so they may divide by zero.
   std::int64_t logic(std::string_view sign, bool decisive, Rule operand) {
@@ -44,17 +44,33 @@ class Evaluator {
     return value;
   }
 
-  std::int64_t comparison() {
-    const std::int64_t left = sum();
-    const auto truth = [](bool holds) { return holds ? 1 : 0; };
-    if (take("<=")) return truth(left <= sum());
-    if (take(">=")) return truth(left >= sum());
-    if (take("==")) return truth(left == sum());
-    if (take("!=")) return truth(left != sum());
-    if (take("<")) return truth(left < sum());
-    if (take(">")) return truth(left > sum());
-    return left;
+  std::int64_t equality() {
+    for (std::int64_t value = comparison();;) {
+      if (take("=="))
+        value = truth(value == comparison());
+      else if (take("!="))
+        value = truth(value != comparison());
+      else
+        return value;
+    }
   }
+
+  std::int64_t comparison() {
+    for (std::int64_t value = sum();;) {
+      if (take("<="))
+        value = truth(value <= sum());
+      else if (take(">="))
+        value = truth(value >= sum());
+      else if (take("<"))
+        value = truth(value < sum());
+      else if (take(">"))
+        value = truth(value > sum());
+      else
+        return value;
+    }
+  }
+
+  static std::int64_t truth(bool holds) { return holds ? 1 : 0; }
 
   std::int64_t sum() {
     for (std::int64_t value = product();;) {

@@ -30,7 +30,6 @@ std::shared_ptr<const spirv::Kernel> Kernels::get(const Stage& stage,
   spirv::SourceOptions options = stage.source;
   options.defines =
       macros_of(joined(stage.defines, combination.defines), combination.scope, *faults_);
-  options.include_folders = manifest_->include;
   options.runner = runner_;
   const Settings constants = joined(stage.constants, combination.constants);
   auto kernel = specialised(modules_->get(stage.shader, options), constants, combination.scope);

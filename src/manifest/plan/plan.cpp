@@ -76,10 +76,11 @@ class Planner {
     try {
       kernel = kernels_.get(stage, combination);
     } catch (const UsageError& error) {
-      if (!plan.failure) plan.failure.emplace(stage.place, error.what());
+      if (!plan.failure) plan.failure.emplace(stage.place, error.what(), Fault::Lines::several);
       first_failures_.try_emplace(
           stage.shader, stage.place,
-          error.what() + (combination.variant == "kernel" ? "" : "\nwith " + combination.variant));
+          error.what() + (combination.variant == "kernel" ? "" : "\nwith " + combination.variant),
+          Fault::Lines::several);
       return;
     }
     compiled_.insert(&stage);
@@ -159,6 +160,29 @@ void require_swept_defines_to_matter(const Manifest& manifest, std::span<const P
 
 }  // namespace
 
+bool PlannedResource::is_same(const PlannedResource& other) const {
+  const auto identity = [](const PlannedResource& each) {
+    return std::tie(each.name, each.role, each.type, each.layout, each.addresses, each.recipe,
+                    each.must_change);
+  };
+  return identity(*this) == identity(other);
+}
+
+spirv::Includes Passes::includes() const {
+  spirv::Includes all;
+  for (const Launch& launch : launches)
+    all.insert(launch.kernel->includes.begin(), launch.kernel->includes.end());
+  return all;
+}
+
+std::string shared_includes(const Passes& one, const Passes& other) {
+  const spirv::Includes others = other.includes();
+  std::vector<std::string> names;
+  for (const std::filesystem::path& file : one.includes())
+    if (others.contains(file)) names.push_back(file.filename().string());
+  return fmt::to_string(fmt::join(names, ", "));
+}
+
 bool Passes::reaches(const std::string& name) const {
   return std::ranges::any_of(launches,
                              [&](const Launch& launch) { return launch.reached.contains(name); });
@@ -166,8 +190,7 @@ bool Passes::reaches(const std::string& name) const {
 
 bool Passes::same_work(const Passes& other) const {
   return std::ranges::equal(launches, other.launches, std::equal_to<LaunchWork>()) &&
-         std::ranges::equal(resources, other.resources, {}, &PlannedResource::recipe,
-                            &PlannedResource::recipe);
+         std::ranges::equal(resources, other.resources, &PlannedResource::is_same);
 }
 
 Plan make_plan(const PlanSources& sources, const Combination& combination) {

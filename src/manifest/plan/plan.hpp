@@ -22,6 +22,17 @@ struct NamedAddress {
   bool operator==(const NamedAddress&) const = default;
 };
 
+/// The values that a resource's starting content is made from, where a sweep can change them.
+struct Recipe {
+  std::map<std::string, std::vector<std::uint64_t>> members{};  ///< Their bits, by name
+  std::vector<spirv::Number> range{};                           ///< Of `random` or `fill`
+  bool whole = false;
+  std::optional<Varied> varied{};
+  bool has_file = false;
+
+  bool operator==(const Recipe&) const = default;
+};
+
 /// One buffer or image.
 struct PlannedResource {
   std::string name;
@@ -34,8 +45,11 @@ struct PlannedResource {
   std::vector<NamedAddress> addresses{};
   std::optional<Data> expected{};
   bool expects_padding = true;  ///< False if `expected` gives only its values
-  std::string recipe{};         ///< The same for any two that start with the same content
+  Recipe recipe{};
+  bool must_change = false;  ///< Code stores to it, so a check in which none does proves nothing
 
+  /// Within one manifest: true if either may stand for the other.
+  bool is_same(const PlannedResource& other) const;
   std::uint64_t size() const { return bytes_of(type); }
   bool is_output() const { return role == Workload::Role::output; }
 };
@@ -81,7 +95,11 @@ struct Passes {
   bool reaches(const std::string& name) const;
   /// True if the two must give the same outputs.
   bool same_work(const Passes& other) const;
+  spirv::Includes includes() const;
 };
+
+/// The names of the files that both include, as a list; empty if there are none.
+std::string shared_includes(const Passes& one, const Passes& other);
 
 /// One combination of a manifest's sweeps, with nothing left to look up.
 struct Plan {
@@ -98,6 +116,8 @@ struct Plan {
   std::uint64_t items = 0;
   std::uint64_t bytes = 0;
   std::uint64_t operations = 0;
+  std::string note{};     ///< For its row
+  std::string same_as{};  ///< See Result
 };
 
 /// What planning draws on.

@@ -21,6 +21,7 @@ class ResourcePlanner {
  public:
   ResourcePlanner(const Element& element, std::span<const Use> uses, Workbench& bench)
       : entry_(element.entry),
+        is_in_array_(element.index.has_value()),
         uses_(uses),
         bench_(&bench),
         start_(element.file_among(entry_->files)),
@@ -51,7 +52,7 @@ class ResourcePlanner {
     if (entry_->has_content())
       add_content(*entry_, *bench_->scope, {start, members, seed}, planned_);
     planned_.role = choose_role();
-    planned_.recipe += description();
+    planned_.must_change = planned_.is_output() && !is_in_array_ && is_stored_to();
     return std::move(planned_);
   }
 
@@ -159,7 +160,7 @@ class ResourcePlanner {
                                                                     member.field().count(with_one));
     // An address often leads to one structure, whose members are all given.
     if (layout.element_bytes == 0 ||
-        (uses_.front().way == Use::Way::by_address && !members.empty() && !entry_->drawn))
+        (uses_.front().way == Use::Way::by_address && !members.empty() && !entry_->is_drawn()))
       return with_one;
     refuse("'{}' has no size; give it a `count` of elements or a `size`");
   }
@@ -227,20 +228,17 @@ class ResourcePlanner {
     return role;
   }
 
-  /// All but its content that tells it from the same entry in another combination.
-  std::string description() const {
-    std::string text =
-        fmt::format("|{} {} {}", planned_.name, planned_.size(), static_cast<int>(planned_.role));
-    if (const auto* image = std::get_if<program::ImageType>(&planned_.type))
-      text +=
-          fmt::format(" {} {} {}", fmt::join(image->shape.size, "x"),
-                      static_cast<int>(image->shape.kind), static_cast<int>(image->shape.format));
-    for (const spirv::Field& field : planned_.layout.fields)
-      text += fmt::format(" {}@{}", field.type.name(), field.offset);
-    return text;
+  /// By the shaders that give the right answer: the reference's, or else the kernel's.
+  bool is_stored_to() const {
+    const bool by_reference = expected_ == nullptr && !bench_->manifest->reference.stages.empty();
+    return std::ranges::any_of(uses_, [&](const Use& use) {
+      return use.by_reference == by_reference && use.binding != nullptr && use.writable &&
+             use.binding->access.writes;
+    });
   }
 
   const ResourceEntry* entry_;
+  bool is_in_array_;  ///< A shader's stores may then all go to other elements
   std::span<const Use> uses_;
   Workbench* bench_;
   const ContentFile* start_;

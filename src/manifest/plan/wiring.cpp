@@ -138,13 +138,23 @@ class Wiring {
     return {};
   }
 
+  /// Which of the binding's names the manifest calls it by.
+  std::string name_for(const Binding& binding, const Element& element) const {
+    for (const Setting& bind : stage_->bind)
+      if (binding.names.has(bind.name)) return bind.name;
+    return element.entry->name;
+  }
+
   std::vector<Bound> bind_resources(const Binding& binding) {
     const std::vector<Element> elements = elements_for(binding);
     std::vector<Bound> bound;
     for (const Element& element : elements) {
-      const Use use{Use::Way::bound, launch_.kernel.get(), by_reference_,
-                    &binding,        binding.layout,       0,
-                    binding.writable};
+      const Use use{.way = Use::Way::bound,
+                    .kernel = launch_.kernel.get(),
+                    .by_reference = by_reference_,
+                    .binding = &binding,
+                    .layout = binding.layout_named(name_for(binding, element)),
+                    .writable = binding.writable};
       if (binding.used)
         reach(element, use);
       else

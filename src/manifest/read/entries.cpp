@@ -1,5 +1,7 @@
 #include "manifest/read/entries.hpp"
 
+#include <cmath>
+
 namespace vkbench::manifest {
 namespace {
 
@@ -42,7 +44,7 @@ std::vector<ContentFile> read_files(const Section& section, std::string_view key
   std::vector<ContentFile> files;
   for (const std::string& path : section.texts(key, "a file's name")) {
     try {
-      files.emplace_back(section.beside_manifest(path), is_image ? decoded : as_bytes);
+      files.emplace_back(section.files().locate_data(path), is_image ? decoded : as_bytes);
     } catch (const UsageError& error) {
       section.fault(key, error.what());
     }
@@ -76,6 +78,21 @@ void read_colour(const Section& section, const Setting& fill, ResourceEntry& ent
     entry.values.push_back({{channels[index]}, fill.place, {fill.values[index]}});
 }
 
+void read_random(const Section& section, ResourceEntry& entry) {
+  entry.drawn = section.setting("random", or_list);
+  if (entry.drawn && !entry.drawn->listed && entry.drawn->values.front() == Literal("varied")) {
+    entry.varied = {section.value<double>("largest", "a number")};
+    if (const double largest = entry.varied->largest.value_or(1);
+        std::isnan(largest) || largest < 1 || largest > 1e15)
+      section.fault("largest", "'largest' must be from 1 to 1e15");
+    entry.drawn = section.setting("integers", or_list);
+  }
+  if (entry.drawn && entry.drawn->values.size() != 2)
+    section.fault(entry.drawn->name,
+                  fmt::format("'{}' takes the least and the greatest value, as in [-1, 1]{}",
+                              entry.drawn->name, entry.varied ? "" : ", or \"varied\""));
+}
+
 void read_content(const Section& section, ResourceEntry& entry) {
   entry.files = read_files(section, "file", entry.is_image);
   if (section.has_table("values"))
@@ -90,13 +107,12 @@ void read_content(const Section& section, ResourceEntry& entry) {
     if (entry.drawn && entry.drawn->listed)
       read_colour(section, *std::exchange(entry.drawn, {}), entry);
   }
-  if (source == "random") {
-    entry.drawn = section.setting(source, or_list);
-    if (entry.drawn && entry.drawn->values.size() != 2)
-      section.fault(source, "'random' takes the least and the greatest value, as in [-1, 1]");
-  } else if (section.has("whole")) {
-    section.fault("whole", "'whole' goes with 'random'; remove it");
-  }
+  if (source == "random") read_random(section, entry);
+  if (section.has("whole") && (source != "random" || entry.varied))
+    section.fault("whole", "'whole' goes with a range in 'random'; remove it");
+  for (const char* key : {"largest", "integers"})
+    if (section.has(key) && !entry.varied)
+      section.fault(key, fmt::format("'{}' goes with random = \"varied\"; remove it", key));
 }
 
 ResourceEntry read_resource(const Section& section, bool is_image) {
@@ -104,13 +120,13 @@ ResourceEntry read_resource(const Section& section, bool is_image) {
   ResourceEntry entry{.name = section.name(), .place = section.place(), .is_image = is_image};
   if (is_image) {
     section.allow({"size", "format", "sampler", "array", "role", "file", "fill", "random", "whole",
-                   "values", "expected"});
+                   "largest", "integers", "values", "expected"});
     entry.sides = section.setting("size", or_list);
     if (const std::optional<Section> sampler = section.section("sampler"))
       entry.sampler = read_sampler(*sampler);
   } else {
     section.allow({"count", "size", "type", "format", "array", "role", "file", "fill", "random",
-                   "whole", "values", "expected"});
+                   "whole", "largest", "integers", "values", "expected"});
     const std::string_view extent = section.one_of({"count", "size"});
     (extent == "count" ? entry.count : entry.bytes) = section.setting(extent);
     if (section.one_of({"type", "format"}) == "type") entry.type = read_type(section);

@@ -4,12 +4,16 @@
 
 #include <algorithm>
 
+#include "core/plain_text.hpp"
+
 namespace vkbench::manifest {
 
 void Place::refuse(std::string_view message) const { throw Fault(*this, message); }
 
-Fault::Fault(const Place& place, std::string_view message)
-    : UsageError(fmt::format("{}:{}: {}", place.file, place.line, message)), line(place.line) {}
+Fault::Fault(const Place& place, std::string_view message, Lines lines)
+    : UsageError(fmt::format("{}:{}: {}", printable(place.file), place.line,
+                             lines == Lines::one ? printable(message) : std::string(message))),
+      line(place.line) {}
 
 void Faults::add(const Fault& fault) {
   const auto same_line = std::ranges::equal_range(faults_, fault.line, {}, &Fault::line);

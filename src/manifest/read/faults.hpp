@@ -20,7 +20,10 @@ struct Place {
 
 /// Something wrong at a line of a manifest.
 struct Fault : UsageError {
-  Fault(const Place& place, std::string_view message);
+  /// A line break in a message comes from one of the manifest's names, unless a tool wrote it.
+  enum class Lines : bool { one, several };
+
+  Fault(const Place& place, std::string_view message, Lines lines = Lines::one);
 
   std::uint32_t line;
 };

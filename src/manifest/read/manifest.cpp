@@ -53,17 +53,17 @@ void read_source(const Section& section, Stage& stage) {
   const std::size_t faults_before = section.faults().count();
   spirv::SourceOptions& source = stage.source;
   if (const auto shader = section.text("shader")) {
-    stage.shader = section.beside_manifest(*shader);
+    stage.shader = section.files().locate(*shader);
     stage.place = section.place_of("shader");
   }
   source.entry = section.text("entry").value_or(source.entry);
   source.target = section.choice<spirv::Target>("target").value_or(source.target);
   if (const auto language = section.choice<spirv::Language>("language")) source.language = language;
   if (const auto preamble = section.text("preamble"))
-    source.preamble = section.beside_manifest(*preamble);
+    source.preamble = section.files().locate(*preamble);
   if (section.one_of({"compile", "preamble"}) == "compile") {
     source.command = read_command(section, "compile");
-    source.command_folder = section.beside_manifest("");
+    source.command_folder = section.files().locate("");
     const auto names_output = [](const std::string& word) {
       return word.find("{output}") != word.npos;
     };
@@ -200,6 +200,19 @@ Stage read_common_stage(const Section& top, Manifest& manifest) {
   return common;
 }
 
+/// Each shader carries its own, since `ab` can move one from a manifest to another.
+void add_search_paths(const Section& top, Manifest& manifest) {
+  std::vector<fs::path> folders;
+  for (const std::string& folder : top.texts("include", "folders"))
+    folders.push_back(top.files().locate(folder));
+  for (std::vector<Stage>* stages : {&manifest.stages, &manifest.reference.stages}) {
+    for (Stage& stage : *stages) {
+      stage.source.include_folders = folders;
+      stage.source.scope = top.files().scope();
+    }
+  }
+}
+
 Manifest read_top_level(const Section& top) {
   require_version(top);
   top.allow(stage_keys_and({"version", "name", "include", "sizes", "where", "buffers", "images",
@@ -214,14 +227,13 @@ Manifest read_top_level(const Section& top) {
                     .samplers = read_samplers(top)};
   if (!top.texts("where", "conditions").empty())
     manifest.where = top.setting("where", Lists::allowed);
-  for (const std::string& folder : top.texts("include", "folders"))
-    manifest.include.push_back(top.beside_manifest(folder));
   if (const auto throughput = top.section("throughput"))
     manifest.throughput = read_amounts(*throughput);
   manifest.stages = read_stages(top, read_common_stage(top, manifest), ", above the first [table]");
   manifest.reference.place = top.place();
   if (const auto reference = top.section("reference"))
     manifest.reference = read_reference(*reference, manifest.stages);
+  add_search_paths(top, manifest);
   manifest.faults = top.faults();
   manifest.faults.set_has_push_table(top.has("push"));
   return manifest;
@@ -235,21 +247,22 @@ bool Manifest::has_reference() const {
                              [](const ResourceEntry& entry) { return !entry.expected.empty(); });
 }
 
-Manifest parse_manifest(std::string_view text, const fs::path& path,
+Manifest parse_manifest(std::string_view text, const fs::path& path, const FileAccess& files,
                         std::span<Override> overrides) {
   try {
     toml::table top = toml::parse(text);
     apply_overrides(overrides, top);
     Faults faults;
-    return read_top_level({top, "", {path.string()}, faults});
+    return read_top_level({top, "", {path.string()}, faults, files});
   } catch (const toml::parse_error& error) {
     Place{path.string(), std::max(error.source().begin.line, 1U)}.refuse(
         fmt::format("this is not valid TOML: {}", error.description()));
   }
 }
 
-Manifest read_manifest(const fs::path& path, std::span<Override> overrides) {
-  return parse_manifest(read_file(path, largest_manifest_bytes), path, overrides);
+Manifest read_manifest(const fs::path& path, const FileAccess& files,
+                       std::span<Override> overrides) {
+  return parse_manifest(read_file(path, largest_manifest_bytes), path, files, overrides);
 }
 
 std::string toml_string(const std::string& text) {

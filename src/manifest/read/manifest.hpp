@@ -10,6 +10,7 @@
 
 #include "manifest/files/content_file.hpp"
 #include "manifest/read/faults.hpp"
+#include "manifest/read/file_access.hpp"
 #include "spirv/source/source.hpp"
 
 // A manifest as it was written. docs/manifest.md describes each key.
@@ -43,13 +44,20 @@ struct Stage {
   Place place;
   std::string name{};
   std::filesystem::path shader{};  ///< Empty if what names it is at fault
-  spirv::SourceOptions source{};   ///< With no defines, folders or runner yet
+  spirv::SourceOptions source{};   ///< With no defines or runner yet
   std::optional<Grid> grid{};
   std::optional<Setting> subgroup_size{};
   Settings defines{};
   Settings constants{};
   Settings push{};
   Settings bind{};  ///< From a shader's name for something to the manifest's
+};
+
+/// `random = "varied"`.
+struct Varied {
+  std::optional<double> largest;  ///< Of the reals; by default, to suit their type
+
+  bool operator==(const Varied&) const = default;
 };
 
 /// A buffer or an image, or an array of them.
@@ -66,6 +74,7 @@ struct ResourceEntry {
   std::optional<Setting> bytes{};
   std::optional<Setting> sides{};
   std::optional<Setting> drawn{};  ///< One value to fill it with, or the least and the greatest
+  std::optional<Varied> varied{};  ///< In place of `drawn`, but for integers if that is given too
   std::string drawn_as{};          ///< Another entry's name, if it is to get that one's numbers
   bool whole = false;
   Settings values{};                    ///< By member
@@ -74,7 +83,9 @@ struct ResourceEntry {
   std::vector<ContentFile> expected{};
   bool is_faulty = false;  ///< What else is found wrong with it may only follow from that
 
-  bool has_content() const { return drawn || !files.empty() || !values.empty() || all_values; }
+  bool is_drawn() const { return drawn || varied; }
+  bool is_random() const { return varied || (drawn && drawn->listed); }
+  bool has_content() const { return is_drawn() || !files.empty() || !values.empty() || all_values; }
 };
 
 struct SamplerEntry {
@@ -102,7 +113,6 @@ struct Amounts {
 struct Manifest {
   Place place;
   std::string name{};
-  std::vector<std::filesystem::path> include{};
   bool has_stand_in = false;  ///< A shader in it is not the one that it was written for
   Settings sizes{};           ///< Lists in these four are swept
   Settings defines{};
@@ -128,11 +138,11 @@ struct Override {
   bool applied = false;
 };
 
-/// `text` is the content of `path`, which other paths are relative to. Throws UsageError only if it
-/// is not a manifest at all.
+/// `text` is the content of `path`. Throws UsageError only if it is not a manifest at all.
 Manifest parse_manifest(std::string_view text, const std::filesystem::path& path,
-                        std::span<Override> overrides = {});
-Manifest read_manifest(const std::filesystem::path& path, std::span<Override> overrides = {});
+                        const FileAccess& files, std::span<Override> overrides = {});
+Manifest read_manifest(const std::filesystem::path& path, const FileAccess& files,
+                       std::span<Override> overrides = {});
 
 /// `text` as a TOML string.
 std::string toml_string(const std::string& text);

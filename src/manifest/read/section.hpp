@@ -15,8 +15,13 @@ class Section {
  public:
   enum class Lists : bool { refused, allowed };
 
-  Section(const toml::table& table, std::string name, Place place, Faults& faults)
-      : table_(&table), name_(std::move(name)), place_(std::move(place)), faults_(&faults) {}
+  Section(const toml::table& table, std::string name, Place place, Faults& faults,
+          const FileAccess& files)
+      : table_(&table),
+        name_(std::move(name)),
+        place_(std::move(place)),
+        faults_(&faults),
+        files_(&files) {}
 
   const std::string& name() const { return name_; }
   const Place& place() const { return place_; }
@@ -29,9 +34,7 @@ class Section {
   void fault(std::string_view key, std::string_view message) const {
     faults_->add(place_of(key), message);
   }
-  std::filesystem::path beside_manifest(const std::string& path) const {
-    return std::filesystem::path(place_.file).parent_path() / path;
-  }
+  const FileAccess& files() const { return *files_; }
 
   /// In the file's order.
   std::vector<std::string> keys() const {
@@ -121,7 +124,7 @@ class Section {
   std::vector<Section> sections(const std::string& key) const {
     const toml::node* node = table_->get(key);
     if (node == nullptr) return {};
-    if (node->is_table()) return {{*node->as_table(), key, place_of(key), *faults_}};
+    if (node->is_table()) return {{*node->as_table(), key, place_of(key), *faults_, *files_}};
     if (!node->is_array_of_tables()) {
       fault(key, fmt::format("'{0}' must be a table, as in [{0}]", key));
       return {};
@@ -129,7 +132,7 @@ class Section {
     std::vector<Section> all;
     for (const toml::node& each : *node->as_array())
       all.emplace_back(*each.as_table(), key, Place{place_.file, each.source().begin.line},
-                       *faults_);
+                       *faults_, *files_);
     return all;
   }
   std::optional<Section> section(const std::string& key) const {
@@ -192,6 +195,7 @@ class Section {
   std::string name_;
   Place place_;
   Faults* faults_;
+  const FileAccess* files_;
 };
 
 }  // namespace vkbench::manifest

@@ -131,24 +131,23 @@ std::string Guesses::target_tables(const spirv::Field& field, Seen& seen) const 
   if (pointee.layout.fields.empty())
     return heading + "type = \"f32\"\n" +
            block_lines(spirv::Layout::array_of("", spirv::Scalar::of(RealFormat::f32)), false,
-                       is_read, seen);
+                       is_read, kernel_->interface.addressed_steering, seen);
   // One value is the first of many, and a structure with addresses in it is one of a kind.
   const bool is_table =
       pointee.layout.element_bytes == 0 &&
       std::ranges::any_of(pointee.layout.fields, std::bind_front(&Guesses::is_address, this));
   return heading + block_lines(is_table ? pointee.layout : pointee.layout.repeated(), is_table,
-                               is_read, seen);
+                               is_read, kernel_->interface.addressed_steering, seen);
 }
 
 std::string Guesses::block_lines(const spirv::Layout& layout, bool all_settings, bool is_read,
-                                 Seen& seen) const {
+                                 spirv::Steering steering, Seen& seen) const {
   const bool has_array = layout.element_bytes > 0;
   const bool lists_addresses = has_array && is_address(layout.fields.back());
   std::string text =
       has_array ? fmt::format("count = {}\n", lists_addresses ? "1" : as_value(elements())) : "";
   if (!is_read) return text;
-  bool drawn = false;
-  bool real = false;
+  std::vector<spirv::Field> drawn;
   std::string values;
   std::string targets;
   for (const spirv::Field& field : layout.fields) {
@@ -156,13 +155,32 @@ std::string Guesses::block_lines(const spirv::Layout& layout, bool all_settings,
       values += "values." + value_line(field);
       targets += target_tables(field, seen);
     } else {
-      drawn = true;
-      real = real || field.type.is_real();
+      drawn.push_back(field);
     }
   }
-  if (drawn) text += "random = [1, 100]\n";
-  if (real) text += "whole = true  # Whole numbers keep sums and products exact on every device\n";
-  return text + values + targets;
+  return text + (drawn.empty() ? "" : random_lines(drawn, steering)) + values + targets;
+}
+
+std::string Guesses::random_lines(std::span<const spirv::Field> fields,
+                                  spirv::Steering steering) const {
+  constexpr std::string_view steers = "[1, 100]  # The shader indexes or loops by these\n";
+  const auto is_real = [](const spirv::Field& field) { return field.type.is_real(); };
+  const bool has_reals = std::ranges::any_of(fields, is_real);
+  const bool integers_steer = steering.by_integers && !std::ranges::all_of(fields, is_real);
+  if (has_reals && steering.by_reals) return fmt::format("random = {}whole = true\n", steers);
+  if (!has_reals && integers_steer) return fmt::format("random = {}", steers);
+
+  std::string text = "random = \"varied\"  # Zero, both signs, small values and large ones\n";
+  if (integers_steer) text += fmt::format("integers = {}", steers);
+  const spirv::Needs& needs = kernel_->needs;
+  const bool may_add_many = needs.loops || needs.shared_bytes > 0 || needs.uses_subgroups() ||
+                            !needs.real_atomics.empty() || !needs.matrix_products.empty();
+  const bool has_narrow_reals = std::ranges::any_of(
+      fields, [&](const spirv::Field& field) { return is_real(field) && field.type.bytes < 4; });
+  if (has_reals && may_add_many)
+    text += fmt::format("largest = {}  # So that long sums stay exact in any order\n",
+                        has_narrow_reals ? 4 : 100);
+  return text;
 }
 
 std::string Guesses::texel_lines(const spirv::Binding& binding) const {
@@ -176,8 +194,10 @@ std::string Guesses::texel_lines(const spirv::Binding& binding) const {
   if (binding.type == spirv::DescriptorType::image_with_sampler)
     text += fmt::format("sampler = {{ {} }}\n", fmt::format(sampler_lines, ", "));
   if (!binding.access.reads && binding.access.writes) return text;
-  return text + (texels.numbers == spirv::Scalar::Kind::real ? "random = [0, 1]\n"
-                                                             : "random = [1, 100]\n");
+  const spirv::FormatInfo& format =
+      *std::ranges::find(spirv::texel_formats(), format_for(texels), &spirv::FormatInfo::name);
+  if (format.channel_type().is_normalised()) return text + "random = \"varied\"\n";
+  return text + random_lines(format.layout.fields, binding.steering);
 }
 
 std::string Guesses::tables(const spirv::Binding& binding) const {
@@ -192,7 +212,7 @@ std::string Guesses::tables(const spirv::Binding& binding) const {
   if (binding.writable && !binding.access.writes) text += "role = \"input\"\n";
   Seen seen;
   return text + block_lines(binding.layout, binding.type == spirv::DescriptorType::uniform_buffer,
-                            binding.access.reads || !binding.access.writes, seen);
+                            binding.access.reads || !binding.access.writes, binding.steering, seen);
 }
 
 std::string_view Guesses::format_for(const spirv::Texels& texels) {

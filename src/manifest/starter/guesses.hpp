@@ -40,7 +40,9 @@ class Guesses {
   std::string value_of(const spirv::Field& field) const;
   std::string target_tables(const spirv::Field& field, Seen& seen) const;
   std::string block_lines(const spirv::Layout& layout, bool all_settings, bool is_read,
-                          Seen& seen) const;
+                          spirv::Steering steering, Seen& seen) const;
+  /// For the members that are drawn at random.
+  std::string random_lines(std::span<const spirv::Field> fields, spirv::Steering steering) const;
   std::string texel_lines(const spirv::Binding& binding) const;
 
   const spirv::Kernel* kernel_;

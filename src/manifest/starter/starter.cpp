@@ -57,6 +57,7 @@ class Survey {
       whole_->interface.bindings.clear();
     }
     std::ranges::copy(kernel->needs.capabilities, std::back_inserter(whole_->needs.capabilities));
+    whole_->needs.shared_bytes += kernel->needs.shared_bytes;
     std::vector<spirv::Field>& push = whole_->interface.push.fields;
     for (const spirv::Field& field : kernel->interface.push.fields)
       if (std::ranges::count(push, field.name, &spirv::Field::name) == 0) push.push_back(field);
@@ -71,6 +72,10 @@ class Survey {
     if (known == all.end()) return all.push_back(binding);
     // What an earlier dispatch writes needs no content.
     known->access.writes |= binding.access.writes;
+    known->steering |= binding.steering;
+    // That dispatch may have made these indices from anything that it read.
+    if (known->access.writes)
+      for (spirv::Binding& earlier : all) earlier.steering |= binding.steering;
   }
 
   std::vector<std::string> entries_;

@@ -64,7 +64,11 @@ class MismatchTally {
         fmt::format("{} of {} values are wrong in '{}'{}:\n", wrong_, values_, resource_->name,
                     tolerance_.exact() ? "" : ", by more than the tolerance");
     for (const auto& [place, line] : lines_) text += "  " + line + '\n';
-    if (worst_field_ != nullptr)
+    if (non_finite_ > 0)
+      text += fmt::format("In {} of them, the value or the right one is NaN or infinite.\n",
+                          non_finite_);
+    // Beside values that are unwritten or NaN, a rounding error would pass for the worst.
+    if (worst_field_ != nullptr && unmeasured_ == 0)
       text += fmt::format("The worst error is {:.3g}, in {}.\n", worst_.absolute,
                           value_name(*resource_, *worst_field_, worst_at_));
     return text + advice();
@@ -93,6 +97,8 @@ class MismatchTally {
     }
     if (type.is_real() && is_close(tolerance_, {right, type.format}, {given, type.format})) return;
     ++wrong_;
+    if (is_unwritten || !std::isfinite(deviation.absolute)) ++unmeasured_;
+    if (!is_unwritten && !std::isfinite(deviation.absolute)) ++non_finite_;
     if (lines_.size() == values_shown && at >= std::prev(lines_.end())->first.first) return;
     lines_[{at, &field}] =
         value_name(*resource_, field, at) + ' ' + fault_of(type, at, right, given, deviation);
@@ -136,6 +142,8 @@ class MismatchTally {
   std::map<std::pair<std::uint64_t, const Field*>, std::string> lines_;
   std::uint64_t values_ = 0;
   std::uint64_t wrong_ = 0;
+  std::uint64_t unmeasured_ = 0;  ///< Wrong values whose error has no size
+  std::uint64_t non_finite_ = 0;
   double greatest_ = 0;
   bool is_forgivable_ = true;
   Deviation worst_;  ///< In each measure, among all the values, whether they pass or not

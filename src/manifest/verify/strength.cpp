@@ -13,31 +13,34 @@
 namespace vkbench::manifest {
 namespace {
 
-/// One field of an output. Most checks are plainly sound, which a sample shows without a whole
-/// pass.
+/// One member of an output, or one component of its vectors. Most checks are plainly sound, which a
+/// sample shows without a whole pass.
 class Column {
  public:
-  Column(const spirv::Field& field, std::uint64_t size) : field_(&field), size_(size) {}
+  Column(spirv::Field field, std::uint64_t size, std::string name = "")
+      : field_(std::move(field)), size_(size), name_(std::move(name)) {}
 
-  spirv::Scalar type() const { return field_->type; }
+  /// For messages, such as "'particles.mass'".
+  const std::string& name() const { return name_; }
+  spirv::Scalar type() const { return field_.type; }
 
-  std::uint64_t count() const { return field_->count(size_); }
+  std::uint64_t count() const { return field_.count(size_); }
 
   /// Offsets.
   std::vector<std::uint64_t> sample() const {
     constexpr std::size_t sample_size = 1024;
     std::minstd_rand random;
-    std::vector<std::uint64_t> places(sample_size, field_->offset);
+    std::vector<std::uint64_t> places(sample_size, field_.offset);
     for (std::uint64_t& at : places)
-      for (const spirv::Field::Axis& axis : field_->axes)
-        at += random() % std::max<std::uint64_t>(field_->length(axis, size_), 1) * axis.stride;
+      for (const spirv::Field::Axis& axis : field_.axes)
+        at += random() % std::max<std::uint64_t>(field_.length(axis, size_), 1) * axis.stride;
     std::erase_if(places, [&](std::uint64_t at) { return at + type().bytes > size_; });
     return places;
   }
 
   template <class Visit>
   void for_each(const Visit& visit) const {
-    field_->for_each(size_, visit);
+    field_.for_each(size_, visit);
   }
 
   Real load(const Bytes& bytes, std::uint64_t at) const {
@@ -47,18 +50,66 @@ class Column {
   }
 
  private:
-  const spirv::Field* field_;
+  spirv::Field field_;
   std::uint64_t size_;
+  std::string name_;
 };
+
+/// The parts of an output that are judged by themselves. A vec4 often packs unrelated values.
+std::vector<Column> parts_of(const PlannedResource& resource) {
+  std::vector<Column> parts;
+  for (const spirv::Field& field : resource.layout.fields) {
+    const std::string name = resource.layout.fields.size() == 1 ? fmt::format("'{}'", resource.name)
+                             : field.name.starts_with(resource.name + '.')
+                                 ? fmt::format("'{}'", field.name)
+                                 : fmt::format("'{}.{}'", resource.name, field.name);
+    // The last two axes are a matrix's columns and a vector's components.
+    const bool is_array_of_vectors = field.axes.size() > 2 && field.axes.end()[-2].count == 1 &&
+                                     field.axes.back().count > 1 && field.axes.back().count <= 4;
+    if (!is_array_of_vectors) parts.emplace_back(field, resource.size(), name);
+    for (std::size_t index = 0; is_array_of_vectors && index < field.axes.back().count; ++index) {
+      spirv::Field component = field;
+      component.offset += index * field.axes.back().stride;
+      component.axes.back().count = 1;
+      parts.emplace_back(std::move(component), resource.size(),
+                         fmt::format("component {} of {}", "xyzw"[index], name));
+    }
+  }
+  return parts;
+}
+
+/// True if the two differ by more than rounding would make a constant, such as an alpha of 1.
+bool differ_beyond_rounding(Real one, Real other) {
+  Tolerance rounding;
+  rounding.ulp = traits_of(one.format).bytes >= 4 ? 8 : 1;
+  return !is_close(rounding, one, other);
+}
 
 /// Values that the reference writes, counted by what they are worth to a check.
 struct Worth {
   std::uint64_t values = 0;
-  std::uint64_t nans = 0;
-  std::uint64_t lost = 0;     ///< Those that `constant` would pass only because of the tolerance
+  std::uint64_t non_finite = 0;
+  std::uint64_t lost = 0;  ///< Those that `constant` would pass only because of the tolerance
+  std::uint64_t lost_beyond_rounding = 0;
   std::uint64_t telling = 0;  ///< Those that it would not pass
   double constant = 0;
+
+  void add(const Worth& part) {
+    values += part.values;
+    non_finite += part.non_finite;
+    lost += part.lost;
+    telling += part.telling;
+    if (part.lost > 0) constant = part.constant;
+  }
+  /// A few NaNs among values that are truly constant still say something.
+  bool proves_nothing() const {
+    return telling == 0 && (lost > 0 || (values > 0 && non_finite == values));
+  }
+  bool is_weak() const { return 2 * (non_finite + lost) > values; }
 };
+
+/// What a right run does to values that have starting content.
+enum class Change : std::uint8_t { none, rounding, within_tolerance, telling };
 
 class Assessor {
  public:
@@ -71,14 +122,50 @@ class Assessor {
       columns_.emplace_back(field, resource.size());
   }
 
-  Worth worth() const {
-    Worth whole;
-    for (const Column& column : columns_) {
-      const Worth part = worth_of(column);
-      whole = {whole.values + part.values, whole.nans + part.nans, whole.lost + part.lost,
-               whole.telling + part.telling, part.lost > 0 ? part.constant : whole.constant};
+  /// For the constant that passes the most. Zero wins a tie, since a broken kernel often gives it.
+  Worth worth_of(const Column& column) const {
+    std::vector<Real> sample;
+    for (const std::uint64_t at : column.sample())
+      if (is_written(at)) sample.push_back(column.load(*expected_, at));
+    std::ranges::sort(sample, {}, &Real::rank);
+    std::vector<Real> constants{{0, column.type().format}};
+    if (!sample.empty())
+      constants.insert(constants.end(), {sample[sample.size() / 2], sample.front(), sample.back()});
+    // Whatever one constant passes is near the least, the median or the greatest of the values.
+    const auto is_plainly_refuted = [&](Real constant) {
+      Worth worth;
+      for (const Real value : sample) count_in(worth, column, value, constant);
+      return !sample.empty() && 4 * worth.telling > 3 * worth.values;
+    };
+    if (std::ranges::all_of(constants, is_plainly_refuted))
+      return {.values = column.count(), .telling = column.count()};
+
+    if (!tolerance_for(column).exact())
+      std::ranges::copy(middles(column), std::back_inserter(constants));
+    std::optional<Worth> least;
+    for (const Real constant : constants) {
+      Worth worth{.constant = column.type().is_real() ? constant.value() : 0};
+      for_each_written(column, [&](Real value) { count_in(worth, column, value, constant); });
+      if (!least || worth.telling < least->telling) least = worth;
     }
-    return whole;
+    return *least;
+  }
+
+  /// The greatest among the column's values. The output has starting content.
+  Change change_in(const Column& column) const {
+    const Data::Content before = resource_->content->load();
+    Change most = Change::none;
+    const auto look = [&](std::uint64_t at) {
+      const Real right = column.load(*expected_, at);
+      const Real start = column.load(*before, at);
+      if (right.bits == start.bits) return;
+      most = std::max(most, !is_close(tolerance_for(column), right, start) ? Change::telling
+                            : differ_beyond_rounding(right, start) ? Change::within_tolerance
+                                                                   : Change::rounding);
+    };
+    std::ranges::for_each(column.sample(), look);
+    if (most != Change::telling) column.for_each(look);
+    return most;
   }
 
   /// Empty if a run must change most of the values by more than the tolerance.
@@ -130,41 +217,14 @@ class Assessor {
 
   void count_in(Worth& worth, const Column& column, Real value, Real constant) const {
     ++worth.values;
-    if (column.type().is_real() && std::isnan(value.value()))
-      ++worth.nans;
-    else if (!is_close(tolerance_for(column), value, constant))
+    if (column.type().is_real() && !std::isfinite(value.value())) {
+      ++worth.non_finite;
+    } else if (!is_close(tolerance_for(column), value, constant)) {
       ++worth.telling;
-    else if (value.rank() != constant.rank())
+    } else if (value.rank() != constant.rank()) {
       ++worth.lost;
-  }
-
-  /// For the constant that passes the most. Zero wins a tie, since a broken kernel often gives it.
-  Worth worth_of(const Column& column) const {
-    std::vector<Real> sample;
-    for (const std::uint64_t at : column.sample())
-      if (is_written(at)) sample.push_back(column.load(*expected_, at));
-    std::ranges::sort(sample, {}, &Real::rank);
-    std::vector<Real> constants{{0, column.type().format}};
-    if (!sample.empty())
-      constants.insert(constants.end(), {sample[sample.size() / 2], sample.front(), sample.back()});
-    // Whatever one constant passes is near the least, the median or the greatest of the values.
-    const auto is_plainly_refuted = [&](Real constant) {
-      Worth worth;
-      for (const Real value : sample) count_in(worth, column, value, constant);
-      return !sample.empty() && 4 * worth.telling > 3 * worth.values;
-    };
-    if (std::ranges::all_of(constants, is_plainly_refuted))
-      return {.values = column.count(), .telling = column.count()};
-
-    if (!tolerance_for(column).exact())
-      std::ranges::copy(middles(column), std::back_inserter(constants));
-    std::optional<Worth> least;
-    for (const Real constant : constants) {
-      Worth worth{.constant = column.type().is_real() ? constant.value() : 0};
-      for_each_written(column, [&](Real value) { count_in(worth, column, value, constant); });
-      if (!least || worth.telling < least->telling) least = worth;
+      if (differ_beyond_rounding(value, constant)) ++worth.lost_beyond_rounding;
     }
-    return *least;
   }
 
   /// Halfway between the least and the greatest value, in steps and by size.
@@ -190,21 +250,48 @@ class Assessor {
   std::vector<Column> columns_;
 };
 
-std::string weakness(const PlannedResource& resource, const Worth& worth,
-                     const Tolerance& tolerance) {
+std::string weakness(const std::string& part, const Worth& worth, const Tolerance& tolerance) {
   const auto share = [&](std::uint64_t count) {
     return count == worth.values ? "all" : fmt::format("{} of the {}", count, worth.values);
   };
-  if (worth.nans >= worth.lost)
+  if (worth.non_finite >= worth.lost)
     return fmt::format(
-        "the reference gives NaN for {} values of '{}'; check the reference, and the range of its "
-        "inputs",
-        share(worth.nans), resource.name);
+        "the reference gives NaN or infinity for {} values of {}; check the reference, and the "
+        "range of its inputs",
+        share(worth.non_finite), part);
   return fmt::format(
-      "a kernel that only wrote {:g} would be {} for {} values of '{}'; tighten the tolerance, or "
+      "a kernel that only wrote {:g} would be {} for {} values of {}; tighten the tolerance, or "
       "use inputs whose answers differ by more",
-      worth.constant, tolerance_text(tolerance), share(worth.values - worth.nans - worth.telling),
-      resource.name);
+      worth.constant, tolerance_text(tolerance),
+      share(worth.values - worth.non_finite - worth.telling), part);
+}
+
+[[noreturn]] void refuse_check(const std::string& cause) {
+  throw UsageError("this check cannot tell right from wrong: " + cause);
+}
+
+/// A member that is left exactly as it was is common, and is checked to be so.
+void require_telling_changes(const PlannedResource& resource, const Assessor& assessor,
+                             std::span<const Column> parts, const Tolerance& tolerance) {
+  const auto refuse_hidden = [&](const std::string& part) {
+    refuse_check(
+        fmt::format("a kernel that left {} as it was would be {}; tighten the tolerance, or use "
+                    "inputs that change it by more",
+                    part, tolerance_text(tolerance)));
+  };
+  Change most = Change::none;
+  for (const Column& part : parts) {
+    const Change change = assessor.change_in(part);
+    if (change == Change::within_tolerance) refuse_hidden(part.name());
+    most = std::max(most, change);
+  }
+  if (most == Change::rounding) refuse_hidden(fmt::format("'{}'", resource.name));
+  if (most == Change::none && resource.must_change)
+    refuse_check(
+        fmt::format("these inputs leave '{}' as it was, so a kernel that never wrote it would "
+                    "pass; use inputs that change it, or if it must stay so, give it role = "
+                    "\"input\"",
+                    resource.name));
 }
 
 }  // namespace
@@ -212,14 +299,29 @@ std::string weakness(const PlannedResource& resource, const Worth& worth,
 Caveats assess_strength(const PlannedResource& resource, const Answer& answer,
                         const Tolerance& tolerance) {
   const Assessor assessor(resource, answer, tolerance);
-  const Worth worth = assessor.worth();
-  // A few NaNs among values that are truly constant still say something.
-  if (worth.telling == 0 && (worth.lost > 0 || (worth.nans > 0 && worth.nans == worth.values)))
-    throw UsageError("this check cannot tell right from wrong: " +
-                     weakness(resource, worth, tolerance));
-  const bool weak = 2 * (worth.nans + worth.lost) > worth.values;
-  return {assessor.note_on_changes(),
-          weak ? "this check is weak: " + weakness(resource, worth, tolerance) : ""};
+  const std::vector<Column> parts = parts_of(resource);
+  std::vector<std::pair<std::string, Worth>> judged{{fmt::format("'{}'", resource.name), {}}};
+  for (const Column& part : parts) {
+    Worth worth = assessor.worth_of(part);
+    judged.front().second.add(worth);
+    // Beside parts that tell, one may well be constant but for rounding.
+    if (worth.lost_beyond_rounding == 0) worth.lost = 0;
+    judged.emplace_back(part.name(), worth);
+  }
+  for (const auto& [name, worth] : judged)
+    if (worth.proves_nothing()) refuse_check(weakness(name, worth, tolerance));
+  if (resource.content) require_telling_changes(resource, assessor, parts, tolerance);
+  if (judged.front().second.values == 0 && resource.must_change)
+    refuse_check(
+        fmt::format("with these inputs the reference writes nothing to '{}'; use inputs that make "
+                    "it, or give that buffer role = \"scratch\"",
+                    resource.name));
+
+  Caveats caveats{assessor.note_on_changes(), ""};
+  for (const auto& [name, worth] : judged)
+    if (worth.is_weak() && caveats.warning.empty())
+      caveats.warning = "this check is weak: " + weakness(name, worth, tolerance);
+  return caveats;
 }
 
 }  // namespace vkbench::manifest

@@ -111,28 +111,25 @@ struct Offer {
   const analysis::Race* race;
   double share;
 
-  double r() const { return analysis::speed_ratio(*race->gpu, *race->one_core); }
-  double saved() const { return share * std::max(1 - 1 / r(), 0.0); }
+  analysis::SpeedRatio r() const { return analysis::speed_ratio(*race->gpu, *race->one_core); }
+  double saved() const { return r().wins() ? share * (1 - 1 / r().value) : 0; }
 };
 
 Verdict stage_verdict(const Offer& offer, double frames_per_s) {
-  const analysis::Band& band = analysis::band_of(offer.r());
+  const analysis::SpeedRatio r = offer.r();
   const Gain gain{offer.saved(), frames_per_s};
-  Verdict told = verdict(
-      name_of(offer.stage),
-      fmt::format(
-          "{}, {} of the time: {}. Its speed as a multiple of that core's is R = {}, {}. {}.",
-          stage_words[offer.stage].title, percent(offer.share), band.meaning,
-          format_figure(offer.r()), band.name,
-          offer.r() > 1 ? "Offloading it could add " + gain.text()
-                        : "Waiting for it would slow the decoder"),
-      {{"r", offer.r()},
-       {"band", std::string(band.name)},
-       {"share", offer.share},
-       {"gain", gain.more()},
-       {"frames_per_s", gain.reached()},
-       {"gpu", offer.race->gpu->name},
-       {"baseline", offer.race->one_core->name}});
+  Verdict told = verdict(name_of(offer.stage),
+                         fmt::format("{}, {} of the time: {}. {}.", stage_words[offer.stage].title,
+                                     percent(offer.share), analysis::r_text(r),
+                                     r.wins()    ? "Offloading it could add " + gain.text()
+                                     : r.loses() ? "Waiting for it would slow the decoder"
+                                                 : "Offloading it may gain nothing"),
+                         analysis::r_values(r));
+  told.values.insert(told.values.end(), {{"share", offer.share},
+                                         {"gain", gain.more()},
+                                         {"frames_per_s", gain.reached()},
+                                         {"gpu", offer.race->gpu->name},
+                                         {"baseline", offer.race->one_core->name}});
   told.baseline = offer.race->one_core->name;
   return told;
 }
@@ -148,10 +145,11 @@ Verdict answer(std::span<const Offer> offers, double frames_per_s, bool has_ever
   }
   std::string text =
       has_every_stage ? "" : "This covers only the stages above, since the others were not timed. ";
-  text += paying.empty()
-              ? "Nothing is worth offloading: at no stage would the GPU save the core any time."
-              : fmt::format("Offloading {}{} could add {}, with the core waiting for the GPU.",
-                            listed(paying), paying.size() > 1 ? " together" : "", together.text());
+  text +=
+      paying.empty()
+          ? "Nothing is worth offloading: at no stage would the GPU clearly save the core any time."
+          : fmt::format("Offloading {}{} could add {}, with the core waiting for the GPU.",
+                        listed(paying), paying.size() > 1 ? " together" : "", together.text());
   text += fmt::format(
       " A GPU that took no time at all would add {}. Each gain is an upper bound. Blocks and edges "
       "were "

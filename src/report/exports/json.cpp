@@ -119,21 +119,34 @@ std::string comparison_json(const Comparison& comparison) {
 
 std::string history_json(std::span<const History> histories) {
   Json changes = Json::array();
+  Json drifts = Json::array();
   Json failing = Json::array();
+  Json failed = Json::array();
+  Json gone = Json::array();
   Json devices = Json::array();
   Json warnings = Json::array();
   for (const History& history : histories) {
     for (const Trend& trend : history.trends) {
       for (const TrendStep& step : trend.steps) changes.push_back(step_json(history, trend, step));
-      if (trend.fails_now())
-        failing.push_back(
-            {{"name", trend.name}, {"file", history.runs[trend.failing_since()].path}});
+      const auto in_run = [&](std::size_t run) {
+        return Json{{"name", trend.name}, {"file", history.runs[run].path}};
+      };
+      if (trend.drift)
+        drifts.push_back({{"name", trend.name},
+                          {"device", history.runs.front().run.device.name},
+                          {"ratio", trend.drift->ratio}});
+      if (trend.fails_now()) failing.push_back(in_run(trend.failing_since()));
+      for (const std::size_t run : trend.past_failures()) failed.push_back(in_run(run));
+      if (trend.gone_since) gone.push_back(in_run(*trend.gone_since));
     }
     devices.push_back(side_json(history.runs));
     for (const std::string& warning : history.warnings) warnings.push_back(warning);
   }
   return dump({{"changes", changes},
+               {"drifts", drifts},
                {"failing", failing},
+               {"failed", failed},
+               {"gone", gone},
                {"threshold", histories.front().threshold},
                {"devices", devices},
                {"warnings", warnings}});

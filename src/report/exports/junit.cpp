@@ -14,7 +14,7 @@ namespace vkbench::report {
 std::string junit_xml(const TestSuite& suite) {
   using Test = TestSuite::Test;
   using enum Test::State;
-  constexpr std::array elements{"", "failure", "error", "skipped"};
+  constexpr std::array elements{"system-out", "failure", "error", "skipped"};
   const auto set = [](pugi::xml_node node, const char* name, const std::string& value) {
     node.append_attribute(name) = printable(value).c_str();
   };
@@ -38,11 +38,10 @@ std::string junit_xml(const TestSuite& suite) {
     set(node, "classname", test.group);
     set(node, "name", test.name);
     set(node, "time", fmt::format("{:.9f}", test.seconds));
-    if (test.state == passed)
-      node.append_child("system-out").text() = printable(test.message).c_str();
-    else
-      set(node.append_child(elements.at(static_cast<std::size_t>(test.state))), "message",
-          test.message);
+    // Jenkins shows the attribute, and GitLab only the text.
+    pugi::xml_node told = node.append_child(elements.at(static_cast<std::size_t>(test.state)));
+    if (test.state != passed) set(told, "message", test.message);
+    told.text() = printable(test.message).c_str();
   }
   std::string remarks;
   for (const std::string& remark : suite.remarks) remarks += printable(remark) + '\n';

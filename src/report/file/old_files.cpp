@@ -59,6 +59,10 @@ CaseAxes axes_from_label(const Result& result) {
   return axes;
 }
 
+bool is_paired_by_name(const Result& result) {
+  return result.probe == "ab" || result.probe == "tune";
+}
+
 Tolerance tolerance_from_params(const Result& result) {
   const auto number = [&](const char* name) {
     return as_number(find_param(result.params, name).value_or(false));

@@ -11,6 +11,7 @@ namespace vkbench::report {
 
 CaseRole role_from_name(const Result& result);
 CaseAxes axes_from_label(const Result& result);
+bool is_paired_by_name(const Result& result);
 Tolerance tolerance_from_params(const Result& result);
 std::string baseline_from_values(const Verdict& verdict);
 

@@ -240,6 +240,8 @@ Run parse_result(std::string_view text) {
     complete(result);
     if (!saved("role")) result.role = role_from_name(result);
     if (!saved("axes")) result.axes = axes_from_label(result);
+    if (result.time && !result.time->paired && is_paired_by_name(result))
+      result.time->paired = true;
     if (result.check && result.check->tolerance.exact())
       result.check->tolerance = tolerance_from_params(result);
     if (!names.insert(result.name).second)

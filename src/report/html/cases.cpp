@@ -30,7 +30,7 @@ struct TableScale {
 };
 
 TableScale scale_for(const std::vector<Shown>& cases) {
-  TableScale scale{analysis::telling_rate(results_of(cases))};
+  TableScale scale{analysis::Standings(results_of(cases)).rate()};
   for (const std::vector<Shown>& of_run : group_by(cases, &Shown::run))
     scale.standings.emplace(of_run.front().run, results_of(of_run));
   for (const auto& [result, run] : cases) {

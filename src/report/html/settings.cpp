@@ -41,7 +41,8 @@ std::string settings_html(std::span<const SavedRun> runs) {
       if (search.winner.empty()) continue;
       std::string lines;
       for (const std::string& line : search.lines) lines += html_text(line) + '\n';
-      std::vector<SearchedSetting> settings = search.settings;
+      std::vector<SearchedSetting> settings =
+          analysis::settings_after_finals(search, runs[run].run);
       std::ranges::stable_sort(settings, std::greater(), analysis::weight_of);
       std::string figures;
       for (const SearchedSetting& setting : settings)

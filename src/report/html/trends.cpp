@@ -52,6 +52,10 @@ Series levels_series(const History& history, const Trend& trend) {
          fmt::format("{}x at {}", format_figure(step.ratio.value), clipped(name, 12))});
     levels.points.push_back({x, step.new_ns});
   }
+  if (trend.drift && trend.steps.empty())
+    levels.points = {
+        {static_cast<double>(trend.points.front().run), trend.drift->new_ns / trend.drift->ratio},
+        {static_cast<double>(trend.points.back().run), trend.drift->new_ns}};
   if (!trend.steps.empty())
     levels.points.push_back(
         {static_cast<double>(trend.points.back().run), trend.steps.back().new_ns});
@@ -110,7 +114,7 @@ std::string history_html(const History& history) {
       history_summary(history), html_text(device_line(history.runs.front().run.device)),
       html_text(history_extent(history)), findings, figure_grid(notable));
   if (!steady.empty())
-    html += fmt::format("<details><summary>The cases with no step</summary>{}</details>\n",
+    html += fmt::format("<details><summary>The cases with no change</summary>{}</details>\n",
                         figure_grid(steady));
   return html + runs_html(history);
 }

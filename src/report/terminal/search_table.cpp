@@ -25,9 +25,10 @@ std::string finalists_table(const Search& search, const Run& run, const Palette&
   std::vector<const Result*> finalists = analysis::finalists_of(search, run);
   std::erase_if(finalists, [](const Result* result) { return !result->time; });
   if (finalists.empty()) return "";
-  std::ranges::stable_sort(finalists, {}, [&](const Result* result) {
-    return std::pair(result->variant != search.winner, result->time->summary.median_ns);
-  });
+  if (!search.winner.empty())
+    std::ranges::stable_sort(finalists, {}, [&](const Result* result) {
+      return std::pair(result->variant != search.winner, result->time->summary.median_ns);
+    });
   const analysis::RateField rate = analysis::telling_rate(finalists);
   const CaseAxes settings = axes_of_kind(finalists.front()->axes, CaseAxis::Kind::setting);
   std::vector<Grid::Column> columns;

@@ -7,8 +7,10 @@
 
 #include <deque>
 
+#include "core/files.hpp"
+#include "spirv/hlsl/mend_code.hpp"
+#include "spirv/hlsl/mend_source.hpp"
 #include "spirv/source/compile_errors.hpp"
-#include "spirv/source/wave_intrinsics.hpp"
 #include "spirv/tools.hpp"
 #include "vkbench/error.hpp"
 
@@ -46,6 +48,7 @@ class FolderIncluder final : public glslang::TShader::Includer {
 
   /// Why a file that exists was withheld. It is not thrown, since glslang cannot unwind.
   const std::string& failure() const { return failure_; }
+  const Includes& included() const { return included_; }
 
  private:
   IncludeResult* include(const fs::path& path, std::size_t depth) {
@@ -56,7 +59,8 @@ class FolderIncluder final : public glslang::TShader::Includer {
       return nullptr;
     }
     try {
-      const std::string& text = texts_.emplace_back(read_source(path));
+      const std::string& text = texts_.emplace_back(read_source(path, *options_));
+      included_.insert(resolved(path));
       return &results_.emplace_back(path.string(), text.data(), text.size(), nullptr);
     } catch (const UsageError& error) {
       failure_ = error.what();
@@ -67,6 +71,7 @@ class FolderIncluder final : public glslang::TShader::Includer {
   const SourceOptions* options_;
   std::deque<std::string> texts_;
   std::deque<IncludeResult> results_;
+  Includes included_;
   std::string failure_;
 };
 
@@ -85,7 +90,7 @@ std::string preamble_of(const SourceOptions& options) {
   for (const auto& [macro, text] : options.defines)
     preamble += fmt::format("#define {} {}\n", macro, text);
   if (options.preamble.empty()) return preamble;
-  read_source(options.preamble);  // It says why a file cannot be read
+  read_source(options.preamble, options);  // It says why a file cannot be read
   return preamble + fmt::format("#include <{}>\n", preamble_header);
 }
 
@@ -122,13 +127,13 @@ class Compilation {
         text_pointer_(text.data()),
         length_(static_cast<int>(text.size())),
         includer_(options) {
-    const bool is_hlsl = options.language == Language::hlsl;
+    const bool from_hlsl = options.language == Language::hlsl;
     shader_.setStringsWithLengthsAndNames(&text_pointer_, &length_, &name_pointer_, 1);
     shader_.setPreamble(preamble_.c_str());
-    shader_.setEnvInput(is_hlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, EShLangCompute,
+    shader_.setEnvInput(from_hlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, EShLangCompute,
                         glslang::EShClientVulkan, 100);
     set_target(shader_, options.target);
-    if (!is_hlsl) return;
+    if (!from_hlsl) return;
     rules_ = static_cast<EShMessages>(rules_ | EShMsgReadHlsl | EShMsgHlslOffsets |
                                       EShMsgHlslLegalization);
     shader_.setEntryPoint(options.entry.c_str());
@@ -139,20 +144,29 @@ class Compilation {
   Compilation& operator=(const Compilation&) = delete;
   ~Compilation() = default;
 
-  /// Empty if it fails.
-  Words words() {
+  /// False if it fails. Call this or `trees` once, before `words`.
+  bool link() {
     const bool parsed = shader_.parse(&limits_, 450, false, rules_, includer_);
     if (!includer_.failure().empty()) throw UsageError(includer_.failure());
     program_.addShader(&shader_);
-    const bool is_hlsl = (rules_ & EShMsgReadHlsl) != 0;
-    if (!parsed || !program_.link(rules_) || (is_hlsl && !program_.mapIO())) return {};
+    if (!parsed || !program_.link(rules_) || (is_hlsl() && !program_.mapIO())) return false;
     // For HLSL, a missing entry point is only a warning.
-    if (log().find("Entry point not found") != std::string::npos) return {};
-    Words words;
-    glslang::GlslangToSpv(*program_.getIntermediate(EShLangCompute), words);
-    return is_hlsl ? legalised(with_wave_intrinsics_mended(std::move(words))) : words;
+    return log().find("Entry point not found") == std::string::npos;
   }
 
+  std::optional<hlsl::PrintedTrees> trees() {
+    rules_ = static_cast<EShMessages>(rules_ | EShMsgAST);
+    if (!link()) return std::nullopt;
+    return hlsl::PrintedTrees{shader_.getInfoDebugLog(), program_.getInfoDebugLog()};
+  }
+
+  Words words() {
+    Words words;
+    glslang::GlslangToSpv(*program_.getIntermediate(EShLangCompute), words);
+    return is_hlsl() ? legalised(hlsl::mend_code(std::move(words))) : words;
+  }
+
+  const Includes& included() const { return includer_.included(); }
   std::string log() { return std::string(shader_.getInfoLog()) + program_.getInfoLog(); }
 
   std::string preprocessed() {
@@ -162,6 +176,8 @@ class Compilation {
   }
 
  private:
+  bool is_hlsl() const { return (rules_ & EShMsgReadHlsl) != 0; }
+
   std::string name_;
   std::string preamble_;
   const char* name_pointer_ = name_.c_str();
@@ -174,6 +190,25 @@ class Compilation {
   glslang::TProgram program_;
 };
 
+/// Empty if glslang compiles this HLSL rightly as it is.
+Words mended_hlsl(const fs::path& path, const std::string& text, const SourceOptions& options) {
+  const hlsl::TokenList tokens(Compilation(path, text, options).preprocessed(), path.string());
+  SourceOptions preprocessed = options;
+  preprocessed.defines.clear();
+  preprocessed.preamble.clear();
+  const std::string source = hlsl::mend_source(
+      tokens, options.formatless_images,
+      [&](const std::string& changed) { return Compilation(path, changed, preprocessed).trees(); });
+  if (source.empty()) return {};
+  Compilation compilation(path, source, preprocessed);
+  if (compilation.link()) return compilation.words();
+  const std::string log = compilation.log();
+  throw UsageError(fmt::format(
+      "glslang, the built-in compiler, gets some of this HLSL wrong, and vkbench's correction does "
+      "not compile ({}); give that call a scalar or a vector, {}",
+      log.substr(0, log.find('\n')), hlsl::use_dxc));
+}
+
 }  // namespace
 
 std::string glslang_version() {
@@ -181,15 +216,24 @@ std::string glslang_version() {
   return fmt::format("glslang {}.{}.{}", version.major, version.minor, version.patch);
 }
 
-Words compile_with_glslang(const fs::path& path, const std::string& text,
-                           const SourceOptions& options) {
+Code compile_with_glslang(const fs::path& path, const std::string& text,
+                          const SourceOptions& options) {
   static const GlslangProcess process;
   Compilation compilation(path, text, options);
-  if (Words words = compilation.words(); !words.empty()) return words;
-  const std::string log = compilation.log();
-  throw UsageError(fmt::format(
-      "'{}' does not compile:{}", path.string(),
-      explain_compile_errors(log, Compilation(path, text, options).preprocessed(), options)));
+  if (!compilation.link())
+    throw UsageError(fmt::format(
+        "'{}' does not compile:{}", path.string(),
+        explain_compile_errors(compilation.log(), Compilation(path, text, options).preprocessed(),
+                               options)));
+  Code code{compilation.words(), compilation.included()};
+  if (options.language != Language::hlsl) return code;
+  try {
+    if (Words mended = mended_hlsl(path, text, options); !mended.empty())
+      code.words = std::move(mended);
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("'{}' does not compile:\n{}", path.string(), error.what()));
+  }
+  return code;
 }
 
 }  // namespace vkbench::spirv

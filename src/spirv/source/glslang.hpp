@@ -9,7 +9,7 @@ std::string glslang_version();
 
 /// `text` is the content of `path`. The options must give the language, and for HLSL the entry
 /// point. Throws UsageError, with the compiler's files and lines.
-Words compile_with_glslang(const std::filesystem::path& path, const std::string& text,
-                           const SourceOptions& options);
+Code compile_with_glslang(const std::filesystem::path& path, const std::string& text,
+                          const SourceOptions& options);
 
 }  // namespace vkbench::spirv

@@ -20,6 +20,11 @@ namespace fs = std::filesystem;
 constexpr std::uint64_t largest_shader_bytes = 16 * MiB;
 constexpr std::string_view magic = "\x03\x02\x23\x07";
 
+std::string read_shader_file(const fs::path& path, const SourceOptions& options) {
+  if (options.scope) options.scope->require(path);
+  return read_file(path, largest_shader_bytes);
+}
+
 bool is_spirv(const fs::path& path, std::string_view content) {
   return content.starts_with(magic) || path.extension() == ".spv";
 }
@@ -73,7 +78,7 @@ Language language_of(const fs::path& path, std::string_view text, const SourceOp
 }
 
 Words compile_with_command(const fs::path& path, const SourceOptions& options) {
-  Data::file(path);  // It says why a file cannot be read
+  read_shader_file(path, options);  // It says why a file cannot be read
   const TemporaryFolder folder;
   const fs::path output = folder.path() / "shader.spv";
   std::vector<std::string> words;
@@ -103,6 +108,25 @@ Words compile_with_command(const fs::path& path, const SourceOptions& options) {
   return compiled;
 }
 
+/// Another compiler does not tell what it read, so this goes by the `#include` lines alone.
+void add_apparent_includes(const fs::path& path, const SourceOptions& options, Includes& found) {
+  const std::string text = read_file(path, largest_shader_bytes);
+  const std::vector<Token> tokens = tokenise(text);
+  std::vector<fs::path> folders = options.include_folders;
+  folders.insert(folders.begin(), path.parent_path());
+  for (std::size_t at = 2; at < tokens.size(); ++at) {
+    if (tokens[at - 2].text != "#" || tokens[at - 1].text != "include") continue;
+    const std::size_t start = tokens[at].text.data() + 1 - text.data();
+    const std::string name = text.substr(start, text.find_first_of("\">\n", start) - start);
+    for (const fs::path& folder : folders) {
+      const fs::path file = resolved(folder / name);
+      if (std::error_code absent; !is_regular_file(file, absent)) continue;
+      if (found.insert(file).second) add_apparent_includes(file, options, found);
+      break;
+    }
+  }
+}
+
 }  // namespace
 
 bool is_macro(std::string_view name, std::string_view text) {
@@ -122,16 +146,20 @@ bool is_named_like_a_shader(const fs::path& path) {
   return std::ranges::count(extensions, path.extension()) > 0;
 }
 
-std::string read_source(const fs::path& path) {
-  return as_text(path, read_file(path, largest_shader_bytes));
+std::string read_source(const fs::path& path, const SourceOptions& options) {
+  return as_text(path, read_shader_file(path, options));
 }
 
-Words load_words(const fs::path& path, const SourceOptions& options) {
-  if (!options.command.empty()) return compile_with_command(path, options);
+Code load_code(const fs::path& path, const SourceOptions& options) {
+  if (!options.command.empty()) {
+    Code code{compile_with_command(path, options)};
+    add_apparent_includes(path, options, code.includes);
+    return code;
+  }
   const Watched watched = watch_compiling(path);
-  std::string content = read_file(path, largest_shader_bytes);
+  std::string content = read_shader_file(path, options);
   if (is_spirv(path, content)) {
-    if (Words words = words_of(content); !words.empty()) return words;
+    if (Words words = words_of(content); !words.empty()) return {std::move(words)};
     throw UsageError(fmt::format(
         "'{}' is not whole, little-endian SPIR-V; compile it again with `glslangValidator -V`",
         path.string()));
@@ -154,7 +182,7 @@ Words load_words(const fs::path& path, const SourceOptions& options) {
 
 std::optional<std::vector<std::string>> entries_in_source(const fs::path& path,
                                                           const SourceOptions& options) {
-  std::string content = read_file(path, largest_shader_bytes);
+  std::string content = read_shader_file(path, options);
   if (is_spirv(path, content)) return std::nullopt;
   const std::string text = as_text(path, std::move(content));
   std::vector<std::string> entries;

@@ -3,11 +3,13 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "core/activity.hpp"
 #include "core/process.hpp"
+#include "core/read_scope.hpp"
 #include "spirv/words.hpp"
 
 namespace vkbench::spirv {
@@ -42,19 +44,28 @@ struct SourceOptions {
   std::vector<std::string> command{};
   std::filesystem::path command_folder{};
   const ProgramRunner* runner = nullptr;
+  std::optional<ReadScope> scope{};  ///< Without one, any file may be read
 
   auto operator<=>(const SourceOptions&) const = default;
 };
 
-/// Reads or compiles a shader. The words may not be valid. Throws UsageError, which names the file.
-Words load_words(const std::filesystem::path& path, const SourceOptions& options);
+/// Files that a shader includes, its preamble among them, by their resolved paths.
+using Includes = std::set<std::filesystem::path>;
+
+struct Code {
+  Words words;  ///< They may not be valid
+  Includes includes{};
+};
+
+/// Reads or compiles a shader. Throws UsageError, which names the file.
+Code load_code(const std::filesystem::path& path, const SourceOptions& options);
 
 /// Empty if it is SPIR-V, which lists its own.
 std::optional<std::vector<std::string>> entries_in_source(const std::filesystem::path& path,
                                                           const SourceOptions& options);
 
 /// Without a byte order mark. Throws UsageError.
-std::string read_source(const std::filesystem::path& path);
+std::string read_source(const std::filesystem::path& path, const SourceOptions& options);
 
 /// Puts `values` in place of `{name}`s, and a word `-DNAME=TEXT` for each define in place of
 /// `{defines}`.

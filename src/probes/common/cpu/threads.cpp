@@ -1,17 +1,10 @@
 #include "probes/common/cpu/threads.hpp"
 
 #include <omp.h>
-#include <sched.h>
 
 #include <algorithm>
 
 namespace vkbench::cpu {
-
-std::uint32_t default_threads() {
-  cpu_set_t allowed{};
-  sched_getaffinity(0, sizeof allowed, &allowed);
-  return std::max(CPU_COUNT(&allowed), 1);
-}
 
 std::uint32_t granted_threads(std::uint32_t wanted) {
   if (omp_get_max_active_levels() == 0) return 1;

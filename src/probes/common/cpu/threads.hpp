@@ -7,9 +7,6 @@
 
 namespace vkbench::cpu {
 
-/// One for each core that this process may run on.
-std::uint32_t default_threads();
-
 /// How many of `wanted` OpenMP will start, since its environment variables can set a limit.
 std::uint32_t granted_threads(std::uint32_t wanted);
 

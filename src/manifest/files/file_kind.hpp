@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "spirv/layout.hpp"
+
+namespace vkbench::manifest {
+
+/// Any bytes would pass for raw values. So a file's start is looked at, to catch one that the user
+/// expects to be parsed or unpacked.
+class FileKind {
+ public:
+  /// `path` must be readable.
+  explicit FileKind(const std::filesystem::path& path);
+
+  bool is_png() const { return kind_ == Kind::png; }
+  bool is_npy() const { return kind_ == Kind::npy; }
+  /// Each says what the file is and what to do, to follow its name, or is empty if it will serve.
+  std::string_view why_unusable() const;
+  std::string why_not_raw(const spirv::Layout& layout, bool is_image) const;
+
+ private:
+  enum class Kind : std::uint8_t { bytes, npy, png, npz, lfs_pointer, numbers, text, packed };
+
+  static Kind kind_of(std::string start);
+
+  Kind kind_;
+};
+
+}  // namespace vkbench::manifest

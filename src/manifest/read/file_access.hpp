@@ -1,0 +1,59 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "core/read_scope.hpp"
+
+namespace vkbench::manifest {
+
+/// Where the paths in one manifest lead, and which of them it may read.
+class FileAccess {
+ public:
+  /// For the manifest at `path`. `allowed` is what the user lets it read besides its own tree.
+  explicit FileAccess(const std::filesystem::path& path, ReadScope allowed = {})
+      : folder_(path.parent_path()), scope_(std::move(allowed)) {
+    scope_.allow_around(path);
+  }
+
+  /// For the same manifest at `old_path`, in a checkout of another revision under `root`.
+  FileAccess in_checkout(const std::filesystem::path& root,
+                         const std::filesystem::path& old_path) const {
+    FileAccess old = *this;
+    old.today_ = {root, std::exchange(old.folder_, old_path.parent_path())};
+    old.scope_.allow(root);
+    return old;
+  }
+
+  const ReadScope& scope() const { return scope_; }
+
+  /// What lies outside a repository has no old revision, and is taken as it is today.
+  std::filesystem::path locate(const std::string& path) const {
+    const bool leaves_checkout =
+        today_ &&
+        *(folder_ / path).lexically_normal().lexically_relative(today_->root).begin() == "..";
+    return (leaves_checkout ? today_->folder : folder_) / path;
+  }
+
+  /// For a buffer's content, which a checkout lacks if git ignores it. Throws UsageError.
+  std::filesystem::path locate_data(const std::string& path) const {
+    std::filesystem::path file = locate(path);
+    if (std::error_code absent; today_ && !exists(file, absent)) file = today_->folder / path;
+    scope_.require(file);
+    return file;
+  }
+
+ private:
+  struct Today {
+    std::filesystem::path root;    ///< Of the checkout
+    std::filesystem::path folder;  ///< Of the manifest in the work tree
+  };
+
+  std::filesystem::path folder_;
+  ReadScope scope_;
+  std::optional<Today> today_;
+};
+
+}  // namespace vkbench::manifest
