@@ -13,7 +13,7 @@ library_packages=(
 build_packages=(g++ cmake ninja-build "${library_packages[@]}")
 # shellcheck disable=SC2034
 test_packages=(
-  groff-base libgtest-dev librapidcheck-dev python3-pytest vulkan-validationlayers
+  git groff-base libgtest-dev librapidcheck-dev python3-pytest vulkan-validationlayers
   libbenchmark-tools patch python3-jsonschema python3-markdown-it python3-scipy
   glslc python3-numpy python3-pil vpx-tools
 )

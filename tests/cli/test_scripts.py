@@ -1,4 +1,4 @@
-"""scripts/run, on a system whose package tools are stand-ins."""
+"""scripts/run and .ci/run, on a system whose package tools are stand-ins."""
 
 import os
 import shutil
@@ -35,3 +35,21 @@ def test_a_system_that_is_too_old_is_told_before_anything_is_done(
     assert done.returncode == (2 if is_too_old else 7)
     assert ("went on" not in done.stderr) == is_too_old
     assert ("it has glslang-dev 11.8.0" in done.stderr) == is_too_old
+
+
+def test_ci_runs_just_the_stages_that_are_named(tmp_path: Path) -> None:
+    for folder in ("scripts", ".ci"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    for script in (tmp_path / "scripts").glob("[lt]*"):
+        script.write_text(f"#!/bin/sh\necho ran {script.name}\n")
+    (tmp_path / "dpkg-query").write_text("#!/bin/sh\necho install ok installed\n")
+    (tmp_path / "dpkg-query").chmod(0o755)
+
+    def run(*stages: str) -> "subprocess.CompletedProcess[str]":
+        env = {**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+        return subprocess.run([tmp_path / ".ci/run", *stages], env=env, capture_output=True, text=True)
+
+    ran = [line for line in run("pi", "lint").stdout.splitlines() if line.startswith("ran")]
+    assert ran == ["ran test-pi", "ran lint"]
+    refused = run("lint", "nothing")
+    assert (refused.returncode, refused.stdout) == (2, "") and "sanitizers" in refused.stderr
