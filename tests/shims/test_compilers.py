@@ -80,7 +80,7 @@ def test_a_crash_while_choosing_a_shader_costs_only_that_case(vkbench: Vkbench, 
     frames = ["idct", "--width", "64,128", "--height", "64,128", "--variant", "tuned,scalar"]
     done = vkbench.json(*frames, *BRIEFLY, env=vkbench.fault("crash-in-compiling"))
     assert [result["status"] for result in done.results] == ["error", "ok"] * 2
-    assert "crashed (Segmentation fault) while compiling" in done.results[2]["reason"]
+    assert "(Segmentation fault) while the driver compiled idct_" in done.results[2]["reason"]
 
 
 @pytest.mark.parametrize("gpu", GPUS, indirect=True)
