@@ -129,7 +129,7 @@ class SearchTeller {
     std::string interval = "too few samples for an interval";
     if (std::isfinite(gain.high)) {
       values.insert(values.end(), {{"low", gain.low}, {"high", gain.high}});
-      interval = fmt::format("{} to {}", format_figure(gain.low), format_figure(gain.high));
+      interval = gain.interval_text();
     }
     add("gain",
         fmt::format("It has {}x the speed ({}) of the first listed setting, {}.",

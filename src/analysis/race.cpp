@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/axes.hpp"
-#include "vkbench/units.hpp"
 
 namespace vkbench::analysis {
 namespace {
@@ -24,10 +23,6 @@ OffloadJob job_of(const Result& result) {
 
 std::uint64_t threads_of(const Result& result) {
   return static_cast<std::uint64_t>(std::max(axis_number(result.axes, Kind::threads), 1.0));
-}
-
-std::string SpeedRatio::interval_text() const {
-  return format_figure(low) + " to " + format_figure(high);
 }
 
 SpeedRatio speed_ratio(const Result& gpu, const Result& cpu) {

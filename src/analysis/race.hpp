@@ -36,8 +36,6 @@ struct SpeedRatio : Ratio {
   bool wins() const { return low > 1; }
   bool loses() const { return high < 1; }
   bool is_clear() const { return wins() || loses(); }
-  /// Such as "0.81 to 1.7".
-  std::string interval_text() const;
 };
 SpeedRatio speed_ratio(const Result& gpu, const Result& cpu);
 

@@ -7,6 +7,7 @@
 
 #include "core/distributions.hpp"
 #include "core/statistics.hpp"
+#include "vkbench/units.hpp"
 
 // Everything here is in logarithms. docs/ci.md explains the method, and gives its rates of error.
 namespace vkbench::analysis {
@@ -130,6 +131,10 @@ Ratio ratio_over_canary(const Sides& sides, Taken taken, double risk) {
 }
 
 }  // namespace
+
+std::string Ratio::interval_text() const {
+  return format_figure(low) + " to " + format_figure(high);
+}
 
 Ratio estimate_ratio(Readings before, Readings after, Taken taken, double risk) {
   const Sides sides{before, after};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 
 #include "analysis/reading.hpp"
 
@@ -20,6 +21,9 @@ struct Ratio {
   bool is_within(double threshold) const {
     return low >= 1 / (1 + threshold) && high <= 1 + threshold;
   }
+
+  /// Such as "0.81 to 1.7".
+  std::string interval_text() const;
 };
 
 /// Of calling any one of a set of ratios wrongly. They share it.

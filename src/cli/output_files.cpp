@@ -1,7 +1,6 @@
 #include "cli/output_files.hpp"
 
 #include <fmt/format.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <map>
@@ -51,9 +50,7 @@ void require_replaceable_by_report(const std::filesystem::path& path, const std:
     throw UsageError(fmt::format(
         "-o would replace the result file '{}'; put the name of the output straight after -o",
         path.string()));
-  const auto has_ending = [&](const std::string& ending) {
-    return strcasecmp(path.extension().c_str(), ending.c_str()) == 0;
-  };
+  const auto has_ending = [&](const std::string& ending) { return has_extension(path, ending); };
   if (occupant == Occupant::other && std::ranges::none_of(endings_of(format), has_ending))
     throw UsageError(fmt::format(
         "-o would replace '{}' with {}; give the output a name that ends in {}, or remove that "

@@ -1,6 +1,7 @@
 #include "core/files.hpp"
 
 #include <fmt/core.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -115,6 +116,10 @@ std::string read_file(const fs::path& path, std::uint64_t most_bytes) {
 fs::path resolved(const fs::path& path) {
   std::error_code unreachable;
   return fs::weakly_canonical(fs::absolute(path, unreachable), unreachable);
+}
+
+bool has_extension(const fs::path& path, const std::string& extension) {
+  return strcasecmp(path.extension().c_str(), extension.c_str()) == 0;
 }
 
 void note_input(const fs::path& path) {

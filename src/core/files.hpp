@@ -19,6 +19,9 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t most_byte
 /// Absolute, and with no link in the part that exists. Empty if links form a ring.
 std::filesystem::path resolved(const std::filesystem::path& path);
 
+/// In either letter case. `extension` starts with its dot.
+bool has_extension(const std::filesystem::path& path, const std::string& extension);
+
 /// For a file that is read in another way. Throws UsageError if it is reserved for an output.
 void note_input(const std::filesystem::path& path);
 /// Those noted so far, in order.

@@ -70,8 +70,7 @@ void require_pipeline(const Pipeline& pipeline, const DeviceInfo& device) {
       padded > device.limits.shared_memory_bytes)
     throw Unsupported(
         fmt::format("{} {}. A driver may pad its {} bytes to that, such as a vec3 to a vec4; use "
-                    "less, or types "
-                    "that need no padding",
+                    "less, or types that need no padding",
                     pipeline.name,
                     over_limit(padded, device.limits.shared_memory_bytes, "bytes of shared memory"),
                     pipeline.needs.shared_bytes));

@@ -67,10 +67,10 @@ class Searcher {
   void explore() {
     // Only a GPU with its own memory, power and clock does not feel what the host is doing.
     const DeviceInfo& device = screening_.device();
+    const std::size_t cores = usable_cores();
     const bool compiles_meanwhile =
-        device.type == DeviceType::discrete && device.timestamp_bits > 0 && usable_cores() > 2;
-    const std::size_t helpers =
-        std::min<std::size_t>(usable_cores() - (compiles_meanwhile ? 2 : 0), most_helpers);
+        device.type == DeviceType::discrete && device.timestamp_bits > 0 && cores > 2;
+    const std::size_t helpers = std::min(cores - (compiles_meanwhile ? 2 : 0), most_helpers);
     Strategy strategy(lattice(), ledger_, openers(), task_->settings.seed);
     Lookahead lookahead(helpers, std::bind_front(&Searcher::prepare, this));
     for (std::size_t trials = 0; trials < most_trials_in_a_worker && !is_over(); ++trials) {

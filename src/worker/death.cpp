@@ -21,8 +21,7 @@ std::string crash_remedy(const Activity& last, int status) {
     return "the system does that when it is out of memory, so try a smaller size";
   if (outsider == Outsider::shader_compiler)
     return "look for a very long expression or very deep nesting, and break it up";
-  if (outsider == Outsider::driver_compiler) return "update the driver, or try another device";
-  if (outsider == Outsider::driver && !last.case_index)
+  if (outsider == Outsider::driver_compiler || (outsider == Outsider::driver && !last.case_index))
     return "update the driver, or try another device";
   if (outsider == Outsider::driver)
     return "look in the shader for an index outside an array, or try --validate or another driver";

@@ -47,52 +47,53 @@ TEST(Tolerance, APartOfABufferFindsItsPlaceInTheMap) {
   EXPECT_EQ(reals_from(32), (Found{{0, 2}, {8, 8}, {16, 2}}));
 }
 
-TEST(FreeMemory, IsTheLeastOfTheSystemsAndEachControlGroups) {
-  const std::filesystem::path root =
-      std::filesystem::path(testing::TempDir()) / ("free-memory-" + std::to_string(getpid()));
-  const auto put = [&](const char* path, const char* text) {
-    std::filesystem::create_directories((root / path).parent_path());
-    std::ofstream(root / path) << text;
-  };
+/// A stand-in for /proc and /sys.
+class HostLimits : public testing::Test {
+ protected:
+  const std::filesystem::path& root() const { return folder_.path(); }
+  void put(const char* path, const char* text) const {
+    std::filesystem::create_directories((root() / path).parent_path());
+    std::ofstream(root() / path) << text;
+  }
+
+ private:
+  TemporaryFolder folder_;
+};
+
+TEST_F(HostLimits, FreeMemoryIsTheLeastOfTheSystemsAndEachControlGroups) {
   put("proc/meminfo", "MemTotal: 99 kB\nMemAvailable: 50 kB\n");
-  EXPECT_EQ(available_host_bytes(root), 50 * 1024U);
+  EXPECT_EQ(available_host_bytes(root()), 50 * 1024U);
 
   put("proc/self/cgroup", "0::/jobs/one\n");
   put("sys/fs/cgroup/jobs/one/memory.max", "max\n");
   put("sys/fs/cgroup/jobs/memory.max", "9000\n");
   put("sys/fs/cgroup/jobs/memory.current", "5000\n");
   put("sys/fs/cgroup/jobs/memory.stat", "anon 3000\ninactive_file 2000\n");
-  EXPECT_EQ(available_host_bytes(root), 6000U);
+  EXPECT_EQ(available_host_bytes(root()), 6000U);
 
   put("proc/self/cgroup", "5:cpu:/\n4:memory:/hidden\n");
   put("sys/fs/cgroup/memory/memory.limit_in_bytes", "700\n");
-  EXPECT_EQ(available_host_bytes(root), 700U);
-  std::filesystem::remove_all(root);
+  EXPECT_EQ(available_host_bytes(root()), 700U);
 }
 
-TEST(UsableCores, AreNoMoreThanAControlGroupsQuota) {
-  const TemporaryFolder root;
-  const auto put = [&](const char* path, const char* text) {
-    std::filesystem::create_directories((root.path() / path).parent_path());
-    std::ofstream(root.path() / path) << text;
-  };
-  const std::uint32_t allowed = usable_cores(root.path());
+TEST_F(HostLimits, UsableCoresAreNoMoreThanAControlGroupsQuota) {
+  const std::uint32_t allowed = usable_cores(root());
   if (allowed < 2) GTEST_SKIP() << "no quota can show on one core";
 
   put("proc/self/cgroup", "0::/jobs/one\n");
   put("sys/fs/cgroup/jobs/one/cpu.max", "max 100000\n");
-  EXPECT_EQ(usable_cores(root.path()), allowed);
+  EXPECT_EQ(usable_cores(root()), allowed);
   for (const char* quota : {"150000 100000\n", "5000 100000\n"}) {
     put("sys/fs/cgroup/jobs/cpu.max", quota);
-    EXPECT_EQ(usable_cores(root.path()), 1U);
+    EXPECT_EQ(usable_cores(root()), 1U);
   }
 
   put("proc/self/cgroup", "5:cpuset:/\n4:cpu,cpuacct:/hidden\n");
   put("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
   put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
-  EXPECT_EQ(usable_cores(root.path()), allowed);
+  EXPECT_EQ(usable_cores(root()), allowed);
   put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "100000\n");
-  EXPECT_EQ(usable_cores(root.path()), 1U);
+  EXPECT_EQ(usable_cores(root()), 1U);
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include "manifest/files/content_file.hpp"
 
 #include <fmt/format.h>
-#include <strings.h>
 
+#include "core/files.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::manifest {
@@ -51,12 +51,10 @@ ArrayForm ArrayForm::of(const program::ResourceType& type, const spirv::Layout& 
 ContentFile::ContentFile(std::filesystem::path path, Pictures pictures)
     : path_(std::move(path)), file_(Data::file(path_)), kind_(path_) {
   if (const std::string_view cause = kind_.why_unusable(); !cause.empty()) refuse(cause);
-  const auto ends_in = [&](const char* extension) {
-    return strcasecmp(path_.extension().c_str(), extension) == 0;
-  };
-  if (pictures == Pictures::decoded && (ends_in(".png") || kind_.is_png()) && !kind_.is_npy())
+  if (pictures == Pictures::decoded && (has_extension(path_, ".png") || kind_.is_png()) &&
+      !kind_.is_npy())
     file_ = Picture{PngFile(path_)};
-  else if (ends_in(".npy") || kind_.is_npy())
+  else if (has_extension(path_, ".npy") || kind_.is_npy())
     file_ = NpyFile::open(path_);
 }
 

@@ -225,6 +225,7 @@ Code compile_with_glslang(const fs::path& path, const std::string& text,
         "'{}' does not compile:{}", path.string(),
         explain_compile_errors(compilation.log(), Compilation(path, text, options).preprocessed(),
                                options)));
+  // This comes before mending, since glslang crashes here once a later compilation has ended.
   Code code{compilation.words(), compilation.included()};
   if (options.language != Language::hlsl) return code;
   try {
