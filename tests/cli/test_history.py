@@ -153,6 +153,16 @@ def test_creep_is_listed_whole(
     assert drifts(vkbench, runs) == [(TUNED, ratio) for ratio in expected]
 
 
+@pytest.mark.parametrize("kind, expected", [("discrete", []), ("cpu", [(TUNED, 1.5)])])
+def test_a_lasting_step_is_creep_only_where_noise_hides_it(
+    vkbench: Vkbench, kind: str, expected: list[tuple[str, float]]
+) -> None:
+    runs = nightlies([1.0] * 14 + [1.5] * 14)
+    for run in runs:
+        run["device"]["type"] = kind
+    assert drifts(vkbench, runs) == expected
+
+
 def test_creep_a_past_failure_and_a_case_that_is_gone_are_in_every_format(vkbench: Vkbench) -> None:
     runs = nightlies([1.05**day for day in range(14)])
     others = [result["name"] for result in runs[0]["results"] if result["name"] != TUNED]

@@ -42,6 +42,8 @@ def inputs(vkbench: Vkbench, dtype: str) -> Array:
         ("int", "x[i] >> 1", "x[i] / 2"),
         ("int", "x[i] * 2 / 2", "x[i]"),
         ("uint", "x[i] & 0xffffff", "x[i]"),
+        # The shift is always 0, and keeps the driver from cancelling the two conversions.
+        ("uint", "uint(uintBitsToFloat(floatBitsToUint(float(x[i])) + (i >> 31)))", "x[i]"),
         ("uint", "x[i] - 1", "max(x[i], 1) - 1"),
         ("uint", "x[i] + 1", "x[i] == ~0u ? x[i] : x[i] + 1"),
     ],

@@ -79,9 +79,7 @@ def test_short_work_is_batched_unless_it_is_in_place(vkbench: Vkbench) -> None:
         ["idct", "-w", "136", "--height", "24", "--variant", "lanes,tuned"],
         ["reduce", "--count", "70001", "--variant", "multipass,subgroup,tuned"],
         ["scan", "--count", "70001", "--variant", "multipass,tuned,transfer", "--stall", "3"],
-        pytest.param(
-            ["sort", "--count", "7001", "--variant", "tuned,transfer"], marks=pytest.mark.repeat
-        ),
+        ["sort", "--count", "7001", "--variant", "tuned,transfer"],
     ],
     ids=itemgetter(0),
 )
@@ -123,6 +121,7 @@ def test_pairs_are_sorted_with_no_subgroup_operations(vkbench: Vkbench) -> None:
         # Without tickets. Many more tiles to add up again would pass lavapipe's limit on loops.
         ("discrete", "scan --count 400003", " x 16 values"),
         ("discrete", "sort --count 4194305", " x 32 keys"),
+        ("discrete", "sort --count 4194305 --pairs", " x 32 keys"),
         ("roomy-discrete", "sort --count 4194305 --pairs", "512 x 20 keys"),
     ],
 )

@@ -47,7 +47,7 @@ def test_the_table_of_all(vkbench: Vkbench) -> None:
 
     text = " ".join(table.split())
     assert re.search(r"multiple of that core's is R = 57.4 \(\S+ to \S+\), GREEN", text)
-    assert re.search(r"one core it wins \(R = 5.08, \S+ to \S+, GREEN\), but against all cores", text)
+    assert re.search(r"one core it wins \(R = 5.08, \S+ to \S+, GREEN\), but against all cores it loses", text)
     summary = text[text.index("Summary of NVIDIA H200") :]
     for words in ("12.2 µs", "4600 GB/s", "fp32 65019 Gop/s", "idct pays if the data stays"):
         assert words in summary

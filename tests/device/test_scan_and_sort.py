@@ -94,9 +94,7 @@ def test_scan_of_a_file(vkbench: Vkbench) -> None:
     assert [verdict["name"] for verdict in done.json["verdicts"]] == ["scan/9001/file/offload"]
 
 
-@pytest.mark.parametrize(
-    "pairs", [pytest.param([], marks=pytest.mark.repeat), ["--pairs"]], ids=["keys", "pairs"]
-)
+@pytest.mark.parametrize("pairs", [[], ["--pairs"]], ids=["keys", "pairs"])
 def test_sort_is_right_past_a_whole_tile(at_each_subgroup_size: Passing, pairs: list[str]) -> None:
     options = ["--variant", "tuned", "--count", 9001, "--pattern", "uniform,few-distinct"]
     assert gpu_statuses(at_each_subgroup_size("sort", *BRIEFLY, *options, *pairs)) == ["ok"] * 2
