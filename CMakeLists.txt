@@ -14,12 +14,13 @@ find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(shaders)
-foreach(folder core spirv program gpu analysis harness worker vp9 probes manifest tune report cli)
+foreach(folder base os data results stats shader program vulkan harness analysis probes manifest
+               worker tune report cli)
   add_subdirectory(src/${folder})
 endforeach()
 
 # No timed span, and no loop over a buffer, runs in these. It takes a quarter off their build.
-foreach(folder spirv worker tune report cli)
+foreach(folder base os results shader analysis worker tune report cli)
   target_compile_options(vkbench_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 

@@ -1,5 +1,5 @@
 // VP9's one-dimensional inverse transforms, on SIDE values, in wrapping 32-bit arithmetic. They
-// follow src/vp9/reference/transform.cpp step for step.
+// follow src/probes/vp9/decoder/reference/transform.cpp step for step.
 #include "unroll.glsl"
 
 #if SIDE == 4

@@ -2,11 +2,12 @@
 
 #include "cli/cli.hpp"
 #include "cli/terminal.hpp"
+#include "os/signals.hpp"
 #include "vkbench/error.hpp"
 
 int main(int argc, char** argv) {
   using namespace vkbench;
-  cli::survive_failed_writes();
+  os::survive_failed_writes();
   try {
     return static_cast<int>(cli::run({argv, static_cast<std::size_t>(argc)}));
   } catch (const UsageError& error) {

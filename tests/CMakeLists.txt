@@ -8,9 +8,10 @@ add_subdirectory(vp9)
 find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
 
 # One ctest test for each Python file. They drive the real executable.
-file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/test_*.py device/test_*.py)
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+  cli/*/test_*.py device/test_*.py)
 foreach(suite ${suites})
-  string(REGEX REPLACE "/test_(.*)\\.py" ".\\1" name ${suite})
+  string(REGEX REPLACE "/test_(.*)\\.py" "/\\1" name ${suite})
   add_test(NAME ${name} COMMAND ${PYTEST} ${suite} --build ${PROJECT_BINARY_DIR}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 5)  # Markers chose none
@@ -25,11 +26,11 @@ if(VKBENCH_SANITIZE)
   target_link_libraries(release_0_1 PRIVATE sanitizer_hooks)
   target_link_libraries(vp9_shaders PRIVATE sanitizer_hooks)
   # These go over every byte of every buffer, which is too slow with no optimisation.
-  foreach(folder core cpu harness probes vp9)
+  foreach(folder cpu data harness probes stats vp9)
     target_compile_options(vkbench_${folder} PRIVATE -Og)
   endforeach()
   # Calling each check, in place of a copy of it, takes a sixth off the build of the rest.
-  foreach(folder analysis cli gpu manifest program report spirv tune worker)
+  foreach(folder analysis base cli manifest os program report results shader tune vulkan worker)
     target_compile_options(vkbench_${folder} PRIVATE
       $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
   endforeach()
@@ -39,7 +40,7 @@ if(VKBENCH_SANITIZE)
   foreach(tests unit_tests release_0_1 fault_layer)  # Their own code is not what is under test
     target_compile_options(${tests} PRIVATE -fno-sanitize=undefined)
   endforeach()
-  foreach(folder core probes spirv vp9)
+  foreach(folder base data os probes shader vp9)
     target_compile_options(vkbench_${folder} PRIVATE -fsanitize=${pointer_checks})
   endforeach()
 endif()

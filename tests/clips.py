@@ -62,5 +62,5 @@ def make_built_in(path: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clip", type=Path, help="such as src/vp9/built-in.ivf")
+    parser.add_argument("clip", type=Path, help="such as src/probes/vp9/decoder/built-in.ivf")
     make_built_in(parser.parse_args().clip)

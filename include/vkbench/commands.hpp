@@ -15,7 +15,7 @@
 
 namespace vkbench {
 
-namespace spirv {
+namespace shader {
 struct Needs;
 }
 
@@ -53,7 +53,8 @@ struct Shader {
   const char* entry = "main";
   std::span<const Slot> slots{};  ///< One for each buffer; none for storage 0, 1, ... of set 0
   std::shared_ptr<const void> owner{};  ///< Keeps all the above alive if they are not embedded
-  const spirv::Needs* needs = nullptr;  ///< For a user's shader, which is reflected as it is loaded
+  const shader::Needs* needs =
+      nullptr;  ///< For a user's shader, which is reflected as it is loaded
 
   Slot slot(std::uint32_t buffer) const { return slots.empty() ? Slot{0, buffer} : slots[buffer]; }
 };

@@ -1,7 +1,9 @@
 vkbench_library(analysis
   SOURCES
-    baseline.cpp changes.cpp comparison.cpp device_profile.cpp disturbance.cpp drift.cpp duel.cpp
-    finals.cpp history.cpp memory_curve.cpp offload.cpp pairing.cpp race.cpp ranking.cpp ratio.cpp
-    reading.cpp roofline.cpp standings.cpp stat_changes.cpp steps.cpp sweeps.cpp terms.cpp
-    time_verdict.cpp turns.cpp
-  USES core)
+    compare/ab.cpp compare/changes.cpp compare/comparison.cpp compare/disturbance.cpp
+    compare/pairing.cpp compare/stat_changes.cpp compare/terms.cpp compare/time_verdict.cpp
+    history/drift.cpp history/history.cpp
+    offload/baseline.cpp offload/jobs.cpp offload/offload.cpp
+    ranking/fastest.cpp ranking/ranking.cpp ranking/shortlist.cpp ranking/sweeps.cpp
+    roofline/device_profile.cpp roofline/memory_curve.cpp roofline/roofline.cpp
+  USES data stats)

@@ -5,6 +5,6 @@ vkbench_library(cli
     ab.cpp benchmark.cpp cli.cpp command.cpp compare.cpp delivery.cpp history.cpp inventory.cpp
     manifest_options.cpp manual.cpp output_files.cpp report.cpp run_kernel.cpp run_options.cpp
     saved_results.cpp start_manifest.cpp terminal.cpp tune.cpp vp9.cpp
-  USES analysis core gpu harness manifest probes report tune vp9 worker
+  USES manifest probes report tune worker
   PACKAGES CLI11::CLI11)
 target_compile_definitions(vkbench_cli PRIVATE VKBENCH_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,6 @@
 #include "cli/ab.hpp"
 
-#include "analysis/duel.hpp"
+#include "analysis/compare/ab.hpp"
 #include "cli/benchmark.hpp"
 #include "cli/manifest_options.hpp"
 #include "cli/run_options.hpp"
@@ -17,7 +17,7 @@ manifest::Sides read_sides(const Invocation& invocation) {
   Paths shaders;
   for (const std::string& file : files) {
     const bool is_manifest =
-        files.size() == 3 ? file.ends_with(".toml") : !spirv::is_named_like_a_shader(file);
+        files.size() == 3 ? file.ends_with(".toml") : !shader::is_named_like_a_shader(file);
     (is_manifest ? manifests : shaders).push_back(file);
   }
   if (files.size() < 2 || manifests.empty() || manifests.size() * 2 + shaders.size() > 4)
@@ -34,24 +34,23 @@ manifest::Sides read_sides(const Invocation& invocation) {
 
 /// `checkout` is that of --git, or null.
 Exit compare_sides(const Invocation& invocation, const manifest::Sides& sides,
-                   const Checkout* checkout) {
+                   const os::Checkout* checkout) {
   const harness::Settings settings = read_settings(invocation);
   const analysis::GateRules rules = read_gate_rules(invocation);
   const auto make_requests = [&] {
-    manifest::SidesProbe made = sides_probe(sides, means_for(settings, invocation));
-    const auto undecided = [&rules, pairs = made.pairs](analysis::Turns turns,
-                                                        const DeviceInfo& device) {
+    manifest::SidesProbe made = sides_probe(sides, services_for(settings, invocation));
+    const auto undecided = [&rules, pairs = made.pairs](Turns turns, const DeviceInfo& device) {
       return std::vector(turns.size(), analysis::needs_more_turns(turns, rules, pairs, device));
     };
     return std::vector<harness::Request>{
         {.probe = std::move(made.probe),
          .arguments = {{}, {}, settings.seed},
-         .contest = harness::Contest{undecided, read_duration(invocation, "max-time")}}};
+         .paired = harness::PairedSampling{undecided, read_duration(invocation, "max-time")}}};
   };
   const auto conclude = [&](Run& run) {
     for (Result& result : run.results)
       if (checkout != nullptr) result.reason = checkout->with_git_paths(result.reason);
-    analysis::Duels duels = analysis::judge_duels(run, manifest::sides_probe_name, rules);
+    analysis::AbOutcome duels = analysis::compare_pairs(run, manifest::sides_probe_name, rules);
     std::ranges::move(duels.verdicts, std::back_inserter(run.verdicts));
     if (duels.any_fails) return Exit::regression;
     return duels.any_timed || settings.verify_only ? Exit::ok : Exit::device;
@@ -61,9 +60,9 @@ Exit compare_sides(const Invocation& invocation, const manifest::Sides& sides,
 
 Exit compare_with_revision(const Invocation& invocation, const std::string& revision) {
   const std::vector<std::string> files = invocation.all("files");
-  if (files.size() != 1 || spirv::is_named_like_a_shader(files.front()))
+  if (files.size() != 1 || shader::is_named_like_a_shader(files.front()))
     throw UsageError("--git takes a revision and one manifest, as in --git HEAD kernel.toml");
-  const Checkout checkout(files.front(), revision);
+  const os::Checkout checkout(files.front(), revision);
   try {
     const std::vector<manifest::Manifest> read = read_manifests(files, invocation, &checkout);
     return compare_sides(invocation, manifest::sides_of_revisions(read[1], read[0]), &checkout);
@@ -94,8 +93,8 @@ Command ab_command() {
       run_ab};
   for (std::vector<Parameter> more :
        {gate_parameters(), manifest_parameters(),
-        contest_parameters({"variant"},
-                           "Budget for each size's pairs (2s; 10s on a software device)")})
+        paired_sampling_parameters({"variant"},
+                                   "Budget for each size's pairs (2s; 10s on a software device)")})
     std::ranges::move(more, std::back_inserter(command.parameters));
   return command;
 }

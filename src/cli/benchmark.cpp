@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "analysis/roofline.hpp"
+#include "analysis/roofline/roofline.hpp"
 #include "cli/delivery.hpp"
 #include "cli/run_options.hpp"
 #include "cli/terminal.hpp"
+#include "os/signals.hpp"
 #include "probes/probes.hpp"
 #include "worker/supervisor.hpp"
 
@@ -53,9 +54,10 @@ Exit run_benchmarks(const worker::MakeRequests& make_requests, const harness::Se
     return roofline ? with_ceilings(make_requests(), settings.seed) : make_requests();
   };
   std::optional<worker::RunReport> measured = [&] {
+    os::catch_interrupts();
     ProgressLine line;
     return worker::supervise(
-        {all_requests, settings, &catch_interrupts(), std::bind_front(&ProgressLine::show, &line)});
+        {all_requests, settings, &os::interruption(), std::bind_front(&ProgressLine::show, &line)});
   }();
   if (!measured) return Exit::interrupted;
 

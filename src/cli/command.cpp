@@ -4,10 +4,10 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/terminal.hpp"
-#include "gpu/gpu.hpp"
-#include "spirv/source/glslang.hpp"
-#include "spirv/tools.hpp"
+#include "shader/source/glslang.hpp"
+#include "shader/tools.hpp"
 #include "vkbench/error.hpp"
+#include "vulkan/gpu.hpp"
 
 namespace vkbench::cli {
 namespace {
@@ -18,7 +18,7 @@ std::string examples_text(std::span<const std::string> examples) {
 
 std::string version_text() {
   return fmt::format("vkbench " VKBENCH_VERSION "\nBuilt with:\n  {}\n  {}\n  {}",
-                     spirv::glslang_version(), spirv::tools_version(), gpu::headers_version());
+                     shader::glslang_version(), shader::tools_version(), vulkan::headers_version());
 }
 
 std::string parser_name(const Parameter& parameter) {

@@ -4,6 +4,7 @@
 
 #include "cli/saved_results.hpp"
 #include "cli/terminal.hpp"
+#include "os/files.hpp"
 #include "report/comparison_formats.hpp"
 #include "report/file/reader.hpp"
 #include "vkbench/error.hpp"
@@ -13,7 +14,7 @@ namespace {
 
 /// A run that counted twice would make the noise look smaller than it is.
 std::vector<SavedRun> read_side(const Paths& paths) {
-  if (const std::optional<std::string> path = first_repeat(paths))
+  if (const std::optional<std::string> path = os::first_repeat(paths))
     throw UsageError(fmt::format("'{}' is given twice on one side; give it once", *path));
   std::vector<SavedRun> runs;
   std::ranges::transform(paths, std::back_inserter(runs), report::read_result_file);

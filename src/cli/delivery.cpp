@@ -6,8 +6,9 @@
 
 #include "cli/output_files.hpp"
 #include "cli/terminal.hpp"
-#include "core/files.hpp"
 #include "harness/verify/dump.hpp"
+#include "os/files.hpp"
+#include "os/signals.hpp"
 #include "report/file/writer.hpp"
 #include "report/formats.hpp"
 #include "report/terminal/result_table.hpp"
@@ -51,8 +52,8 @@ void save_result(const Run& run, const std::string& path) {
   const bool measured = std::ranges::any_of(run.results, [](const Result& result) {
     return result.passed() || result.status == Status::mismatch;
   });
-  if (measured || occupant_of(path) == Occupant::nothing)
-    return save_file(path, report::result_json(run));
+  if (measured || existing_file_at(path) == ExistingFile::nothing)
+    return os::save_file(path, report::result_json(run));
   print_aside(report::wrap("warning: ",
                            fmt::format("nothing was measured, so '{}' is left as it was", path)));
 }
@@ -61,7 +62,7 @@ void save_result(const Run& run, const std::string& path) {
 
 void reserve_outputs(const Invocation& invocation, const harness::Settings& settings) {
   if (const std::optional<std::string> path = invocation.value("json")) {
-    reserve_output(*path);
+    os::reserve_output(*path);
     require_replaceable_by_result(*path);
   }
   if (settings.dump) harness::prepare_dump_folder(*settings.dump);
@@ -74,11 +75,11 @@ bool deliver_run(Run& run, const Invocation& invocation) {
   const std::optional<std::string> json_path = invocation.value("json");
   const std::string format = invocation.value("format").value_or("table");
   const auto save = [&] { save_result(run, *json_path); };
-  const bool to_stream = json_path && is_stream(*json_path);
+  const bool to_stream = json_path && os::is_stream(*json_path);
   bool delivered = !json_path || to_stream || deliver(save);
-  stop_catching_interrupts();  // What is left can block, and must then end on a signal
+  os::stop_catching_interrupts();  // What is left can block, and must then end on a signal
 
-  if (json_path && is_standard_output(*json_path))
+  if (json_path && os::is_standard_output(*json_path))
     print_aside(report::render(run, format, palette_for(stderr)));
   else
     delivered &= deliver([&] { print(report::render(run, format, palette_for(stdout))); });

@@ -4,6 +4,7 @@
 
 #include "cli/saved_results.hpp"
 #include "cli/terminal.hpp"
+#include "os/files.hpp"
 #include "report/file/reader.hpp"
 #include "report/history_formats.hpp"
 #include "vkbench/error.hpp"
@@ -18,7 +19,7 @@ Exit show_history(const Invocation& invocation) {
     throw UsageError(
         "give result files, as in `vkbench history nightly/*.json`; `vkbench all --json FILE` "
         "saves one");
-  if (const std::optional<std::string> path = first_repeat(paths))
+  if (const std::optional<std::string> path = os::first_repeat(paths))
     throw UsageError(fmt::format("'{}' is given twice; give it once", *path));
 
   std::vector<analysis::RunDigest> digests;

@@ -4,11 +4,11 @@
 
 #include "cli/run_options.hpp"
 #include "cli/terminal.hpp"
-#include "gpu/gpu.hpp"
-#include "harness/system/device_choice.hpp"
+#include "harness/device_choice.hpp"
 #include "program/abilities.hpp"
 #include "report/file/writer.hpp"
 #include "report/terminal/device_list.hpp"
+#include "vulkan/gpu.hpp"
 
 namespace vkbench::cli {
 namespace {
@@ -21,7 +21,7 @@ Parameter table_or_json() {
 }
 
 Exit list_devices(const Invocation& invocation) {
-  const std::shared_ptr<gpu::Instance> instance = gpu::load_vulkan({});
+  const std::shared_ptr<vulkan::Instance> instance = vulkan::load_vulkan({});
   const std::vector<DeviceInfo>& devices = instance->devices();
   std::optional<std::uint32_t> chosen;
   try {
@@ -36,7 +36,7 @@ Exit list_devices(const Invocation& invocation) {
 }
 
 Exit list_counters(const Invocation& invocation) {
-  const std::shared_ptr<gpu::Instance> instance = gpu::load_vulkan({.counters = true});
+  const std::shared_ptr<vulkan::Instance> instance = vulkan::load_vulkan({.counters = true});
   const DeviceInfo& device = harness::select_device(instance->devices(), wanted_device(invocation));
   const std::vector<CounterInfo> counters = instance->counters(device.index);
   print(invocation.value("format") == "json"

@@ -5,6 +5,7 @@
 #include "cli/run_options.hpp"
 #include "cli/terminal.hpp"
 #include "harness/verify/reference_runner.hpp"
+#include "os/signals.hpp"
 
 namespace vkbench::cli {
 namespace {
@@ -48,8 +49,8 @@ std::vector<Parameter> manifest_parameters() {
       {"unverified", 0, "Time it even though it has no reference", "", Takes::nothing}};
 }
 
-ReadScope read_allowed_paths(const Invocation& invocation) {
-  ReadScope scope;
+os::ReadScope read_allowed_paths(const Invocation& invocation) {
+  os::ReadScope scope;
   for (const std::string& folder : invocation.all("allow-path")) {
     if (std::error_code absent; !std::filesystem::exists(folder, absent))
       throw UsageError(fmt::format("--allow-path: there is no '{}'; check the path", folder));
@@ -60,12 +61,12 @@ ReadScope read_allowed_paths(const Invocation& invocation) {
 
 std::vector<manifest::Manifest> read_manifests(std::span<const std::string> paths,
                                                const Invocation& invocation,
-                                               const Checkout* checkout) {
-  const ReadScope allowed = read_allowed_paths(invocation);
+                                               const os::Checkout* checkout) {
+  const os::ReadScope allowed = read_allowed_paths(invocation);
   std::vector<manifest::Override> overrides = read_overrides(invocation);
   std::vector<manifest::Manifest> manifests;
   for (const std::string& path : paths) {
-    if (spirv::is_named_like_a_shader(path))
+    if (shader::is_named_like_a_shader(path))
       throw UsageError(fmt::format(
           "'{0}' is a shader, not a manifest; `vkbench run --init {0}` writes one for it", path));
     manifests.push_back(
@@ -81,19 +82,19 @@ std::vector<manifest::Manifest> read_manifests(std::span<const std::string> path
   return manifests;
 }
 
-manifest::Means means_for(const harness::Settings& settings, const Invocation& invocation) {
+manifest::Services services_for(const harness::Settings& settings, const Invocation& invocation) {
   const auto references = std::make_shared<harness::ReferenceRunner>(
-      [options = settings.instance_options()] { return gpu::load_vulkan(options); },
+      [options = settings.instance_options()] { return vulkan::load_vulkan(options); },
       settings.timeout);
-  manifest::Means means{
+  manifest::Services services{
       .seed = settings.seed,
       .find_device = std::bind_front(&harness::ReferenceRunner::find_device, references),
       .run_once = std::bind_front(&harness::ReferenceRunner::run_once, references),
       .allows_unverified = invocation.has("unverified")};
   if (invocation.has("allow-commands"))
-    means.runner =
-        std::make_shared<ProgramRunner>(ProgramRunner{settings.timeout, &interruption()});
-  return means;
+    services.runner = std::make_shared<os::ProgramRunner>(
+        os::ProgramRunner{settings.timeout, &os::interruption()});
+  return services;
 }
 
 }  // namespace vkbench::cli

@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "core/files.hpp"
+#include "os/files.hpp"
 #include "report/file/reader.hpp"
 #include "vkbench/error.hpp"
 
@@ -23,20 +23,20 @@ const std::vector<std::string>& endings_of(const std::string& format) {
 
 }  // namespace
 
-Occupant occupant_of(const std::filesystem::path& path) {
+ExistingFile existing_file_at(const std::filesystem::path& path) {
   std::error_code absent;
-  if (is_stream(path) || !is_regular_file(path, absent) || is_empty(path, absent))
-    return Occupant::nothing;
+  if (os::is_stream(path) || !is_regular_file(path, absent) || is_empty(path, absent))
+    return ExistingFile::nothing;
   try {
     report::read_result_file(path);
-    return Occupant::result;
+    return ExistingFile::result;
   } catch (const UsageError&) {
-    return Occupant::other;
+    return ExistingFile::other;
   }
 }
 
 void require_replaceable_by_result(const std::filesystem::path& path) {
-  if (occupant_of(path) == Occupant::other)
+  if (existing_file_at(path) == ExistingFile::other)
     throw UsageError(
         fmt::format("--json would replace '{}', which is not a result file; put the result's own "
                     "name straight after --json, or remove that file",
@@ -44,14 +44,16 @@ void require_replaceable_by_result(const std::filesystem::path& path) {
 }
 
 void require_replaceable_by_report(const std::filesystem::path& path, const std::string& format) {
-  const Occupant occupant = occupant_of(path);
+  const ExistingFile existing = existing_file_at(path);
   // As when a shell expands `-o run*.json`.
-  if (occupant == Occupant::result && format != "json")
+  if (existing == ExistingFile::result && format != "json")
     throw UsageError(fmt::format(
         "-o would replace the result file '{}'; put the name of the output straight after -o",
         path.string()));
-  const auto has_ending = [&](const std::string& ending) { return has_extension(path, ending); };
-  if (occupant == Occupant::other && std::ranges::none_of(endings_of(format), has_ending))
+  const auto has_ending = [&](const std::string& ending) {
+    return os::has_extension(path, ending);
+  };
+  if (existing == ExistingFile::other && std::ranges::none_of(endings_of(format), has_ending))
     throw UsageError(fmt::format(
         "-o would replace '{}' with {}; give the output a name that ends in {}, or remove that "
         "file",

@@ -6,12 +6,12 @@
 // A slip on the command line, such as a forgotten name, must not cost the user a file.
 namespace vkbench::cli {
 
-enum class Occupant : std::uint8_t {
+enum class ExistingFile : std::uint8_t {
   nothing,  ///< The file is missing or empty, or is a stream
   result,
   other,
 };
-Occupant occupant_of(const std::filesystem::path& path);
+ExistingFile existing_file_at(const std::filesystem::path& path);
 
 /// Throws UsageError unless --json may replace what is there.
 void require_replaceable_by_result(const std::filesystem::path& path);

@@ -4,11 +4,11 @@
 
 #include <map>
 
-#include "analysis/offload.hpp"
+#include "analysis/offload/offload.hpp"
 #include "cli/output_files.hpp"
 #include "cli/saved_results.hpp"
 #include "cli/terminal.hpp"
-#include "core/files.hpp"
+#include "os/files.hpp"
 #include "report/exports/exports.hpp"
 #include "report/file/reader.hpp"
 #include "report/file/writer.hpp"
@@ -61,7 +61,7 @@ Exit report_files(const Invocation& invocation) {
                     format));
   if (output) require_safe_output(*output, paths, format);
   const auto write = [&](const std::string& text) {
-    output ? save_file(*output, text) : print(text);
+    output ? os::save_file(*output, text) : print(text);
   };
 
   if (takes_many) {

@@ -27,7 +27,7 @@ Exit run_or_start(const Invocation& invocation) {
   const std::vector<manifest::Manifest> manifests = read_manifests(files, invocation);
   const auto make_requests = [&] {
     return std::vector<harness::Request>{
-        {manifest::manifest_probe(manifests, means_for(settings, invocation)),
+        {manifest::manifest_probe(manifests, services_for(settings, invocation)),
          {{}, {}, settings.seed}}};
   };
   return run_benchmarks(make_requests, settings, invocation);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "os/process.hpp"
 #include "report/formats.hpp"
 
 namespace vkbench::cli {
@@ -63,8 +64,7 @@ Parameter device_parameter() {
 }
 
 std::string wanted_device(const Invocation& invocation) {
-  const char* from_environment = std::getenv("VKBENCH_DEVICE");
-  return invocation.value("device").value_or(from_environment != nullptr ? from_environment : "");
+  return invocation.value("device").value_or(os::environment("VKBENCH_DEVICE"));
 }
 
 std::vector<Parameter> run_parameters() {
@@ -104,8 +104,8 @@ std::vector<Parameter> run_parameters() {
   return parameters;
 }
 
-std::vector<Parameter> contest_parameters(const std::vector<std::string>& left_out,
-                                          const std::string& max_time_help) {
+std::vector<Parameter> paired_sampling_parameters(const std::vector<std::string>& left_out,
+                                                  const std::string& max_time_help) {
   std::vector<Parameter> parameters = run_parameters();
   std::erase_if(parameters,
                 [&](const Parameter& each) { return std::ranges::count(left_out, each.name) > 0; });

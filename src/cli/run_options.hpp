@@ -17,8 +17,8 @@ std::string wanted_device(const Invocation& invocation);
 /// The options of every probe.
 std::vector<Parameter> run_parameters();
 /// The same, less those in `left_out`, and with other words for --max-time.
-std::vector<Parameter> contest_parameters(const std::vector<std::string>& left_out,
-                                          const std::string& max_time_help);
+std::vector<Parameter> paired_sampling_parameters(const std::vector<std::string>& left_out,
+                                                  const std::string& max_time_help);
 /// Empty if the option was not given. Throws UsageError.
 std::optional<Nanoseconds> read_duration(const Invocation& invocation, const std::string& name);
 /// Throws UsageError.

@@ -1,11 +1,8 @@
 #include "cli/saved_results.hpp"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
-#include <set>
-
-#include "analysis/ratio.hpp"
+#include "stats/ratio.hpp"
 #include "vkbench/error.hpp"
 #include "vkbench/units.hpp"
 
@@ -35,7 +32,7 @@ std::vector<std::string> values_in(const Invocation& invocation, const std::stri
 }
 
 double read_threshold(const Invocation& invocation) {
-  if (!invocation.has("threshold")) return analysis::usual_threshold;
+  if (!invocation.has("threshold")) return usual_threshold;
   const std::string text = *invocation.value("threshold");
   const bool marked = text.ends_with('%');
   double percent = -1;
@@ -66,15 +63,6 @@ analysis::GateRules read_gate_rules(const Invocation& invocation) {
           .strict = invocation.has("strict"),
           .across_devices = invocation.has("across-devices"),
           .accepted = invocation.all("accept")};
-}
-
-std::optional<std::string> first_repeat(const Paths& paths) {
-  std::set<std::pair<dev_t, ino_t>> seen;
-  for (const std::string& path : paths)
-    if (struct stat file{};
-        stat(path.c_str(), &file) == 0 && !seen.emplace(file.st_dev, file.st_ino).second)
-      return path;
-  return std::nullopt;
 }
 
 }  // namespace vkbench::cli

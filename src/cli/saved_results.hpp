@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/comparison.hpp"
+#include "analysis/compare/comparison.hpp"
 #include "cli/command.hpp"
 
 // What the commands that read result files share.
@@ -23,8 +23,5 @@ double read_threshold(const Invocation& invocation);
 /// What `compare` and `ab` fail on.
 std::vector<Parameter> gate_parameters();
 analysis::GateRules read_gate_rules(const Invocation& invocation);
-
-/// The first path that names the same file as an earlier one.
-std::optional<std::string> first_repeat(const Paths& paths);
 
 }  // namespace vkbench::cli

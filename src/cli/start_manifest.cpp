@@ -4,21 +4,22 @@
 
 #include "cli/manifest_options.hpp"
 #include "cli/terminal.hpp"
-#include "core/files.hpp"
 #include "manifest/starter/starter.hpp"
+#include "os/files.hpp"
 #include "worker/supervisor.hpp"
 
 namespace vkbench::cli {
 namespace {
 
-constexpr auto target_names = names_of(spirv::Target{});
+constexpr auto target_names = names_of(shader::Target{});
 
-manifest::StarterWishes read_wishes(const std::string& shader, const Invocation& invocation) {
-  manifest::StarterWishes wishes{.entries = invocation.all("entry")};
+manifest::StarterOptions read_starter_options(const std::string& shader,
+                                              const Invocation& invocation) {
+  manifest::StarterOptions wishes{.entries = invocation.all("entry")};
   for (const std::string& define : invocation.all("define")) {
     const std::size_t equals = define.find('=');
     const std::string name = define.substr(0, equals);
-    if (!spirv::is_macro(name, define))
+    if (!shader::is_macro(name, define))
       throw UsageError(
           fmt::format("-D: '{}' is not NAME, NAME=VALUE or 'NAME(x)=VALUE' on one line", define));
     wishes.source.defines[name] = equals == std::string::npos ? "1" : define.substr(equals + 1);
@@ -27,20 +28,20 @@ manifest::StarterWishes read_wishes(const std::string& shader, const Invocation&
     wishes.source.include_folders.emplace_back(folder);
   wishes.source.preamble = invocation.value("preamble").value_or("");
   // The shader may be a stranger's, but the user chose these.
-  ReadScope& scope = wishes.source.scope.emplace(read_allowed_paths(invocation));
+  os::ReadScope& scope = wishes.source.scope.emplace(read_allowed_paths(invocation));
   scope.allow(shader);
   scope.allow_around(shader);
   for (const char* option : {"include", "preamble"})
     for (const std::string& place : invocation.all(option)) scope.allow(place);
   if (const std::optional<std::string> target = invocation.value("target"))
-    wishes.target =
-        static_cast<spirv::Target>(std::ranges::find(target_names, *target) - target_names.begin());
+    wishes.target = static_cast<shader::Target>(std::ranges::find(target_names, *target) -
+                                                target_names.begin());
   return wishes;
 }
 
 /// What a run will need, to read what the user gave to --init.
 std::string options_to_read(const std::string& shader, const Invocation& invocation) {
-  ReadScope usual;
+  os::ReadScope usual;
   usual.allow_around(shader);
   std::string options;
   for (const char* option : {"include", "preamble", "allow-path"})
@@ -66,13 +67,13 @@ std::vector<Parameter> init_parameters() {
 }
 
 Exit start_manifest(const std::string& shader, const Invocation& invocation, Nanoseconds timeout) {
-  const manifest::StarterWishes wishes = read_wishes(shader, invocation);
+  const manifest::StarterOptions wishes = read_starter_options(shader, invocation);
   const auto path = std::filesystem::path(shader).replace_extension(".toml");
   if (std::error_code absent; exists(symlink_status(path, absent)))
     throw UsageError(fmt::format("'{}' exists already, and --init overwrites nothing; move it away",
                                  path.string()));
-  save_file(path,
-            worker::in_worker([&] { return manifest::starter_manifest(shader, wishes); }, timeout));
+  os::save_file(
+      path, worker::in_worker([&] { return manifest::starter_manifest(shader, wishes); }, timeout));
   print(fmt::format("Wrote {0}. Choose its [reference], then: vkbench run {0}{1}\n",
                     printable(path.string()), printable(options_to_read(shader, invocation))));
   return Exit::ok;

@@ -1,14 +1,12 @@
 #include "cli/terminal.hpp"
 
 #include <fmt/core.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
 #include <cstring>
 
-#include "core/shared_memory.hpp"
+#include "os/process.hpp"
+#include "os/terminal.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::cli {
@@ -16,20 +14,10 @@ namespace {
 
 constexpr std::string_view wipe_line = "\r\x1b[K";
 
-struct Interruption {
-  std::atomic<bool> happened;
-};
-
-bool is_terminal(std::FILE* stream) {
-  const char* kind = std::getenv("TERM");
-  return isatty(fileno(stream)) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-}
-
 }  // namespace
 
 report::Palette palette_for(std::FILE* stream) {
-  const char* no_colour = std::getenv("NO_COLOR");
-  return {.colour = is_terminal(stream) && (no_colour == nullptr || *no_colour == '\0')};
+  return {.colour = os::terminal_columns(stream) && os::environment("NO_COLOR").empty()};
 }
 
 void print(std::string_view text) {
@@ -55,26 +43,7 @@ void print_error(std::string_view message) {
   print_aside(text);
 }
 
-void survive_failed_writes() {
-  for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
-}
-
-std::atomic<bool>& interruption() { return shared_with_children<Interruption>().happened; }
-
-std::atomic<bool>& catch_interrupts() {
-  static std::atomic<bool>& interrupted = interruption();
-  struct sigaction action{};
-  action.sa_handler = [](int /*signal*/) { interrupted = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-  return interrupted;
-}
-
-void stop_catching_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, SIG_DFL));
-}
-
-ProgressLine::ProgressLine() : enabled_(is_terminal(stderr)) {}
+ProgressLine::ProgressLine() : enabled_(os::terminal_columns(stderr).has_value()) {}
 
 void ProgressLine::wipe() {
   shown_.clear();
@@ -83,12 +52,10 @@ void ProgressLine::wipe() {
 
 void ProgressLine::show(std::size_t done, std::size_t total, std::string_view activity) {
   if (!enabled_) return;
-  winsize window{};
-  ioctl(fileno(stderr), TIOCGWINSZ, &window);
   // A line that wraps cannot be wiped.
   const std::string line =
       fmt::format("{:.{}}", fmt::format("[{}/{}] {}", done, total, printable(activity)),
-                  window.ws_col > 0 ? window.ws_col - 1 : 79);
+                  os::terminal_columns(stderr).value_or(80) - 1);
   if (line == shown_) return;
   shown_ = line;
   print_aside(fmt::format("{}{}", wipe_line, line));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstdio>
 #include <string>
 #include <string_view>
@@ -16,14 +15,6 @@ void print(std::string_view text);
 /// To standard error, as it is.
 void print_aside(std::string_view text);
 void print_error(std::string_view message);
-
-/// Makes a closed pipe and a file-size limit fail a write, and not end the process.
-void survive_failed_writes();
-/// A flag that child processes share, if they are forked after the first call.
-std::atomic<bool>& interruption();
-/// From now on the first Ctrl-C or SIGTERM only sets that flag; a second ends the process.
-std::atomic<bool>& catch_interrupts();
-void stop_catching_interrupts();
 
 /// One line on standard error, if that is a terminal. It is wiped on destruction, even if a child
 /// process drew it.

@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "analysis/finals.hpp"
-#include "analysis/ranking.hpp"
+#include "analysis/ranking/fastest.hpp"
+#include "analysis/ranking/shortlist.hpp"
 #include "cli/delivery.hpp"
 #include "cli/manifest_options.hpp"
 #include "cli/run_options.hpp"
 #include "cli/terminal.hpp"
+#include "os/signals.hpp"
 #include "probes/probes.hpp"
 #include "tune/tuner.hpp"
 
@@ -17,17 +18,15 @@ namespace {
 /// A terminal gets one line that changes. A log gets a line for each gain.
 class SearchProgress {
  public:
-  void searching(const tune::Standing& standing) {
-    const std::string failed =
-        standing.failed > 0 ? fmt::format("{} failed, ", standing.failed) : "";
-    best_ = standing.best ? fmt::format("best so far {} with {}",
-                                        format_duration(standing.best->ns), standing.best->variant)
-                          : "nothing timed yet";
-    const std::string text = fmt::format("{}: {}{}", standing.label, failed, best_);
-    line_.show(standing.tried, standing.combinations, text);
-    if (!line_.is_shown() && standing.has_gained)
-      print_aside(
-          fmt::format("[{}/{}] {}\n", standing.tried, standing.combinations, printable(text)));
+  void searching(const tune::SearchStatus& status) {
+    const std::string failed = status.failed > 0 ? fmt::format("{} failed, ", status.failed) : "";
+    best_ = status.best ? fmt::format("best so far {} with {}", format_duration(status.best->ns),
+                                      status.best->variant)
+                        : "nothing timed yet";
+    const std::string text = fmt::format("{}: {}{}", status.label, failed, best_);
+    line_.show(status.tried, status.combinations, text);
+    if (!line_.is_shown() && status.has_gained)
+      print_aside(fmt::format("[{}/{}] {}\n", status.tried, status.combinations, printable(text)));
   }
 
   /// Now, since a second Ctrl-C ends it all.
@@ -36,7 +35,7 @@ class SearchProgress {
     print_aside(printable(fmt::format("interrupted, with {}; measuring it afresh", best_)) + '\n');
   }
 
-  tune::Onlooker onlooker() {
+  tune::Observer observer() {
     return {std::bind_front(&SearchProgress::searching, this), [this] { interrupted(); },
             std::bind_front(&ProgressLine::show, &line_)};
   }
@@ -51,7 +50,7 @@ Exit exit_for_searches(const Run& run) {
   if (run.interrupted) return Exit::interrupted;
   const auto barren = std::ranges::find(run.searches, "", &Search::winner);
   if (barren == run.searches.end()) return run.validation_errors > 0 ? Exit::device : Exit::ok;
-  if (const auto refusal = analysis::unranked_verdict(analysis::finalists_of(*barren, run))) {
+  if (const auto refusal = analysis::unranked_verdict(analysis::shortlist_of(*barren, run))) {
     print_error(printable(refusal->text));
     return Exit::usage;
   }
@@ -78,16 +77,16 @@ Exit tune_manifest(const Invocation& invocation) {
   const harness::Settings settings = read_settings(invocation, usual);
   tune::Task task{.space = nullptr,
                   .settings = settings,
-                  .make_means = [&] { return means_for(settings, invocation); },
-                  .interrupted = &interruption(),
+                  .make_services = [&] { return services_for(settings, invocation); },
+                  .interrupted = &os::interruption(),
                   .budget = read_duration(invocation, "budget"),
-                  .finals_budget = read_duration(invocation, "max-time"),
+                  .confirmation_budget = read_duration(invocation, "max-time"),
                   .exhaustive = invocation.has("exhaustive"),
                   .resume = invocation.value("resume"),
                   .overrides = fmt::to_string(fmt::join(invocation.all("set"), " ")),
                   .ceilings = probes::ceilings()};
-  if (task.budget && !task.finals_budget)
-    task.finals_budget = std::min<Nanoseconds>(*task.budget / 10, std::chrono::seconds(2));
+  if (task.budget && !task.confirmation_budget)
+    task.confirmation_budget = std::min<Nanoseconds>(*task.budget / 10, std::chrono::seconds(2));
   const tune::Space space(
       read_manifests(std::array{*invocation.value("file")}, invocation).front());
   task.space = &space;
@@ -98,8 +97,8 @@ Exit tune_manifest(const Invocation& invocation) {
           weakly_canonical(std::filesystem::absolute(*json)))
     throw UsageError("--json would replace the file of --resume; give each a name of its own");
 
-  catch_interrupts();
-  std::optional<Run> run = tune::tune(task, SearchProgress().onlooker());
+  os::catch_interrupts();
+  std::optional<Run> run = tune::tune(task, SearchProgress().observer());
   if (!run) return Exit::interrupted;
   const bool delivered = deliver_run(*run, invocation);
   const Exit code = exit_for_searches(*run);
@@ -125,8 +124,9 @@ Command tune_command() {
       tune_manifest};
   for (std::vector<Parameter> more :
        {manifest_parameters(),
-        contest_parameters({"variant", "verify-only", "roofline"},
-                           "Budget for each size's finalists (2s; 10s on a software device)")})
+        paired_sampling_parameters(
+            {"variant", "verify-only", "roofline"},
+            "Budget for each size's finalists (2s; 10s on a software device)")})
     std::ranges::move(more, std::back_inserter(command.parameters));
   return command;
 }

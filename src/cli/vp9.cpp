@@ -3,6 +3,7 @@
 #include "cli/benchmark.hpp"
 #include "cli/run_options.hpp"
 #include "cli/terminal.hpp"
+#include "os/signals.hpp"
 #include "probes/vp9/probe.hpp"
 
 namespace vkbench::cli {
@@ -13,7 +14,7 @@ Exit study_clip(const Invocation& invocation) {
   const std::optional<std::string> path = invocation.value("clip");
   ProgressLine line;
   const auto progress = [&](std::uint64_t done, std::uint64_t total, std::string_view activity) {
-    if (interruption()) throw std::runtime_error("interrupted");
+    if (os::interruption()) throw std::runtime_error("interrupted");
     if (done % (total / 200 + 1) == 0) line.show(done, total, activity);
   };
   const Probe probe = probes::vp9_clip(

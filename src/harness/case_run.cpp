@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/closeness.hpp"
-#include "core/plain_text.hpp"
+#include "base/plain_text.hpp"
+#include "data/closeness.hpp"
 #include "harness/execute/background.hpp"
 #include "harness/identity.hpp"
 #include "harness/profile/registers.hpp"
@@ -15,10 +15,10 @@ namespace vkbench::harness {
 namespace {
 
 std::unique_ptr<Job> make_job(const program::Program& program, const OpenDevice& target,
-                              Checking checking, const Loans& loans) {
+                              Checking checking, const Reused& reused) {
   if (program.device_work() == nullptr) return make_host_job(program);
   return std::make_unique<DeviceJob>(
-      program, target, checking == Checking::on_device ? Inputs::shared : Inputs::own, loans);
+      program, target, checking == Checking::on_device ? Inputs::shared : Inputs::own, reused);
 }
 
 std::optional<Throughput> throughput_of(const Case& definition, double median_ns) {
@@ -35,7 +35,7 @@ std::optional<Throughput> throughput_of(const Case& definition, double median_ns
 
 }  // namespace
 
-void compile_ahead(gpu::Device& device, const program::Program& program) {
+void compile_ahead(vulkan::Device& device, const program::Program& program) {
   try {
     for (const program::Step& step : program.device_work()->steps)
       if (const auto* dispatch = std::get_if<program::Dispatch>(&step.command))
@@ -75,7 +75,7 @@ void CaseRun::attempt(Body body) {
     body();
   } catch (const Unsupported& reason) {
     fail(Status::skipped, reason.what());
-  } catch (const gpu::DeviceLost& error) {
+  } catch (const vulkan::DeviceLost& error) {
     loss_ = error.hung ? Loss::device_hung : Loss::device_failed;
     fail(Status::error, error.what());
   } catch (const DeviceError& error) {
@@ -116,11 +116,11 @@ void CaseRun::fail_if_work_was_dropped() {
   running_.reset();
   usage_error_ = false;
   if (result_.status == Status::mismatch) {
-    result_.reason += fmt::format(". Meanwhile {}", gpu::dropped_work_text);
+    result_.reason += fmt::format(". Meanwhile {}", vulkan::dropped_work_text);
     return;
   }
   fail(Status::error, "");
-  result_.reason = gpu::dropped_work_text;
+  result_.reason = vulkan::dropped_work_text;
 }
 
 void CaseRun::lower() {
@@ -182,10 +182,10 @@ std::vector<Data::Content> CaseRun::loaded_data() const {
   return contents;
 }
 
-void CaseRun::verify(const CaseRun* lender) {
+void CaseRun::verify(const CaseRun* pool_owner) {
   if (!program_) return;
   attempt([&] {
-    start(*program_, lender);
+    start(*program_, pool_owner);
     const bool right = passes_verification();
     // Even so: people want counters and statistics most when the output is wrong.
     if (const program::DeviceWork* work = program_->device_work()) profile(*work);
@@ -209,15 +209,15 @@ void CaseRun::mend() {
   if (running_) attempt([&] { running_->job->mend(); });
 }
 
-void CaseRun::start(const program::Program& program, const CaseRun* lender) {
-  const Loans loans =
-      find_loans(program, lender != nullptr ? lender->running_->job->resources() : HeldResources{});
-  if (lender != nullptr && !has_same_inputs(program, loans))
+void CaseRun::start(const program::Program& program, const CaseRun* pool_owner) {
+  const Reused reused = find_reusable(
+      program, pool_owner != nullptr ? pool_owner->running_->job->resources() : HeldResources{});
+  if (pool_owner != nullptr && !has_same_inputs(program, reused))
     result_.warnings.push_back(fmt::format(
         "its inputs are not those of '{}'; if they should be, describe the buffers alike",
-        lender->result_.variant));
+        pool_owner->result_.variant));
   running_ = std::make_unique<Running>();
-  running_->job = make_job(program, context_->target, checking_, loans);
+  running_->job = make_job(program, context_->target, checking_, reused);
   contents_ = loaded_data();
   if (passes_when_idle(program.resources))
     throw Unsupported(
@@ -235,7 +235,7 @@ void CaseRun::start(const program::Program& program, const CaseRun* lender) {
     running_->recordings.wait_idle = running_->job->record({.wait = Wait::queue_idle});
   if (beside_) {
     running_->beside_job =
-        make_job(*beside_, context_->target, Checking::on_host, find_loans(*beside_, {}));
+        make_job(*beside_, context_->target, Checking::on_host, find_reusable(*beside_, {}));
     running_->beside = running_->beside_job->record({});
   }
   running_->verifier.emplace(

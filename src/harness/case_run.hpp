@@ -3,15 +3,15 @@
 #include <memory>
 #include <optional>
 
-#include "harness/case_choice.hpp"
 #include "harness/profile/profile.hpp"
+#include "harness/schedule/case_choice.hpp"
 #include "harness/timing/case_timer.hpp"
 #include "harness/verify/verifier.hpp"
 
 namespace vkbench::harness {
 
 /// Has the driver compile a program that fits the device. A failure is left for its run to meet.
-void compile_ahead(gpu::Device& device, const program::Program& program);
+void compile_ahead(vulkan::Device& device, const program::Program& program);
 
 /// One case on its way to a result: plan, verify, sample, verify again. No step throws; a failure
 /// ends up in the result, and makes the later steps do nothing.
@@ -42,8 +42,8 @@ class CaseRun {
   bool runs_built_in_shaders() const {
     return program_ && program_->device_work() != nullptr && !program_->has_users_shader();
   }
-  /// It takes what places it can from `lender`, which holds memory, or is null.
-  void verify(const CaseRun* lender);
+  /// It takes what places it can from `pool_owner`, which holds memory, or is null.
+  void verify(const CaseRun* pool_owner);
   /// More checks, for a case that has passed.
   void verify_further(Nanoseconds budget);
   /// For when a case that shared its places has failed.
@@ -75,7 +75,7 @@ class CaseRun {
   void fail_if_work_was_dropped();
 
   void lower();
-  void start(const program::Program& program, const CaseRun* lender);
+  void start(const program::Program& program, const CaseRun* pool_owner);
   void note_caveats(const program::Program& program);
   bool passes_verification();
   bool passes_after_timing();

@@ -2,27 +2,18 @@
 
 #include <fmt/core.h>
 
-#include <ctime>
-
-#include "core/device_text.hpp"
-#include "core/pooling.hpp"
-#include "harness/schedule.hpp"
-#include "harness/system/board.hpp"
-#include "harness/system/device_choice.hpp"
-#include "harness/system/host.hpp"
+#include "harness/device_choice.hpp"
+#include "harness/schedule/schedule.hpp"
+#include "os/board.hpp"
+#include "os/date.hpp"
+#include "os/host.hpp"
 #include "program/abilities.hpp"
 #include "program/features.hpp"
+#include "results/device_text.hpp"
+#include "stats/pooling.hpp"
 
 namespace vkbench::harness {
 namespace {
-
-std::string utc_now() {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  std::string text(32, '\0');
-  text.resize(std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &parts)));
-  return text;
-}
 
 Params describe_options(const Settings& settings) {
   Params options{{"seed", fmt::format("{:#x}", settings.seed)},
@@ -83,18 +74,18 @@ std::vector<Verdict> draw_verdicts(std::span<const Request> requests, const Run&
 
 Run run(const Machine& machine, std::span<const Request> requests, const Settings& settings,
         const Observer& observer, const Progress& earlier) {
-  gpu::Instance& vulkan = *machine.vulkan;
+  vulkan::Instance& vulkan = *machine.vulkan;
   const DeviceInfo& device = select_device(vulkan.devices(), settings.device, settings.require_gpu);
   const std::vector<ChosenCase> cases = choose_cases(requests, device, settings.variants);
   CounterSet counters;
   if (settings.counters) counters = {vulkan.counters(device.index), *settings.counters, device};
 
   Run run;
-  run.started = utc_now();
+  run.started = os::utc_now();
   run.options = describe_options(settings);
   run.device = device;
   run.warnings = opening_warnings(settings, device, counters);
-  run.host = describe_host();
+  run.host = os::describe_host();
   const Settings own = settings_of_process(settings, earlier.processes.size());
   RunContext context{machine, own, observer, vulkan.open(device.index, settings.timeout),
                      std::move(counters)};
@@ -108,7 +99,7 @@ Run run(const Machine& machine, std::span<const Request> requests, const Setting
   schedule.carry_out();
   run.results = schedule.results();
 
-  const BoardState board = read_board("/sys");
+  const os::BoardState board = os::read_board();
   std::ranges::copy(board.facts, std::back_inserter(run.host));
   if (board.warning) run.warnings.push_back(*board.warning);
   run.interrupted = *observer.interrupted;

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "core/splitmix.hpp"
-#include "gpu/gpu.hpp"
+#include "base/splitmix.hpp"
 #include "harness/timing/stopwatch.hpp"
 #include "vkbench/probe.hpp"
+#include "vulkan/gpu.hpp"
 
 namespace vkbench::harness {
 
@@ -34,12 +34,12 @@ struct Settings {
   std::optional<std::vector<std::string>> counters;  ///< Patterns; none for the driver's preset
   std::optional<std::filesystem::path> dump;         ///< A folder that exists
 
-  gpu::InstanceOptions instance_options() const { return {validate, counters.has_value()}; }
+  vulkan::InstanceOptions instance_options() const { return {validate, counters.has_value()}; }
 };
 
 /// Makes rivals of the cases that share a label. They use the same memory, and take brief rounds
 /// in turns, in a new random order each time. So their rounds can be compared one for one.
-struct Contest {
+struct PairedSampling {
   /// Says which of the rivals need another turn, from the medians of each one's rounds so far.
   using Undecided =
       std::function<std::vector<bool>(std::span<const std::vector<double>>, const DeviceInfo&)>;
@@ -55,7 +55,7 @@ struct Request {
   Arguments arguments;
   std::vector<CaseRole> needed{};  ///< Cases with these roles run whatever the settings choose
   bool only_needed = false;
-  std::optional<Contest> contest{};
+  std::optional<PairedSampling> paired{};
 };
 
 enum class Stage : std::uint8_t { planning, verifying, timing, checking };
@@ -80,7 +80,7 @@ struct Observer {
 
 /// What a run is made on. Tests hand the harness a fake.
 struct Machine {
-  gpu::Instance* vulkan;
+  vulkan::Instance* vulkan;
   Stopwatch* stopwatch;
   std::function<std::uint64_t()> free_host_bytes;
 };
@@ -94,8 +94,8 @@ struct Progress {
 
 /// Verifies and times the requested probes' cases, as one of the run's processes. The results are
 /// its own, and the verdicts are from all processes so far. A case's failure goes into its result.
-/// Before any case has run, UsageError and DeviceError are thrown. gpu::DeviceLost is thrown once
-/// the observer has been given the case that met it.
+/// Before any case has run, UsageError and DeviceError are thrown. vulkan::DeviceLost is thrown
+/// once the observer has been given the case that met it.
 Run run(const Machine& machine, std::span<const Request> requests, const Settings& settings,
         const Observer& observer, const Progress& earlier = {});
 

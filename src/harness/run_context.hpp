@@ -12,7 +12,7 @@ struct RunContext {
   const Machine& machine;
   const Settings& settings;
   const Observer& observer;
-  std::shared_ptr<gpu::Device> device;
+  std::shared_ptr<vulkan::Device> device;
   CounterSet counters;
 
   DeviceClock clock{device->info()};

@@ -13,6 +13,6 @@ vkbench_library(manifest
     starter/guesses.cpp starter/starter.cpp
     verify/answer.cpp verify/answer_groups.cpp verify/command_reference.cpp verify/mismatch.cpp
     verify/reference.cpp verify/shader_reference.cpp verify/strength.cpp verify/unwritten.cpp
-  USES analysis core program spirv
+  USES analysis program
   PACKAGES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB)
 target_include_directories(vkbench_manifest SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})

@@ -7,7 +7,7 @@ namespace {
 
 bool has_real_output(const Plan& plan) {
   for (const PlannedResource& resource : plan.kernel.resources)
-    for (const spirv::Field& field : resource.layout.fields)
+    for (const shader::Field& field : resource.layout.fields)
       if (resource.is_output() && field.type.is_real()) return true;
   return false;
 }
@@ -50,13 +50,13 @@ void require_something_to_check(const Manifest& manifest, const Plan& plan, Faul
         "`type`");
 }
 
-std::vector<Plan> plan_and_check(const Manifest& manifest, const Means& means,
+std::vector<Plan> plan_and_check(const Manifest& manifest, const Services& services,
                                  std::span<const Combination> chosen, const OnPlanning& on_planning,
                                  Faults faults) {
   const bool was_read_whole = manifest.faults.count() == 0;
-  if (means.runner == nullptr) forbid_commands(manifest, faults);
+  if (services.runner == nullptr) forbid_commands(manifest, faults);
   Modules modules;
-  std::vector<Plan> plans = make_plans({&manifest, means.seed, means.runner.get(), &modules},
+  std::vector<Plan> plans = make_plans({&manifest, services.seed, services.runner.get(), &modules},
                                        chosen, on_planning, faults);
   // What is at fault is left out of the plans, and must not be missed here.
   const bool was_planned_whole = faults.count() == 0;
@@ -64,7 +64,7 @@ std::vector<Plan> plan_and_check(const Manifest& manifest, const Means& means,
     if (was_read_whole) require_answers(manifest, plan, faults);
     if (was_planned_whole && !plan.failure) require_something_to_check(manifest, plan, faults);
   }
-  if (was_read_whole && !manifest.has_reference() && !means.allows_unverified)
+  if (was_read_whole && !manifest.has_reference() && !services.allows_unverified)
     faults.add(
         manifest.reference.place,
         "there is no reference, and a time for a wrong answer is worth nothing; give [reference] a "
@@ -76,15 +76,15 @@ std::vector<Plan> plan_and_check(const Manifest& manifest, const Means& means,
 
 }  // namespace
 
-std::vector<Plan> checked_plans(const Manifest& manifest, const Means& means) {
+std::vector<Plan> checked_plans(const Manifest& manifest, const Services& services) {
   Faults faults = manifest.faults;
   const std::vector<Combination> all = combinations(manifest, faults);
-  return plan_and_check(manifest, means, all, {}, std::move(faults));
+  return plan_and_check(manifest, services, all, {}, std::move(faults));
 }
 
-std::vector<Plan> checked_plans(const Manifest& manifest, const Means& means,
+std::vector<Plan> checked_plans(const Manifest& manifest, const Services& services,
                                 std::span<const Combination> some, const OnPlanning& on_planning) {
-  return plan_and_check(manifest, means, some, on_planning, manifest.faults);
+  return plan_and_check(manifest, services, some, on_planning, manifest.faults);
 }
 
 }  // namespace vkbench::manifest

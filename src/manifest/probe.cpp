@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/ranking.hpp"
+#include "analysis/ranking/fastest.hpp"
 #include "manifest/checks.hpp"
 #include "manifest/suite.hpp"
 
@@ -22,12 +22,12 @@ void require_distinct_names(std::span<const Manifest> manifests) {
 }  // namespace
 
 std::vector<PlannedManifest> plan_manifests(std::span<const Manifest> manifests,
-                                            const Means& means) {
+                                            const Services& services) {
   std::vector<PlannedManifest> planned;
   std::vector<std::string> errors;
   for (const Manifest& manifest : manifests) {
     try {
-      std::vector<Plan> plans = checked_plans(manifest, means);
+      std::vector<Plan> plans = checked_plans(manifest, services);
       planned.push_back({manifest, std::move(plans)});
     } catch (const UsageError& error) {
       if (std::ranges::count(errors, error.what()) == 0) errors.emplace_back(error.what());
@@ -37,15 +37,16 @@ std::vector<PlannedManifest> plan_manifests(std::span<const Manifest> manifests,
   return planned;
 }
 
-Probe probe_of(const std::string& name, std::vector<PlannedManifest> planned, const Means& means) {
+Probe probe_of(const std::string& name, std::vector<PlannedManifest> planned,
+               const Services& services) {
   const auto suites = std::make_shared<std::vector<std::shared_ptr<Suite>>>();
-  const auto cases = [suites, planned = std::move(planned), means](const Arguments& /*arguments*/,
-                                                                   const DeviceInfo& device) {
+  const auto cases = [suites, planned = std::move(planned), services](
+                         const Arguments& /*arguments*/, const DeviceInfo& device) {
     std::vector<Case> all;
     const auto groups = std::make_shared<AnswerGroups>();
     for (const PlannedManifest& each : planned) {
       Suite& suite =
-          *suites->emplace_back(std::make_shared<Suite>(each.manifest, means, device, groups));
+          *suites->emplace_back(std::make_shared<Suite>(each.manifest, services, device, groups));
       if (!each.may_judge_itself) suite.require_another_judge(each.plans);
       for (const Plan& plan : each.plans) all.push_back(suite.make_case(plan));
     }
@@ -59,9 +60,9 @@ Probe probe_of(const std::string& name, std::vector<PlannedManifest> planned, co
   return {.name = name, .summary = "", .cases = cases, .conclude = conclude};
 }
 
-Probe manifest_probe(std::span<const Manifest> manifests, const Means& means) {
+Probe manifest_probe(std::span<const Manifest> manifests, const Services& services) {
   require_distinct_names(manifests);
-  Probe probe = probe_of("run", plan_manifests(manifests, means), means);
+  Probe probe = probe_of("run", plan_manifests(manifests, services), services);
   const auto used = std::make_shared<DeviceInfo>();
   probe.cases = [used, cases = std::move(probe.cases)](const Arguments& arguments,
                                                        const DeviceInfo& device) {

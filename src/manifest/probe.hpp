@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "manifest/means.hpp"
+#include "manifest/services.hpp"
 
 namespace vkbench::manifest {
 
@@ -15,13 +15,14 @@ struct PlannedManifest {
 
 /// Every combination of each. Throws UsageError, with the faults of them all.
 std::vector<PlannedManifest> plan_manifests(std::span<const Manifest> manifests,
-                                            const Means& means);
+                                            const Services& services);
 
 /// A case for each plan, in order. Its verdicts tell of outputs that a reference leaves unwritten.
-Probe probe_of(const std::string& name, std::vector<PlannedManifest> planned, const Means& means);
+Probe probe_of(const std::string& name, std::vector<PlannedManifest> planned,
+               const Services& services);
 
 /// `vkbench run`: every combination of each manifest, and the fastest for each size. Throws
 /// UsageError, with all that can be seen to be wrong without a device.
-Probe manifest_probe(std::span<const Manifest> manifests, const Means& means);
+Probe manifest_probe(std::span<const Manifest> manifests, const Services& services);
 
 }  // namespace vkbench::manifest

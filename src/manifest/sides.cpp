@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "core/axes.hpp"
-#include "core/group_by.hpp"
+#include "base/group_by.hpp"
 #include "manifest/probe.hpp"
+#include "results/axes.hpp"
 
 namespace vkbench::manifest {
 namespace {
@@ -154,9 +154,9 @@ Sides sides_of(const Manifest& manifest, const std::filesystem::path& old_shader
   return sides;
 }
 
-SidesProbe sides_probe(const Sides& sides, const Means& means) {
+SidesProbe sides_probe(const Sides& sides, const Services& services) {
   const std::vector<PlannedManifest> swept =
-      plan_manifests(std::array{sides.before, sides.after}, means);
+      plan_manifests(std::array{sides.before, sides.after}, services);
   std::vector<PlannedManifest> paired{{sides.before, {}, true},
                                       {sides.after, {}, sides.before_is_reference}};
   const std::vector<Pair> pairs = find_pairs(swept);
@@ -175,7 +175,7 @@ SidesProbe sides_probe(const Sides& sides, const Means& means) {
     }
   }
   if (!sides.from_git) require_a_visible_change(paired[1].plans, shared_files);
-  Probe probe = probe_of(sides_probe_name, std::move(paired), means);
+  Probe probe = probe_of(sides_probe_name, std::move(paired), services);
   probe.cases = [by_side = std::move(probe.cases)](const Arguments& arguments,
                                                    const DeviceInfo& device) {
     std::vector<Case> cases;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "manifest/means.hpp"
+#include "manifest/services.hpp"
 
 // The two sides of `vkbench ab`.
 namespace vkbench::manifest {
@@ -32,6 +32,6 @@ struct SidesProbe {
 };
 
 /// Throws UsageError.
-SidesProbe sides_probe(const Sides& sides, const Means& means);
+SidesProbe sides_probe(const Sides& sides, const Services& services);
 
 }  // namespace vkbench::manifest

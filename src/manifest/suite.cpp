@@ -36,14 +36,14 @@ std::string note_for(const Plan& plan) {
 
 }  // namespace
 
-Suite::Suite(Manifest manifest, Means means, DeviceInfo device,
+Suite::Suite(Manifest manifest, Services services, DeviceInfo device,
              std::shared_ptr<AnswerGroups> groups)
     : manifest_(std::move(manifest)),
-      means_(std::move(means)),
+      services_(std::move(services)),
       device_(std::move(device)),
       reference_device_(manifest_.reference.device.empty()
                             ? device_
-                            : means_.find_device(manifest_.reference.device)),
+                            : services_.find_device(manifest_.reference.device)),
       groups_(std::move(groups)) {}
 
 void Suite::require_another_judge(std::span<const Plan> plans) const {
@@ -69,14 +69,14 @@ bool Suite::judges_itself(const Plan& plan) const {
 const ReferenceRun* Suite::reference_for(const Plan& plan) {
   std::optional<CommandReference> command;
   if (!manifest_.reference.command.empty() && !plan.failure)
-    command.emplace(manifest_, plan, *means_.runner);
+    command.emplace(manifest_, plan, *services_.runner);
   if (!command && plan.reference.launches.empty()) return nullptr;
   const Passes passes = command ? Passes{{}, plan.kernel.resources} : plan.reference;
   for (const SharedReference& known : references_)
     if (known.command == command && known.run.passes().same_work(passes)) return &known.run;
-  const ComputeOutputs compute =
-      command ? ComputeOutputs(*command)
-              : ShaderReference{manifest_.reference.tolerance, reference_device_, means_.run_once};
+  const ComputeOutputs compute = command ? ComputeOutputs(*command)
+                                         : ShaderReference{manifest_.reference.tolerance,
+                                                           reference_device_, services_.run_once};
   references_.push_back({plan.label, command, {passes, compute}});
   return &references_.back().run;
 }

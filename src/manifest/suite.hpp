@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "manifest/means.hpp"
+#include "manifest/services.hpp"
 #include "manifest/verify/answer_groups.hpp"
 #include "manifest/verify/command_reference.hpp"
 
@@ -14,7 +14,8 @@ class Suite : public std::enable_shared_from_this<Suite> {
  public:
   /// Throws DeviceError if the reference's device is not there. Suites whose cases are rivals
   /// share their `groups`.
-  Suite(Manifest manifest, Means means, DeviceInfo device, std::shared_ptr<AnswerGroups> groups);
+  Suite(Manifest manifest, Services services, DeviceInfo device,
+        std::shared_ptr<AnswerGroups> groups);
 
   /// Throws UsageError if each of the plans is its own reference.
   void require_another_judge(std::span<const Plan> plans) const;
@@ -50,7 +51,7 @@ class Suite : public std::enable_shared_from_this<Suite> {
   void prepare(const Plan& plan, const ReferenceRun* run, Bench& bench);
 
   Manifest manifest_;
-  Means means_;
+  Services services_;
   DeviceInfo device_;
   DeviceInfo reference_device_;
   std::shared_ptr<AnswerGroups> groups_;

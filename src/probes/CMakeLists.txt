@@ -1,4 +1,5 @@
 include(CpuCode.cmake)
+add_subdirectory(vp9/decoder)
 
 vkbench_library(probes
   SOURCES
@@ -13,4 +14,4 @@ vkbench_library(probes
     sort/cpu_rows.cpp sort/gpu.cpp sort/probe.cpp
     vp9/edges.cpp vp9/predictions.cpp vp9/probe.cpp vp9/replay.cpp vp9/rows.cpp
     vp9/transforms.cpp vp9/verdicts.cpp
-  USES analysis core cpu program shaders spirv vp9)
+  USES analysis cpu program shaders vp9)

@@ -1,4 +1,5 @@
 vkbench_library(program
   SOURCES
-    features.cpp limits.cpp link.cpp lower.cpp rehearsal.cpp slicing.cpp texel_limits.cpp
-  USES core spirv)
+    bench.cpp calibration.cpp features.cpp limits.cpp link.cpp lower.cpp slicing.cpp
+    texel_limits.cpp
+  USES shader)

@@ -6,15 +6,15 @@
 
 #include "program/quirks.hpp"
 #include "program/resource.hpp"
-#include "spirv/needs.hpp"
+#include "shader/needs.hpp"
 
 namespace vkbench::program {
 
 /// What is known of a device, beyond what DeviceInfo tells.
 struct Abilities {
-  std::map<spirv::TexelFormat, TexelUses> image_uses;
-  std::map<spirv::TexelFormat, TexelUses> texel_buffer_uses;
-  std::map<spirv::ImageKind, Extent> largest_image;
+  std::map<shader::TexelFormat, TexelUses> image_uses;
+  std::map<shader::TexelFormat, TexelUses> texel_buffer_uses;
+  std::map<shader::ImageKind, Extent> largest_image;
   std::uint64_t texel_buffer_texels = 0;
   std::uint32_t samplers = 0;  ///< For one shader, like the next two
   std::uint32_t sampled_images = 0;
@@ -27,7 +27,7 @@ struct Abilities {
   };
   std::optional<SubgroupChoice> subgroup_choice;  ///< Empty if a pipeline cannot ask for a size
 
-  std::set<spirv::MatrixProduct> matrix_products;
+  std::set<shader::MatrixProduct> matrix_products;
   /// Extensions that the device has, and that the Vulkan headers of this build predate.
   std::set<std::string, std::less<>> beyond_headers;
   std::string headers_version;

@@ -1,12 +1,12 @@
 #pragma once
 
 // Every optional feature that vkbench turns on where a device offers it, in the order that they are
-// listed. src/gpu enables them from this table, and features.cpp holds shaders against it.
+// listed. src/vulkan enables them from this table, and features.cpp holds shaders against it.
 //
 // FEATURE(its name in Vulkan,
 //         the vk::PhysicalDevice... structure that holds it,
 //         the extension that brings that structure, or "" if Vulkan 1.1 has it,
-//         each SPIR-V capability, spirv::Usage or atomic on reals that takes it...)
+//         each SPIR-V capability, shader::Usage or atomic on reals that takes it...)
 //
 // clang-format off
 #define VKBENCH_FEATURES(FEATURE) \
@@ -136,7 +136,7 @@
   FEATURE(shaderImageFloat32AtomicMinMax, ShaderAtomicFloat2FeaturesEXT, \
           "VK_EXT_shader_atomic_float2", atomic(image, 32, min_max))
 
-// Those that Debian 12's headers predate. src/gpu enables them where its headers allow.
+// Those that Debian 12's headers predate. src/vulkan enables them where its headers allow.
 #define VKBENCH_NEWER_FEATURES(FEATURE) \
   FEATURE(cooperativeMatrixKHR, CooperativeMatrixFeaturesKHR, \
           "VK_KHR_cooperative_matrix", newer::capability_matrix) \

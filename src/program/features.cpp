@@ -9,15 +9,15 @@
 #include <variant>
 #include <vector>
 
-#include "core/newer_tools.hpp"
+#include "base/newer_tools.hpp"
 #include "program/abilities.hpp"
-#include "spirv/tools.hpp"
+#include "shader/tools.hpp"
 
 namespace vkbench::program {
 namespace {
 
-using spirv::RealAtomic;
-using spirv::Usage;
+using shader::RealAtomic;
+using shader::Usage;
 using Demand = std::variant<std::uint32_t, Usage, RealAtomic>;  ///< The number is a capability
 
 struct FeatureRow {
@@ -37,7 +37,7 @@ FeatureRow make_row(std::string_view name, std::string_view extension, Demands..
 }
 
 const std::vector<FeatureRow>& feature_rows() {
-  namespace newer = spirv::newer;
+  namespace newer = shader::newer;
   using enum RealAtomic::Place;
   using enum RealAtomic::Operation;
 #define VKBENCH_ROW(name, structure, ...) make_row(#name, __VA_ARGS__),
@@ -136,9 +136,9 @@ std::optional<Shortfall> check_capability(std::uint32_t capability, const Device
   if (core != core_capabilities.end())
     return Shortfall{
         fmt::format("needs Vulkan 1.{} for the SPIR-V capability {}, and this device has {}",
-                    core->second, spirv::capability_name(capability), device.api_version)};
+                    core->second, shader::capability_name(capability), device.api_version)};
   if (!subgroup_operations.contains(capability))
-    return never_enabled("the SPIR-V capability " + spirv::capability_name(capability));
+    return never_enabled("the SPIR-V capability " + shader::capability_name(capability));
   const std::string_view operation = subgroup_operations.at(capability);
   if (device.has_subgroup(operation)) return std::nullopt;
   return Shortfall{fmt::format("needs subgroup {} operations, which this device lacks", operation),
@@ -163,15 +163,15 @@ std::optional<Shortfall> check_atomic(const RealAtomic& operation, const DeviceI
   return never_enabled(fmt::format("atomics on {}-bit texels", operation.bits));
 }
 
-std::optional<Shortfall> check_product(const spirv::MatrixProduct& product,
+std::optional<Shortfall> check_product(const shader::MatrixProduct& product,
                                        const DeviceInfo& device) {
-  const std::set<spirv::MatrixProduct>& offered = abilities_of(device).matrix_products;
+  const std::set<shader::MatrixProduct>& offered = abilities_of(device).matrix_products;
   if (offered.contains(product)) return std::nullopt;
-  const auto shape = [](const spirv::MatrixProduct& each) {
+  const auto shape = [](const shader::MatrixProduct& each) {
     return fmt::format("{}x{}x{}", each.m, each.n, each.k);
   };
   std::vector<std::string> shapes;
-  for (const spirv::MatrixProduct& other : offered)
+  for (const shader::MatrixProduct& other : offered)
     if (other.types == product.types) shapes.push_back(shape(other));
   return Shortfall{fmt::format(
       "multiplies cooperative matrices of {} into {} at MxNxK = {}, and this device has {}",
@@ -189,7 +189,8 @@ std::optional<Shortfall> find_missing(Feature feature, const DeviceInfo& device)
   return check_feature(feature_rows().at(static_cast<std::size_t>(feature)), device);
 }
 
-std::optional<Shortfall> find_missing_feature(const spirv::Needs& needs, const DeviceInfo& device) {
+std::optional<Shortfall> find_missing_feature(const shader::Needs& needs,
+                                              const DeviceInfo& device) {
   const std::uint32_t vulkan = vulkan_minor_version(device);
   const std::uint32_t newest = vulkan >= 3 ? 6 : vulkan == 2 ? 5 : 3;
   if (needs.spirv_minor_version > newest)
@@ -206,7 +207,7 @@ std::optional<Shortfall> find_missing_feature(const spirv::Needs& needs, const D
     if (auto missing = check_usage(usage, device)) return missing;
   for (const RealAtomic& operation : needs.real_atomics)
     if (auto missing = check_atomic(operation, device)) return missing;
-  for (const spirv::MatrixProduct& product : needs.matrix_products)
+  for (const shader::MatrixProduct& product : needs.matrix_products)
     if (auto missing = check_product(product, device)) return missing;
   return std::nullopt;
 }
@@ -215,6 +216,6 @@ std::optional<Shortfall> find_missing_feature(const spirv::Needs& needs, const D
 
 bool vkbench::has_features_for(const DeviceInfo& device, const Shader& shader) {
   return !program::find_missing_feature(
-      shader.needs != nullptr ? *shader.needs : spirv::find_needs(shader.spirv, shader.entry),
+      shader.needs != nullptr ? *shader.needs : shader::find_needs(shader.spirv, shader.entry),
       device);
 }

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "program/feature_table.hpp"
-#include "spirv/needs.hpp"
+#include "shader/needs.hpp"
 #include "vkbench/device.hpp"
 
 namespace vkbench::program {
@@ -27,6 +27,6 @@ struct Shortfall {
 std::optional<Shortfall> find_missing(Feature feature, const DeviceInfo& device);
 
 /// Among SPIR-V versions, capabilities, extensions, usages, atomics and matrix products.
-std::optional<Shortfall> find_missing_feature(const spirv::Needs& needs, const DeviceInfo& device);
+std::optional<Shortfall> find_missing_feature(const shader::Needs& needs, const DeviceInfo& device);
 
 }  // namespace vkbench::program

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/overloaded.hpp"
+#include "base/overloaded.hpp"
 #include "program/abilities.hpp"
 #include "program/texel_limits.hpp"
 #include "vkbench/error.hpp"
@@ -136,7 +136,7 @@ std::uint64_t footprint(const Program& program, const DeviceInfo& device) {
   return bytes;
 }
 
-std::optional<Shortfall> find_shortfall(const spirv::Needs& needs, const DeviceInfo& device) {
+std::optional<Shortfall> find_shortfall(const shader::Needs& needs, const DeviceInfo& device) {
   if (std::optional<Shortfall> missing = find_missing_feature(needs, device)) return missing;
   const Limits& limits = device.limits;
   std::uint64_t invocations = 1;

@@ -10,7 +10,7 @@ namespace vkbench::program {
 std::uint64_t footprint(const Program& program, const DeviceInfo& device);
 
 /// The first feature or limit that keeps a shader from running on `device`, whatever it is given.
-std::optional<Shortfall> find_shortfall(const spirv::Needs& needs, const DeviceInfo& device);
+std::optional<Shortfall> find_shortfall(const shader::Needs& needs, const DeviceInfo& device);
 
 /// Throws Unsupported if the program needs a feature that the device lacks, passes one of its
 /// limits, or would not fit in memory.

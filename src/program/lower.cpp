@@ -55,7 +55,7 @@ Pipeline pipeline_of(const Shader& shader, const PipelineKey& key) {
           .name = std::string(shader.name),
           .needs = shader.needs != nullptr
                        ? *shader.needs
-                       : spirv::find_needs(shader.spirv, key.entry, key.constants),
+                       : shader::find_needs(shader.spirv, key.entry, key.constants),
           .users_own = shader.needs != nullptr,
           .owner = shader.owner};
 }

@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "spirv/interface.hpp"
-#include "spirv/needs.hpp"
+#include "shader/interface.hpp"
+#include "shader/needs.hpp"
 
 namespace vkbench::program {
 
-using spirv::DescriptorType;
+using shader::DescriptorType;
 
 /// Where a shader looks for a descriptor, or an array of them.
 struct DescriptorSlot {
@@ -29,7 +29,7 @@ struct PipelineKey {
   const std::uint32_t* code = nullptr;
   std::size_t code_words = 0;
   std::string entry{};
-  spirv::Specialisation constants{};
+  shader::Specialisation constants{};
   std::vector<DescriptorSlot> slots{};
   std::uint32_t push_bytes = 0;
   std::uint32_t subgroup_size = 0;  ///< 0 if any will do
@@ -40,7 +40,7 @@ struct PipelineKey {
 struct Pipeline {
   PipelineKey key;
   std::string name{};
-  spirv::Needs needs{};
+  shader::Needs needs{};
   bool users_own = false;               ///< Its name is that of a user's file
   std::shared_ptr<const void> owner{};  ///< Keeps the code alive if it is not embedded
 };

@@ -11,7 +11,7 @@
 #include "program/pipeline.hpp"
 #include "program/resource.hpp"
 
-// A case's work in the form that the harness runs and src/gpu encodes. The public Workload is
+// A case's work in the form that the harness runs and src/vulkan encodes. The public Workload is
 // released and only grows; this form is private, and changes as devices are asked to do more.
 namespace vkbench::program {
 
@@ -24,7 +24,7 @@ struct Dispatch {
   std::uint64_t groups = 1;
   bool divisible = true;  ///< Its workgroups may run in several pieces
   std::vector<AddressSlot> push_addresses{};
-  /// Where the device reads the grid from. Rehearsal fills in the grid above, for cutting.
+  /// Where the device reads the grid from. Calibration fills in the grid above, for cutting.
   std::optional<BufferRange> indirect{};
 
   std::uint64_t groups_in_grid() const { return grid[0] * grid[1] * grid[2]; }

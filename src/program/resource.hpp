@@ -6,9 +6,9 @@
 #include <string>
 #include <variant>
 
-#include "core/overloaded.hpp"
+#include "base/overloaded.hpp"
 #include "program/sampler.hpp"
-#include "spirv/texels.hpp"
+#include "shader/texels.hpp"
 #include "vkbench/bench.hpp"
 
 namespace vkbench::program {
@@ -30,9 +30,9 @@ using TexelUses = std::set<TexelUse>;
 struct BufferType {
   std::uint64_t bytes = 0;
   Memory memory = Memory::device;
-  bool addressed = false;                      ///< A shader reaches it by its address
-  bool holds_grid = false;                     ///< For an indirect dispatch
-  std::optional<spirv::TexelFormat> format{};  ///< If it is a texel buffer
+  bool addressed = false;                       ///< A shader reaches it by its address
+  bool holds_grid = false;                      ///< For an indirect dispatch
+  std::optional<shader::TexelFormat> format{};  ///< If it is a texel buffer
   TexelUses uses{};
 
   bool is_plain() const { return !addressed && !holds_grid && uses.empty(); }
@@ -42,7 +42,7 @@ struct BufferType {
 /// Its storage is a buffer of its texels, so it is filled and checked like any other. ImageCopy
 /// moves them between there and the image that shaders see.
 struct ImageType {
-  spirv::ImageShape shape;
+  shader::ImageShape shape;
   TexelUses uses{};
 
   bool operator==(const ImageType&) const = default;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/overloaded.hpp"
+#include "base/overloaded.hpp"
 
 namespace vkbench::program {
 namespace {

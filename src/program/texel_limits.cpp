@@ -8,8 +8,9 @@
 namespace vkbench::program {
 namespace {
 
-void require_uses(const Resource& resource, std::string_view holder, spirv::TexelFormat format,
-                  const TexelUses& wanted, const std::map<spirv::TexelFormat, TexelUses>& offered) {
+void require_uses(const Resource& resource, std::string_view holder, shader::TexelFormat format,
+                  const TexelUses& wanted,
+                  const std::map<shader::TexelFormat, TexelUses>& offered) {
   constexpr std::array phrases{"be sampled",
                                "be filtered linearly",
                                "be sampled with a min or max reduction",
@@ -19,7 +20,7 @@ void require_uses(const Resource& resource, std::string_view holder, spirv::Texe
   for (const TexelUse use : wanted)
     if (!offered.contains(format) || !offered.at(format).contains(use))
       throw Unsupported(fmt::format("{} is {} of {}, which on this device cannot {}",
-                                    resource.description, holder, spirv::info_of(format).name,
+                                    resource.description, holder, shader::info_of(format).name,
                                     phrases.at(static_cast<std::size_t>(use))));
 }
 
@@ -36,7 +37,7 @@ void require_sides(const Resource& resource, std::span<const std::uint64_t> side
 void require_texels(const Resource& resource, const DeviceInfo& device) {
   const Abilities& abilities = abilities_of(device);
   if (const ImageType* image = resource.image()) {
-    const spirv::ImageShape& shape = image->shape;
+    const shader::ImageShape& shape = image->shape;
     require_uses(resource, "an image", shape.format, image->uses, abilities.image_uses);
     const std::size_t sides = sides_of(shape.kind);
     require_sides(resource, std::span(shape.size).first(sides),
@@ -44,7 +45,7 @@ void require_texels(const Resource& resource, const DeviceInfo& device) {
   } else if (const auto& buffer = std::get<BufferType>(resource.type); !buffer.uses.empty()) {
     require_uses(resource, "a texel buffer", *buffer.format, buffer.uses,
                  abilities.texel_buffer_uses);
-    require_sides(resource, std::array{buffer.bytes / spirv::info_of(*buffer.format).bytes()},
+    require_sides(resource, std::array{buffer.bytes / shader::info_of(*buffer.format).bytes()},
                   std::array{abilities.texel_buffer_texels});
   }
 }

@@ -11,7 +11,7 @@ vkbench_library(report
     html/parts.cpp html/roofline.cpp html/settings.cpp html/trends.cpp html/verdicts.cpp
     terminal/curve_table.cpp terminal/device_list.cpp terminal/profile_table.cpp
     terminal/result_table.cpp terminal/search_table.cpp terminal/sweep_bars.cpp
-  USES analysis core
+  USES analysis
   PACKAGES nlohmann_json::nlohmann_json pugixml::pugixml)
 
 file(READ html/page.css page_style)

@@ -4,12 +4,12 @@
 
 #include <map>
 
-#include "core/device_text.hpp"
-#include "core/names.hpp"
+#include "base/names.hpp"
 #include "report/exports/junit.hpp"
 #include "report/file/writer.hpp"
 #include "report/markup.hpp"
 #include "report/summary.hpp"
+#include "results/device_text.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
@@ -166,7 +166,7 @@ std::string comparison_summary(const Comparison& comparison) {
 }
 
 std::string ratio_and_interval(const ComparedCase& compared) {
-  const std::optional<analysis::Ratio>& ratio = compared.ratio;
+  const std::optional<Ratio>& ratio = compared.ratio;
   if (!ratio) return "";
   const auto figure = [](double value) {
     return value >= 0.1 && value < 10 ? fmt::format("{:.2f}", value) : format_figure(value);

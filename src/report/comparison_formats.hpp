@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/comparison.hpp"
+#include "analysis/compare/comparison.hpp"
 #include "report/text.hpp"
 
 namespace vkbench::report {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/device_profile.hpp"
+#include "analysis/roofline/device_profile.hpp"
 #include "report/summary.hpp"
 #include "vkbench/units.hpp"
 
@@ -35,7 +35,7 @@ std::string rates_line(const std::vector<const Result*>& results, analysis::Rate
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-std::string offload_line(const analysis::Race& race) {
+std::string offload_line(const analysis::FastestRows& race) {
   const Result& cpu = race.all_cores != nullptr ? *race.all_cores : *race.one_core;
   const analysis::SpeedRatio resident = analysis::speed_ratio(*race.gpu, cpu);
   const analysis::SpeedRatio moved = race.transfer != nullptr
@@ -68,8 +68,8 @@ std::vector<Topic> device_summary(const Run& run) {
       {"Launch", {launch_line(*profile->launch->time)}},
       std::move(bandwidth),
       {"Arithmetic", {rates_line(profile->arithmetic, &Throughput::operations_per_s)}}};
-  if (!profile->races.empty())
-    std::ranges::transform(profile->races,
+  if (!profile->jobs.empty())
+    std::ranges::transform(profile->jobs,
                            std::back_inserter(topics.emplace_back(Topic{"Offloading", {}}).lines),
                            offload_line);
   return topics;

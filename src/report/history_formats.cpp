@@ -5,11 +5,11 @@
 #include <array>
 #include <cmath>
 
-#include "core/device_text.hpp"
-#include "core/statistics.hpp"
 #include "report/file/writer.hpp"
 #include "report/markup.hpp"
 #include "report/summary.hpp"
+#include "results/device_text.hpp"
+#include "stats/statistics.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
@@ -56,7 +56,7 @@ std::string sparkline(std::span<const analysis::TrendPoint> points) {
     least = std::min(least, ns);
     most = std::max(most, ns);
   }
-  const double range = std::log(std::max(most / least, 1 + analysis::usual_threshold));
+  const double range = std::log(std::max(most / least, 1 + usual_threshold));
   std::string line;
   for (const auto& [run, ns, failed] : columns)
     line += failed ? "×"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/history.hpp"
+#include "analysis/history/history.hpp"
 #include "report/text.hpp"
 
 namespace vkbench::report {

@@ -5,8 +5,8 @@
 
 #include <span>
 
-#include "core/group_by.hpp"
-#include "core/names.hpp"
+#include "base/group_by.hpp"
+#include "base/names.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
@@ -75,9 +75,9 @@ std::vector<std::string> rate_texts(const Result& result) {
   return texts;
 }
 
-std::string standing_text(const analysis::Standings& standings, const Result& row) {
-  const std::optional<double> slower = standings.times_slower(row);
-  return standings.is_best(row) ? "best" : slower ? format_figure(*slower) + 'x' : "";
+std::string standing_text(const analysis::Ranking& ranking, const Result& row) {
+  const std::optional<double> slower = ranking.times_slower(row);
+  return ranking.is_best(row) ? "best" : slower ? format_figure(*slower) + 'x' : "";
 }
 
 std::string memory_type_text(const Placement& placement) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/standings.hpp"
-#include "core/saved_run.hpp"
+#include "analysis/ranking/ranking.hpp"
+#include "results/saved_run.hpp"
 
 // What several formats say about a run, said once.
 namespace vkbench::report {
@@ -33,7 +33,7 @@ std::string format_rate(const Rate& rate);  ///< Such as 4167 GB/s
 std::vector<std::string> rate_texts(const Result& result);
 
 /// "best", or how many times slower the row is than that. Empty if it is in no contest.
-std::string standing_text(const analysis::Standings& standings, const Result& row);
+std::string standing_text(const analysis::Ranking& ranking, const Result& row);
 
 /// Such as "memory type 1 (device-local) in heap 0 (80 GiB)".
 std::string memory_type_text(const Placement& placement);

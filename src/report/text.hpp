@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/plain_text.hpp"
+#include "base/plain_text.hpp"
 #include "vkbench/result.hpp"
 
 namespace vkbench::report {

@@ -1,6 +1,6 @@
 #include "tune/ceilings.hpp"
 
-#include "analysis/roofline.hpp"
+#include "analysis/roofline/roofline.hpp"
 
 namespace vkbench::tune {
 

@@ -1,15 +1,14 @@
 #include "tune/journal.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 #include <zlib.h>
 #include <nlohmann/json.hpp>
 
 #include <cstring>
 
-#include "core/files.hpp"
-#include "core/names.hpp"
-#include "core/overloaded.hpp"
+#include "base/names.hpp"
+#include "base/overloaded.hpp"
+#include "os/files.hpp"
 #include "vkbench/data.hpp"
 #include "vkbench/error.hpp"
 #include "vkbench/units.hpp"
@@ -71,8 +70,8 @@ bool InputFile::is_unchanged(const std::filesystem::path& folder) const {
 std::string line_of(const Entry& entry, const std::string& settings) {
   return dumped(std::visit(
       Overloaded{
-          [](const Premise& premise) {
-            return Json{{"premise", premise.subject}, {"value", premise.value}};
+          [](const Condition& condition) {
+            return Json{{"premise", condition.subject}, {"value", condition.value}};
           },
           [](const InputFile& file) { return Json{{"file", file.path}, {"crc32", file.crc32}}; },
           [&](const Trial& trial) { return json_of(trial, settings); },
@@ -83,7 +82,7 @@ std::string line_of(const Entry& entry, const std::string& settings) {
 std::optional<Entry> entry_in(std::string_view line) {
   try {
     const Json json = Json::parse(line);
-    if (json.contains("premise")) return Premise{json.at("premise"), json.at("value")};
+    if (json.contains("premise")) return Condition{json.at("premise"), json.at("value")};
     if (json.contains("file")) return InputFile{json.at("file"), json.at("crc32")};
     return json.contains("checked") ? Checked{} : trial_in(json);
   } catch (const Json::exception&) {
@@ -93,11 +92,10 @@ std::optional<Entry> entry_in(std::string_view line) {
 
 Journal::Journal(std::filesystem::path path, const std::function<void(const Entry&)>& replay)
     : path_(std::move(path)) {
-  if (is_stream(path_)) refuse("it is not a regular file; name one");
+  if (os::is_stream(path_)) refuse("it is not a regular file; name one");
   file_.reset(std::fopen(path_.c_str(), "a+be"));
   if (!file_) refuse(fmt::format("{}; choose another path", std::strerror(errno)));
-  // Unlike flock's, this lock does not pass to a worker, which could outlive a kill by a moment.
-  if (lockf(fileno(file_.get()), F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES))
+  if (!os::try_lock(file_.get()))
     refuse("another search is using it; wait for that, or name another file");
   const std::uint64_t whole = read(replay);
   if (whole == 0) add(std::string(first_line));

@@ -6,12 +6,13 @@
 #include <memory>
 #include <variant>
 
-#include "tune/ledger.hpp"
+#include "os/files.hpp"
+#include "tune/trial_log.hpp"
 
 namespace vkbench::tune {
 
 /// Something that the trials depend on, such as the device.
-struct Premise {
+struct Condition {
   std::string subject;  ///< To go before "has changed"
   std::string value;
 };
@@ -30,7 +31,7 @@ struct InputFile {
 struct Checked {};
 
 /// What a worker tells its parent, and what the parent saves.
-using Entry = std::variant<Premise, InputFile, Trial, Checked>;
+using Entry = std::variant<Condition, InputFile, Trial, Checked>;
 
 /// One line of JSON, without its end. `settings` only tell a reader which combination a trial is.
 std::string line_of(const Entry& entry, const std::string& settings = "");
@@ -48,16 +49,12 @@ class Journal {
   void add(const std::string& line);
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-  };
-
   [[noreturn]] void refuse(std::string_view cause) const;
   /// How many bytes the whole lines take.
   std::uint64_t read(const std::function<void(const Entry&)>& replay);
 
   std::filesystem::path path_;
-  std::unique_ptr<std::FILE, Close> file_;
+  os::File file_;
 };
 
 }  // namespace vkbench::tune

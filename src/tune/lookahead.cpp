@@ -1,6 +1,6 @@
 #include "tune/lookahead.hpp"
 
-#include "core/activity.hpp"
+#include "os/activity.hpp"
 
 namespace vkbench::tune {
 
@@ -11,7 +11,7 @@ Lookahead::Lookahead(std::size_t helpers, std::function<Prepared(Point)> prepare
 }
 
 void Lookahead::help(const std::stop_token& stop, std::size_t number) {
-  become_helper(number);
+  os::become_helper(number);
   std::unique_lock lock(turn_);
   while (changed_.wait(lock, stop, [this] { return !ordered_.empty(); }) &&
          !stop.stop_requested()) {

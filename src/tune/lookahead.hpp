@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "manifest/plan/plan.hpp"
-#include "tune/ledger.hpp"
+#include "tune/trial_log.hpp"
 
 namespace vkbench::tune {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "core/files.hpp"
-#include "core/names.hpp"
-#include "core/overloaded.hpp"
+#include "base/names.hpp"
+#include "base/overloaded.hpp"
+#include "os/files.hpp"
 
 namespace vkbench::tune {
 namespace {
@@ -18,30 +18,31 @@ void note_scripts(const manifest::Manifest& manifest) {
   for (const std::string& word : words)
     if (std::error_code absent;
         !word.starts_with('/') && is_regular_file(manifest.folder() / word, absent))
-      note_input(manifest.folder() / word);
+      os::note_input(manifest.folder() / word);
 }
 
 }  // namespace
 
-Records::Records(const Task& task) : task_(&task), ledgers_(task.space->sizes().size()) {
+Records::Records(const Task& task) : task_(&task), logs_(task.space->sizes().size()) {
   const manifest::Manifest& manifest = task.space->manifest();
   note_scripts(manifest);
-  const std::array premises{
-      Premise{"the manifest",
-              fmt::format("{:08x}", InputFile::read(manifest.place.file, manifest.folder()).crc32)},
-      Premise{"--set", task.overrides}, Premise{"--cache", name_of(task.settings.cache)}};
+  const std::array conditions{
+      Condition{
+          "the manifest",
+          fmt::format("{:08x}", InputFile::read(manifest.place.file, manifest.folder()).crc32)},
+      Condition{"--set", task.overrides}, Condition{"--cache", name_of(task.settings.cache)}};
   const auto replay = [&](const Entry& entry) {
     if (const auto* file = std::get_if<InputFile>(&entry);
         file != nullptr && !file->is_unchanged(manifest.folder()))
       refuse_change(fmt::format("'{}'", file->path));
     learn(entry);
     // At once, since the trials that follow mean nothing for another manifest.
-    if (const auto* saved = std::get_if<Premise>(&entry))
-      for (const Premise& premise : premises)
-        if (premise.subject == saved->subject) learn(premise);
+    if (const auto* saved = std::get_if<Condition>(&entry))
+      for (const Condition& condition : conditions)
+        if (condition.subject == saved->subject) learn(condition);
   };
   if (task.resume) journal_.emplace(*task.resume, replay);
-  for (const Premise& premise : premises) add(premise);
+  for (const Condition& condition : conditions) add(condition);
 }
 
 void Records::refuse_change(const std::string& subject) const {
@@ -55,9 +56,9 @@ void Records::refuse_change(const std::string& subject) const {
 
 bool Records::learn(const Entry& entry) {
   const Overloaded take_in{
-      [&](const Premise& premise) {
-        const auto [known, is_new] = premises_.try_emplace(premise.subject, line_of(premise));
-        if (known->second != line_of(premise)) refuse_change(premise.subject);
+      [&](const Condition& condition) {
+        const auto [known, is_new] = conditions_.try_emplace(condition.subject, line_of(condition));
+        if (known->second != line_of(condition)) refuse_change(condition.subject);
         return is_new;
       },
       [&](const InputFile& file) {
@@ -68,7 +69,7 @@ bool Records::learn(const Entry& entry) {
       [&](const Trial& trial) {
         const std::optional<std::size_t> size = task_->space->size_of(trial.point);
         if (!size) refuse_change("the list of combinations");
-        ledgers_[*size].add(trial);
+        logs_[*size].add(trial);
         return true;
       },
       [&](const Checked& /*checked*/) { return !std::exchange(checked_, true); }};

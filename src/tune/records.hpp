@@ -17,7 +17,7 @@ class Records {
   void add(const Entry& entry);
 
   /// One for each size.
-  const std::vector<Ledger>& ledgers() const { return ledgers_; }
+  const std::vector<TrialLog>& logs() const { return logs_; }
   bool manifest_is_checked() const { return checked_; }
   /// The first that no longer holds what it did.
   std::optional<std::string> changed_file() const;
@@ -28,8 +28,8 @@ class Records {
   [[noreturn]] void refuse_change(const std::string& subject) const;
 
   const Task* task_;
-  std::vector<Ledger> ledgers_;
-  std::map<std::string, std::string> premises_;  ///< Their lines, by subject
+  std::vector<TrialLog> logs_;
+  std::map<std::string, std::string> conditions_;  ///< Their lines, by subject
   std::map<std::string, InputFile> files_;
   bool checked_ = false;
   std::optional<Journal> journal_;

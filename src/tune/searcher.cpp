@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "core/activity.hpp"
-#include "core/device_text.hpp"
-#include "core/files.hpp"
-#include "core/host_limits.hpp"
-#include "core/statistics.hpp"
-#include "harness/screening.hpp"
+#include "harness/schedule/screening.hpp"
 #include "manifest/checks.hpp"
 #include "manifest/plan/to_program.hpp"
 #include "manifest/suite.hpp"
+#include "os/activity.hpp"
+#include "os/files.hpp"
+#include "os/host_limits.hpp"
+#include "results/device_text.hpp"
+#include "stats/statistics.hpp"
 #include "tune/journal.hpp"
 #include "tune/lookahead.hpp"
 #include "tune/strategy/strategy.hpp"
@@ -28,10 +28,10 @@ constexpr std::size_t most_trials_in_a_worker = 512;
 
 /// While it lives, a crash or a hang of this thread is put down to that combination.
 struct Blame {
-  explicit Blame(std::optional<std::size_t> point = {}) { activity().case_index = point; }
+  explicit Blame(std::optional<std::size_t> point = {}) { os::activity().case_index = point; }
   Blame(const Blame&) = delete;
   Blame& operator=(const Blame&) = delete;
-  ~Blame() { activity().case_index.reset(); }
+  ~Blame() { os::activity().case_index.reset(); }
 };
 
 class Searcher {
@@ -40,13 +40,13 @@ class Searcher {
       : task_(&task),
         stint_(&stint),
         send_(send),
-        ledger_(stint.ledgers[stint.size]),
-        means_(task.make_means()),
-        vulkan_(gpu::load_vulkan(task.settings.instance_options())),
+        log_(stint.logs[stint.size]),
+        services_(task.make_services()),
+        vulkan_(vulkan::load_vulkan(task.settings.instance_options())),
         screening_(machine_, task.settings, *task.interrupted),
         suite_(new_suite()) {
     const DeviceInfo& device = screening_.device();
-    tell(Premise{"the device", fmt::format("{} with {}", device.name, driver_of(device))});
+    tell(Condition{"the device", fmt::format("{} with {}", device.name, driver_of(device))});
   }
 
   /// As `run` would, on a sample. A name may only seem to be misspelt until there is a wider one.
@@ -61,17 +61,17 @@ class Searcher {
 
   void try_suspects() {
     for (const Point point : stint_->suspects)
-      if (!ledger_.has(point) && !is_over()) try_out(prepare(point));
+      if (!log_.has(point) && !is_over()) try_out(prepare(point));
   }
 
   void explore() {
     // Only a GPU with its own memory, power and clock does not feel what the host is doing.
     const DeviceInfo& device = screening_.device();
-    const std::size_t cores = usable_cores();
+    const std::size_t cores = os::usable_cores();
     const bool compiles_meanwhile =
         device.type == DeviceType::discrete && device.timestamp_bits > 0 && cores > 2;
-    const std::size_t helpers = std::min(cores - (compiles_meanwhile ? 2 : 0), most_helpers);
-    Strategy strategy(lattice(), ledger_, openers(), task_->settings.seed);
+    const std::size_t helpers = std::min(cores - (compiles_meanwhile ? 2 : 0), os::most_helpers);
+    Strategy strategy(lattice(), log_, openers(), task_->settings.seed);
     Lookahead lookahead(helpers, std::bind_front(&Searcher::prepare, this));
     for (std::size_t trials = 0; trials < most_trials_in_a_worker && !is_over(); ++trials) {
       const bool may_order = compiles_meanwhile || lookahead.outstanding() == 0;
@@ -87,16 +87,16 @@ class Searcher {
   const Space& space() const { return *task_->space; }
   const Lattice& lattice() const { return space().sizes()[stint_->size]; }
   bool is_over() const {
-    return stint_->goal.reached(lattice(), ledger_, *task_->interrupted).has_value();
+    return stint_->goal.reached(lattice(), log_, *task_->interrupted).has_value();
   }
   std::shared_ptr<manifest::Suite> new_suite() const {
-    return std::make_shared<manifest::Suite>(space().manifest(), means_, screening_.device(),
+    return std::make_shared<manifest::Suite>(space().manifest(), services_, screening_.device(),
                                              answer_groups_);
   }
 
   /// The files that have been read go first, so that no trial is saved without them.
   void tell(const Entry& entry) {
-    const std::vector<std::filesystem::path> inputs = noted_inputs();
+    const std::vector<std::filesystem::path> inputs = os::noted_inputs();
     for (const std::filesystem::path& path : std::span(inputs).subspan(inputs_told_))
       send_(line_of(InputFile::read(path, space().manifest().folder())));
     inputs_told_ = inputs.size();
@@ -106,16 +106,16 @@ class Searcher {
   void check_sample(std::size_t count) {
     std::vector<Point> points = space().sample(count);
     std::erase_if(points, [this](Point point) {
-      const Ledger& ledger = stint_->ledgers[*space().size_of(point)];
-      return ledger.has(point) && !ledger.times_ns().at(point);
+      const TrialLog& log = stint_->logs[*space().size_of(point)];
+      return log.has(point) && !log.times_ns().at(point);
     });
     std::vector<manifest::Combination> sample;
     std::ranges::transform(points, std::back_inserter(sample),
                            std::bind_front(&Space::at, &space()));
     const Blame blame;
     const std::vector<manifest::Plan> plans =
-        checked_plans(space().manifest(), means_, sample,
-                      [&](std::size_t place) { activity().case_index = points[place]; });
+        checked_plans(space().manifest(), services_, sample,
+                      [&](std::size_t place) { os::activity().case_index = points[place]; });
     if (!plans.empty()) suite_->require_another_judge(plans);
   }
 
@@ -123,13 +123,13 @@ class Searcher {
   std::vector<Point> openers() const {
     std::vector<Point> points{lattice().members.front()};
     for (std::size_t size = stint_->size; size-- > 0;)
-      for (const Ledger::Timed& timed : stint_->ledgers[size].fastest(4))
+      for (const TrialLog::Timed& timed : stint_->logs[size].fastest(4))
         points.push_back(space().moved_to(stint_->size, timed.point));
     return points;
   }
 
   manifest::Plan plan_at(Point point) {
-    return make_plan({&space().manifest(), means_.seed, means_.runner.get(), &modules_},
+    return make_plan({&space().manifest(), services_.seed, services_.runner.get(), &modules_},
                      space().at(point));
   }
 
@@ -151,7 +151,7 @@ class Searcher {
     const bool is_software = screening_.device().is_software();
     const std::size_t most_rounds = is_software ? 5 : 3;
     const double slowness =
-        ledger_.best() ? median({medians_ns.begin(), medians_ns.end()}) / ledger_.best()->ns : 0;
+        log_.best() ? median({medians_ns.begin(), medians_ns.end()}) / log_.best()->ns : 0;
     const double margin = is_software ? clear_loser - 1 : 0.15;
     if (slowness > 1 + margin / static_cast<double>(medians_ns.size())) return Next::stop;
     if (medians_ns.size() < most_rounds) return Next::another_round;
@@ -178,7 +178,7 @@ class Searcher {
 
   /// A timed combination with another right answer than this one, even from an earlier worker.
   std::optional<Point> differing_from(Point point, std::uint32_t group) {
-    if (const std::optional<Ledger::Timed> best = ledger_.best(); best && !first_answer_)
+    if (const std::optional<TrialLog::Timed> best = log_.best(); best && !first_answer_)
       first_answer_ = {best->point, suite_->answer_group_of(plan_at(best->point)).value_or(group)};
     if (!first_answer_) first_answer_ = {point, group};
     return first_answer_->second != group ? std::optional(first_answer_->first) : std::nullopt;
@@ -186,20 +186,20 @@ class Searcher {
 
   void record(const Trial& trial) {
     if (*task_->interrupted) return;  // It may have been cut short
-    ledger_.add(trial);
+    log_.add(trial);
     tell(trial);
   }
 
   const Task* task_;
   const Stint* stint_;
   worker::Send send_;
-  Ledger ledger_;
+  TrialLog log_;
   std::size_t inputs_told_ = 0;
-  manifest::Means means_;
+  manifest::Services services_;
   manifest::Modules modules_{modules_kept};
-  std::shared_ptr<gpu::Instance> vulkan_;
+  std::shared_ptr<vulkan::Instance> vulkan_;
   harness::SteadyStopwatch stopwatch_;
-  harness::Machine machine_{vulkan_.get(), &stopwatch_, [] { return available_host_bytes(); }};
+  harness::Machine machine_{vulkan_.get(), &stopwatch_, [] { return os::available_host_bytes(); }};
   harness::Screening screening_;
   std::shared_ptr<manifest::AnswerGroups> answer_groups_ =
       std::make_shared<manifest::AnswerGroups>();
@@ -209,26 +209,25 @@ class Searcher {
 
 }  // namespace
 
-std::optional<Search::End> Goal::reached(const Lattice& lattice, const Ledger& ledger,
+std::optional<Search::End> Goal::reached(const Lattice& lattice, const TrialLog& log,
                                          bool is_interrupted) const {
   using enum Search::End;
-  if (ledger.tried() == lattice.members.size()) return complete;
+  if (log.tried() == lattice.members.size()) return complete;
   if (is_interrupted) return interrupted;
-  if (!ledger.unrankable().empty()) return unranked;
-  if (!ledger.best()) {
+  if (!log.unrankable().empty()) return unranked;
+  if (!log.best()) {
     // A crash or a hang takes far longer than any other failure.
     std::uint64_t deaths = 0;
-    for (const auto& [fate, failures] : ledger.failures())
+    for (const auto& [fate, failures] : log.failures())
       if (fate == Fate::crashed || fate == Fate::hung) deaths += failures.count;
-    if (may_converge && (deaths >= 30 || ledger.tried() >= 1000)) return hopeless;
+    if (may_converge && (deaths >= 30 || log.tried() >= 1000)) return hopeless;
   }
-  if (deadline && std::chrono::steady_clock::now() >= *deadline && ledger.tried() > 0)
-    return budget;
-  return may_converge && has_converged(lattice, ledger) ? std::optional(converged) : std::nullopt;
+  if (deadline && std::chrono::steady_clock::now() >= *deadline && log.tried() > 0) return budget;
+  return may_converge && has_converged(lattice, log) ? std::optional(converged) : std::nullopt;
 }
 
 void search(const Task& task, const Stint& stint, const worker::Send& send) {
-  gpu::bypass_shader_disk_cache();
+  vulkan::bypass_shader_disk_cache();
   Searcher searcher(task, stint, send);
   if (stint.checks_manifest) searcher.check_manifest();
   searcher.try_suspects();

@@ -10,7 +10,7 @@ namespace vkbench::tune {
 struct Stint {
   std::size_t size;
   Goal goal;
-  std::span<const Ledger> ledgers;  ///< One for each size
+  std::span<const TrialLog> logs;  ///< One for each size
   bool checks_manifest;
   std::vector<Point>
       suspects;  ///< One of them may have crashed the last worker, so each goes alone

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <set>
 
-#include "core/group_by.hpp"
-#include "core/parallel.hpp"
+#include "base/group_by.hpp"
+#include "data/parallel.hpp"
 
 namespace vkbench::tune {
 namespace {

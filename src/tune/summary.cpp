@@ -2,16 +2,16 @@
 
 #include <fmt/core.h>
 
-#include "core/plain_text.hpp"
-#include "core/statistics.hpp"
+#include "base/plain_text.hpp"
+#include "stats/statistics.hpp"
 
 namespace vkbench::tune {
 namespace {
 
-SearchedSetting effects_of(const Space::Choice& choice, const Ledger& ledger) {
+SearchedSetting effects_of(const Space::Choice& choice, const TrialLog& log) {
   const manifest::Setting& list = *choice.list.setting;
   std::vector<std::vector<double>> by_value(list.values.size());
-  for (const auto& [point, ns] : ledger.times_ns())
+  for (const auto& [point, ns] : log.times_ns())
     if (ns) by_value[choice.dimension.digit(point)].push_back(*ns);
   SearchedSetting setting{list.name, {}};
   for (const std::vector<double>& times_ns : by_value) {
@@ -27,19 +27,19 @@ SearchedSetting effects_of(const Space::Choice& choice, const Ledger& ledger) {
 
 }  // namespace
 
-Search summarise(const Space& space, std::size_t size, const Ledger& ledger, Search::End end) {
+Search summarise(const Space& space, std::size_t size, const TrialLog& log, Search::End end) {
   const std::vector<Point>& members = space.sizes()[size].members;
   const manifest::Combination first = space.at(members.front());
   Search search{.label = first.label,
                 .combinations = members.size(),
-                .tried = ledger.tried(),
+                .tried = log.tried(),
                 .end = end,
                 .first = first.variant};
-  for (const auto& [fate, failures] : ledger.failures())
+  for (const auto& [fate, failures] : log.failures())
     search.dropouts.push_back({fate, failures.count, space.at(failures.first.point).variant,
                                on_one_line(failures.first.reason)});
   for (const Space::Choice& choice : space.choices())
-    if (choice.dimension.values > 1) search.settings.push_back(effects_of(choice, ledger));
+    if (choice.dimension.values > 1) search.settings.push_back(effects_of(choice, log));
   return search;
 }
 

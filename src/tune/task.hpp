@@ -3,9 +3,9 @@
 #include <chrono>
 
 #include "harness/harness.hpp"
-#include "manifest/means.hpp"
-#include "tune/ledger.hpp"
+#include "manifest/services.hpp"
 #include "tune/space.hpp"
+#include "tune/trial_log.hpp"
 
 namespace vkbench::tune {
 
@@ -15,10 +15,10 @@ inline constexpr const char* probe_name = "tune";
 struct Task {
   const Space* space;
   harness::Settings settings;
-  std::function<manifest::Means()> make_means;  ///< Called in each worker
-  std::atomic<bool>* interrupted;               ///< Shared with the workers
-  std::optional<Nanoseconds> budget{};          ///< For all of it
-  std::optional<Nanoseconds> finals_budget{};   ///< For the turns of each size's finalists
+  std::function<manifest::Services()> make_services;  ///< Called in each worker
+  std::atomic<bool>* interrupted;                     ///< Shared with the workers
+  std::optional<Nanoseconds> budget{};                ///< For all of it
+  std::optional<Nanoseconds> confirmation_budget{};   ///< For the turns of each size's finalists
   bool exhaustive = false;
   std::optional<std::filesystem::path> resume{};
   std::string overrides{};        ///< Those of the manifest's values, as the user gave them
@@ -31,7 +31,7 @@ struct Goal {
   bool may_converge = true;
 
   /// Empty while it goes on.
-  std::optional<Search::End> reached(const Lattice& lattice, const Ledger& ledger,
+  std::optional<Search::End> reached(const Lattice& lattice, const TrialLog& log,
                                      bool is_interrupted) const;
 };
 

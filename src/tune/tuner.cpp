@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "analysis/finals.hpp"
-#include "analysis/roofline.hpp"
-#include "tune/finals.hpp"
+#include "analysis/ranking/shortlist.hpp"
+#include "analysis/roofline/roofline.hpp"
+#include "tune/confirmation.hpp"
 #include "tune/searcher.hpp"
 #include "tune/summary.hpp"
 
@@ -15,44 +15,43 @@ using HostClock = std::chrono::steady_clock;
 
 Fate fate_of(const worker::Death& death) {
   if (!death.hung) return Fate::crashed;
-  return death.outsider == Outsider::driver ? Fate::hung : Fate::uncompiled;
+  return death.external == os::ExternalCode::driver ? Fate::hung : Fate::uncompiled;
 }
 
 class SizeSearch {
  public:
   SizeSearch(const Task& task, std::size_t size, Goal goal, Records& records,
-             const Onlooker& onlooker)
+             const Observer& observer)
       : task_(&task),
-        stint_{size, goal, records.ledgers(), false, {}},
+        stint_{size, goal, records.logs(), false, {}},
         records_(&records),
-        onlooker_(&onlooker),
+        observer_(&observer),
         label_(task.space->at(lattice().members.front()).label) {}
 
   Search::End run() {
     // Even with nothing left to try, the first worker must see that the device is the same.
     if (stint_.size == 0) run_worker();
     for (;; run_worker())
-      if (const auto end = stint_.goal.reached(lattice(), ledger(), *task_->interrupted))
-        return *end;
+      if (const auto end = stint_.goal.reached(lattice(), log(), *task_->interrupted)) return *end;
   }
 
  private:
   const Lattice& lattice() const { return task_->space->sizes()[stint_.size]; }
-  const Ledger& ledger() const { return records_->ledgers()[stint_.size]; }
+  const TrialLog& log() const { return records_->logs()[stint_.size]; }
 
   void note(const Entry& entry) {
     records_->add(entry);
-    const std::optional<Ledger::Timed> best = ledger().best();
-    Standing standing{label_, ledger().tried(), lattice().members.size()};
-    for (const auto& [fate, failures] : ledger().failures()) standing.failed += failures.count;
-    if (best) standing.best = {task_->space->at(best->point).variant, best->ns};
-    standing.has_gained = best && ledger().unrankable().empty() &&
-                          std::holds_alternative<Trial>(entry) && ledger().since_gain() == 0;
-    onlooker_->searching(standing);
+    const std::optional<TrialLog::Timed> best = log().best();
+    SearchStatus status{label_, log().tried(), lattice().members.size()};
+    for (const auto& [fate, failures] : log().failures()) status.failed += failures.count;
+    if (best) status.best = {task_->space->at(best->point).variant, best->ns};
+    status.has_gained = best && log().unrankable().empty() &&
+                        std::holds_alternative<Trial>(entry) && log().since_gain() == 0;
+    observer_->searching(status);
   }
 
   void run_worker() {
-    const std::size_t tried_before = ledger().tried();
+    const std::size_t tried_before = log().tried();
     stint_.checks_manifest = !records_->manifest_is_checked();
     const std::optional<worker::Death> death =
         worker::listen_to_worker([this](const worker::Send& send) { search(*task_, stint_, send); },
@@ -63,8 +62,8 @@ class SizeSearch {
       std::ranges::copy(death->suspects, std::back_inserter(stint_.suspects));
     } else if (death && !death->suspects.empty()) {
       note(Trial{static_cast<Point>(death->suspects.front()), fate_of(*death), 0, death->cause});
-    } else if (ledger().tried() == tried_before &&
-               (death || !stint_.goal.reached(lattice(), ledger(), false))) {
+    } else if (log().tried() == tried_before &&
+               (death || !stint_.goal.reached(lattice(), log(), false))) {
       throw DeviceError(
           death ? death->cause
                 : "the driver ended the worker process; try --validate or another driver");
@@ -74,45 +73,45 @@ class SizeSearch {
   const Task* task_;
   Stint stint_;
   Records* records_;
-  const Onlooker* onlooker_;
+  const Observer* observer_;
   std::string label_;
 };
 
 /// Each size gets an equal share of what is left, after some is set aside for the finals.
 std::vector<Search::End> search_each_size(const Task& task, Records& records,
-                                          const Onlooker& onlooker) {
+                                          const Observer& observer) {
   const std::size_t sizes = task.space->sizes().size();
   const Nanoseconds budget = task.budget.value_or(Nanoseconds{});
-  const Nanoseconds for_finals =
+  const Nanoseconds for_confirmation =
       std::min<Nanoseconds>(budget / 4, std::chrono::seconds(10 * sizes));
-  const auto end = HostClock::now() + budget - for_finals;
+  const auto end = HostClock::now() + budget - for_confirmation;
   std::vector<Search::End> ends;
   for (std::size_t size = 0; size < sizes; ++size) {
     Goal goal{std::nullopt, !task.budget && !task.exhaustive};
     if (const auto now = HostClock::now(); task.budget)
       goal.deadline = now + std::chrono::duration_cast<HostClock::duration>(
                                 (end - now) / static_cast<double>(sizes - size));
-    ends.push_back(SizeSearch(task, size, goal, records, onlooker).run());
+    ends.push_back(SizeSearch(task, size, goal, records, observer).run());
   }
   return ends;
 }
 
 }  // namespace
 
-std::optional<Run> tune(const Task& task, const Onlooker& onlooker) {
+std::optional<Run> tune(const Task& task, const Observer& observer) {
   const Space& space = *task.space;
   Records records(task);
-  const std::vector<Search::End> ends = search_each_size(task, records, onlooker);
-  if (*task.interrupted && records.ledgers().front().tried() == 0) return std::nullopt;
-  if (*task.interrupted) onlooker.interrupted();
-  auto [entrants, run] = hold_finals(task, records, onlooker.in_finals);
+  const std::vector<Search::End> ends = search_each_size(task, records, observer);
+  if (*task.interrupted && records.logs().front().tried() == 0) return std::nullopt;
+  if (*task.interrupted) observer.interrupted();
+  auto [shortlist, run] = confirm(task, records, observer.confirming);
 
   analysis::place_on_roofline(run.results);
   for (std::size_t size = 0; size < ends.size(); ++size) {
     Search& search =
-        run.searches.emplace_back(summarise(space, size, records.ledgers()[size], ends[size]));
+        run.searches.emplace_back(summarise(space, size, records.logs()[size], ends[size]));
     analysis::name_the_winner(search, run);
-    for (const Point point : entrants)
+    for (const Point point : shortlist)
       if (space.size_of(point) == size && space.at(point).variant == search.winner)
         search.lines = lines_to_paste(space, point);
   }

@@ -7,7 +7,7 @@
 namespace vkbench::tune {
 
 /// How the search of one size stands.
-struct Standing {
+struct SearchStatus {
   struct Best {
     std::string variant;
     double ns;
@@ -21,14 +21,14 @@ struct Standing {
   bool has_gained = false;  ///< By its latest trial
 };
 
-struct Onlooker {
-  std::function<void(const Standing&)> searching;
+struct Observer {
+  std::function<void(const SearchStatus&)> searching;
   std::function<void()> interrupted;  ///< Before the best so far is measured afresh
-  worker::ShowProgress in_finals;
+  worker::ShowProgress confirming;
 };
 
 /// Searches each size, and holds the finals. The run has a Search for each, and the finalists that
 /// passed. Empty if it is interrupted before any trial. Throws UsageError and DeviceError.
-std::optional<Run> tune(const Task& task, const Onlooker& onlooker);
+std::optional<Run> tune(const Task& task, const Observer& observer);
 
 }  // namespace vkbench::tune

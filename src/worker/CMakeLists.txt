@@ -2,5 +2,5 @@ find_package(cereal REQUIRED)
 
 vkbench_library(worker
   SOURCES child.cpp death.cpp messages.cpp supervisor.cpp worker.cpp
-  USES core gpu harness
+  USES harness vulkan
   PACKAGES cereal::cereal)

@@ -91,7 +91,7 @@ class Child {
     // When memory runs out, the system must take the worker and not its parent.
     std::ofstream("/proc/self/oom_score_adj") << 1000;
     [&]() noexcept { body(); }();
-    const Watched watched(Outsider::driver, "unloading the Vulkan driver");
+    const os::Watched watched(os::ExternalCode::driver, "unloading the Vulkan driver");
     std::exit(EXIT_SUCCESS);
   }
   Child(const Child&) = delete;
@@ -117,7 +117,7 @@ class Child {
 /// For how long an Activity has not changed.
 class Stillness {
  public:
-  Nanoseconds after(Nanoseconds passed, const Activity& doing) {
+  Nanoseconds after(Nanoseconds passed, const os::Activity& doing) {
     const std::uint64_t now = doing.changes;
     return still_ = std::exchange(changes_, now) == now ? still_ + passed : Nanoseconds{};
   }
@@ -128,11 +128,12 @@ class Stillness {
 };
 
 /// How long each may go without a sign of life.
-Nanoseconds patience(Outsider outsider, Nanoseconds timeout, bool interrupted) {
-  if (outsider == Outsider::none) return Nanoseconds::max();
-  if (outsider == Outsider::shader_compiler) return std::max<Nanoseconds>(timeout, 1s);
+Nanoseconds patience(os::ExternalCode external, Nanoseconds timeout, bool interrupted) {
+  if (external == os::ExternalCode::none) return Nanoseconds::max();
+  if (external == os::ExternalCode::shader_compiler) return std::max<Nanoseconds>(timeout, 1s);
   // A right shader that is unrolled can take a driver a minute to compile.
-  if (outsider == Outsider::driver_compiler && !interrupted) return timeouts_to_compile * timeout;
+  if (external == os::ExternalCode::driver_compiler && !interrupted)
+    return timeouts_to_compile * timeout;
   return timeout + 5s;  // A wait for a submission ends sooner, and with a better message
 }
 
@@ -140,12 +141,12 @@ Nanoseconds patience(Outsider outsider, Nanoseconds timeout, bool interrupted) {
 
 std::optional<Death> run_child(const std::function<void(const Send&)>& body, const Send& receive,
                                Nanoseconds timeout, const std::atomic<bool>& interrupted) {
-  for (Activity& each : activities()) std::construct_at(&each);
+  for (os::Activity& each : os::activities()) std::construct_at(&each);
   Pipe pipe;
   Child child([&] { body([&](std::string_view message) { pipe.send(message); }); });
   pipe.stop_sending();
 
-  std::vector<Stillness> threads(activities().size());
+  std::vector<Stillness> threads(os::activities().size());
   for (auto looked = std::chrono::steady_clock::now();;) {
     const std::optional<int> status = child.status();  // First, so that no last message is missed
     const Pipe::Heard heard = pipe.listen(receive);
@@ -155,13 +156,13 @@ std::optional<Death> run_child(const std::function<void(const Send&)>& body, con
     const auto before = std::exchange(looked, std::chrono::steady_clock::now());
 
     for (std::size_t index = 0; index < threads.size(); ++index) {
-      Activity& doing = activities()[index];
+      os::Activity& doing = os::activities()[index];
       const Nanoseconds still =
           threads[index].after(std::min<Nanoseconds>(looked - before, tick), doing);
-      const Outsider outsider = doing.outsider;
-      if (still >= patience(outsider, timeout, interrupted)) return death_by_hanging(doing, still);
-      if (interrupted && outsider == Outsider::shader_compiler)
-        return Death{outsider, "interrupted"};
+      const os::ExternalCode external = doing.external;
+      if (still >= patience(external, timeout, interrupted)) return death_by_hanging(doing, still);
+      if (interrupted && external == os::ExternalCode::shader_compiler)
+        return Death{external, "interrupted"};
     }
   }
 }

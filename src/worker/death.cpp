@@ -10,8 +10,8 @@
 namespace vkbench::worker {
 namespace {
 
-std::string crash_remedy(const Activity& last, int status) {
-  const Outsider outsider = last.outsider;
+std::string crash_remedy(const os::Activity& last, int status) {
+  const os::ExternalCode external = last.external;
   if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
     return fmt::format(
         "it may have run out of memory, which `ulimit -v` holds to {}, so raise that, "
@@ -19,32 +19,33 @@ std::string crash_remedy(const Activity& last, int status) {
         format_size(limit.rlim_cur));
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
     return "the system does that when it is out of memory, so try a smaller size";
-  if (outsider == Outsider::shader_compiler)
+  if (external == os::ExternalCode::shader_compiler)
     return "look for a very long expression or very deep nesting, and break it up";
-  if (outsider == Outsider::driver_compiler || (outsider == Outsider::driver && !last.case_index))
+  if (external == os::ExternalCode::driver_compiler ||
+      (external == os::ExternalCode::driver && !last.case_index))
     return "update the driver, or try another device";
-  if (outsider == Outsider::driver)
+  if (external == os::ExternalCode::driver)
     return "look in the shader for an index outside an array, or try --validate or another driver";
   return "try a smaller size or fewer threads";
 }
 
-std::string hang_remedy(Outsider outsider) {
-  if (outsider == Outsider::shader_compiler)
+std::string hang_remedy(os::ExternalCode external) {
+  if (external == os::ExternalCode::shader_compiler)
     return "look for macros that expand without end, or raise --timeout";
-  if (outsider == Outsider::driver_compiler)
+  if (external == os::ExternalCode::driver_compiler)
     return fmt::format("unroll less, or raise --timeout, since compiling may take {} times that",
                        timeouts_to_compile);
   return "the driver may have hung, so try another one, or raise --timeout";
 }
 
-Death death(Activity& last, std::string_view what, std::string_view remedy) {
-  const Outsider outsider = last.outsider;
+Death death(os::Activity& last, std::string_view what, std::string_view remedy) {
+  const os::ExternalCode external = last.external;
   last.text.back() = '\0';
   const char* who =
-      outsider == Outsider::shader_compiler ? "the shader compiler" : "the worker process";
-  return {outsider,
-          fmt::format("{}{} {}{}{}; {}", last.for_reference ? "the reference: " : "", who, what,
-                      outsider == Outsider::none ? "" : " while ", last.text.data(), remedy)};
+      external == os::ExternalCode::shader_compiler ? "the shader compiler" : "the worker process";
+  return {external, fmt::format("{}{} {}{}{}; {}", last.for_reference ? "the reference: " : "", who,
+                                what, external == os::ExternalCode::none ? "" : " while ",
+                                last.text.data(), remedy)};
 }
 
 }  // namespace
@@ -56,9 +57,9 @@ std::optional<Death> death_by_status(int status) {
     what = WTERMSIG(status) == SIGKILL ? "was killed"
                                        : fmt::format("crashed ({})", strsignal(WTERMSIG(status)));
   // Nothing tells which thread crashed.
-  Activity* last = &activity();
+  os::Activity* last = &os::activity();
   std::vector<std::size_t> suspects;
-  for (Activity& each : activities()) {
+  for (os::Activity& each : os::activities()) {
     if (!each.case_index) continue;
     if (suspects.empty()) last = &each;
     suspects.push_back(*each.case_index);
@@ -68,9 +69,9 @@ std::optional<Death> death_by_status(int status) {
   return crash;
 }
 
-Death death_by_hanging(Activity& stuck, Nanoseconds waited) {
+Death death_by_hanging(os::Activity& stuck, Nanoseconds waited) {
   Death hang = death(stuck, fmt::format("timed out after {}", format_duration(waited.count())),
-                     hang_remedy(stuck.outsider));
+                     hang_remedy(stuck.external));
   hang.hung = true;
   if (stuck.case_index) hang.suspects = {*stuck.case_index};
   return hang;

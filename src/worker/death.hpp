@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/activity.hpp"
+#include "os/activity.hpp"
 #include "vkbench/units.hpp"
 
 // Why a worker died, from its last activity, in words for the user.
@@ -14,7 +14,7 @@ namespace vkbench::worker {
 inline constexpr int timeouts_to_compile = 12;
 
 struct Death {
-  Outsider outsider = Outsider::none;
+  os::ExternalCode external = os::ExternalCode::none;
   std::string cause;  ///< And the remedy
   bool hung = false;
   std::vector<std::size_t> suspects{};  ///< The cases that may have caused it
@@ -22,6 +22,6 @@ struct Death {
 
 /// `status` is from waitpid. Empty if it means success.
 std::optional<Death> death_by_status(int status);
-Death death_by_hanging(Activity& stuck, Nanoseconds waited);
+Death death_by_hanging(os::Activity& stuck, Nanoseconds waited);
 
 }  // namespace vkbench::worker

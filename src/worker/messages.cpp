@@ -9,7 +9,7 @@
 #include <cereal/types/vector.hpp>
 #include <sstream>
 
-#include "core/fields.hpp"
+#include "results/fields.hpp"
 
 namespace vkbench {
 
@@ -26,9 +26,9 @@ void serialize(auto& archive, T& value) {
 
 void serialize(auto& archive, Hex32& crc) { archive(*crc.value); }
 
-namespace gpu {
+namespace vulkan {
 void serialize(auto& archive, ValidationLog& log) { archive(log.errors, log.first_messages); }
-}  // namespace gpu
+}  // namespace vulkan
 
 namespace harness {
 void serialize(auto& archive, FinishedCase& one) {

@@ -32,7 +32,7 @@ struct Text {
 
 /// A ValidationLog covers the whole life of the worker so far.
 using Message =
-    std::variant<Planned, harness::FinishedCase, gpu::ValidationLog, Concluded, Thrown, Text>;
+    std::variant<Planned, harness::FinishedCase, vulkan::ValidationLog, Concluded, Thrown, Text>;
 
 std::string encode(const Message& message);
 Message decode(std::string_view bytes);

@@ -4,8 +4,8 @@
 #include <future>
 #include <utility>
 
-#include "core/overloaded.hpp"
-#include "core/pooling.hpp"
+#include "base/overloaded.hpp"
+#include "stats/pooling.hpp"
 
 namespace vkbench::worker {
 namespace {
@@ -14,13 +14,13 @@ namespace {
 struct Shift {
   std::optional<Run> planned;
   std::vector<harness::FinishedCase> finished;
-  gpu::ValidationLog validation;
+  vulkan::ValidationLog validation;
   std::optional<Run> concluded;
   std::optional<Thrown> failure;
 };
 
 Thrown thrown_for(const Death& death) {
-  return {death.cause, death.outsider == Outsider::shader_compiler};
+  return {death.cause, death.external == os::ExternalCode::shader_compiler};
 }
 
 Shift run_shift(const std::function<void(const Send&)>& body, Nanoseconds timeout,
@@ -29,7 +29,7 @@ Shift run_shift(const std::function<void(const Send&)>& body, Nanoseconds timeou
   const Overloaded note{
       [&](Planned& planned) { shift.planned = std::move(planned.run); },
       [&](harness::FinishedCase& one) { shift.finished.push_back(std::move(one)); },
-      [&](gpu::ValidationLog& log) { shift.validation = std::move(log); },
+      [&](vulkan::ValidationLog& log) { shift.validation = std::move(log); },
       [&](Concluded& concluded) { shift.concluded = std::move(concluded.run); },
       [&](Thrown& thrown) { shift.failure = std::move(thrown); },
       [](Text& /*for_a_listener*/) {}};
@@ -77,7 +77,7 @@ class Tally {
       run_ = *std::move(shift.concluded);
       return false;
     }
-    if (const std::optional<std::size_t> index = activity().case_index)
+    if (const std::optional<std::size_t> index = os::activity().case_index)
       fail(*index, *shift.failure);
     // The first worker compiles shaders together. The next takes them one by one, to find the
     // cause.
@@ -110,7 +110,7 @@ class Tally {
 
   Run run_;
   std::vector<harness::FinishedCase> finished_;
-  gpu::ValidationLog validation_;
+  vulkan::ValidationLog validation_;
   int deaths_ = 0;
 };
 

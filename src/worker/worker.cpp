@@ -2,14 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "core/host_limits.hpp"
+#include "os/host_limits.hpp"
 
 namespace vkbench::worker {
 
 void work_on(const Assignment& assignment, const harness::Progress& earlier, const Send& send) {
   const std::vector<harness::Request> requests = assignment.make_requests();
-  const std::shared_ptr<gpu::Instance> vulkan =
-      gpu::load_vulkan(assignment.settings.instance_options());
+  const std::shared_ptr<vulkan::Instance> vulkan =
+      vulkan::load_vulkan(assignment.settings.instance_options());
   harness::SteadyStopwatch stopwatch = assignment.stopwatch;
   std::vector<std::string> names;
   std::size_t done = earlier.cases.size();
@@ -18,11 +18,11 @@ void work_on(const Assignment& assignment, const harness::Progress& earlier, con
     names.resize(run.results.size());
     std::ranges::transform(run.results, names.begin(), &Result::name);
     send(encode(Planned{run}));
-    activity().case_index.reset();
+    os::activity().case_index.reset();
   };
   const auto on_working = [&](harness::Stage stage, std::size_t index) {
     constexpr std::array verbs{"planning", "verifying", "timing", "checking"};
-    activity().case_index = index;
+    os::activity().case_index = index;
     assignment.show_progress(
         earlier.processes.size() * names.size() + done,
         assignment.settings.processes * names.size(),
@@ -32,16 +32,16 @@ void work_on(const Assignment& assignment, const harness::Progress& earlier, con
     ++done;
     send(encode(vulkan->validation()));
     send(encode(one));
-    activity().case_index.reset();
+    os::activity().case_index.reset();
   };
   try {
-    Run run = harness::run({vulkan.get(), &stopwatch, [] { return available_host_bytes(); }},
+    Run run = harness::run({vulkan.get(), &stopwatch, [] { return os::available_host_bytes(); }},
                            requests, assignment.settings,
                            {assignment.interrupted, on_planned, on_working, on_finished}, earlier);
     // The device is closed by now, so that errors in closing it count.
     send(encode(vulkan->validation()));
     send(encode(Concluded{std::move(run)}));
-  } catch (const gpu::DeviceLost& error) {
+  } catch (const vulkan::DeviceLost& error) {
     send(encode(Thrown{error.what()}));
     std::_Exit(EXIT_SUCCESS);
   }

@@ -1,4 +1,4 @@
-#include "harness/system/board.hpp"
+#include "os/board.hpp"
 
 #include <gtest/gtest.h>
 #include <unistd.h>
@@ -27,7 +27,7 @@ class Board : public testing::Test {
     expose("vcgencmd", "#!/bin/sh\n[ \"$*\" = get_throttled ] && " + script);
     permissions(sysfs_ / "vcgencmd", std::filesystem::perms::owner_all);
   }
-  BoardState read() const { return read_board(sysfs_); }
+  os::BoardState read() const { return os::read_board(sysfs_); }
 
  private:
   std::string path_ = std::getenv("PATH");

@@ -3,9 +3,9 @@
 
 #include <fstream>
 
-#include "core/closeness.hpp"
-#include "core/files.hpp"
-#include "core/host_limits.hpp"
+#include "data/closeness.hpp"
+#include "os/files.hpp"
+#include "os/host_limits.hpp"
 
 namespace vkbench {
 namespace {
@@ -57,43 +57,43 @@ class HostLimits : public testing::Test {
   }
 
  private:
-  TemporaryFolder folder_;
+  os::TemporaryFolder folder_;
 };
 
 TEST_F(HostLimits, FreeMemoryIsTheLeastOfTheSystemsAndEachControlGroups) {
   put("proc/meminfo", "MemTotal: 99 kB\nMemAvailable: 50 kB\n");
-  EXPECT_EQ(available_host_bytes(root()), 50 * 1024U);
+  EXPECT_EQ(os::available_host_bytes(root()), 50 * 1024U);
 
   put("proc/self/cgroup", "0::/jobs/one\n");
   put("sys/fs/cgroup/jobs/one/memory.max", "max\n");
   put("sys/fs/cgroup/jobs/memory.max", "9000\n");
   put("sys/fs/cgroup/jobs/memory.current", "5000\n");
   put("sys/fs/cgroup/jobs/memory.stat", "anon 3000\ninactive_file 2000\n");
-  EXPECT_EQ(available_host_bytes(root()), 6000U);
+  EXPECT_EQ(os::available_host_bytes(root()), 6000U);
 
   put("proc/self/cgroup", "5:cpu:/\n4:memory:/hidden\n");
   put("sys/fs/cgroup/memory/memory.limit_in_bytes", "700\n");
-  EXPECT_EQ(available_host_bytes(root()), 700U);
+  EXPECT_EQ(os::available_host_bytes(root()), 700U);
 }
 
 TEST_F(HostLimits, UsableCoresAreNoMoreThanAControlGroupsQuota) {
-  const std::uint32_t allowed = usable_cores(root());
+  const std::uint32_t allowed = os::usable_cores(root());
   if (allowed < 2) GTEST_SKIP() << "no quota can show on one core";
 
   put("proc/self/cgroup", "0::/jobs/one\n");
   put("sys/fs/cgroup/jobs/one/cpu.max", "max 100000\n");
-  EXPECT_EQ(usable_cores(root()), allowed);
+  EXPECT_EQ(os::usable_cores(root()), allowed);
   for (const char* quota : {"150000 100000\n", "5000 100000\n"}) {
     put("sys/fs/cgroup/jobs/cpu.max", quota);
-    EXPECT_EQ(usable_cores(root()), 1U);
+    EXPECT_EQ(os::usable_cores(root()), 1U);
   }
 
   put("proc/self/cgroup", "5:cpuset:/\n4:cpu,cpuacct:/hidden\n");
   put("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
   put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
-  EXPECT_EQ(usable_cores(root()), allowed);
+  EXPECT_EQ(os::usable_cores(root()), allowed);
   put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "100000\n");
-  EXPECT_EQ(usable_cores(root()), 1U);
+  EXPECT_EQ(os::usable_cores(root()), 1U);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace {
 Program tuned_idct(fake::Vulkan& vulkan) {
   const Probe idct = probes::idct();
   const std::vector<Case> cases = idct.cases({idct.options, {}, 1}, vulkan.info());
-  const std::shared_ptr<gpu::Device> device = vulkan.open(0, {});
+  const std::shared_ptr<vulkan::Device> device = vulkan.open(0, {});
   return lower(std::ranges::find(cases, "tuned", &Case::variant)->prepare, vulkan.info(),
                std::bind_front(harness::fits_in_registers, std::ref(*device)));
 }

@@ -4,9 +4,9 @@
 #include <map>
 #include <memory>
 
-#include "gpu/gpu.hpp"
 #include "harness/execute/host_storage.hpp"
 #include "harness/timing/stopwatch.hpp"
+#include "vulkan/gpu.hpp"
 
 namespace vkbench::fake {
 
@@ -35,12 +35,12 @@ inline DeviceInfo modest_gpu() {
 
 /// Vulkan with one device, on which each submission takes 10 ms of a time that passes in no other
 /// way. It carries out copies. A dispatch does only what `on_dispatch` makes it do.
-class Vulkan final : public gpu::Instance, public harness::Stopwatch {
+class Vulkan final : public vulkan::Instance, public harness::Stopwatch {
  public:
   DeviceInfo& info() { return devices_.front(); }
   std::uint64_t allocated_bytes() const { return allocated_; }
   std::uint64_t most_allocated_bytes() const { return most_allocated_; }
-  void on_dispatch(std::function<void(const program::Dispatch&, gpu::Resources)> action) {
+  void on_dispatch(std::function<void(const program::Dispatch&, vulkan::Resources)> action) {
     on_dispatch_ = std::move(action);
   }
 
@@ -53,21 +53,21 @@ class Vulkan final : public gpu::Instance, public harness::Stopwatch {
 
   const std::vector<DeviceInfo>& devices() const override { return devices_; }
   std::vector<CounterInfo> counters(std::uint32_t /*device*/) const override { return {}; }
-  gpu::ValidationLog validation() const override { return {}; }
-  std::shared_ptr<gpu::Device> open(std::uint32_t /*device*/, Nanoseconds /*timeout*/) override {
+  vulkan::ValidationLog validation() const override { return {}; }
+  std::shared_ptr<vulkan::Device> open(std::uint32_t /*device*/, Nanoseconds /*timeout*/) override {
     return std::make_unique<Device>(*this);
   }
 
  private:
-  class Recording final : public gpu::Recording {
+  class Recording final : public vulkan::Recording {
    public:
-    Recording(Vulkan& vulkan, std::span<const program::Step> steps, gpu::Resources resources)
+    Recording(Vulkan& vulkan, std::span<const program::Step> steps, vulkan::Resources resources)
         : vulkan_(&vulkan),
           steps_(steps.begin(), steps.end()),
           resources_(resources.begin(), resources.end()) {}
 
     std::string wait_name() const override { return "fake"; }
-    gpu::Completion run() override {
+    vulkan::Completion run() override {
       for (const program::Step& step : steps_) {
         if (const auto* copy = std::get_if<program::Copy>(&step.command)) carry_out(*copy);
         if (const auto* dispatch = std::get_if<program::Dispatch>(&step.command))
@@ -90,7 +90,7 @@ class Vulkan final : public gpu::Instance, public harness::Stopwatch {
     std::vector<std::shared_ptr<Storage>> resources_;
   };
 
-  class Device final : public gpu::Device {
+  class Device final : public vulkan::Device {
    public:
     explicit Device(Vulkan& vulkan) : vulkan_(&vulkan) {}
 
@@ -111,20 +111,20 @@ class Vulkan final : public gpu::Instance, public harness::Stopwatch {
     std::uint64_t address_of(const Storage& /*buffer*/) const override {
       throw Unsupported("no addresses");
     }
-    std::shared_ptr<gpu::Recording> record(std::span<const program::Step> steps,
-                                           gpu::Resources resources,
-                                           gpu::RecordingMode /*mode*/) override {
+    std::shared_ptr<vulkan::Recording> record(std::span<const program::Step> steps,
+                                              vulkan::Resources resources,
+                                              vulkan::RecordingMode /*mode*/) override {
       return std::make_shared<Recording>(*vulkan_, steps, resources);
     }
-    gpu::CounterReadings read_counters(std::span<const std::uint32_t> /*counters*/,
-                                       std::span<const program::Steps> /*submissions*/,
-                                       gpu::Resources /*resources*/,
-                                       const std::function<void()>& /*before_pass*/) override {
+    vulkan::CounterReadings read_counters(std::span<const std::uint32_t> /*counters*/,
+                                          std::span<const program::Steps> /*submissions*/,
+                                          vulkan::Resources /*resources*/,
+                                          const std::function<void()>& /*before_pass*/) override {
       throw Unsupported("no counters");
     }
     std::uint64_t dropped_submissions() const override { return 0; }
     void finish_compiling(std::span<const program::Step> /*steps*/,
-                          gpu::Resources /*resources*/) override {}
+                          vulkan::Resources /*resources*/) override {}
     void compile_ahead(const program::Pipeline& /*pipeline*/) override {}
     std::vector<ShaderStat> shader_stats(const program::Pipeline& pipeline) override {
       return vulkan_->shader_stats_[pipeline.name];
@@ -135,7 +135,7 @@ class Vulkan final : public gpu::Instance, public harness::Stopwatch {
   };
 
   std::vector<DeviceInfo> devices_{modest_gpu()};
-  std::function<void(const program::Dispatch&, gpu::Resources)> on_dispatch_ = [](auto&&...) {};
+  std::function<void(const program::Dispatch&, vulkan::Resources)> on_dispatch_ = [](auto&&...) {};
   std::map<std::string, std::vector<ShaderStat>> shader_stats_;
   Nanoseconds now_{};
   std::uint64_t allocated_ = 0;

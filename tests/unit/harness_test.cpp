@@ -2,11 +2,11 @@
 
 #include <numeric>
 
-#include "core/distributions.hpp"
-#include "core/statistics.hpp"
+#include "harness/device_choice.hpp"
 #include "harness/profile/counters.hpp"
-#include "harness/system/device_choice.hpp"
 #include "harness/timing/device_clock.hpp"
+#include "stats/distributions.hpp"
+#include "stats/statistics.hpp"
 
 namespace vkbench::harness {
 namespace {
@@ -31,8 +31,8 @@ TEST(Statistics, StudentsTHasTheTabulatedValues) {
   EXPECT_NEAR(student_t(10, 0.01), 3.169, 0.001);
 }
 
-gpu::Completion completion(std::chrono::microseconds from, std::chrono::microseconds to,
-                           std::vector<std::uint64_t> ticks) {
+vulkan::Completion completion(std::chrono::microseconds from, std::chrono::microseconds to,
+                              std::vector<std::uint64_t> ticks) {
   const std::chrono::steady_clock::time_point origin;
   return {origin + from, origin + to, std::move(ticks)};
 }

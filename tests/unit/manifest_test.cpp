@@ -6,9 +6,9 @@
 
 #include <cmath>
 
-#include "core/files.hpp"
 #include "manifest/plan/combinations.hpp"
 #include "manifest/plan/expression.hpp"
+#include "os/files.hpp"
 #include "vkbench/error.hpp"
 #include "vkbench/units.hpp"
 
@@ -31,7 +31,7 @@ std::string refusal_of(const std::string& text, const std::string& path = "m.tom
 }
 
 TEST(Manifest, ADamagedOneReadsOrIsRefusedAtALine) {
-  const std::string clean = read_file(sample_manifest, MiB);
+  const std::string clean = os::read_file(sample_manifest, MiB);
   ASSERT_EQ(refusal_of(clean, sample_manifest), "");
   const std::vector<std::string> scraps{"",      "[",   "]", "[[",   "{",   "}", "\"",
                                         "=",     ".",   ",", "\n",   "[]",  "-", "0",
@@ -116,15 +116,15 @@ TEST(Expression, ConditionsAreThoseOfC) {
 }
 
 TEST(Scalar, EveryHalfSurvivesARoundTrip) {
-  const spirv::Scalar half = spirv::Scalar::of(RealFormat::f16);
+  const shader::Scalar half = shader::Scalar::of(RealFormat::f16);
   for (std::uint64_t bits = 0; bits < 65536; ++bits) {
-    const spirv::Number value = half.decode(bits);
-    ASSERT_TRUE(std::isnan(spirv::as_real(value)) || half.encode(value) == bits) << bits;
+    const shader::Number value = half.decode(bits);
+    ASSERT_TRUE(std::isnan(shader::as_real(value)) || half.encode(value) == bits) << bits;
   }
 }
 
 TEST(Scalar, ADoubleIsRoundedToAHalfOnce) {
-  const spirv::Scalar half = spirv::Scalar::of(RealFormat::f16);
+  const shader::Scalar half = shader::Scalar::of(RealFormat::f16);
   // A float cannot hold these, and the nearest one is a tie between two halves.
   EXPECT_EQ(half.encode(1 + 0x1p-11 + 0x1p-40), 0x3c01U);
   EXPECT_EQ(half.encode(1 + 0x3p-11 - 0x1p-40), 0x3c01U);

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "analysis/offload.hpp"
+#include "analysis/offload/offload.hpp"
 
 namespace vkbench::analysis {
 namespace {

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "core/pooling.hpp"
-#include "core/statistics.hpp"
+#include "stats/pooling.hpp"
+#include "stats/statistics.hpp"
 
 namespace vkbench {
 namespace {

@@ -51,7 +51,7 @@ TEST(PipelineKey, DiffersWithTheEntryPointAndWithTheSlots) {
 TEST(Reflection, SizesFollowTheSpecialisationConstants) {
   const auto shared_bytes = [](const Shader& shader, std::uint32_t size,
                                std::vector<std::uint32_t> constants = {}) {
-    const spirv::Needs needs =
+    const shader::Needs needs =
         lowered_pipeline(
             {.shader = shader, .workgroup_size = size, .constants = std::move(constants)})
             ->needs;

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <random>
 
-#include "analysis/ranking.hpp"
-#include "core/statistics.hpp"
+#include "analysis/ranking/fastest.hpp"
+#include "stats/statistics.hpp"
 
 namespace vkbench::analysis {
 namespace {

@@ -1,4 +1,4 @@
-#include "analysis/roofline.hpp"
+#include "analysis/roofline/roofline.hpp"
 
 #include <gtest/gtest.h>
 

@@ -19,7 +19,7 @@ class Scheduling : public testing::Test {
     const Probe probe{.name = "p",
                       .summary = "",
                       .cases = [&](const Arguments&, const DeviceInfo&) { return cases; }};
-    const std::vector<Request> requests{{probe, {probe.options, {}, 1}, {}, false, contest}};
+    const std::vector<Request> requests{{probe, {probe.options, {}, 1}, {}, false, paired}};
     const Machine machine{&vulkan, &vulkan, [this] { return free_host_bytes; }};
     const auto working = [&](Stage stage, std::size_t index) {
       if (stage == Stage::planning) return;
@@ -44,7 +44,7 @@ class Scheduling : public testing::Test {
 
   fake::Vulkan vulkan;
   Settings settings = two_rounds();
-  std::optional<Contest> contest;
+  std::optional<PairedSampling> paired;
   std::uint64_t free_host_bytes = 64 * GiB;
   std::atomic<bool> interrupted = false;
   std::string interrupt_after = "never";
@@ -80,10 +80,10 @@ TEST_F(Scheduling, CasesThatFitTogetherTakeTheirRoundsInTurn) {
 TEST_F(Scheduling, RivalsTakeTurnsInNoFixedOrderUntilTheyAreDecided) {
   constexpr std::size_t laps = 40;
   settings.iterations.reset();
-  contest = {[](std::span<const std::vector<double>> medians_ns, const DeviceInfo& /*device*/) {
-               return std::vector(2, medians_ns.front().size() < laps);
-             },
-             std::chrono::hours(1)};
+  paired = {[](std::span<const std::vector<double>> medians_ns, const DeviceInfo& /*device*/) {
+              return std::vector(2, medians_ns.front().size() < laps);
+            },
+            std::chrono::hours(1)};
   for (const Result& result : run_cases({copy_on_device("a"), copy_on_device("b")}))
     EXPECT_EQ(result.time.value().rounds.size(), laps);
   std::map<std::string, std::size_t> orders;
@@ -93,7 +93,7 @@ TEST_F(Scheduling, RivalsTakeTurnsInNoFixedOrderUntilTheyAreDecided) {
 }
 
 TEST_F(Scheduling, RivalsUseTheSameMemory) {
-  contest = {[](auto&&...) { return std::vector(2, false); }};
+  paired = {[](auto&&...) { return std::vector(2, false); }};
   const auto rival = [](std::string variant) {
     return Case{
         .variant = std::move(variant), .prepare = [](Bench& bench) {
@@ -104,7 +104,7 @@ TEST_F(Scheduling, RivalsUseTheSameMemory) {
         }};
   };
   std::set<std::vector<std::shared_ptr<Storage>>> places;
-  vulkan.on_dispatch([&](const program::Dispatch& dispatch, gpu::Resources resources) {
+  vulkan.on_dispatch([&](const program::Dispatch& dispatch, vulkan::Resources resources) {
     if (dispatch.pipeline->name == shaders::launch_count.name)
       places.emplace(resources.begin(), resources.end());
   });
@@ -195,11 +195,11 @@ TEST_F(Scheduling, ALostDeviceEndsTheRunOnceItsCaseIsReported) {
         bench.commands().dispatch({.shader = shaders::launch_count,
                                    .buffers = {bench.output({.expected = Data::value(1)})}});
       }};
-  vulkan.on_dispatch([](const program::Dispatch& dispatch, gpu::Resources) {
-    if (dispatch.pipeline->name == shaders::launch_count.name) throw gpu::DeviceLost("lost");
+  vulkan.on_dispatch([](const program::Dispatch& dispatch, vulkan::Resources) {
+    if (dispatch.pipeline->name == shaders::launch_count.name) throw vulkan::DeviceLost("lost");
   });
   const std::vector cases{copy_on_device("a"), fatal, copy_on_device("c")};
-  EXPECT_THROW(run_cases(cases), gpu::DeviceLost);
+  EXPECT_THROW(run_cases(cases), vulkan::DeviceLost);
   ASSERT_EQ(finished.size(), 1U);
   EXPECT_EQ(finished[0].index, 1U);
 
@@ -247,7 +247,7 @@ TEST_F(Scheduling, NoDispatchSeesScratchThatAnEarlierStepHasNotFilled) {
                        bench.commands().copy(scratch, bench.output({.expected = places}));
                      }};
   int scatters = 0;
-  vulkan.on_dispatch([&](const program::Dispatch& dispatch, gpu::Resources resources) {
+  vulkan.on_dispatch([&](const program::Dispatch& dispatch, vulkan::Resources resources) {
     if (dispatch.pipeline->name != shaders::launch_count.name) return;
     ++scatters;
     Bytes seen(MiB);

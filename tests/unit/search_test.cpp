@@ -30,39 +30,38 @@ Trial made_up_trial(const Lattice& lattice, Point point) {
 TEST(Strategy, FindsTheBestInASmallPartOfALargeSpace) {
   const Lattice lattice = lattice_of(6, 5);
   for (const std::uint64_t seed : {1, 2}) {
-    Ledger ledger;
-    Strategy strategy(lattice, ledger, {}, seed);
-    while (!has_converged(lattice, ledger))
-      ledger.add(made_up_trial(lattice, strategy.next().value()));
-    EXPECT_EQ(ledger.best().value().ns, 100) << seed;
-    EXPECT_LT(ledger.tried(), lattice.members.size() / 20) << seed;
+    TrialLog log;
+    Strategy strategy(lattice, log, {}, seed);
+    while (!has_converged(lattice, log)) log.add(made_up_trial(lattice, strategy.next().value()));
+    EXPECT_EQ(log.best().value().ns, 100) << seed;
+    EXPECT_LT(log.tried(), lattice.members.size() / 20) << seed;
   }
 }
 
 TEST(Strategy, GivesEachMemberOnceThoughTrialsComeLate) {
   const Lattice lattice = lattice_of(5, 3);
-  Ledger ledger;
-  ledger.add(made_up_trial(lattice, 0));
-  Strategy strategy(lattice, ledger, {6, 0, 40}, 1);
+  TrialLog log;
+  log.add(made_up_trial(lattice, 0));
+  Strategy strategy(lattice, log, {6, 0, 40}, 1);
   std::vector<Point> given{0};
   while (const std::optional<Point> point = strategy.next()) {
     given.push_back(*point);
-    if (given.size() > 8) ledger.add(made_up_trial(lattice, given[given.size() - 8]));
-    EXPECT_FALSE(has_converged(lattice, ledger));
+    if (given.size() > 8) log.add(made_up_trial(lattice, given[given.size() - 8]));
+    EXPECT_FALSE(has_converged(lattice, log));
   }
   EXPECT_EQ(given[1], 40U);
   std::ranges::sort(given);
   EXPECT_EQ(given, lattice.members);
 }
 
-TEST(Ledger, ALaterFailureTakesATimeAwayForGood) {
-  Ledger ledger;
+TEST(TrialLog, ALaterFailureTakesATimeAwayForGood) {
+  TrialLog log;
   for (const Trial& trial : {Trial{1, Fate::timed, 10}, Trial{2, Fate::timed, 20},
                              Trial{1, Fate::wrong}, Trial{1, Fate::timed, 5}})
-    ledger.add(trial);
-  EXPECT_EQ(ledger.best().value().point, 2U);
-  EXPECT_EQ(ledger.fastest(8).size(), 1U);
-  EXPECT_EQ(ledger.failures().at(Fate::wrong).count, 1U);
+    log.add(trial);
+  EXPECT_EQ(log.best().value().point, 2U);
+  EXPECT_EQ(log.fastest(8).size(), 1U);
+  EXPECT_EQ(log.failures().at(Fate::wrong).count, 1U);
 }
 
 }  // namespace

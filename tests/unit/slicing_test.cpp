@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "program/rehearsal.hpp"
+#include "program/calibration.hpp"
 
 namespace vkbench::program {
 namespace {
@@ -21,7 +21,7 @@ Steps dispatches_of(const std::vector<std::uint64_t>& sizes) {
 
 Nanoseconds predict_duration(Steps steps, std::function<Nanoseconds(std::span<const Step>)> time,
                              Nanoseconds limit = Nanoseconds::max()) {
-  return total(rehearse(steps, {std::move(time)}, limit));
+  return total(calibrate(steps, {std::move(time)}, limit));
 }
 
 std::vector<std::uint64_t> any_sizes(std::uint64_t end) {
@@ -29,7 +29,7 @@ std::vector<std::uint64_t> any_sizes(std::uint64_t end) {
                                                          rc::gen::inRange<std::uint64_t>(1, end));
 }
 
-TEST(Rehearsal, StartsTinyAndIsNotFooledByAnEmptyDevice) {
+TEST(Calibration, StartsTinyAndIsNotFooledByAnEmptyDevice) {
   std::vector<std::uint64_t> tried;
   // 1024 workgroups run at once, and each takes 30 ms.
   const Nanoseconds predicted =
@@ -42,7 +42,7 @@ TEST(Rehearsal, StartsTinyAndIsNotFooledByAnEmptyDevice) {
   EXPECT_NEAR(predicted / (64 * 30ms), 1.1, 0.1);
 }
 
-TEST(Rehearsal, TinyPiecesThatAreHeldUpPredictNothing) {
+TEST(Calibration, TinyPiecesThatAreHeldUpPredictNothing) {
   const auto time = [](std::span<const Step> piece) {
     return Nanoseconds(work_units(piece[0]) == 4 ? 40ms : 1ms);
   };
@@ -56,7 +56,7 @@ TEST(Rehearsal, TinyPiecesThatAreHeldUpPredictNothing) {
   EXPECT_LE(predict_duration(dispatches_of({1 << 16}), twice_held_up, 10s), 3 * longest_submission);
 }
 
-TEST(Rehearsal, RunsEachWorkgroupOnceAndOnlyAfterAllOfTheEarlierSteps) {
+TEST(Calibration, RunsEachWorkgroupOnceAndOnlyAfterAllOfTheEarlierSteps) {
   EXPECT_TRUE(rc::check([] {
     const std::vector<std::uint64_t> sizes = any_sizes(9000);
     const Nanoseconds each = std::chrono::microseconds(*rc::gen::inRange(1, 2000));
@@ -78,7 +78,7 @@ TEST(Rehearsal, RunsEachWorkgroupOnceAndOnlyAfterAllOfTheEarlierSteps) {
   }));
 }
 
-TEST(Rehearsal, AThousandLikeStepsTakeAFewSubmissions) {
+TEST(Calibration, AThousandLikeStepsTakeAFewSubmissions) {
   int submissions = 0;
   predict_duration(Steps(1000, dispatches_of({1}).front()), [&](std::span<const Step> /*piece*/) {
     ++submissions;
@@ -87,7 +87,7 @@ TEST(Rehearsal, AThousandLikeStepsTakeAFewSubmissions) {
   EXPECT_LE(submissions, 8);
 }
 
-TEST(Rehearsal, IsGivenUpOnceItIsSeenToOutlastTheLimit) {
+TEST(Calibration, IsGivenUpOnceItIsSeenToOutlastTheLimit) {
   Nanoseconds spent{};
   const auto time = [&](std::span<const Step> piece) {
     EXPECT_EQ(piece[0].pass, "0");
@@ -104,7 +104,7 @@ Steps users_dispatch(std::uint64_t groups) {
                     .groups = groups}}};
 }
 
-TEST(Rehearsal, UnevenWorkIsCutByItsCost) {
+TEST(Calibration, UnevenWorkIsCutByItsCost) {
   EXPECT_TRUE(rc::check([] {
     // A second of work lies in one band of the workgroups, and the others cost next to nothing.
     constexpr std::uint64_t groups = 8192;
@@ -121,7 +121,7 @@ TEST(Rehearsal, UnevenWorkIsCutByItsCost) {
       return took;
     };
     Steps steps = users_dispatch(groups);
-    const std::vector<Steps> submissions = cut_into_submissions(steps, rehearse(steps, {time}));
+    const std::vector<Steps> submissions = cut_into_submissions(steps, calibrate(steps, {time}));
     RC_ASSERT(longest <= 3 * longest_submission);
     RC_ASSERT(submissions.size() <= 12U);
     for (const Steps& submission : submissions)
@@ -129,11 +129,11 @@ TEST(Rehearsal, UnevenWorkIsCutByItsCost) {
   }));
 }
 
-TEST(Rehearsal, AUsersWorkThatOnlyJustFillsTheDeviceStaysWhole) {
+TEST(Calibration, AUsersWorkThatOnlyJustFillsTheDeviceStaysWhole) {
   for (const Nanoseconds latency : {1ms, 20ms, 45ms}) {
     Steps steps = users_dispatch(1000);
     const auto time = [&](std::span<const Step> /*piece*/) { return latency; };
-    EXPECT_EQ(cut_into_submissions(steps, rehearse(steps, {time})).size(), 1U) << latency.count();
+    EXPECT_EQ(cut_into_submissions(steps, calibrate(steps, {time})).size(), 1U) << latency.count();
   }
 }
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "analysis/drift.hpp"
+#include "analysis/history/drift.hpp"
 
 namespace vkbench::analysis {
 namespace {

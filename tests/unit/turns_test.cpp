@@ -3,9 +3,9 @@
 #include <cmath>
 #include <random>
 
-#include "analysis/duel.hpp"
-#include "analysis/finals.hpp"
-#include "analysis/stat_changes.hpp"
+#include "analysis/compare/ab.hpp"
+#include "analysis/compare/stat_changes.hpp"
+#include "analysis/ranking/shortlist.hpp"
 
 namespace vkbench::analysis {
 namespace {
@@ -60,7 +60,7 @@ Result finalist(std::string variant, double ns, int phase) {
   return result;
 }
 
-TEST(Finals, OnlyThoseThatAreClearlySlowerDoNotTie) {
+TEST(Confirmation, OnlyThoseThatAreClearlySlowerDoNotTie) {
   vkbench::Run run;
   run.results = {finalist("slow", 1100, 0), finalist("near", 1002, 1), finalist("wrong", 1, 0),
                  finalist("fast", 1000, 1)};
@@ -72,7 +72,7 @@ TEST(Finals, OnlyThoseThatAreClearlySlowerDoNotTie) {
   EXPECT_EQ(search.ties, std::vector<std::string>{"near"});
 }
 
-TEST(Duels, ADifferenceWithinOneJumpOfAGpusClockIsNotCalled) {
+TEST(AbOutcome, ADifferenceWithinOneJumpOfAGpusClockIsNotCalled) {
   const auto judged = [](double old_ns, double new_ns) {
     vkbench::Run run;
     run.device.type = DeviceType::discrete;
@@ -82,9 +82,9 @@ TEST(Duels, ADifferenceWithinOneJumpOfAGpusClockIsNotCalled) {
       side.time->clock = Clock::device;
       side.time->summary.median_ns = side.time->rounds[1].median_ns;
     }
-    return judge_duels(run, "", {});
+    return compare_pairs(run, "", {});
   };
-  const Duels jumped = judged(3000, 3224);
+  const AbOutcome jumped = judged(3000, 3224);
   EXPECT_TRUE(jumped.verdicts.front().text.starts_with("k: too short to tell: new seems 7.5%"));
   EXPECT_FALSE(jumped.any_fails);
   EXPECT_TRUE(judged(3000, 3300).any_fails);

@@ -3,11 +3,11 @@
 #include <map>
 #include <set>
 
-#include "core/axes.hpp"
-#include "core/names.hpp"
+#include "base/names.hpp"
+#include "probes/vp9/decoder/recorder.hpp"
+#include "probes/vp9/decoder/sampling.hpp"
 #include "probes/vp9/verdicts.hpp"
-#include "vp9/recorder.hpp"
-#include "vp9/sampling.hpp"
+#include "results/axes.hpp"
 
 namespace vkbench::vp9 {
 namespace {

@@ -2,7 +2,7 @@ add_library(vp9_random_work STATIC random_work.cpp)
 target_include_directories(vp9_random_work PUBLIC .)
 target_link_libraries(vp9_random_work PUBLIC vkbench_vp9)
 
-# cli/test_vp9.py runs it.
+# cli/probes/test_vp9.py runs it.
 add_executable(vp9_shaders main.cpp)
 target_link_libraries(vp9_shaders PRIVATE vp9_random_work vkbench_cli)
 target_compile_options(vp9_shaders PRIVATE -O0)

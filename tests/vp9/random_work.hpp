@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "vp9/work.hpp"
+#include "probes/vp9/decoder/work.hpp"
 
 // VP9 work that reaches what clips seldom do: every type and filter, and pixels and limits at their
 // extremes.

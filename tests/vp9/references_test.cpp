@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <functional>
 
+#include "probes/vp9/decoder/libvpx/internals.hpp"
+#include "probes/vp9/decoder/reference/reference.hpp"
 #include "random_work.hpp"
-#include "vp9/libvpx/internals.hpp"
-#include "vp9/reference/reference.hpp"
 
 namespace vkbench::vp9 {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "program/calibration.hpp"
 #include "program/link.hpp"
-#include "program/rehearsal.hpp"
 
 namespace vkbench::harness {
 namespace {
@@ -22,18 +22,18 @@ void add_to_pass(std::vector<Pass>& passes, const std::string& name, double ns) 
 }  // namespace
 
 DeviceJob::DeviceJob(const program::Program& program, const OpenDevice& target, Inputs inputs,
-                     const Loans& loans)
-    : DeviceJob(link(program, *target.device, loans), target, inputs, loans) {}
+                     const Reused& reused)
+    : DeviceJob(link(program, *target.device, reused), target, inputs, reused) {}
 
 std::unique_ptr<DeviceJob::Linked> DeviceJob::link(const program::Program& program,
-                                                   gpu::Device& device, const Loans& loans) {
+                                                   vulkan::Device& device, const Reused& reused) {
   auto linked = std::make_unique<Linked>();
   std::map<std::uint32_t, std::uint64_t> addresses;
   for (std::uint32_t index = 0; index < program.resources.size(); ++index) {
     const auto* buffer = std::get_if<program::BufferType>(&program.resources[index].type);
     if (buffer == nullptr || !buffer->addressed) continue;
     linked->addressed[index] =
-        loans[index] != nullptr ? loans[index]->storage() : device.allocate(*buffer);
+        reused[index] != nullptr ? reused[index]->storage() : device.allocate(*buffer);
     addresses[index] = device.address_of(*linked->addressed[index]);
   }
   linked->program = program::linked(program, addresses);
@@ -41,10 +41,10 @@ std::unique_ptr<DeviceJob::Linked> DeviceJob::link(const program::Program& progr
 }
 
 DeviceJob::DeviceJob(std::unique_ptr<Linked> linked, const OpenDevice& target, Inputs inputs,
-                     const Loans& loans)
+                     const Reused& reused)
     : Job(linked->program,
           [&](const program::Resource& resource, std::size_t index) {
-            if (loans[index] != nullptr) return HeldResource(resource, *loans[index]);
+            if (reused[index] != nullptr) return HeldResource(resource, *reused[index]);
             if (inputs == Inputs::shared && resource.shareable())
               return HeldResource(
                   resource, index,
@@ -64,10 +64,10 @@ DeviceJob::DeviceJob(std::unique_ptr<Linked> linked, const OpenDevice& target, I
   prepare_restoring();
   fill_undefined();
   prepare_images();
-  restore();  // A borrowed place holds what its lender left
+  restore();  // A borrowed place holds what its pool_owner left
   if (program::has_users_shader(work_->steps))
     target_.device->finish_compiling(work_->steps, storage_);
-  rehearse();
+  calibrate();
 }
 
 program::Steps DeviceJob::image_copies(
@@ -80,7 +80,7 @@ program::Steps DeviceJob::image_copies(
   return copies;
 }
 
-std::shared_ptr<gpu::Recording> DeviceJob::record_aside(const program::Steps& steps) const {
+std::shared_ptr<vulkan::Recording> DeviceJob::record_aside(const program::Steps& steps) const {
   return steps.empty() ? nullptr : target_.device->record(steps, storage_, {});
 }
 
@@ -114,7 +114,7 @@ void DeviceJob::prepare_images() {
       }));
 }
 
-/// So that the rehearsal goes the same way every time.
+/// So that the calibration goes the same way every time.
 void DeviceJob::fill_undefined() {
   program::Steps fills;
   for (std::uint32_t index = 0; index < resources().size(); ++index)
@@ -149,12 +149,12 @@ Extent DeviceJob::read_allowed_grid(const program::BufferRange& range) const {
   return counts;
 }
 
-void DeviceJob::rehearse() {
+void DeviceJob::calibrate() {
   const Nanoseconds limit = std::max(target_.timeout, program::longest_submission);
-  costs_ = program::rehearse(work_->steps,
-                             {std::bind_front(&DeviceJob::time, this), [this] { restore(); },
-                              std::bind_front(&DeviceJob::read_allowed_grid, this)},
-                             limit);
+  costs_ = program::calibrate(work_->steps,
+                              {std::bind_front(&DeviceJob::time, this), [this] { restore(); },
+                               std::bind_front(&DeviceJob::read_allowed_grid, this)},
+                              limit);
   if (const Nanoseconds predicted = program::total(costs_); predicted > limit)
     throw Unsupported(
         fmt::format("one run would take about {}; raise --timeout past that, or use a smaller size",
@@ -236,12 +236,12 @@ Sample DeviceJob::run(std::span<const Submission> submissions, bool timestamps) 
   bool stamped = timestamps;
   bool ran_whole = false;
   for (const Submission& submission : submissions) {
-    // The pieces of an indirect dispatch hold for the rehearsal's grid alone.
+    // The pieces of an indirect dispatch hold for the calibration's grid alone.
     if (submission.whole)
       ran_whole = read_grid(*submission.piece->indirect) != submission.piece->grid;
     else if (submission.piece && ran_whole)
       continue;
-    const gpu::Completion done =
+    const vulkan::Completion done =
         (submission.whole && ran_whole ? submission.whole : submission.recording)->run();
     sample.host_ns += Nanoseconds(done.completed - done.submitted).count();
     if (!timestamps) continue;
@@ -282,7 +282,7 @@ std::vector<Placement> DeviceJob::shown_placements() const {
   return placements;
 }
 
-gpu::CounterReadings DeviceJob::read_counters(std::span<const std::uint32_t> counters) {
+vulkan::CounterReadings DeviceJob::read_counters(std::span<const std::uint32_t> counters) {
   return target_.device->read_counters(counters, cut_into_submissions(work_->steps, costs_),
                                        storage_, [this] { restore(); });
 }

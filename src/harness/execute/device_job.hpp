@@ -2,18 +2,18 @@
 
 #include <map>
 
-#include "gpu/gpu.hpp"
-#include "harness/execute/borrowing.hpp"
+#include "harness/execute/buffer_pool.hpp"
 #include "harness/execute/job.hpp"
 #include "harness/execute/shared_contents.hpp"
 #include "harness/timing/device_clock.hpp"
 #include "program/slicing.hpp"
+#include "vulkan/gpu.hpp"
 
 namespace vkbench::harness {
 
 /// An open device, with what has been learnt of its clock.
 struct OpenDevice {
-  gpu::Device* device;
+  vulkan::Device* device;
   DeviceClock* clock;
   SharedContents* shared;
   Nanoseconds timeout;
@@ -24,11 +24,11 @@ enum class Inputs : std::uint8_t { own, shared };
 
 class DeviceJob final : public Job {
  public:
-  /// Rehearses the work, and throws Unsupported if one run would outlast the time-out.
+  /// Calibrates the work, and throws Unsupported if one run would outlast the time-out.
   DeviceJob(const program::Program& program, const OpenDevice& target)
-      : DeviceJob(program, target, Inputs::own, find_loans(program, {})) {}
+      : DeviceJob(program, target, Inputs::own, find_reusable(program, {})) {}
   DeviceJob(const program::Program& program, const OpenDevice& target, Inputs inputs,
-            const Loans& loans);
+            const Reused& reused);
 
   RecordedRun record(const RunMode& mode) override;
   void restore() override;
@@ -37,14 +37,14 @@ class DeviceJob final : public Job {
   void fetch_images() override;
 
   std::vector<Placement> shown_placements() const;
-  gpu::CounterReadings read_counters(std::span<const std::uint32_t> counters);
+  vulkan::CounterReadings read_counters(std::span<const std::uint32_t> counters);
 
  private:
   struct Submission {
-    std::shared_ptr<gpu::Recording> recording;
-    std::vector<std::string> passes;         ///< One for each interval between its timestamps
-    std::optional<program::Dispatch> piece;  ///< If it is only a piece of an indirect dispatch
-    std::shared_ptr<gpu::Recording> whole;   ///< On the first piece: that dispatch uncut
+    std::shared_ptr<vulkan::Recording> recording;
+    std::vector<std::string> passes;           ///< One for each interval between its timestamps
+    std::optional<program::Dispatch> piece;    ///< If it is only a piece of an indirect dispatch
+    std::shared_ptr<vulkan::Recording> whole;  ///< On the first piece: that dispatch uncut
   };
 
   /// The job's own copy of the program, linked, and the buffers that had to be placed for that.
@@ -52,15 +52,15 @@ class DeviceJob final : public Job {
     program::Program program;
     std::map<std::size_t, std::shared_ptr<Storage>> addressed;
   };
-  static std::unique_ptr<Linked> link(const program::Program& program, gpu::Device& device,
-                                      const Loans& loans);
+  static std::unique_ptr<Linked> link(const program::Program& program, vulkan::Device& device,
+                                      const Reused& reused);
   DeviceJob(std::unique_ptr<Linked> linked, const OpenDevice& target, Inputs inputs,
-            const Loans& loans);
+            const Reused& reused);
 
   program::Steps image_copies(program::ImageCopy::Direction direction,
                               const std::function<bool(const program::Resource&)>& wanted) const;
   /// Null if there are no steps.
-  std::shared_ptr<gpu::Recording> record_aside(const program::Steps& steps) const;
+  std::shared_ptr<vulkan::Recording> record_aside(const program::Steps& steps) const;
   Extent read_grid(const program::BufferRange& range) const;
   /// Throws UsageError if the device does not allow it.
   Extent read_allowed_grid(const program::BufferRange& range) const;
@@ -68,7 +68,7 @@ class DeviceJob final : public Job {
   void prepare_images();
   void send_all_images() const;
   void fill_undefined();
-  void rehearse();
+  void calibrate();
   Nanoseconds time(std::span<const program::Step> steps);
   /// True if the timed work leaves a result where the host would read it directly.
   bool has_mapped_output() const;
@@ -81,9 +81,9 @@ class DeviceJob final : public Job {
   OpenDevice target_;
   std::vector<std::shared_ptr<Storage>>
       storage_;  ///< The resources, then the in-place ones' copies
-  std::shared_ptr<gpu::Recording> restore_;
-  std::shared_ptr<gpu::Recording> send_images_;
-  std::shared_ptr<gpu::Recording> fetch_images_;
+  std::shared_ptr<vulkan::Recording> restore_;
+  std::shared_ptr<vulkan::Recording> send_images_;
+  std::shared_ptr<vulkan::Recording> fetch_images_;
   program::Costs costs_;
   std::vector<Bytes> downloads_;  ///< Where run_with_copies puts the outputs
 };

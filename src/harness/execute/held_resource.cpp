@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/parallel.hpp"
+#include "data/parallel.hpp"
 
 namespace vkbench::harness {
 
@@ -30,10 +30,10 @@ HeldResource::HeldResource(const program::Resource& resource, std::size_t index,
       guard_(guard_of(index).load()),
       initial_(resource.initial ? resource.initial->load() : nullptr) {}
 
-HeldResource::HeldResource(const program::Resource& resource, const HeldResource& lender)
+HeldResource::HeldResource(const program::Resource& resource, const HeldResource& pool_owner)
     : resource_(&resource),
-      storage_(lender.storage_),
-      guard_(lender.guard_),
+      storage_(pool_owner.storage_),
+      guard_(pool_owner.guard_),
       initial_(resource.initial ? resource.initial->load() : nullptr) {}
 
 void HeldResource::mend() const {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/storage.hpp"
+#include "data/storage.hpp"
 #include "program/program.hpp"
 
 namespace vkbench::harness {
@@ -27,8 +27,8 @@ class HeldResource {
   /// Writes nothing. `resource` must outlive this.
   HeldResource(const program::Resource& resource, std::size_t index,
                std::shared_ptr<Storage> storage);
-  /// The same, in the place that `lender` has, and between its guards.
-  HeldResource(const program::Resource& resource, const HeldResource& lender);
+  /// The same, in the place that `pool_owner` has, and between its guards.
+  HeldResource(const program::Resource& resource, const HeldResource& pool_owner);
 
   const program::Resource& declared() const { return *resource_; }
   const std::shared_ptr<Storage>& storage() const { return storage_; }

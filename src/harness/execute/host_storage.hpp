@@ -4,7 +4,7 @@
 #include <memory>
 #include <new>
 
-#include "core/storage.hpp"
+#include "data/storage.hpp"
 
 namespace vkbench::harness {
 

@@ -5,14 +5,14 @@
 #include <optional>
 #include <vector>
 
-#include "gpu/gpu.hpp"
+#include "vulkan/gpu.hpp"
 
 namespace vkbench::harness {
 
 /// Data on a device that no work should change, kept once for all the cases that use it.
 class SharedContents {
  public:
-  explicit SharedContents(gpu::Device& device) : device_(&device) {}
+  explicit SharedContents(vulkan::Device& device) : device_(&device) {}
 
   /// For a program's resource number `index`, with its guards. So two inputs of one program never
   /// share a place, which would halve what it reads.
@@ -44,7 +44,7 @@ class SharedContents {
 
   std::shared_ptr<Storage> find_or_make(Entry wanted);
 
-  gpu::Device* device_;
+  vulkan::Device* device_;
   std::vector<Entry> entries_;
   Distrusted distrusted_ = Distrusted::nothing;
 };

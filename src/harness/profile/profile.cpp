@@ -8,7 +8,7 @@
 
 namespace vkbench::harness {
 
-std::vector<ShaderStat> shader_stats(const program::DeviceWork& work, gpu::Device& device) {
+std::vector<ShaderStat> shader_stats(const program::DeviceWork& work, vulkan::Device& device) {
   std::vector<ShaderStat> stats;
   if (!has(device.info(), program::Feature::pipelineExecutableInfo)) return stats;
   std::set<std::string_view> seen;
@@ -22,7 +22,7 @@ std::vector<ShaderStat> shader_stats(const program::DeviceWork& work, gpu::Devic
 void CaseCounters::read(DeviceJob& job, Result& result) {
   if (set_->indices().empty()) return;
   try {
-    gpu::CounterReadings readings = job.read_counters(set_->indices());
+    vulkan::CounterReadings readings = job.read_counters(set_->indices());
     values_ = std::move(readings.values);
     result.counter_passes = readings.passes;
     present(result);

@@ -8,7 +8,7 @@
 namespace vkbench::harness {
 
 /// What the driver's compiler says of each of the shaders. Empty if it will not say.
-std::vector<ShaderStat> shader_stats(const program::DeviceWork& work, gpu::Device& device);
+std::vector<ShaderStat> shader_stats(const program::DeviceWork& work, vulkan::Device& device);
 
 /// One case's hardware counters, which are read before it is timed and told of after.
 class CaseCounters {

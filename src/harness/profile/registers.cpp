@@ -22,7 +22,7 @@ bool shows_lack_of_registers(const ShaderStat& stat) {
 
 }  // namespace
 
-bool fits_in_registers(gpu::Device& device, const program::Pipeline& pipeline) {
+bool fits_in_registers(vulkan::Device& device, const program::Pipeline& pipeline) {
   return !has(device.info(), program::Feature::pipelineExecutableInfo) ||
          program::quirks_of(device.info()).silent_on_spills ||
          std::ranges::none_of(device.shader_stats(pipeline), shows_lack_of_registers);

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "gpu/gpu.hpp"
+#include "vulkan/gpu.hpp"
 
 namespace vkbench::harness {
 
 /// False if the driver's statistics show that it ran out of registers for the shader. The device
 /// must have all that the shader needs.
-bool fits_in_registers(gpu::Device& device, const program::Pipeline& pipeline);
+bool fits_in_registers(vulkan::Device& device, const program::Pipeline& pipeline);
 
 }  // namespace vkbench::harness

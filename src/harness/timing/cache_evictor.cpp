@@ -1,9 +1,8 @@
 #include "harness/timing/cache_evictor.hpp"
 
-#include <unistd.h>
-
 #include <numeric>
 
+#include "os/memory.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::harness {
@@ -33,7 +32,7 @@ void CacheEvictor::evict(Processor processor) {
 
 void CacheEvictor::evict_from_host() {
   if (on_host_.empty()) {
-    const auto cache = static_cast<std::uint64_t>(std::max(0L, sysconf(_SC_LEVEL3_CACHE_SIZE)));
+    const std::uint64_t cache = os::last_level_cache_bytes();
     on_host_.assign(std::clamp(2 * cache, 32 * MiB, 128 * MiB) / sizeof(std::uint64_t), 1);
   }
   on_host_.front() = std::reduce(on_host_.begin(), on_host_.end());

@@ -2,8 +2,8 @@
 
 #include <thread>
 
-#include "core/statistics.hpp"
 #include "shaders.hpp"
+#include "stats/statistics.hpp"
 
 namespace vkbench::harness {
 namespace {

@@ -19,7 +19,7 @@ double DeviceClock::between(std::uint64_t earlier, std::uint64_t later) const {
   return static_cast<double>((later - earlier) & mask_) * period_ns_;
 }
 
-std::string DeviceClock::find_fault(const gpu::Completion& completion) const {
+std::string DeviceClock::find_fault(const vulkan::Completion& completion) const {
   const std::vector<std::uint64_t>& ticks = completion.ticks;
   if (ticks.empty()) return "the device did not write its timestamps";
   if (ticks.front() == 0 && ticks.back() == 0) return "the device's timestamps are zero";
@@ -45,7 +45,7 @@ std::string DeviceClock::find_fault(const gpu::Completion& completion) const {
   return {};
 }
 
-std::vector<double> DeviceClock::intervals(const gpu::Completion& completion) {
+std::vector<double> DeviceClock::intervals(const vulkan::Completion& completion) {
   if (trusted()) distrust_ = find_fault(completion);
   if (!trusted()) return {};
   const std::vector<std::uint64_t>& ticks = completion.ticks;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/gpu.hpp"
+#include "vulkan/gpu.hpp"
 
 namespace vkbench::harness {
 
@@ -14,7 +14,7 @@ class DeviceClock {
   explicit DeviceClock(const DeviceInfo& device);
 
   /// The nanoseconds between each timestamp and the next; empty if they cannot be used.
-  std::vector<double> intervals(const gpu::Completion& completion);
+  std::vector<double> intervals(const vulkan::Completion& completion);
 
   bool trusted() const { return distrust_.empty(); }
   /// Why timestamps were refused.
@@ -30,7 +30,7 @@ class DeviceClock {
   };
 
   double between(std::uint64_t earlier, std::uint64_t later) const;
-  std::string find_fault(const gpu::Completion& completion) const;
+  std::string find_fault(const vulkan::Completion& completion) const;
 
   double period_ns_;
   std::uint64_t mask_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/statistics.hpp"
+#include "stats/statistics.hpp"
 
 namespace vkbench::harness {
 namespace {

@@ -21,9 +21,9 @@ class DeviceChecker {
   bool is_surely_right();
 
  private:
-  std::shared_ptr<Storage> mailbox_;          ///< What the host and the shaders tell each other
-  std::shared_ptr<gpu::Recording> starting_;  ///< Null if no resource starts undefined
-  std::shared_ptr<gpu::Recording> comparing_;
+  std::shared_ptr<Storage> mailbox_;             ///< What the host and the shaders tell each other
+  std::shared_ptr<vulkan::Recording> starting_;  ///< Null if no resource starts undefined
+  std::shared_ptr<vulkan::Recording> comparing_;
   std::uint32_t comparisons_ = 0;
 };
 

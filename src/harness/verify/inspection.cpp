@@ -7,7 +7,7 @@
 #include <map>
 #include <mutex>
 
-#include "core/closeness.hpp"
+#include "data/closeness.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::harness {
@@ -110,7 +110,7 @@ void explain_mismatch(const HeldResource& resource, const Output& output, const 
 
 // Each of these gives the fault that it finds, or nothing.
 
-std::string inspect_output(const HeldResource& resource, const InspectionWishes& wishes,
+std::string inspect_output(const HeldResource& resource, const InspectionOptions& wishes,
                            Inspection& inspection) {
   const std::optional<Output>& output = resource.declared().answer;
   if (!output) {
@@ -186,7 +186,7 @@ bool is_right_from_the_start(const Output& output) {
 
 }  // namespace
 
-Inspection inspect(HeldResources resources, const InspectionWishes& wishes) {
+Inspection inspect(HeldResources resources, const InspectionOptions& wishes) {
   Inspection inspection;
   const auto note = [&](std::string fault) {
     const bool found = !fault.empty();

@@ -15,14 +15,14 @@ struct Inspection {
   std::uint32_t output_crc32 = 0;  ///< Only in a full account
 };
 
-struct InspectionWishes {
+struct InspectionOptions {
   bool full_account = false;  ///< With the outputs' CRC, and a probe's own account of a mismatch
   std::uint64_t items = 0;    ///< How many the outputs hold, if the exact ones can be counted
   bool with_inputs = true;
 };
 
 /// Compares outputs, inputs and guards with what they must hold.
-Inspection inspect(HeldResources resources, const InspectionWishes& wishes);
+Inspection inspect(HeldResources resources, const InspectionOptions& wishes);
 
 /// True if every output is right before a run, so that a device that did nothing would pass.
 bool passes_when_idle(std::span<const program::Resource> resources);

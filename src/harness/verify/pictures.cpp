@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/closeness.hpp"
-#include "core/png.hpp"
+#include "data/closeness.hpp"
+#include "data/png.hpp"
 
 namespace vkbench::harness {
 namespace {
@@ -14,11 +14,11 @@ using Rgba = std::array<std::uint8_t, 4>;
 class Painter {
  public:
   /// The scale is 0 to 1, or 0 to 255 for integers, widened to hold all that is finite in `model`.
-  Painter(const spirv::ImageShape& shape, const Bytes& model)
+  Painter(const shader::ImageShape& shape, const Bytes& model)
       : shape_(shape),
-        format_(&spirv::info_of(shape.format)),
+        format_(&shader::info_of(shape.format)),
         white_(format_->channel_type().is_real() ? 1 : 255) {
-    for (const spirv::Field& channel : format_->layout.fields) {
+    for (const shader::Field& channel : format_->layout.fields) {
       for (std::uint64_t texel = 0; texel < shape.texels(); ++texel) {
         const double each = value(model, texel, channel);
         if (!std::isfinite(each)) continue;
@@ -29,7 +29,7 @@ class Painter {
   }
 
   std::string picture(const Bytes& texels) const {
-    const std::vector<spirv::Field>& channels = format_->layout.fields;
+    const std::vector<shader::Field>& channels = format_->layout.fields;
     return paint([&](std::uint64_t texel) {
       Rgba colour{0, 0, 0, 255};
       for (std::size_t index = 0; index < channels.size(); ++index)
@@ -44,7 +44,7 @@ class Painter {
     forgive(rules.tolerance, rules.reals, 0, expected, actual);
     return paint([&](std::uint64_t texel) {
       Rgba colour{0, 0, 0, 255};
-      for (const spirv::Field& channel : format_->layout.fields) {
+      for (const shader::Field& channel : format_->layout.fields) {
         if (bits(expected, texel, channel) == bits(actual, texel, channel)) continue;
         const std::uint8_t error =
             level(std::abs(value(expected, texel, channel) - value(actual, texel, channel)));
@@ -55,11 +55,11 @@ class Painter {
   }
 
  private:
-  std::uint64_t bits(const Bytes& texels, std::uint64_t texel, const spirv::Field& channel) const {
+  std::uint64_t bits(const Bytes& texels, std::uint64_t texel, const shader::Field& channel) const {
     return channel.type.load(texels, texel * format_->bytes() + channel.offset);
   }
-  double value(const Bytes& texels, std::uint64_t texel, const spirv::Field& channel) const {
-    return spirv::as_real(channel.type.decode(bits(texels, texel, channel)));
+  double value(const Bytes& texels, std::uint64_t texel, const shader::Field& channel) const {
+    return shader::as_real(channel.type.decode(bits(texels, texel, channel)));
   }
   /// NaN is the brightest.
   std::uint8_t level(double above_black) const {
@@ -72,8 +72,8 @@ class Painter {
     return encode_png(pixels, static_cast<std::uint32_t>(shape_.size[0]));
   }
 
-  spirv::ImageShape shape_;
-  const spirv::FormatInfo* format_;
+  shader::ImageShape shape_;
+  const shader::FormatInfo* format_;
   double black_ = 0;
   double white_;
 };
@@ -82,7 +82,7 @@ class Painter {
 
 std::map<std::string, std::string> pictures_of(const HeldResource& image) {
   const program::Resource& resource = image.declared();
-  const spirv::ImageShape& shape = resource.image()->shape;
+  const shader::ImageShape& shape = resource.image()->shape;
   std::map<std::string, std::string> pictures;
   if (const Data::Content input = resource.initial ? resource.initial->load() : nullptr)
     pictures["input"] = Painter(shape, *input).picture(*input);

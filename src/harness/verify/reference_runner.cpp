@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "core/activity.hpp"
-#include "core/host_limits.hpp"
+#include "harness/device_choice.hpp"
 #include "harness/execute/standalone_run.hpp"
-#include "harness/system/device_choice.hpp"
 #include "harness/verify/inspection.hpp"
 #include "harness/verify/start.hpp"
+#include "os/activity.hpp"
+#include "os/host_limits.hpp"
 #include "program/limits.hpp"
 
 namespace vkbench::harness {
@@ -15,15 +15,15 @@ namespace {
 
 /// While it lives, a crash is not put down to the kernel.
 struct BlameReference {
-  BlameReference() { activity().for_reference = true; }
+  BlameReference() { os::activity().for_reference = true; }
   BlameReference(const BlameReference&) = delete;
   BlameReference& operator=(const BlameReference&) = delete;
-  ~BlameReference() { activity().for_reference = false; }
+  ~BlameReference() { os::activity().for_reference = false; }
 };
 
 }  // namespace
 
-gpu::Instance& ReferenceRunner::instance() {
+vulkan::Instance& ReferenceRunner::instance() {
   if (!instance_) instance_ = load_();
   return *instance_;
 }
@@ -46,14 +46,14 @@ std::vector<Bytes> ReferenceRunner::run_once(const DeviceInfo& device, const Pre
   const BlameReference for_crashes;
   try {
     program::Program program = program::lower(prepare, device);
-    require_fit(program, device, available_host_bytes());
+    require_fit(program, device, os::available_host_bytes());
     if (!device_ || device_->info().index != device.index)
       device_ = instance().open(device.index, timeout_);
     return run_trusted(std::move(program));
   } catch (const Unsupported& error) {
     throw Unsupported(blame(error));
-  } catch (const gpu::DeviceLost& error) {
-    throw gpu::DeviceLost(blame(error), error.hung);
+  } catch (const vulkan::DeviceLost& error) {
+    throw vulkan::DeviceLost(blame(error), error.hung);
   } catch (const DeviceError& error) {
     throw DeviceError(blame(error));
   } catch (const UsageError& error) {
@@ -63,7 +63,7 @@ std::vector<Bytes> ReferenceRunner::run_once(const DeviceInfo& device, const Pre
 
 std::vector<Bytes> ReferenceRunner::run_trusted(program::Program program) {
   const auto require_none_dropped = [this, before = device_->dropped_submissions()] {
-    if (device_->dropped_submissions() > before) throw DeviceError(gpu::dropped_work_text);
+    if (device_->dropped_submissions() > before) throw DeviceError(vulkan::dropped_work_text);
   };
   std::vector<Bytes> outputs;
   try {

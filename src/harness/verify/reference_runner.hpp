@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/gpu.hpp"
+#include "vulkan/gpu.hpp"
 
 namespace vkbench::harness {
 
@@ -12,7 +12,7 @@ namespace vkbench::harness {
 /// first needed.
 class ReferenceRunner {
  public:
-  using LoadInstance = std::function<std::shared_ptr<gpu::Instance>()>;
+  using LoadInstance = std::function<std::shared_ptr<vulkan::Instance>()>;
 
   ReferenceRunner(LoadInstance load, Nanoseconds timeout)
       : load_(std::move(load)), timeout_(timeout) {}
@@ -23,15 +23,15 @@ class ReferenceRunner {
   std::vector<Bytes> run_once(const DeviceInfo& device, const Prepare& prepare);
 
  private:
-  gpu::Instance& instance();
+  vulkan::Instance& instance();
   /// As `run`, but throws DeviceError if the device dropped any of the work.
   std::vector<Bytes> run_trusted(program::Program program);
   std::vector<Bytes> run(program::Program program);
 
   LoadInstance load_;
   Nanoseconds timeout_;
-  std::shared_ptr<gpu::Instance> instance_;
-  std::shared_ptr<gpu::Device> device_;
+  std::shared_ptr<vulkan::Instance> instance_;
+  std::shared_ptr<vulkan::Device> device_;
 };
 
 }  // namespace vkbench::harness

@@ -4,9 +4,9 @@
 
 #include "harness/execute/background.hpp"
 #include "harness/identity.hpp"
-#include "harness/system/spread_threads.hpp"
 #include "harness/verify/dump.hpp"
 #include "harness/verify/inspection.hpp"
+#include "os/spread_threads.hpp"
 #include "program/limits.hpp"
 #include "shaders.hpp"
 
@@ -71,7 +71,7 @@ bool Verifier::check_many(const RecordedRun& recorded, Nanoseconds budget) {
     ++record.runs;
     if (!execute(recorded, record.start, judge)) ++record.wrong;
   };
-  std::optional<SpreadThreads> spread;
+  std::optional<os::SpreadThreads> spread;
   if (context_->device->info().is_software() && subject_.program->has_users_shader())
     spread.emplace();
   const Nanoseconds before_first = stopwatch.now();

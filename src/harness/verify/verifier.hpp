@@ -25,7 +25,7 @@ class Verifier {
     const program::Program* program;
     Job* job;
     const RecordedRun* background;  ///< Kept running beside each execution; may be null
-    std::uint64_t items;            ///< See InspectionWishes
+    std::uint64_t items;            ///< See InspectionOptions
     std::string item;
   };
 

@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "core/files.hpp"
+#include "os/files.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::manifest {
 namespace {
 
 /// The length of the axis that a file gives to a texel.
-std::uint64_t numbers_in_texel(const spirv::FormatInfo& format) {
+std::uint64_t numbers_in_texel(const shader::FormatInfo& format) {
   return format.bytes() / format.channel_type().bytes;
 }
 
@@ -18,12 +18,12 @@ ArrayShape without_ones(ArrayShape shape) {
   return shape;
 }
 
-void store_pixel(const PngFile& png, const spirv::FormatInfo& format, PngFile::Pixel pixel,
+void store_pixel(const PngFile& png, const shader::FormatInfo& format, PngFile::Pixel pixel,
                  std::span<std::byte> texel) {
-  const std::vector<spirv::Field>& channels = format.layout.fields;
+  const std::vector<shader::Field>& channels = format.layout.fields;
   if (channels.size() == 2) pixel[1] = pixel[3];  // Grey and alpha
   for (std::size_t index = 0; index < channels.size(); ++index) {
-    const spirv::Scalar type = channels[index].type;
+    const shader::Scalar type = channels[index].type;
     const std::uint16_t level = pixel.at(index);
     type.store(
         texel, channels[index].offset,
@@ -33,16 +33,16 @@ void store_pixel(const PngFile& png, const spirv::FormatInfo& format, PngFile::P
 
 }  // namespace
 
-ArrayForm ArrayForm::of(const program::ResourceType& type, const spirv::Layout& layout) {
+ArrayForm ArrayForm::of(const program::ResourceType& type, const shader::Layout& layout) {
   const bool is_packed = layout.fields.front().type.is_packed();
-  const spirv::Scalar held =
+  const shader::Scalar held =
       npy_type_for(is_packed ? layout.fields.front().type
-                             : layout.sole_type().value_or(spirv::Scalar{.bytes = 1}));
+                             : layout.sole_type().value_or(shader::Scalar{.bytes = 1}));
   const auto* image = std::get_if<program::ImageType>(&type);
   if (image == nullptr) return {held, {ceil_div(bytes_of(type), held.bytes)}};
   const auto sides = std::span(image->shape.size).first(sides_of(image->shape.kind));
   ArrayForm form{held, {sides.rbegin(), sides.rend()}};
-  if (const std::uint64_t numbers = numbers_in_texel(spirv::info_of(image->shape.format));
+  if (const std::uint64_t numbers = numbers_in_texel(shader::info_of(image->shape.format));
       numbers > 1)
     form.shape.push_back(numbers);
   return form;
@@ -51,10 +51,10 @@ ArrayForm ArrayForm::of(const program::ResourceType& type, const spirv::Layout& 
 ContentFile::ContentFile(std::filesystem::path path, Pictures pictures)
     : path_(std::move(path)), file_(Data::file(path_)), kind_(path_) {
   if (const std::string_view cause = kind_.why_unusable(); !cause.empty()) refuse(cause);
-  if (pictures == Pictures::decoded && (has_extension(path_, ".png") || kind_.is_png()) &&
+  if (pictures == Pictures::decoded && (os::has_extension(path_, ".png") || kind_.is_png()) &&
       !kind_.is_npy())
     file_ = Picture{PngFile(path_)};
-  else if (has_extension(path_, ".npy") || kind_.is_npy())
+  else if (os::has_extension(path_, ".npy") || kind_.is_npy())
     file_ = NpyFile::open(path_);
 }
 
@@ -63,8 +63,8 @@ std::optional<std::uint64_t> ContentFile::bytes() const {
   return array() != nullptr ? std::optional(array()->values.size()) : std::nullopt;
 }
 
-std::optional<spirv::TexelFormat> ContentFile::format(const spirv::Texels& texels) const {
-  spirv::Scalar held;
+std::optional<shader::TexelFormat> ContentFile::format(const shader::Texels& texels) const {
+  shader::Scalar held;
   std::uint64_t channels = 4;
   if (const auto* picture = std::get_if<Picture>(&file_)) {
     held.bytes = picture->png.has_16_bits() ? 2 : 1;
@@ -74,26 +74,26 @@ std::optional<spirv::TexelFormat> ContentFile::format(const spirv::Texels& texel
   } else {
     return std::nullopt;
   }
-  for (const spirv::FormatInfo& each : spirv::texel_formats())
-    if (const spirv::Scalar type = each.channel_type();
+  for (const shader::FormatInfo& each : shader::texel_formats())
+    if (const shader::Scalar type = each.channel_type();
         type.kind == texels.numbers && !type.is_packed() && npy_type_for(type) == held &&
         each.layout.fields.size() == channels)
       return each.format;
   return std::nullopt;
 }
 
-std::optional<Extent> ContentFile::sides(spirv::ImageKind kind, spirv::TexelFormat format) const {
+std::optional<Extent> ContentFile::sides(shader::ImageKind kind, shader::TexelFormat format) const {
   const std::size_t count = sides_of(kind);
   if (const auto* picture = std::get_if<Picture>(&file_))
     return Extent{picture->png.width(), count > 1 ? picture->png.height() : 1, 1};
   if (array() == nullptr) return std::nullopt;
   const ArrayShape& shape = array()->shape;
   if (shape.size() != count + 1 &&
-      (shape.size() != count || numbers_in_texel(spirv::info_of(format)) > 1))
+      (shape.size() != count || numbers_in_texel(shader::info_of(format)) > 1))
     refuse(
         fmt::format("has the shape {}, which is not {} sides and then the channels of {}; reshape "
                     "it, or give the image a `size`",
-                    shape_text(shape), count, spirv::info_of(format).name));
+                    shape_text(shape), count, shader::info_of(format).name));
   Extent sides{1, 1, 1};
   std::reverse_copy(shape.begin(), shape.begin() + static_cast<std::ptrdiff_t>(count),
                     sides.begin());
@@ -101,7 +101,7 @@ std::optional<Extent> ContentFile::sides(spirv::ImageKind kind, spirv::TexelForm
 }
 
 Data ContentFile::content_for(const std::string& name, const program::ResourceType& type,
-                              const spirv::Layout& layout) const {
+                              const shader::Layout& layout) const {
   if (const auto* raw = std::get_if<Data>(&file_)) {
     const std::string cause =
         kind_.why_not_raw(layout, std::holds_alternative<program::ImageType>(type));
@@ -117,7 +117,7 @@ Data ContentFile::content_for(const std::string& name, const program::ResourceTy
     refuse(fmt::format("is a picture, and '{}' is no image; use a .npy file", name));
   const auto& picture = std::get<Picture>(file_);
   require_fit(picture, name, image->shape);
-  return {image->shape.bytes(), [png = picture.png, &format = spirv::info_of(image->shape.format)](
+  return {image->shape.bytes(), [png = picture.png, &format = shader::info_of(image->shape.format)](
                                     std::span<std::byte> bytes) {
             png.read([&](std::uint64_t index, const PngFile::Pixel& pixel) {
               store_pixel(png, format, pixel, bytes.subspan(index * format.bytes()));
@@ -127,14 +127,14 @@ Data ContentFile::content_for(const std::string& name, const program::ResourceTy
 
 void ContentFile::require_fit(const NpyFile& array, const std::string& name,
                               const program::ResourceType& type,
-                              const spirv::Layout& layout) const {
+                              const shader::Layout& layout) const {
   const ArrayForm form = ArrayForm::of(type, layout);
   const bool is_image = std::holds_alternative<program::ImageType>(type);
-  const auto is_held = [&](const spirv::Field& field) {
+  const auto is_held = [&](const shader::Field& field) {
     return npy_type_for(field.type) == array.type;
   };
   if (array.type != form.type && std::ranges::none_of(layout.fields, is_held)) {
-    const spirv::Scalar first = layout.fields.front().type;
+    const shader::Scalar first = layout.fields.front().type;
     if (!is_image && !layout.sole_type())
       refuse(
           fmt::format("holds {}, but '{}' has members of other types; save its bytes, with "
@@ -164,15 +164,15 @@ void ContentFile::require_fit(const NpyFile& array, const std::string& name,
 }
 
 void ContentFile::require_fit(const Picture& picture, const std::string& name,
-                              const spirv::ImageShape& shape) const {
+                              const shader::ImageShape& shape) const {
   const PngFile& png = picture.png;
-  const spirv::FormatInfo& format = spirv::info_of(shape.format);
+  const shader::FormatInfo& format = shader::info_of(shape.format);
   if (png.width() != shape.size[0] || png.height() != shape.size[1] * shape.size[2])
     refuse(fmt::format("is {}x{}, but '{}' takes {}x{}; make the two agree, or remove `size`",
                        png.width(), png.height(), name, shape.size[0],
                        shape.size[1] * shape.size[2]));
-  const spirv::Scalar channel = format.channel_type();
-  if (channel.kind == spirv::Scalar::Kind::signed_integer &&
+  const shader::Scalar channel = format.channel_type();
+  if (channel.kind == shader::Scalar::Kind::signed_integer &&
       !channel.holds(png.has_16_bits() ? 65535.0 : 255.0))
     refuse(
         fmt::format("has levels that {} cannot hold; use a .npy file for '{}'", format.name, name));

@@ -4,22 +4,22 @@
 #include <optional>
 #include <variant>
 
-#include "core/png.hpp"
+#include "data/png.hpp"
 #include "manifest/files/file_kind.hpp"
 #include "manifest/files/npy.hpp"
 #include "program/resource.hpp"
-#include "spirv/interface.hpp"
+#include "shader/interface.hpp"
 
 namespace vkbench::manifest {
 
 /// The array that holds a resource in a .npy file.
 struct ArrayForm {
-  spirv::Scalar type;
+  shader::Scalar type;
   ArrayShape shape;
 
   /// A buffer is flat, and is bytes if its values differ in type. An image has its sides, the last
   /// first, and then its channels if it has several.
-  static ArrayForm of(const program::ResourceType& type, const spirv::Layout& layout);
+  static ArrayForm of(const program::ResourceType& type, const shader::Layout& layout);
 };
 
 /// Raw bytes, a NumPy array or a picture. Whatever is wrong with it is a UsageError that names it.
@@ -36,12 +36,12 @@ class ContentFile {
 
   // What the file says of a resource, where the manifest does not.
   std::optional<std::uint64_t> bytes() const;
-  std::optional<spirv::TexelFormat> format(const spirv::Texels& texels) const;
-  std::optional<Extent> sides(spirv::ImageKind kind, spirv::TexelFormat format) const;
+  std::optional<shader::TexelFormat> format(const shader::Texels& texels) const;
+  std::optional<Extent> sides(shader::ImageKind kind, shader::TexelFormat format) const;
 
   /// Holds it against the resource `name`, and allocates nothing. Raw bytes may have any size.
   Data content_for(const std::string& name, const program::ResourceType& type,
-                   const spirv::Layout& layout) const;
+                   const shader::Layout& layout) const;
 
  private:
   struct Picture {
@@ -52,9 +52,9 @@ class ContentFile {
   using File = std::variant<Data, NpyFile, Picture>;
 
   void require_fit(const NpyFile& array, const std::string& name, const program::ResourceType& type,
-                   const spirv::Layout& layout) const;
+                   const shader::Layout& layout) const;
   void require_fit(const Picture& picture, const std::string& name,
-                   const spirv::ImageShape& shape) const;
+                   const shader::ImageShape& shape) const;
   [[noreturn]] void refuse(std::string_view fault) const;
 
   std::filesystem::path path_;

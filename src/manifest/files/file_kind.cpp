@@ -70,11 +70,11 @@ std::string_view FileKind::why_unusable() const {
 }
 
 /// A kernel may well parse text or unpack an archive, but not from reals or from an image.
-std::string FileKind::why_not_raw(const spirv::Layout& layout, bool is_image) const {
-  const std::optional<spirv::Scalar> type = layout.sole_type();
+std::string FileKind::why_not_raw(const shader::Layout& layout, bool is_image) const {
+  const std::optional<shader::Scalar> type = layout.sole_type();
   const bool holds_bytes = type && type->bytes == 1;
   const bool holds_reals = std::ranges::any_of(
-      layout.fields, [](const spirv::Field& field) { return field.type.is_real(); });
+      layout.fields, [](const shader::Field& field) { return field.type.is_real(); });
   const std::string or_as_bytes =
       is_image ? "" : ". If the kernel is to read these very bytes, add type = \"u8\"";
   if ((kind_ == Kind::numbers && (is_image || !holds_bytes)) ||

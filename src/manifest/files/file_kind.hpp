@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "spirv/layout.hpp"
+#include "shader/layout.hpp"
 
 namespace vkbench::manifest {
 
@@ -20,7 +20,7 @@ class FileKind {
   bool is_npy() const { return kind_ == Kind::npy; }
   /// Each says what the file is and what to do, to follow its name, or is empty if it will serve.
   std::string_view why_unusable() const;
-  std::string why_not_raw(const spirv::Layout& layout, bool is_image) const;
+  std::string why_not_raw(const shader::Layout& layout, bool is_image) const;
 
  private:
   enum class Kind : std::uint8_t { bytes, npy, png, npz, lfs_pointer, numbers, text, packed };

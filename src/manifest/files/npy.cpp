@@ -35,15 +35,15 @@ class NpyHeader {
   std::uint64_t bytes() const { return bytes_; }
   bool is_in_fortran_order() const { return value_of("fortran_order").starts_with("True"); }
 
-  spirv::Scalar type() const {
+  shader::Scalar type() const {
     std::string_view code = value_of("descr");
     if (code.starts_with('['))
       refuse("holds a structured array; save its bytes, with .view(numpy.uint8)");
     code = between(code, '\'', '\'');
     if (code.size() < 2) refuse_damaged();
     if (code.substr(1) == "V2") code = "<u2";  // That is how bfloat16 is saved
-    const std::optional<spirv::Scalar> type =
-        code.size() == 3 ? spirv::Scalar::named(fmt::format("{}{}", code[1], 8 * (code[2] - '0')))
+    const std::optional<shader::Scalar> type =
+        code.size() == 3 ? shader::Scalar::named(fmt::format("{}{}", code[1], 8 * (code[2] - '0')))
                          : std::nullopt;
     if (!type)
       refuse(
@@ -115,7 +115,7 @@ void copy_from_fortran_order(std::span<const std::byte> from, const ArrayShape& 
 NpyFile NpyFile::open(const std::filesystem::path& path) {
   const Data file = Data::file(path);
   const NpyHeader header(path);
-  const spirv::Scalar type = header.type();
+  const shader::Scalar type = header.type();
   const ArrayShape shape = header.shape();
   std::uint64_t promised = type.bytes;
   for (const std::uint64_t length : shape)
@@ -138,8 +138,8 @@ NpyFile NpyFile::open(const std::filesystem::path& path) {
   return {type, shape, Data(held, read)};
 }
 
-spirv::Scalar npy_type_for(spirv::Scalar type) {
-  using Kind = spirv::Scalar::Kind;
+shader::Scalar npy_type_for(shader::Scalar type) {
+  using Kind = shader::Scalar::Kind;
   if (!type.is_real()) return type;
   const RealTraits::Kind kind = traits_of(type.format).kind;
   if (kind == RealTraits::Kind::floating && type.format != RealFormat::bf16) return type;
@@ -147,8 +147,8 @@ spirv::Scalar npy_type_for(spirv::Scalar type) {
           type.bytes};
 }
 
-std::string numpy_name(spirv::Scalar type) {
-  const bool is_signed = type.kind == spirv::Scalar::Kind::signed_integer;
+std::string numpy_name(shader::Scalar type) {
+  const bool is_signed = type.kind == shader::Scalar::Kind::signed_integer;
   return fmt::format("{}{}", type.is_real() ? "float" : is_signed ? "int" : "uint", 8 * type.bytes);
 }
 
@@ -156,7 +156,7 @@ std::string shape_text(const ArrayShape& shape) {
   return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
 }
 
-void save_npy(const std::filesystem::path& path, spirv::Scalar type, const ArrayShape& shape,
+void save_npy(const std::filesystem::path& path, shader::Scalar type, const ArrayShape& shape,
               std::span<const std::byte> values) {
   constexpr std::size_t before_text = npy_magic.size() + 4;
   std::string text = fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': {}, }}",

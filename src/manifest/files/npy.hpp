@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "spirv/scalar.hpp"
+#include "shader/scalar.hpp"
 #include "vkbench/data.hpp"
 
 namespace vkbench::manifest {
@@ -13,7 +13,7 @@ using ArrayShape = std::vector<std::uint64_t>;  ///< As NumPy gives it: the slow
 
 /// A whole NumPy array file, of which only the header has been read.
 struct NpyFile {
-  spirv::Scalar type;
+  shader::Scalar type;
   ArrayShape shape;
   Data values;  ///< In C's order
 
@@ -25,14 +25,14 @@ struct NpyFile {
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
 
 /// The type that a file holds such values as. What NumPy lacks is held as its bits.
-spirv::Scalar npy_type_for(spirv::Scalar type);
+shader::Scalar npy_type_for(shader::Scalar type);
 /// Such as float32, for one of those.
-std::string numpy_name(spirv::Scalar type);
+std::string numpy_name(shader::Scalar type);
 /// As Python writes a tuple.
 std::string shape_text(const ArrayShape& shape);
 
 /// Throws UsageError.
-void save_npy(const std::filesystem::path& path, spirv::Scalar type, const ArrayShape& shape,
+void save_npy(const std::filesystem::path& path, shader::Scalar type, const ArrayShape& shape,
               std::span<const std::byte> values);
 
 }  // namespace vkbench::manifest

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "core/axes.hpp"
+#include "results/axes.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::manifest {
@@ -56,7 +56,7 @@ void add_choice(const Setting& setting, const Literal& value, Combination& combi
 bool meets(const std::optional<Setting>& where, const Scope& scope, Faults& faults) {
   bool holds = true;
   for (std::size_t index = 0; where && holds && index < where->values.size(); ++index)
-    faults.attempt([&] { holds = spirv::as_real(scope.number(*where, index)) != 0; });
+    faults.attempt([&] { holds = shader::as_real(scope.number(*where, index)) != 0; });
   return holds;
 }
 

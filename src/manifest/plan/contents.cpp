@@ -6,27 +6,27 @@
 #include <cmath>
 #include <random>
 
-#include "core/parallel.hpp"
+#include "data/parallel.hpp"
 #include "manifest/plan/varied.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::manifest {
 namespace {
 
-using spirv::Field;
+using shader::Field;
 using Generator =
     boost::random::mt19937_64;  // The same numbers as libstdc++'s, several times sooner
 
 /// The values that one field is drawn from.
 class Range {
  public:
-  Range(const Setting& source, spirv::Scalar type, bool whole, const Scope& scope)
+  Range(const Setting& source, shader::Scalar type, bool whole, const Scope& scope)
       : type_(type),
         whole_(whole),
         least_bits_(scope.bits(source, type, 0)),
         choices_(scope.bits(source, type, source.values.size() - 1) - least_bits_ + 1),
-        least_(spirv::as_real(scope.number(source, 0))),
-        greatest_(spirv::as_real(scope.number(source, source.values.size() - 1))) {
+        least_(shader::as_real(scope.number(source, 0))),
+        greatest_(shader::as_real(scope.number(source, source.values.size() - 1))) {
     if (whole) {
       least_ = std::ceil(least_);
       greatest_ = std::floor(greatest_);
@@ -35,7 +35,7 @@ class Range {
       source.place.refuse("'random' has no values to choose from; give the least one first");
   }
 
-  Range(const Varied& varied, spirv::Scalar type)
+  Range(const Varied& varied, shader::Scalar type)
       : type_(type), varied_(std::in_place, type, varied.largest) {}
 
   /// The values are those of drawing in order, though a large array is shared among threads.
@@ -77,7 +77,7 @@ class Range {
     return type_.encode(std::min(value, greatest_));
   }
 
-  spirv::Scalar type_;
+  shader::Scalar type_;
   std::optional<VariedValues> varied_;  ///< In place of all the rest
   bool whole_ = false;
   std::uint64_t least_bits_ = 0;
@@ -101,7 +101,7 @@ std::string names_of_fields(const std::vector<const Field*>& fields) {
   return names;
 }
 
-std::vector<const Field*> fields_left(const spirv::Layout& layout,
+std::vector<const Field*> fields_left(const shader::Layout& layout,
                                       std::span<const MemberValues> given) {
   std::vector<const Field*> left;
   for (const Field& field : layout.fields)
@@ -130,7 +130,7 @@ Range range_for(const Field& field, const ResourceEntry& entry, const Scope& sco
 
 }  // namespace
 
-std::vector<MemberValues> given_members(const ResourceEntry& entry, const spirv::Layout& layout,
+std::vector<MemberValues> given_members(const ResourceEntry& entry, const shader::Layout& layout,
                                         const Scope& scope, Directory& directory) {
   Settings settings = entry.values;
   if (entry.all_values && layout.fields.size() > 1)

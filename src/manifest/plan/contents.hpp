@@ -5,7 +5,7 @@
 namespace vkbench::manifest {
 
 /// What the entry's `values` give to members of `layout`. Throws Fault.
-std::vector<MemberValues> given_members(const ResourceEntry& entry, const spirv::Layout& layout,
+std::vector<MemberValues> given_members(const ResourceEntry& entry, const shader::Layout& layout,
                                         const Scope& scope, Directory& directory);
 
 /// What a resource starts from.

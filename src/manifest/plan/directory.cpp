@@ -12,7 +12,7 @@ const ContentFile* Element::file_among(const std::vector<ContentFile>& files) co
   return files.empty() ? nullptr : &files.at(files.size() > 1 ? index.value_or(0) : 0);
 }
 
-const ResourceEntry* Directory::find(const spirv::Names& names) const {
+const ResourceEntry* Directory::find(const shader::Names& names) const {
   const std::vector<ResourceEntry>& entries = manifest_->resources;
   for (const std::string& name : names.all)
     if (const auto entry = std::ranges::find(entries, name, &ResourceEntry::name);

@@ -24,7 +24,7 @@ class Directory {
   Directory(const Manifest& manifest, const Scope& scope) : manifest_(&manifest), scope_(&scope) {}
 
   /// Null if there is none.
-  const ResourceEntry* find(const spirv::Names& names) const;
+  const ResourceEntry* find(const shader::Names& names) const;
   /// An entry that does not say how many it has takes the first `shaders_length` that it is given.
   std::vector<Element> elements_of(const ResourceEntry& entry, std::uint32_t shaders_length = 0);
   /// All that a setting's values name: whole entries, or elements such as `planes[2]`.

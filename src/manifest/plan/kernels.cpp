@@ -7,8 +7,8 @@ Settings joined(Settings own, const Settings& shared) {
   return own;
 }
 
-spirv::Defines macros_of(const Settings& defines, const Scope& scope, Faults& faults) {
-  spirv::Defines macros;
+shader::Defines macros_of(const Settings& defines, const Scope& scope, Faults& faults) {
+  shader::Defines macros;
   for (const Setting& define : defines) {
     std::string text = literal_text(define.values.front());
     // The text is the shader's, unless it is just a name that has a value. A macro with parameters
@@ -16,7 +16,7 @@ spirv::Defines macros_of(const Settings& defines, const Scope& scope, Faults& fa
     if (const std::optional<std::int64_t> value = scope.find(text);
         value && !define.name.ends_with(')'))
       text = std::to_string(*value);
-    if (spirv::is_macro(define.name, text))
+    if (shader::is_macro(define.name, text))
       macros.try_emplace(define.name, text);
     else
       faults.add(define.place,
@@ -25,9 +25,9 @@ spirv::Defines macros_of(const Settings& defines, const Scope& scope, Faults& fa
   return macros;
 }
 
-std::shared_ptr<const spirv::Kernel> Kernels::get(const Stage& stage,
-                                                  const Combination& combination) {
-  spirv::SourceOptions options = stage.source;
+std::shared_ptr<const shader::Kernel> Kernels::get(const Stage& stage,
+                                                   const Combination& combination) {
+  shader::SourceOptions options = stage.source;
   options.defines =
       macros_of(joined(stage.defines, combination.defines), combination.scope, *faults_);
   options.runner = runner_;
@@ -42,7 +42,7 @@ std::shared_ptr<const spirv::Kernel> Kernels::get(const Stage& stage,
   return specialised(modules_->get(stage.shader, options), constants, combination.scope);
 }
 
-bool Kernels::has_other_format(const spirv::Binding& binding) const {
+bool Kernels::has_other_format(const shader::Binding& binding) const {
   return binding.texels && binding.texels->format &&
          std::ranges::any_of(manifest_->resources, [&](const ResourceEntry& entry) {
            return binding.names.has(entry.name) && entry.format &&
@@ -50,16 +50,16 @@ bool Kernels::has_other_format(const spirv::Binding& binding) const {
          });
 }
 
-std::shared_ptr<const spirv::Kernel> Kernels::specialised(const SharedModule& module,
-                                                          const Settings& constants,
-                                                          const Scope& scope) {
-  spirv::Module::Values values;
-  for (const spirv::Constant& constant : module->constants())
+std::shared_ptr<const shader::Kernel> Kernels::specialised(const SharedModule& module,
+                                                           const Settings& constants,
+                                                           const Scope& scope) {
+  shader::Module::Values values;
+  for (const shader::Constant& constant : module->constants())
     if (const Setting* setting = constant_names_.find(constants, constant.names))
       faults_->attempt([&] { values.emplace(constant.id, scope.bits(*setting, constant.type)); });
   constant_names_.expect(constants);
 
-  std::shared_ptr<const spirv::Kernel>& kernel = specialised_[{module, values}];
+  std::shared_ptr<const shader::Kernel>& kernel = specialised_[{module, values}];
   if (kernel) return kernel;
   kernel = module->specialise(values);
   return kernel = distinct_.try_emplace({kernel->entry, kernel->words}, kernel).first->second;

@@ -9,34 +9,35 @@ namespace vkbench::manifest {
 /// A stage's own settings, then the manifest's.
 Settings joined(Settings own, const Settings& shared);
 /// What a compiler is told. Faulty ones are left out.
-spirv::Defines macros_of(const Settings& defines, const Scope& scope, Faults& faults);
+shader::Defines macros_of(const Settings& defines, const Scope& scope, Faults& faults);
 
 /// Compiles and specialises each distinct shader of a manifest once.
 class Kernels {
  public:
   /// All that the arguments refer to must outlive it.
-  Kernels(const Manifest& manifest, const ProgramRunner* runner, Modules& modules, Faults& faults)
+  Kernels(const Manifest& manifest, const os::ProgramRunner* runner, Modules& modules,
+          Faults& faults)
       : manifest_(&manifest), runner_(runner), modules_(&modules), faults_(&faults) {}
 
   /// Throws UsageError if it does not compile.
-  std::shared_ptr<const spirv::Kernel> get(const Stage& stage, const Combination& combination);
+  std::shared_ptr<const shader::Kernel> get(const Stage& stage, const Combination& combination);
   const NameCheck& constant_names() const { return constant_names_; }
 
  private:
-  using SharedModule = std::shared_ptr<const spirv::Module>;
+  using SharedModule = std::shared_ptr<const shader::Module>;
 
-  std::shared_ptr<const spirv::Kernel> specialised(const SharedModule& module,
-                                                   const Settings& constants, const Scope& scope);
-  bool has_other_format(const spirv::Binding& binding) const;
+  std::shared_ptr<const shader::Kernel> specialised(const SharedModule& module,
+                                                    const Settings& constants, const Scope& scope);
+  bool has_other_format(const shader::Binding& binding) const;
 
   const Manifest* manifest_;
-  const ProgramRunner* runner_;
+  const os::ProgramRunner* runner_;
   Modules* modules_;
   Faults* faults_;
   NameCheck constant_names_{"specialisation constant"};
-  std::map<std::pair<SharedModule, spirv::Module::Values>, std::shared_ptr<const spirv::Kernel>>
+  std::map<std::pair<SharedModule, shader::Module::Values>, std::shared_ptr<const shader::Kernel>>
       specialised_;
-  std::map<std::pair<std::string, spirv::Words>, std::shared_ptr<const spirv::Kernel>> distinct_;
+  std::map<std::pair<std::string, shader::Words>, std::shared_ptr<const shader::Kernel>> distinct_;
 };
 
 }  // namespace vkbench::manifest

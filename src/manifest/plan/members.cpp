@@ -4,7 +4,7 @@
 
 namespace vkbench::manifest {
 
-std::optional<spirv::Field> as_addresses(spirv::Field field) {
+std::optional<shader::Field> as_addresses(shader::Field field) {
   if (field.type.is_real()) return std::nullopt;
   if (field.type.bytes == 8) return field;
   if (field.type.bytes != 4 || field.axes.back().count != 2 || field.axes.back().stride != 4)
@@ -14,11 +14,11 @@ std::optional<spirv::Field> as_addresses(spirv::Field field) {
   return field;
 }
 
-std::array<std::string, 3> MemberValues::keys_for(const spirv::Field& field) {
+std::array<std::string, 3> MemberValues::keys_for(const shader::Field& field) {
   return {field.name, field.name + ".address", field.name + ".offset"};
 }
 
-std::optional<MemberValues> MemberValues::find(const Settings& settings, const spirv::Field& field,
+std::optional<MemberValues> MemberValues::find(const Settings& settings, const shader::Field& field,
                                                const Scope& scope, Directory& directory) {
   const auto [own_key, address_key, offset_key] = keys_for(field);
   const auto own = std::ranges::find(settings, own_key, &Setting::name);
@@ -44,7 +44,7 @@ std::optional<MemberValues> MemberValues::find(const Settings& settings, const s
 
 void MemberValues::read_addresses(const Setting& address, const Setting* offset, const Scope& scope,
                                   Directory& directory) {
-  const std::optional<spirv::Field> wide = as_addresses(field_);
+  const std::optional<shader::Field> wide = as_addresses(field_);
   if (!wide)
     place_.refuse(
         fmt::format("'{}' is {} in the shader, and an address takes 64 bits; give it a number",

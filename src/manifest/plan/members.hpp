@@ -9,12 +9,12 @@ namespace vkbench::manifest {
 class MemberValues {
  public:
   /// The keys that speak of a member: its own, and those of an address and its offset.
-  static std::array<std::string, 3> keys_for(const spirv::Field& field);
+  static std::array<std::string, 3> keys_for(const shader::Field& field);
   /// Empty if `settings` say nothing of it. Throws Fault.
-  static std::optional<MemberValues> find(const Settings& settings, const spirv::Field& field,
+  static std::optional<MemberValues> find(const Settings& settings, const shader::Field& field,
                                           const Scope& scope, Directory& directory);
 
-  const spirv::Field& field() const { return field_; }
+  const shader::Field& field() const { return field_; }
   /// Its numbers, or each address's offset.
   const std::vector<std::uint64_t>& bits() const { return bits_; }
   const std::vector<Element>& targets() const { return targets_; }
@@ -27,12 +27,12 @@ class MemberValues {
   void add_addresses(std::uint64_t size, std::vector<NamedAddress>& addresses) const;
 
  private:
-  MemberValues(spirv::Field field, const Setting& setting)
+  MemberValues(shader::Field field, const Setting& setting)
       : field_(std::move(field)), place_(setting.place), is_list_(setting.listed) {}
   void read_addresses(const Setting& address, const Setting* offset, const Scope& scope,
                       Directory& directory);
 
-  spirv::Field field_;
+  shader::Field field_;
   Place place_;
   bool is_list_;
   std::vector<std::uint64_t> bits_;
@@ -40,6 +40,6 @@ class MemberValues {
 };
 
 /// The field as an array of 64-bit addresses; empty if its type cannot hold one.
-std::optional<spirv::Field> as_addresses(spirv::Field field);
+std::optional<shader::Field> as_addresses(shader::Field field);
 
 }  // namespace vkbench::manifest

@@ -2,8 +2,8 @@
 
 namespace vkbench::manifest {
 
-std::shared_ptr<const spirv::Module> Modules::get(const std::filesystem::path& shader,
-                                                  const spirv::SourceOptions& options) {
+std::shared_ptr<const shader::Module> Modules::get(const std::filesystem::path& shader,
+                                                   const shader::SourceOptions& options) {
   const Compiled compiled = find_or_compile({shader, options});
   if (const auto* error = std::get_if<UsageError>(&compiled)) throw UsageError(*error);
   return std::get<0>(compiled);
@@ -15,7 +15,7 @@ Modules::Compiled Modules::find_or_compile(const Known::key_type& key) {
   lock.unlock();
   Compiled compiled;
   try {
-    compiled = std::make_shared<const spirv::Module>(key.first, key.second);
+    compiled = std::make_shared<const shader::Module>(key.first, key.second);
   } catch (const UsageError& error) {
     compiled = error;
   }

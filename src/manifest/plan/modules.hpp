@@ -3,7 +3,7 @@
 #include <deque>
 #include <mutex>
 
-#include "spirv/module.hpp"
+#include "shader/module.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::manifest {
@@ -15,12 +15,12 @@ class Modules {
   explicit Modules(std::size_t capacity = SIZE_MAX) : capacity_(capacity) {}
 
   /// Throws UsageError if it does not compile.
-  std::shared_ptr<const spirv::Module> get(const std::filesystem::path& shader,
-                                           const spirv::SourceOptions& options);
+  std::shared_ptr<const shader::Module> get(const std::filesystem::path& shader,
+                                            const shader::SourceOptions& options);
 
  private:
-  using Compiled = std::variant<std::shared_ptr<const spirv::Module>, UsageError>;
-  using Known = std::map<std::pair<std::filesystem::path, spirv::SourceOptions>, Compiled>;
+  using Compiled = std::variant<std::shared_ptr<const shader::Module>, UsageError>;
+  using Known = std::map<std::pair<std::filesystem::path, shader::SourceOptions>, Compiled>;
 
   Compiled find_or_compile(const Known::key_type& key);
 

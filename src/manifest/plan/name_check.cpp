@@ -12,7 +12,7 @@ void NameCheck::expect(const Settings& settings) {
   for (const Setting& setting : settings) expect(setting.name, setting.place);
 }
 
-const Setting* NameCheck::find(const Settings& settings, const spirv::Names& names) {
+const Setting* NameCheck::find(const Settings& settings, const shader::Names& names) {
   offered_.insert(names.best());
   const Setting* first = nullptr;
   for (const Setting& setting : settings) {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "manifest/read/manifest.hpp"
-#include "spirv/interface.hpp"
+#include "shader/interface.hpp"
 
 namespace vkbench::manifest {
 
@@ -20,7 +20,7 @@ class NameCheck {
   void expect(const Settings& settings);
   void mark_found(const std::string& name, const Place& place) { found_.emplace(place.line, name); }
   /// The first of `settings` that is for the shader's `names`, or null. It marks every such one.
-  const Setting* find(const Settings& settings, const spirv::Names& names);
+  const Setting* find(const Settings& settings, const shader::Names& names);
   /// Marks every one of `settings` that has this name.
   void accept(const Settings& settings, const std::string& name);
 

@@ -38,12 +38,13 @@ class Planner {
 
   Plan plan(const Combination& combination) {
     Plan plan{combination.label, combination.variant, combination.params, combination.axes};
-    Workbench bench{manifest_, &combination.scope, &names_, faults_};
-    for (const Stage& stage : manifest_->stages) add_launch(stage, false, combination, bench, plan);
+    WiringContext context{manifest_, &combination.scope, &names_, faults_};
+    for (const Stage& stage : manifest_->stages)
+      add_launch(stage, false, combination, context, plan);
     for (const Stage& stage : manifest_->reference.stages)
-      add_launch(stage, true, combination, bench, plan);
+      add_launch(stage, true, combination, context, plan);
     if (plan.kernel.launches.size() + plan.reference.launches.size() == stage_count())
-      add_resources(bench, plan);
+      add_resources(context, plan);
     else
       plan.kernel = plan.reference = {};
     add_amounts(combination.scope, plan);
@@ -70,9 +71,9 @@ class Planner {
   }
 
   void add_launch(const Stage& stage, bool by_reference, const Combination& combination,
-                  Workbench& bench, Plan& plan) {
+                  WiringContext& context, Plan& plan) {
     if (stage.shader.empty() || (!stage.source.command.empty() && !can_run_commands_)) return;
-    std::shared_ptr<const spirv::Kernel> kernel;
+    std::shared_ptr<const shader::Kernel> kernel;
     try {
       kernel = kernels_.get(stage, combination);
     } catch (const UsageError& error) {
@@ -85,17 +86,17 @@ class Planner {
     }
     compiled_.insert(&stage);
     (by_reference ? plan.reference : plan.kernel)
-        .launches.push_back(wire(stage, kernel, by_reference, bench));
+        .launches.push_back(wire(stage, kernel, by_reference, context));
   }
 
-  void add_resources(Workbench& bench, Plan& plan) {
+  void add_resources(WiringContext& context, Plan& plan) {
     std::vector<PlannedResource> all;
     std::set<const ResourceEntry*> refused;
-    for (const auto& used : bench.uses) {
+    for (const auto& used : context.uses) {
       const ResourceEntry* entry = used.first.entry;
       if (entry->is_faulty || refused.contains(entry)) continue;
       if (!faults_->attempt(
-              [&] { all.push_back(plan_resource(used.first, used.second, bench, seed_)); }))
+              [&] { all.push_back(plan_resource(used.first, used.second, context, seed_)); }))
         refused.insert(entry);
     }
     choose_resources(all, plan.kernel);
@@ -117,7 +118,7 @@ class Planner {
     plan.defines = macros_of(combination.defines, combination.scope, *faults_);
     plan.sizes.assign(plan.params.begin(), plan.params.begin() + std::ssize(manifest_->sizes));
     for (const Setting& setting : manifest_->push) {
-      std::vector<spirv::Number> numbers;
+      std::vector<shader::Number> numbers;
       // What is no number here is a buffer's name, or else has been found at fault already.
       const bool is_numeric = Faults().attempt([&] {
         for (std::size_t index = 0; index < setting.values.size(); ++index)
@@ -168,15 +169,15 @@ bool PlannedResource::is_same(const PlannedResource& other) const {
   return identity(*this) == identity(other);
 }
 
-spirv::Includes Passes::includes() const {
-  spirv::Includes all;
+shader::Includes Passes::includes() const {
+  shader::Includes all;
   for (const Launch& launch : launches)
     all.insert(launch.kernel->includes.begin(), launch.kernel->includes.end());
   return all;
 }
 
 std::string shared_includes(const Passes& one, const Passes& other) {
-  const spirv::Includes others = other.includes();
+  const shader::Includes others = other.includes();
   std::vector<std::string> names;
   for (const std::filesystem::path& file : one.includes())
     if (others.contains(file)) names.push_back(file.filename().string());

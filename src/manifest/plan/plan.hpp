@@ -25,7 +25,7 @@ struct NamedAddress {
 /// The values that a resource's starting content is made from, where a sweep can change them.
 struct Recipe {
   std::map<std::string, std::vector<std::uint64_t>> members{};  ///< Their bits, by name
-  std::vector<spirv::Number> range{};                           ///< Of `random` or `fill`
+  std::vector<shader::Number> range{};                          ///< Of `random` or `fill`
   bool whole = false;
   std::optional<Varied> varied{};
   bool has_file = false;
@@ -39,7 +39,7 @@ struct PlannedResource {
   Place place;
   Workload::Role role = Workload::Role::output;
   program::ResourceType type{};  ///< Without its uses, which depend on the dispatches
-  spirv::Layout layout{};
+  shader::Layout layout{};
   std::optional<ArrayForm> file_form{};  ///< Of the .npy file that a buffer starts from
   std::optional<Data> content{};
   std::vector<NamedAddress> addresses{};
@@ -64,7 +64,7 @@ struct Bound {
 };
 
 /// Equal to any other that has the same code.
-struct KernelCode : std::shared_ptr<const spirv::Kernel> {
+struct KernelCode : std::shared_ptr<const shader::Kernel> {
   bool operator==(const KernelCode& other) const {
     return get()->entry == other->entry && get()->words == other->words;
   }
@@ -95,7 +95,7 @@ struct Passes {
   bool reaches(const std::string& name) const;
   /// True if the two must give the same outputs.
   bool same_work(const Passes& other) const;
-  spirv::Includes includes() const;
+  shader::Includes includes() const;
 };
 
 /// The names of the files that both include, as a list; empty if there are none.
@@ -109,10 +109,10 @@ struct Plan {
   CaseAxes axes{};
   std::optional<Fault> failure{};  ///< If a shader did not compile; the rest is then empty
   Passes kernel{};
-  Passes reference{};        ///< With no launches if no shader is to be run
-  spirv::Defines defines{};  ///< These three are for a reference command
+  Passes reference{};         ///< With no launches if no shader is to be run
+  shader::Defines defines{};  ///< These three are for a reference command
   Params sizes{};
-  std::vector<std::pair<std::string, std::vector<spirv::Number>>> push{};
+  std::vector<std::pair<std::string, std::vector<shader::Number>>> push{};
   std::uint64_t items = 0;
   std::uint64_t bytes = 0;
   std::uint64_t operations = 0;
@@ -124,7 +124,7 @@ struct Plan {
 struct PlanSources {
   const Manifest* manifest;
   std::uint64_t seed;
-  const ProgramRunner* runner;  ///< If it is null, shaders that need a command are passed over
+  const os::ProgramRunner* runner;  ///< If it is null, shaders that need a command are passed over
   Modules* modules;
 };
 

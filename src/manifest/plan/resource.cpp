@@ -13,17 +13,17 @@ using Role = Workload::Role;
 
 constexpr std::uint64_t largest_resource = 4 * GiB;  // Vulkan's binding ranges have 32 bits
 
-const spirv::Texels* texels_of(const Use& use) {
+const shader::Texels* texels_of(const Use& use) {
   return use.binding != nullptr && use.binding->texels ? &*use.binding->texels : nullptr;
 }
 
 class ResourcePlanner {
  public:
-  ResourcePlanner(const Element& element, std::span<const Use> uses, Workbench& bench)
+  ResourcePlanner(const Element& element, std::span<const Use> uses, WiringContext& bench)
       : entry_(element.entry),
         is_in_array_(element.index.has_value()),
         uses_(uses),
-        bench_(&bench),
+        context_(&bench),
         start_(element.file_among(entry_->files)),
         expected_(element.file_among(entry_->expected)),
         telling_(start_ != nullptr ? start_ : expected_),
@@ -31,11 +31,11 @@ class ResourcePlanner {
 
   PlannedResource plan(std::uint64_t seed) && {
     require_kind();
-    const std::optional<spirv::TexelFormat> format = choose_format();
-    planned_.layout = format ? spirv::info_of(*format).layout : buffer_layout();
+    const std::optional<shader::TexelFormat> format = choose_format();
+    planned_.layout = format ? shader::info_of(*format).layout : buffer_layout();
     const std::vector<MemberValues> members =
-        given_members(*entry_, planned_.layout, *bench_->scope, bench_->directory);
-    if (const spirv::Binding* binding = uses_.front().binding;
+        given_members(*entry_, planned_.layout, *context_->scope, context_->directory);
+    if (const shader::Binding* binding = uses_.front().binding;
         binding != nullptr && binding->is_image())
       planned_.type = program::ImageType{image_shape(binding->texels->kind, *format)};
     else
@@ -50,7 +50,7 @@ class ResourcePlanner {
       planned_.file_form = {array->type, array->shape};
     require_size();
     if (entry_->has_content())
-      add_content(*entry_, *bench_->scope, {start, members, seed}, planned_);
+      add_content(*entry_, *context_->scope, {start, members, seed}, planned_);
     planned_.role = choose_role();
     planned_.must_change = planned_.is_output() && !is_in_array_ && is_stored_to();
     return std::move(planned_);
@@ -83,20 +83,20 @@ class ResourcePlanner {
     }
   }
 
-  std::optional<spirv::TexelFormat> choose_format() const {
-    std::optional<spirv::TexelFormat> format = entry_->format;
+  std::optional<shader::TexelFormat> choose_format() const {
+    std::optional<shader::TexelFormat> format = entry_->format;
     for (const Use& use : uses_)
-      if (const spirv::Texels* texels = texels_of(use); texels != nullptr && !format)
+      if (const shader::Texels* texels = texels_of(use); texels != nullptr && !format)
         format = texels->format;
     for (const Use& use : uses_) {
-      const spirv::Texels* texels = texels_of(use);
+      const shader::Texels* texels = texels_of(use);
       if (texels == nullptr) continue;
       if (!format && telling_ != nullptr) format = telling_->format(*texels);
       const std::string_view usual = Guesses::format_for(*texels);
       if (!format)
         refuse("{1} gives '{0}' no format; add one, such as format = \"{2}\"", use.kernel->name,
                usual);
-      const spirv::FormatInfo& info = spirv::info_of(*format);
+      const shader::FormatInfo& info = shader::info_of(*format);
       if (texels->format.value_or(*format) != *format ||
           info.channel_type().kind != texels->numbers)
         refuse("'{}' is {}, which does not suit {}; use {}\"{}\"", info.name, use.kernel->name,
@@ -105,18 +105,18 @@ class ResourcePlanner {
     return format;
   }
 
-  spirv::Layout buffer_layout() const {
-    if (entry_->type) return spirv::Layout::array_of(entry_->name, *entry_->type);
+  shader::Layout buffer_layout() const {
+    if (entry_->type) return shader::Layout::array_of(entry_->name, *entry_->type);
     for (const Use& use : uses_)
       if (!use.layout.fields.empty()) return use.layout;
-    if (uses_.front().way == Use::Way::as_grid) return spirv::Layout::array_of(entry_->name, {});
+    if (uses_.front().way == Use::Way::as_grid) return shader::Layout::array_of(entry_->name, {});
     if (telling_ != nullptr && telling_->array() != nullptr)
-      return spirv::Layout::array_of(entry_->name, telling_->array()->type);
+      return shader::Layout::array_of(entry_->name, telling_->array()->type);
     refuse("{1} does not tell what '{0}' holds; give it a type, such as type = \"f32\"",
            uses_.front().kernel->name);
   }
 
-  spirv::ImageShape image_shape(spirv::ImageKind kind, spirv::TexelFormat format) const {
+  shader::ImageShape image_shape(shader::ImageKind kind, shader::TexelFormat format) const {
     const std::size_t sides = sides_of(kind);
     std::optional<Extent> size;
     if (entry_->sides) {
@@ -124,7 +124,7 @@ class ResourcePlanner {
         refuse("'{}' has {} sides in {}; give it that many", sides, uses_.front().kernel->name);
       size = {1, 1, 1};
       for (std::size_t axis = 0; axis < entry_->sides->values.size(); ++axis)
-        size->at(axis) = bench_->scope->count(*entry_->sides, axis);
+        size->at(axis) = context_->scope->count(*entry_->sides, axis);
     } else if (telling_ != nullptr) {
       size = at_line([&] { return telling_->sides(kind, format); });
     }
@@ -133,17 +133,17 @@ class ResourcePlanner {
              fmt::to_string(fmt::join(std::vector(sides, 64), ", ")));
     const auto [width, height, depth] = *size;
     if (std::log2(width) + std::log2(height) + std::log2(depth) > 40) refuse_oversized();
-    if (kind == spirv::ImageKind::cube && (width != height || depth != 6))
+    if (kind == shader::ImageKind::cube && (width != height || depth != 6))
       refuse("'{0}' is a cube, which has six square faces; write size = [{1}, {1}, 6]", width);
     return {format, kind, *size};
   }
 
   std::uint64_t buffer_bytes(std::span<const MemberValues> members) const {
-    const spirv::Layout& layout = planned_.layout;
+    const shader::Layout& layout = planned_.layout;
     const auto amount = [&](const Setting& setting) {
       if (setting.values.size() > 1)
         refuse("'{}' is a texel buffer, which has one side; give it that");
-      return std::min(bench_->scope->count(setting), largest_resource + 1);
+      return std::min(context_->scope->count(setting), largest_resource + 1);
     };
     if (entry_->bytes) return amount(*entry_->bytes);
     if (const std::optional<Setting>& count = entry_->count ? entry_->count : entry_->sides) {
@@ -206,7 +206,7 @@ class ResourcePlanner {
     if (!use.writable || use.by_reference != uses_.front().by_reference) return false;
     if (texels_of(use) != nullptr) return use.binding->access.writes;
     // Many shaders leave `readonly` out. That is harmless if a reference shader gives every output.
-    const Manifest& manifest = *bench_->manifest;
+    const Manifest& manifest = *context_->manifest;
     if (!entry_->has_content() || !manifest.reference.stages.empty() || !manifest.has_reference())
       return true;
     return use.binding != nullptr ? use.binding->access.writes
@@ -230,7 +230,7 @@ class ResourcePlanner {
 
   /// By the shaders that give the right answer: the reference's, or else the kernel's.
   bool is_stored_to() const {
-    const bool by_reference = expected_ == nullptr && !bench_->manifest->reference.stages.empty();
+    const bool by_reference = expected_ == nullptr && !context_->manifest->reference.stages.empty();
     return std::ranges::any_of(uses_, [&](const Use& use) {
       return use.by_reference == by_reference && use.binding != nullptr && use.writable &&
              use.binding->access.writes;
@@ -240,7 +240,7 @@ class ResourcePlanner {
   const ResourceEntry* entry_;
   bool is_in_array_;  ///< A shader's stores may then all go to other elements
   std::span<const Use> uses_;
-  Workbench* bench_;
+  WiringContext* context_;
   const ContentFile* start_;
   const ContentFile* expected_;
   const ContentFile* telling_;  ///< The one that gives what the manifest leaves out
@@ -249,8 +249,8 @@ class ResourcePlanner {
 
 }  // namespace
 
-PlannedResource plan_resource(const Element& element, std::span<const Use> uses, Workbench& bench,
-                              std::uint64_t seed) {
+PlannedResource plan_resource(const Element& element, std::span<const Use> uses,
+                              WiringContext& bench, std::uint64_t seed) {
   return ResourcePlanner(element, uses, bench).plan(seed);
 }
 

@@ -7,20 +7,20 @@ namespace {
 
 using program::Sampler;
 using program::TexelUse;
-using spirv::Binding;
-using spirv::DescriptorType;
+using shader::Binding;
+using shader::DescriptorType;
 
 class SamplerWiring {
  public:
-  SamplerWiring(const Stage& stage, Workbench& bench, Launch& launch)
-      : stage_(&stage), bench_(&bench), launch_(&launch) {
+  SamplerWiring(const Stage& stage, WiringContext& bench, Launch& launch)
+      : stage_(&stage), context_(&bench), launch_(&launch) {
     for (const Binding& binding : launch.kernel->interface.bindings)
       if (binding.used) used_.push_back(&binding);
   }
 
   void bind_samplers() {
     const auto is_real = [](const Binding& image) {
-      return image.texels->numbers == spirv::Scalar::Kind::real;
+      return image.texels->numbers == shader::Scalar::Kind::real;
     };
     for_each_bound(DescriptorType::image_with_sampler, [&](const Binding& image, Bound& bound) {
       bound.sampler = bound.sampler.value_or(Sampler{});
@@ -62,8 +62,8 @@ class SamplerWiring {
   }
 
   std::vector<Sampler> samplers_for(const Binding& binding, const std::set<Sampler>& of_images) {
-    const Setting* bind = bench_->names->buffers.find(stage_->bind, binding.names);
-    bench_->names->samplers.find({}, binding.names);
+    const Setting* bind = context_->names->buffers.find(stage_->bind, binding.names);
+    context_->names->samplers.find({}, binding.names);
     std::vector<Sampler> samplers;
     for (const Literal& name : bind != nullptr ? bind->values : std::vector<Literal>{}) {
       const std::optional<Sampler> named = find_sampler({{literal_text(name)}});
@@ -87,10 +87,10 @@ class SamplerWiring {
     return samplers;
   }
 
-  std::optional<Sampler> find_sampler(const spirv::Names& names) const {
-    for (const SamplerEntry& entry : bench_->manifest->samplers) {
+  std::optional<Sampler> find_sampler(const shader::Names& names) const {
+    for (const SamplerEntry& entry : context_->manifest->samplers) {
       if (!names.has(entry.name)) continue;
-      bench_->names->samplers.mark_found(entry.name, entry.place);
+      context_->names->samplers.mark_found(entry.name, entry.place);
       return entry.sampler;
     }
     return std::nullopt;
@@ -100,7 +100,7 @@ class SamplerWiring {
     if (sampler.filter == Sampler::Filter::linear) bound.uses.insert(TexelUse::filtered);
     if (sampler.reduction != Sampler::Reduction::average) bound.uses.insert(TexelUse::reduced);
     if (sampler.coordinates == Sampler::Coordinates::texels &&
-        image.texels->kind > spirv::ImageKind::plane)
+        image.texels->kind > shader::ImageKind::plane)
       stage_->place.refuse(
           fmt::format("only plain 1-D and 2-D images take coordinates in texels, and '{}' is "
                       "neither; remove `coordinates`",
@@ -108,14 +108,14 @@ class SamplerWiring {
   }
 
   const Stage* stage_;
-  Workbench* bench_;
+  WiringContext* context_;
   Launch* launch_;
   std::vector<const Binding*> used_;  ///< In step with the launch's `bound`
 };
 
 }  // namespace
 
-void wire_samplers(const Stage& stage, Workbench& bench, Launch& launch) {
+void wire_samplers(const Stage& stage, WiringContext& bench, Launch& launch) {
   SamplerWiring(stage, bench, launch).bind_samplers();
 }
 

@@ -17,7 +17,7 @@ std::optional<std::int64_t> Scope::find(const std::string& name) const {
   return names_.at(name);
 }
 
-spirv::Number Scope::number(const Setting& setting, std::size_t index) const {
+shader::Number Scope::number(const Setting& setting, std::size_t index) const {
   const Literal& literal = setting.values.at(index);
   if (const auto* truth = std::get_if<bool>(&literal)) return std::int64_t{*truth};
   if (const auto* whole = std::get_if<std::int64_t>(&literal)) return *whole;
@@ -32,28 +32,28 @@ spirv::Number Scope::number(const Setting& setting, std::size_t index) const {
 
 std::uint64_t Scope::at_least(std::uint64_t least, const Setting& setting,
                               std::size_t index) const {
-  constexpr spirv::Scalar widest{spirv::Scalar::Kind::unsigned_integer, 8};
-  const spirv::Number value = number(setting, index);
+  constexpr shader::Scalar widest{shader::Scalar::Kind::unsigned_integer, 8};
+  const shader::Number value = number(setting, index);
   if (!widest.holds(value) || widest.encode(value) < least)
     setting.place.refuse(fmt::format("'{}' is {}; it must be a whole number, {} or more",
-                                     setting.name, spirv::as_real(value), least));
+                                     setting.name, shader::as_real(value), least));
   return widest.encode(value);
 }
 
-std::uint64_t Scope::bits(const Setting& setting, spirv::Scalar type, std::size_t index) const {
+std::uint64_t Scope::bits(const Setting& setting, shader::Scalar type, std::size_t index) const {
   const auto* text = std::get_if<std::string>(&setting.values.at(index));
   if (type.is_real() && text != nullptr && text->find_first_of("/.") != std::string::npos)
     setting.place.refuse(fmt::format(
         "'{}' is {}, but expressions work in whole numbers; write its value with no quotes",
         setting.name, type.name()));
-  const spirv::Number value = number(setting, index);
+  const shader::Number value = number(setting, index);
   if (!type.holds(value) && type.is_normalised())
     setting.place.refuse(fmt::format("'{}' has {}, but values of {} run from {} to 1", setting.name,
-                                     spirv::as_real(value), type.name(),
+                                     shader::as_real(value), type.name(),
                                      range_of(type.format).first));
   if (!type.holds(value))
     setting.place.refuse(fmt::format("'{}' is {} in the shader, which cannot hold {}", setting.name,
-                                     type.name(), spirv::as_real(value)));
+                                     type.name(), shader::as_real(value)));
   return type.encode(value);
 }
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "manifest/read/manifest.hpp"
-#include "spirv/interface.hpp"
+#include "shader/interface.hpp"
 #include "vkbench/result.hpp"
 
 namespace vkbench::manifest {
@@ -20,14 +20,14 @@ class Scope {
   std::optional<std::int64_t> find(const std::string& name) const;
 
   // Each of these refuses the setting at its line.
-  spirv::Number number(const Setting& setting, std::size_t index = 0) const;
+  shader::Number number(const Setting& setting, std::size_t index = 0) const;
   std::uint64_t count(const Setting& setting, std::size_t index = 0) const {
     return at_least(1, setting, index);
   }
   std::uint64_t offset(const Setting& setting, std::size_t index = 0) const {
     return at_least(0, setting, index);
   }
-  std::uint64_t bits(const Setting& setting, spirv::Scalar type, std::size_t index = 0) const;
+  std::uint64_t bits(const Setting& setting, shader::Scalar type, std::size_t index = 0) const;
 
  private:
   std::uint64_t at_least(std::uint64_t least, const Setting& setting, std::size_t index) const;

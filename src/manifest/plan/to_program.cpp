@@ -47,7 +47,7 @@ class ProgramWriter {
     return slots;
   }
 
-  program::Descriptor descriptor_of(const spirv::Binding& binding, const Bound& bound) {
+  program::Descriptor descriptor_of(const shader::Binding& binding, const Bound& bound) {
     if (binding.is_sampler()) return *bound.sampler;
     const std::uint32_t index = indices_.at(bound.resource);
     program::Resource& resource = resources_[index];
@@ -55,9 +55,9 @@ class ProgramWriter {
                resource.type);
     const program::BufferRange whole{index, 0, resource.bytes()};
     switch (binding.type) {
-      case spirv::DescriptorType::storage_buffer: return program::StorageBuffer{whole};
-      case spirv::DescriptorType::uniform_buffer: return program::UniformBuffer{whole};
-      case spirv::DescriptorType::image_with_sampler: return program::Image{index, bound.sampler};
+      case shader::DescriptorType::storage_buffer: return program::StorageBuffer{whole};
+      case shader::DescriptorType::uniform_buffer: return program::UniformBuffer{whole};
+      case shader::DescriptorType::image_with_sampler: return program::Image{index, bound.sampler};
       default:
         return binding.is_image() ? program::Descriptor(program::Image{index})
                                   : program::TexelBuffer{index};
@@ -65,7 +65,7 @@ class ProgramWriter {
   }
 
   program::Dispatch dispatch_of(const Launch& launch) {
-    const spirv::Kernel& kernel = *launch.kernel;
+    const shader::Kernel& kernel = *launch.kernel;
     program::PipelineKey key{
         .code = kernel.words.data(),
         .code_words = kernel.words.size(),
@@ -78,7 +78,7 @@ class ProgramWriter {
                                .groups = launch.grid[0] * launch.grid[1] * launch.grid[2],
                                .divisible = !kernel.interface.reads_grid_size,
                                .push_addresses = slots_for(launch.push_addresses)};
-    for (const spirv::Binding& binding : kernel.interface.bindings) {
+    for (const shader::Binding& binding : kernel.interface.bindings) {
       if (!binding.used) continue;
       const std::vector<Bound>& array = launch.bound[key.slots.size()];
       key.slots.push_back(

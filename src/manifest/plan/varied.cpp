@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/splitmix.hpp"
+#include "base/splitmix.hpp"
 
 namespace vkbench::manifest {
 namespace {
 
-using Kind = spirv::Scalar::Kind;
+using Kind = shader::Scalar::Kind;
 
-std::uint64_t steps_to_greatest(spirv::Scalar type, std::optional<double> largest) {
+std::uint64_t steps_to_greatest(shader::Scalar type, std::optional<double> largest) {
   if (!type.is_real())
     return ~std::uint64_t{0} >> (64 - 8 * type.bytes + (type.kind == Kind::signed_integer ? 1 : 0));
   const RealTraits& traits = traits_of(type.format);
@@ -24,7 +24,7 @@ std::uint64_t steps_to_greatest(spirv::Scalar type, std::optional<double> larges
 
 }  // namespace
 
-VariedValues::VariedValues(spirv::Scalar type, std::optional<double> largest)
+VariedValues::VariedValues(shader::Scalar type, std::optional<double> largest)
     : type_(type),
       most_steps_(steps_to_greatest(type, largest)),
       is_signed_(type.is_real() ? range_of(type.format).first < 0

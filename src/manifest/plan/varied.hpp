@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "spirv/scalar.hpp"
+#include "shader/scalar.hpp"
 
 namespace vkbench::manifest {
 
@@ -12,13 +12,13 @@ namespace vkbench::manifest {
 class VariedValues {
  public:
   /// Reals are multiples of a half, up to `largest` in size, so that sums and products are exact.
-  VariedValues(spirv::Scalar type, std::optional<double> largest);
+  VariedValues(shader::Scalar type, std::optional<double> largest);
 
   /// A value's bits, from 64 random ones.
   std::uint64_t draw(std::uint64_t random) const;
 
  private:
-  spirv::Scalar type_;
+  shader::Scalar type_;
   std::uint64_t most_steps_;  ///< From zero to the greatest value
   bool is_signed_;
 };

@@ -12,8 +12,8 @@ namespace vkbench::manifest {
 namespace {
 
 using program::TexelUse;
-using spirv::Binding;
-using spirv::DescriptorType;
+using shader::Binding;
+using shader::DescriptorType;
 
 program::TexelUses plain_uses(const Binding& binding) {
   if (!binding.texels) return {};
@@ -28,23 +28,23 @@ program::TexelUses plain_uses(const Binding& binding) {
 
 class Wiring {
  public:
-  Wiring(const Stage& stage, std::shared_ptr<const spirv::Kernel> kernel, bool by_reference,
-         Workbench& bench)
+  Wiring(const Stage& stage, std::shared_ptr<const shader::Kernel> kernel, bool by_reference,
+         WiringContext& context)
       : stage_(&stage),
-        bench_(&bench),
+        context_(&context),
         by_reference_(by_reference),
-        guesses_(*kernel, bench.scope->find("n").has_value()),
+        guesses_(*kernel, context.scope->find("n").has_value()),
         launch_{{.kernel = {std::move(kernel)}}, stage.name} {}
 
   Launch launch() && {
-    Faults& faults = *bench_->faults;
-    bench_->names->buffers.expect(stage_->bind);
+    Faults& faults = *context_->faults;
+    context_->names->buffers.expect(stage_->bind);
     for (const Binding& binding : interface().bindings) {
       std::vector<Bound> bound;
       if (!binding.is_sampler()) faults.attempt([&] { bound = bind_resources(binding); });
       if (binding.used) launch_.bound.push_back(std::move(bound));
     }
-    faults.attempt([&] { wire_samplers(*stage_, *bench_, launch_); });
+    faults.attempt([&] { wire_samplers(*stage_, *context_, launch_); });
     faults.attempt([&] { set_push_constants(); });
     if (stage_->grid) faults.attempt([&] { set_grid(*stage_->grid); });
     if (stage_->subgroup_size) faults.attempt([&] { set_subgroup_size(*stage_->subgroup_size); });
@@ -52,13 +52,13 @@ class Wiring {
   }
 
  private:
-  const spirv::Interface& interface() const { return launch_.kernel->interface; }
-  const Scope& scope() const { return *bench_->scope; }
+  const shader::Interface& interface() const { return launch_.kernel->interface; }
+  const Scope& scope() const { return *context_->scope; }
 
   void set_grid(const Grid& grid) {
     if (grid.given == Grid::Given::by_buffer) {
       const std::uint64_t offset = grid.offset ? scope().offset(*grid.offset) : 0;
-      const std::vector<Element> named = bench_->directory.named_by(grid.setting);
+      const std::vector<Element> named = context_->directory.named_by(grid.setting);
       if (named.size() > 1 || named.front().entry->is_image || offset % 4 != 0)
         grid.setting.place.refuse(
             "'indirect' takes one buffer, and an offset that is a multiple of 4");
@@ -88,30 +88,30 @@ class Wiring {
 
   void set_push_constants() {
     constexpr std::uint64_t most_push_bytes = 64 * KiB;
-    const spirv::Layout& layout = interface().push;
+    const shader::Layout& layout = interface().push;
     if (layout.fixed_bytes > most_push_bytes)
       stage_->place.refuse(launch_.kernel->name +
                            " has more push constants than any device; use a buffer");
-    const Settings settings = joined(stage_->push, bench_->manifest->push);
+    const Settings settings = joined(stage_->push, context_->manifest->push);
     launch_.push.resize(ceil_div(layout.fixed_bytes, sizeof(std::uint32_t)));
-    NameCheck& names = bench_->names->push;
+    NameCheck& names = context_->names->push;
     names.expect(settings);
-    for (const spirv::Field& field : layout.fields) {
+    for (const shader::Field& field : layout.fields) {
       names.find(settings, {{field.name}});
       for (const std::string& key : MemberValues::keys_for(field)) names.accept(settings, key);
-      bench_->faults->attempt([&] { set_push_constant(field, settings); });
+      context_->faults->attempt([&] { set_push_constant(field, settings); });
     }
   }
 
-  void set_push_constant(const spirv::Field& field, const Settings& settings) {
-    const auto values = MemberValues::find(settings, field, scope(), bench_->directory);
+  void set_push_constant(const shader::Field& field, const Settings& settings) {
+    const auto values = MemberValues::find(settings, field, scope(), context_->directory);
     if (!values) {
-      bench_->faults->add(stage_->place,
-                          fmt::format("{} has the push constant '{}'; give it a value under [push]",
-                                      launch_.kernel->name, field.name));
-      bench_->faults->suggest(Faults::Paste::under_push, guesses_.value_line(field));
-      if (bench_->directory.find({{Guesses::target_name(field)}}) == nullptr)
-        bench_->faults->suggest(Faults::Paste::at_end, guesses_.target_tables(field));
+      context_->faults->add(
+          stage_->place, fmt::format("{} has the push constant '{}'; give it a value under [push]",
+                                     launch_.kernel->name, field.name));
+      context_->faults->suggest(Faults::Paste::under_push, guesses_.value_line(field));
+      if (context_->directory.find({{Guesses::target_name(field)}}) == nullptr)
+        context_->faults->suggest(Faults::Paste::at_end, guesses_.target_tables(field));
       return;
     }
     const std::span<std::byte> bytes = std::as_writable_bytes(std::span(launch_.push));
@@ -123,18 +123,18 @@ class Wiring {
 
   std::vector<Element> elements_for(const Binding& binding) {
     const std::uint32_t length = binding.array_length.value_or(0);
-    if (const Setting* bind = bench_->names->buffers.find(stage_->bind, binding.names))
-      return bench_->directory.named_by(*bind, length);
-    if (binding.is_image()) bench_->names->images.find({}, binding.names);
-    if (const ResourceEntry* entry = bench_->directory.find(binding.names))
-      return bench_->directory.elements_of(*entry, length);
+    if (const Setting* bind = context_->names->buffers.find(stage_->bind, binding.names))
+      return context_->directory.named_by(*bind, length);
+    if (binding.is_image()) context_->names->images.find({}, binding.names);
+    if (const ResourceEntry* entry = context_->directory.find(binding.names))
+      return context_->directory.elements_of(*entry, length);
     if (!binding.used) return {};
-    bench_->faults->add(
+    context_->faults->add(
         stage_->place,
         fmt::format("{} uses the {} '{}'; add [{}.{}]", launch_.kernel->name,
                     binding.is_image() ? "image" : "buffer", binding.names.best(),
                     binding.is_image() ? "images" : "buffers", toml_key(binding.names.best())));
-    bench_->faults->suggest(Faults::Paste::at_end, guesses_.tables(binding));
+    context_->faults->suggest(Faults::Paste::at_end, guesses_.tables(binding));
     return {};
   }
 
@@ -170,8 +170,8 @@ class Wiring {
   }
 
   void note_use(const Element& element, const Use& use) {
-    bench_->names->of(*element.entry).mark_found(element.entry->name, element.entry->place);
-    bench_->uses[element].push_back(use);
+    context_->names->of(*element.entry).mark_found(element.entry->name, element.entry->place);
+    context_->uses[element].push_back(use);
   }
 
   /// Also all that the element's addresses lead to.
@@ -179,17 +179,18 @@ class Wiring {
     note_use(element, use);
     launch_.reached.insert(element.name());
     const ResourceEntry& entry = *element.entry;
-    const spirv::Layout layout =
-        entry.type ? spirv::Layout::array_of(entry.name, *entry.type) : use.layout;
-    for (const spirv::Field& field : layout.fields)
-      bench_->faults->attempt([&] {
-        if (const auto values = MemberValues::find(entry.values, field, scope(), bench_->directory))
+    const shader::Layout layout =
+        entry.type ? shader::Layout::array_of(entry.name, *entry.type) : use.layout;
+    for (const shader::Field& field : layout.fields)
+      context_->faults->attempt([&] {
+        if (const auto values =
+                MemberValues::find(entry.values, field, scope(), context_->directory))
           follow(*values);
       });
   }
 
   void follow(const MemberValues& values) {
-    const spirv::Pointee pointee = interface().pointee_of(values.field());
+    const shader::Pointee pointee = interface().pointee_of(values.field());
     for (std::size_t index = 0; index < values.targets().size(); ++index)
       if (followed_
               .emplace(values.targets()[index], values.field().pointer_type, values.bits()[index])
@@ -200,7 +201,7 @@ class Wiring {
   }
 
   const Stage* stage_;
-  Workbench* bench_;
+  WiringContext* context_;
   bool by_reference_;
   Guesses guesses_;
   Launch launch_;
@@ -210,9 +211,9 @@ class Wiring {
 
 }  // namespace
 
-Launch wire(const Stage& stage, std::shared_ptr<const spirv::Kernel> kernel, bool by_reference,
-            Workbench& bench) {
-  return Wiring(stage, std::move(kernel), by_reference, bench).launch();
+Launch wire(const Stage& stage, std::shared_ptr<const shader::Kernel> kernel, bool by_reference,
+            WiringContext& context) {
+  return Wiring(stage, std::move(kernel), by_reference, context).launch();
 }
 
 }  // namespace vkbench::manifest

@@ -11,10 +11,10 @@ struct Use {
   enum class Way : std::uint8_t { bound, by_address, as_grid };
 
   Way way;
-  const spirv::Kernel* kernel;
+  const shader::Kernel* kernel;
   bool by_reference;
-  const spirv::Binding* binding = nullptr;  ///< If it is bound
-  spirv::Layout layout{};                   ///< With no fields if the shader does not tell
+  const shader::Binding* binding = nullptr;  ///< If it is bound
+  shader::Layout layout{};                   ///< With no fields if the shader does not tell
   std::uint64_t offset = 0;
   bool writable = false;  ///< By its declaration
 };
@@ -31,7 +31,7 @@ struct WiredNames {
 };
 
 /// All that one combination's dispatches are wired with. It must outlive each Wiring.
-struct Workbench {
+struct WiringContext {
   const Manifest* manifest;
   const Scope* scope;
   WiredNames* names;
@@ -41,7 +41,7 @@ struct Workbench {
 };
 
 /// Connects what `kernel` declares to what the manifest describes, and notes each use.
-Launch wire(const Stage& stage, std::shared_ptr<const spirv::Kernel> kernel, bool by_reference,
-            Workbench& bench);
+Launch wire(const Stage& stage, std::shared_ptr<const shader::Kernel> kernel, bool by_reference,
+            WiringContext& context);
 
 }  // namespace vkbench::manifest

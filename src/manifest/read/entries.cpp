@@ -16,9 +16,9 @@ std::optional<Workload::Role> read_role(const Section& section) {
   return std::nullopt;
 }
 
-std::optional<spirv::Scalar> read_type(const Section& section) {
+std::optional<shader::Scalar> read_type(const Section& section) {
   const std::optional<std::string> name = section.text("type");
-  const std::optional<spirv::Scalar> type = spirv::Scalar::named(name.value_or(""));
+  const std::optional<shader::Scalar> type = shader::Scalar::named(name.value_or(""));
   if (name && !type)
     section.fault("type", fmt::format("'{}' is not a type; use f16, bf16, f32, f64, or i or u with "
                                       "8, 16, 32 or 64",
@@ -26,11 +26,11 @@ std::optional<spirv::Scalar> read_type(const Section& section) {
   return type;
 }
 
-std::optional<spirv::TexelFormat> read_format(const Section& section) {
+std::optional<shader::TexelFormat> read_format(const Section& section) {
   const std::optional<std::string> name = section.text("format");
   if (!name) return std::nullopt;
   std::vector<std::string_view> known;
-  for (const spirv::FormatInfo& each : spirv::texel_formats()) {
+  for (const shader::FormatInfo& each : shader::texel_formats()) {
     if (each.name == *name) return each.format;
     known.push_back(each.name);
   }

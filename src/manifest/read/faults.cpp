@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/plain_text.hpp"
+#include "base/plain_text.hpp"
 
 namespace vkbench::manifest {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "core/read_scope.hpp"
+#include "os/read_scope.hpp"
 
 namespace vkbench::manifest {
 
@@ -13,7 +13,7 @@ namespace vkbench::manifest {
 class FileAccess {
  public:
   /// For the manifest at `path`. `allowed` is what the user lets it read besides its own tree.
-  explicit FileAccess(const std::filesystem::path& path, ReadScope allowed = {})
+  explicit FileAccess(const std::filesystem::path& path, os::ReadScope allowed = {})
       : folder_(path.parent_path()), scope_(std::move(allowed)) {
     scope_.allow_around(path);
   }
@@ -27,7 +27,7 @@ class FileAccess {
     return old;
   }
 
-  const ReadScope& scope() const { return scope_; }
+  const os::ReadScope& scope() const { return scope_; }
 
   /// What lies outside a repository has no old revision, and is taken as it is today.
   std::filesystem::path locate(const std::string& path) const {
@@ -52,7 +52,7 @@ class FileAccess {
   };
 
   std::filesystem::path folder_;
-  ReadScope scope_;
+  os::ReadScope scope_;
   std::optional<Today> today_;
 };
 

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <sstream>
 
-#include "core/arithmetic.hpp"
-#include "core/files.hpp"
-#include "core/names.hpp"
+#include "base/arithmetic.hpp"
+#include "base/names.hpp"
 #include "manifest/read/entries.hpp"
 #include "manifest/read/overrides.hpp"
+#include "os/files.hpp"
 
 namespace vkbench::manifest {
 namespace {
@@ -51,14 +51,15 @@ std::vector<std::string> read_command(const Section& section, std::string_view k
 
 void read_source(const Section& section, Stage& stage) {
   const std::size_t faults_before = section.faults().count();
-  spirv::SourceOptions& source = stage.source;
+  shader::SourceOptions& source = stage.source;
   if (const auto shader = section.text("shader")) {
     stage.shader = section.files().locate(*shader);
     stage.place = section.place_of("shader");
   }
   source.entry = section.text("entry").value_or(source.entry);
-  source.target = section.choice<spirv::Target>("target").value_or(source.target);
-  if (const auto language = section.choice<spirv::Language>("language")) source.language = language;
+  source.target = section.choice<shader::Target>("target").value_or(source.target);
+  if (const auto language = section.choice<shader::Language>("language"))
+    source.language = language;
   if (const auto preamble = section.text("preamble"))
     source.preamble = section.files().locate(*preamble);
   if (section.one_of({"compile", "preamble"}) == "compile") {
@@ -262,7 +263,7 @@ Manifest parse_manifest(std::string_view text, const fs::path& path, const FileA
 
 Manifest read_manifest(const fs::path& path, const FileAccess& files,
                        std::span<Override> overrides) {
-  return parse_manifest(read_file(path, largest_manifest_bytes), path, files, overrides);
+  return parse_manifest(os::read_file(path, largest_manifest_bytes), path, files, overrides);
 }
 
 std::string toml_string(const std::string& text) {

@@ -11,7 +11,7 @@
 #include "manifest/files/content_file.hpp"
 #include "manifest/read/faults.hpp"
 #include "manifest/read/file_access.hpp"
-#include "spirv/source/source.hpp"
+#include "shader/source/source.hpp"
 
 // A manifest as it was written. docs/manifest.md describes each key.
 namespace vkbench::manifest {
@@ -44,7 +44,7 @@ struct Stage {
   Place place;
   std::string name{};
   std::filesystem::path shader{};  ///< Empty if what names it is at fault
-  spirv::SourceOptions source{};   ///< With no defines or runner yet
+  shader::SourceOptions source{};  ///< With no defines or runner yet
   std::optional<Grid> grid{};
   std::optional<Setting> subgroup_size{};
   Settings defines{};
@@ -67,8 +67,8 @@ struct ResourceEntry {
   bool is_image = false;
   std::optional<Workload::Role> role{};
   std::optional<Setting> array{};
-  std::optional<spirv::Scalar> type{};
-  std::optional<spirv::TexelFormat> format{};
+  std::optional<shader::Scalar> type{};
+  std::optional<shader::TexelFormat> format{};
   std::optional<program::Sampler> sampler{};
   std::optional<Setting> count{};  ///< At most one of these three is given
   std::optional<Setting> bytes{};

@@ -12,7 +12,7 @@ namespace {
 /// A field's own name, in lower case.
 class Hint {
  public:
-  explicit Hint(const spirv::Field& field) : name_(field.name.substr(field.name.rfind('.') + 1)) {
+  explicit Hint(const shader::Field& field) : name_(field.name.substr(field.name.rfind('.') + 1)) {
     for (char& c : name_) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   }
 
@@ -38,8 +38,8 @@ std::string as_value(const std::string& expression) {
 
 constexpr std::string_view sampler_lines = "filter = \"nearest\"{}address = \"clamp\"";
 
-std::size_t guess_dimensions(const spirv::Kernel& kernel) {
-  for (const spirv::Binding& binding : kernel.interface.bindings)
+std::size_t guess_dimensions(const shader::Kernel& kernel) {
+  for (const shader::Binding& binding : kernel.interface.bindings)
     if (binding.is_image() && binding.access.writes && binding.writable)
       return sides_of(binding.texels->kind);
   const Extent& workgroup = kernel.needs.workgroup;
@@ -47,30 +47,30 @@ std::size_t guess_dimensions(const spirv::Kernel& kernel) {
 }
 
 /// The longest side that keeps a line of invocations inside it.
-std::uint64_t room_in(const spirv::Binding& binding, std::uint64_t workgroup_width) {
+std::uint64_t room_in(const shader::Binding& binding, std::uint64_t workgroup_width) {
   if (binding.texels) return sides_of(binding.texels->kind) == 1 ? 4096 : 256;
   std::uint64_t room = UINT64_MAX;
-  if (binding.type != spirv::DescriptorType::storage_buffer || binding.layout.element_bytes > 0)
+  if (binding.type != shader::DescriptorType::storage_buffer || binding.layout.element_bytes > 0)
     return room;
-  for (const spirv::Field& field : binding.layout.fields)
+  for (const shader::Field& field : binding.layout.fields)
     if (const std::uint64_t length = field.axes.front().count;
         length >= workgroup_width && length > 4)
       room = std::min(room, length);
   return room;
 }
 
-std::uint64_t guess_side(const spirv::Kernel& kernel, std::size_t dimensions) {
+std::uint64_t guess_side(const shader::Kernel& kernel, std::size_t dimensions) {
   if (dimensions > 1) return dimensions == 2 ? 256 : 64;
   // A loop may well run to n in each invocation.
   std::uint64_t side = kernel.needs.loops ? 1 << 12 : 1 << 20;
-  for (const spirv::Binding& binding : kernel.interface.bindings)
+  for (const shader::Binding& binding : kernel.interface.bindings)
     side = std::min(side, room_in(binding, kernel.needs.workgroup[0]));
   return side;
 }
 
 }  // namespace
 
-Guesses::Guesses(const spirv::Kernel& kernel, bool has_n)
+Guesses::Guesses(const shader::Kernel& kernel, bool has_n)
     : kernel_(&kernel),
       dimensions_(guess_dimensions(kernel)),
       side_(guess_side(kernel, dimensions_)),
@@ -84,7 +84,7 @@ std::string Guesses::list_of_sides(std::size_t count) const {
   return fmt::format("[{}]", fmt::join(std::vector(count, as_value(side_name_)), ", "));
 }
 
-bool Guesses::is_address(const spirv::Field& field) const {
+bool Guesses::is_address(const shader::Field& field) const {
   if (field.pointer_type != 0) return true;
   if (kernel_->interface.pointees.empty() || !as_addresses(field)) return false;
   const Hint hint(field);
@@ -93,7 +93,7 @@ bool Guesses::is_address(const spirv::Field& field) const {
           !hint.mentions({"count", "num", "len", "offset", "seed"}));
 }
 
-std::string Guesses::value_of(const spirv::Field& field) const {
+std::string Guesses::value_of(const shader::Field& field) const {
   if (is_address(field)) return fmt::format("{{ address = {} }}", toml_string(target_name(field)));
   const Hint hint(field);
   if (field.type.is_real())
@@ -109,28 +109,28 @@ std::string Guesses::value_of(const spirv::Field& field) const {
   return hint.is_side() ? as_value(side_name_) : "1";
 }
 
-std::string Guesses::value_line(const spirv::Field& field) const {
+std::string Guesses::value_line(const shader::Field& field) const {
   return fmt::format("{} = {}\n", toml_key(field.name), value_of(field));
 }
 
-std::string Guesses::target_name(const spirv::Field& field) {
+std::string Guesses::target_name(const shader::Field& field) {
   return field.name.substr(field.name.rfind('.') + 1);
 }
 
-std::string Guesses::target_tables(const spirv::Field& field) const {
+std::string Guesses::target_tables(const shader::Field& field) const {
   Seen seen;
   return target_tables(field, seen);
 }
 
-std::string Guesses::target_tables(const spirv::Field& field, Seen& seen) const {
+std::string Guesses::target_tables(const shader::Field& field, Seen& seen) const {
   if (!is_address(field) || !seen.insert(target_name(field)).second) return "";
-  const spirv::Pointee pointee = kernel_->interface.pointee_of(field);
+  const shader::Pointee pointee = kernel_->interface.pointee_of(field);
   const std::string heading = fmt::format("\n[buffers.{}]\n", toml_key(target_name(field)));
   const bool is_read =
       !pointee.writable || !Hint(field).mentions({"dst", "dest", "out", "result", "target"});
   if (pointee.layout.fields.empty())
     return heading + "type = \"f32\"\n" +
-           block_lines(spirv::Layout::array_of("", spirv::Scalar::of(RealFormat::f32)), false,
+           block_lines(shader::Layout::array_of("", shader::Scalar::of(RealFormat::f32)), false,
                        is_read, kernel_->interface.addressed_steering, seen);
   // One value is the first of many, and a structure with addresses in it is one of a kind.
   const bool is_table =
@@ -140,17 +140,17 @@ std::string Guesses::target_tables(const spirv::Field& field, Seen& seen) const 
                                is_read, kernel_->interface.addressed_steering, seen);
 }
 
-std::string Guesses::block_lines(const spirv::Layout& layout, bool all_settings, bool is_read,
-                                 spirv::Steering steering, Seen& seen) const {
+std::string Guesses::block_lines(const shader::Layout& layout, bool all_settings, bool is_read,
+                                 shader::Steering steering, Seen& seen) const {
   const bool has_array = layout.element_bytes > 0;
   const bool lists_addresses = has_array && is_address(layout.fields.back());
   std::string text =
       has_array ? fmt::format("count = {}\n", lists_addresses ? "1" : as_value(elements())) : "";
   if (!is_read) return text;
-  std::vector<spirv::Field> drawn;
+  std::vector<shader::Field> drawn;
   std::string values;
   std::string targets;
-  for (const spirv::Field& field : layout.fields) {
+  for (const shader::Field& field : layout.fields) {
     if (all_settings || is_address(field) || (has_array && field.offset < layout.fixed_bytes)) {
       values += "values." + value_line(field);
       targets += target_tables(field, seen);
@@ -161,10 +161,10 @@ std::string Guesses::block_lines(const spirv::Layout& layout, bool all_settings,
   return text + (drawn.empty() ? "" : random_lines(drawn, steering)) + values + targets;
 }
 
-std::string Guesses::random_lines(std::span<const spirv::Field> fields,
-                                  spirv::Steering steering) const {
+std::string Guesses::random_lines(std::span<const shader::Field> fields,
+                                  shader::Steering steering) const {
   constexpr std::string_view steers = "[1, 100]  # The shader indexes or loops by these\n";
-  const auto is_real = [](const spirv::Field& field) { return field.type.is_real(); };
+  const auto is_real = [](const shader::Field& field) { return field.type.is_real(); };
   const bool has_reals = std::ranges::any_of(fields, is_real);
   const bool integers_steer = steering.by_integers && !std::ranges::all_of(fields, is_real);
   if (has_reals && steering.by_reals) return fmt::format("random = {}whole = true\n", steers);
@@ -172,35 +172,35 @@ std::string Guesses::random_lines(std::span<const spirv::Field> fields,
 
   std::string text = "random = \"varied\"  # Zero, both signs, small values and large ones\n";
   if (integers_steer) text += fmt::format("integers = {}", steers);
-  const spirv::Needs& needs = kernel_->needs;
+  const shader::Needs& needs = kernel_->needs;
   const bool may_add_many = needs.loops || needs.shared_bytes > 0 || needs.uses_subgroups() ||
                             !needs.real_atomics.empty() || !needs.matrix_products.empty();
   const bool has_narrow_reals = std::ranges::any_of(
-      fields, [&](const spirv::Field& field) { return is_real(field) && field.type.bytes < 4; });
+      fields, [&](const shader::Field& field) { return is_real(field) && field.type.bytes < 4; });
   if (has_reals && may_add_many)
     text += fmt::format("largest = {}  # So that long sums stay exact in any order\n",
                         has_narrow_reals ? 4 : 100);
   return text;
 }
 
-std::string Guesses::texel_lines(const spirv::Binding& binding) const {
-  const spirv::Texels& texels = *binding.texels;
+std::string Guesses::texel_lines(const shader::Binding& binding) const {
+  const shader::Texels& texels = *binding.texels;
   std::string text = !binding.is_image() ? fmt::format("count = {}\n", as_value(elements()))
-                     : texels.kind == spirv::ImageKind::cube
+                     : texels.kind == shader::ImageKind::cube
                          ? fmt::format("size = [{0}, {0}, 6]\n", as_value(side_name_))
                          : fmt::format("size = {}\n", list_of_sides(sides_of(texels.kind)));
   if (!texels.format)
     text += fmt::format("format = \"{}\"  # The shader leaves this open\n", format_for(texels));
-  if (binding.type == spirv::DescriptorType::image_with_sampler)
+  if (binding.type == shader::DescriptorType::image_with_sampler)
     text += fmt::format("sampler = {{ {} }}\n", fmt::format(sampler_lines, ", "));
   if (!binding.access.reads && binding.access.writes) return text;
-  const spirv::FormatInfo& format =
-      *std::ranges::find(spirv::texel_formats(), format_for(texels), &spirv::FormatInfo::name);
+  const shader::FormatInfo& format =
+      *std::ranges::find(shader::texel_formats(), format_for(texels), &shader::FormatInfo::name);
   if (format.channel_type().is_normalised()) return text + "random = \"varied\"\n";
   return text + random_lines(format.layout.fields, binding.steering);
 }
 
-std::string Guesses::tables(const spirv::Binding& binding) const {
+std::string Guesses::tables(const shader::Binding& binding) const {
   const std::string name = toml_key(binding.names.best());
   if (binding.is_sampler())
     return fmt::format(
@@ -211,14 +211,14 @@ std::string Guesses::tables(const spirv::Binding& binding) const {
   if (binding.texels) return text + texel_lines(binding);
   if (binding.writable && !binding.access.writes) text += "role = \"input\"\n";
   Seen seen;
-  return text + block_lines(binding.layout, binding.type == spirv::DescriptorType::uniform_buffer,
+  return text + block_lines(binding.layout, binding.type == shader::DescriptorType::uniform_buffer,
                             binding.access.reads || !binding.access.writes, binding.steering, seen);
 }
 
-std::string_view Guesses::format_for(const spirv::Texels& texels) {
-  if (texels.format) return spirv::info_of(*texels.format).name;
-  if (texels.numbers == spirv::Scalar::Kind::real) return "rgba8";
-  return texels.numbers == spirv::Scalar::Kind::signed_integer ? "rgba8i" : "rgba8ui";
+std::string_view Guesses::format_for(const shader::Texels& texels) {
+  if (texels.format) return shader::info_of(*texels.format).name;
+  if (texels.numbers == shader::Scalar::Kind::real) return "rgba8";
+  return texels.numbers == shader::Scalar::Kind::signed_integer ? "rgba8i" : "rgba8ui";
 }
 
 }  // namespace vkbench::manifest

@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "spirv/module.hpp"
+#include "shader/module.hpp"
 
 namespace vkbench::manifest {
 
@@ -11,7 +11,7 @@ namespace vkbench::manifest {
 class Guesses {
  public:
   /// `kernel` must outlive it. The lines use the size `n` if the manifest has one.
-  Guesses(const spirv::Kernel& kernel, bool has_n);
+  Guesses(const shader::Kernel& kernel, bool has_n);
 
   /// The problem's side, from the workgroup's shape and from arrays of fixed length.
   std::uint64_t side() const { return side_; }
@@ -21,31 +21,31 @@ class Guesses {
   std::string elements() const;
 
   /// Such as `n = "n"`.
-  std::string value_line(const spirv::Field& field) const;
+  std::string value_line(const shader::Field& field) const;
   /// The buffer that value_line names if `field` is an address, and its table with those of all
   /// that it leads to. Any other field has no tables.
-  static std::string target_name(const spirv::Field& field);
-  std::string target_tables(const spirv::Field& field) const;
+  static std::string target_name(const shader::Field& field);
+  std::string target_tables(const shader::Field& field) const;
   /// The same for a binding.
-  std::string tables(const spirv::Binding& binding) const;
+  std::string tables(const shader::Binding& binding) const;
 
   /// The shader's own, or a usual one.
-  static std::string_view format_for(const spirv::Texels& texels);
+  static std::string_view format_for(const shader::Texels& texels);
 
  private:
   using Seen = std::set<std::string>;
 
   std::string list_of_sides(std::size_t count) const;
-  bool is_address(const spirv::Field& field) const;
-  std::string value_of(const spirv::Field& field) const;
-  std::string target_tables(const spirv::Field& field, Seen& seen) const;
-  std::string block_lines(const spirv::Layout& layout, bool all_settings, bool is_read,
-                          spirv::Steering steering, Seen& seen) const;
+  bool is_address(const shader::Field& field) const;
+  std::string value_of(const shader::Field& field) const;
+  std::string target_tables(const shader::Field& field, Seen& seen) const;
+  std::string block_lines(const shader::Layout& layout, bool all_settings, bool is_read,
+                          shader::Steering steering, Seen& seen) const;
   /// For the members that are drawn at random.
-  std::string random_lines(std::span<const spirv::Field> fields, spirv::Steering steering) const;
-  std::string texel_lines(const spirv::Binding& binding) const;
+  std::string random_lines(std::span<const shader::Field> fields, shader::Steering steering) const;
+  std::string texel_lines(const shader::Binding& binding) const;
 
-  const spirv::Kernel* kernel_;
+  const shader::Kernel* kernel_;
   std::size_t dimensions_;
   std::uint64_t side_;
   std::string side_name_;

@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "core/names.hpp"
+#include "base/names.hpp"
 #include "manifest/read/manifest.hpp"
 #include "manifest/starter/guesses.hpp"
 
@@ -12,14 +12,14 @@ namespace vkbench::manifest {
 namespace {
 
 /// A side of the workgroup that has only an id defaults to 1, which nobody means to run.
-spirv::Module::Values starting_constants(const spirv::Module& module) {
+shader::Module::Values starting_constants(const shader::Module& module) {
   const auto has = [&](const char* name) {
     return std::ranges::any_of(module.constants(),
                                [&](auto& each) { return each.names.has(name); });
   };
   const std::uint64_t side = has("local_size_z") ? 4 : has("local_size_y") ? 8 : 64;
-  spirv::Module::Values values;
-  for (const spirv::Constant& constant : module.constants()) {
+  shader::Module::Values values;
+  for (const shader::Constant& constant : module.constants()) {
     const bool unset =
         constant.default_bits == 1 && constant.names.best().starts_with("local_size_");
     values[constant.id] = unset ? side : constant.default_bits;
@@ -30,43 +30,43 @@ spirv::Module::Values starting_constants(const spirv::Module& module) {
 /// All that a file's chosen entry points declare between them.
 class Survey {
  public:
-  Survey(const std::filesystem::path& shader, spirv::SourceOptions options,
+  Survey(const std::filesystem::path& shader, shader::SourceOptions options,
          std::vector<std::string> entries)
-      : entries_(entries.empty() ? spirv::entry_points(shader, options) : std::move(entries)) {
+      : entries_(entries.empty() ? shader::entry_points(shader, options) : std::move(entries)) {
     if (entries_.empty()) entries_.emplace_back();  // Loading it then says what is wrong
     for (const std::string& entry : entries_) {
       options.entry = entry;
-      add(spirv::Module(shader, options));
+      add(shader::Module(shader, options));
     }
   }
 
   const std::vector<std::string>& entries() const { return entries_; }
-  const spirv::Kernel& whole() const { return *whole_; }
+  const shader::Kernel& whole() const { return *whole_; }
   const std::string& constant_lines() const { return constant_lines_; }
 
  private:
-  void add(const spirv::Module& module) {
-    const spirv::Module::Values values = starting_constants(module);
-    for (const spirv::Constant& constant : module.constants())
+  void add(const shader::Module& module) {
+    const shader::Module::Values values = starting_constants(module);
+    for (const shader::Constant& constant : module.constants())
       if (constant_names_.insert(constant.names.best()).second)
         constant_lines_ += fmt::format("{} = {}\n", toml_key(constant.names.best()),
                                        constant.type.text(values.at(constant.id)));
-    const std::shared_ptr<const spirv::Kernel> kernel = module.specialise(values);
+    const std::shared_ptr<const shader::Kernel> kernel = module.specialise(values);
     if (!whole_) {
       whole_ = *kernel;
       whole_->interface.bindings.clear();
     }
     std::ranges::copy(kernel->needs.capabilities, std::back_inserter(whole_->needs.capabilities));
     whole_->needs.shared_bytes += kernel->needs.shared_bytes;
-    std::vector<spirv::Field>& push = whole_->interface.push.fields;
-    for (const spirv::Field& field : kernel->interface.push.fields)
-      if (std::ranges::count(push, field.name, &spirv::Field::name) == 0) push.push_back(field);
-    for (const spirv::Binding& binding : kernel->interface.bindings)
+    std::vector<shader::Field>& push = whole_->interface.push.fields;
+    for (const shader::Field& field : kernel->interface.push.fields)
+      if (std::ranges::count(push, field.name, &shader::Field::name) == 0) push.push_back(field);
+    for (const shader::Binding& binding : kernel->interface.bindings)
       if (binding.used) add(binding);
   }
 
-  void add(const spirv::Binding& binding) {
-    std::vector<spirv::Binding>& all = whole_->interface.bindings;
+  void add(const shader::Binding& binding) {
+    std::vector<shader::Binding>& all = whole_->interface.bindings;
     const auto known =
         std::ranges::find(all, binding.names.best(), [](auto& each) { return each.names.best(); });
     if (known == all.end()) return all.push_back(binding);
@@ -75,21 +75,21 @@ class Survey {
     known->steering |= binding.steering;
     // That dispatch may have made these indices from anything that it read.
     if (known->access.writes)
-      for (spirv::Binding& earlier : all) earlier.steering |= binding.steering;
+      for (shader::Binding& earlier : all) earlier.steering |= binding.steering;
   }
 
   std::vector<std::string> entries_;
-  std::optional<spirv::Kernel> whole_;
+  std::optional<shader::Kernel> whole_;
   std::set<std::string> constant_names_;
   std::string constant_lines_;
 };
 
 /// Leaves the target that it compiled for in `options`.
-Survey survey_of(const std::filesystem::path& shader, const StarterWishes& wishes,
-                 spirv::SourceOptions& options) {
-  using enum spirv::Target;
+Survey survey_of(const std::filesystem::path& shader, const StarterOptions& wishes,
+                 shader::SourceOptions& options) {
+  using enum shader::Target;
   std::optional<UsageError> last_error;
-  for (const spirv::Target target :
+  for (const shader::Target target :
        wishes.target ? std::vector{*wishes.target} : std::vector{vulkan1_1, vulkan1_2, vulkan1_3}) {
     options.target = target;
     try {
@@ -102,12 +102,13 @@ Survey survey_of(const std::filesystem::path& shader, const StarterWishes& wishe
   throw UsageError(*last_error);
 }
 
-std::string source_lines(const std::filesystem::path& shader, const spirv::SourceOptions& options) {
+std::string source_lines(const std::filesystem::path& shader,
+                         const shader::SourceOptions& options) {
   const auto from_manifest = [&](const std::filesystem::path& path) {
     return toml_string(proximate(absolute(path), absolute(shader).parent_path()).string());
   };
   std::string text = fmt::format("shader = {}\n", toml_string(shader.filename().string()));
-  if (options.target != spirv::SourceOptions{}.target)
+  if (options.target != shader::SourceOptions{}.target)
     text += fmt::format("target = \"{}\"\n", vkbench::name_of(options.target));
   if (!options.preamble.empty())
     text += fmt::format("preamble = {}\n", from_manifest(options.preamble));
@@ -117,7 +118,7 @@ std::string source_lines(const std::filesystem::path& shader, const spirv::Sourc
   return text;
 }
 
-std::string defines_table(const spirv::Defines& defines) {
+std::string defines_table(const shader::Defines& defines) {
   std::string text = defines.empty() ? "" : "\n[defines]\n";
   for (const auto& [name, value] : defines) {
     std::int64_t number = 0;
@@ -130,12 +131,12 @@ std::string defines_table(const spirv::Defines& defines) {
   return text;
 }
 
-std::string throughput_table(const spirv::Interface& interface, const Guesses& guesses) {
+std::string throughput_table(const shader::Interface& interface, const Guesses& guesses) {
   std::uint64_t bytes = 0;
-  for (const spirv::Binding& binding : interface.bindings) {
+  for (const shader::Binding& binding : interface.bindings) {
     const std::uint64_t each = !binding.texels ? binding.layout.element_bytes
                                : binding.texels->format
-                                   ? spirv::info_of(*binding.texels->format).bytes()
+                                   ? shader::info_of(*binding.texels->format).bytes()
                                    : 4;
     bytes += each * (binding.access.reads && binding.access.writes && binding.writable ? 2 : 1);
   }
@@ -148,10 +149,10 @@ std::string throughput_table(const spirv::Interface& interface, const Guesses& g
 
 }  // namespace
 
-std::string starter_manifest(const std::filesystem::path& shader, const StarterWishes& wishes) {
-  spirv::SourceOptions options = wishes.source;
+std::string starter_manifest(const std::filesystem::path& shader, const StarterOptions& wishes) {
+  shader::SourceOptions options = wishes.source;
   const Survey survey = survey_of(shader, wishes, options);
-  const spirv::Interface& interface = survey.whole().interface;
+  const shader::Interface& interface = survey.whole().interface;
   const Guesses guesses(survey.whole(), true);
   const std::vector<std::string>& entries = survey.entries();
 
@@ -168,9 +169,9 @@ std::string starter_manifest(const std::filesystem::path& shader, const StarterW
   if (!survey.constant_lines().empty())
     text += "\n[constants]  # A list, such as [64, 128], is swept\n" + survey.constant_lines();
   if (!interface.push.fields.empty()) text += "\n[push]\n";
-  for (const spirv::Field& field : interface.push.fields) text += guesses.value_line(field);
-  for (const spirv::Field& field : interface.push.fields) text += guesses.target_tables(field);
-  for (const spirv::Binding& binding : interface.bindings) text += guesses.tables(binding);
+  for (const shader::Field& field : interface.push.fields) text += guesses.value_line(field);
+  for (const shader::Field& field : interface.push.fields) text += guesses.target_tables(field);
+  for (const shader::Binding& binding : interface.bindings) text += guesses.tables(binding);
   for (const std::string& entry : entries)
     if (entries.size() > 1)
       text += fmt::format(

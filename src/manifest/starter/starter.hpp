@@ -4,18 +4,18 @@
 #include <string>
 #include <vector>
 
-#include "spirv/source/source.hpp"
+#include "shader/source/source.hpp"
 
 namespace vkbench::manifest {
 
 /// What the command line says of a shader.
-struct StarterWishes {
-  spirv::SourceOptions source{};
-  std::optional<spirv::Target> target{};  ///< By default, the earliest that it compiles for
-  std::vector<std::string> entries{};     ///< By default, all that it has
+struct StarterOptions {
+  shader::SourceOptions source{};
+  std::optional<shader::Target> target{};  ///< By default, the earliest that it compiles for
+  std::vector<std::string> entries{};      ///< By default, all that it has
 };
 
 /// A manifest, to be saved beside `shader`, that lacks only a reference. Throws UsageError.
-std::string starter_manifest(const std::filesystem::path& shader, const StarterWishes& wishes);
+std::string starter_manifest(const std::filesystem::path& shader, const StarterOptions& wishes);
 
 }  // namespace vkbench::manifest

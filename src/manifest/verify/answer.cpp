@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/parallel.hpp"
-#include "core/reals.hpp"
+#include "data/parallel.hpp"
+#include "data/reals.hpp"
 #include "manifest/verify/strength.hpp"
 
 namespace vkbench::manifest {
@@ -48,7 +48,7 @@ Answer answer_in_file(const PlannedResource& output) {
 std::vector<bool> padding_of(const PlannedResource& resource) {
   if (!resource.layout.is_padded()) return {};
   std::vector<bool> padding(resource.size(), true);
-  for (const spirv::Field& field : resource.layout.fields)
+  for (const shader::Field& field : resource.layout.fields)
     field.for_each(resource.size(), [&](std::uint64_t at) {
       std::fill_n(padding.begin() + static_cast<std::ptrdiff_t>(at), field.type.bytes, false);
     });
@@ -56,11 +56,11 @@ std::vector<bool> padding_of(const PlannedResource& resource) {
 }
 
 RealMap real_map(const PlannedResource& resource) {
-  const spirv::Layout& layout = resource.layout;
+  const shader::Layout& layout = resource.layout;
   const std::uint64_t leading = ceil_div(layout.fixed_bytes, 2);
   std::vector<std::uint8_t> formats(leading + std::max<std::uint64_t>(layout.element_bytes / 2, 1));
   // A packed texel's first channel leads to the others.
-  for (const spirv::Field& field : layout.fields)
+  for (const shader::Field& field : layout.fields)
     if (field.type.is_real() && traits_of(field.type.format).first_bit == 0)
       field.for_each(layout.fixed_bytes + layout.element_bytes, [&](std::uint64_t at) {
         formats[at / 2] = static_cast<std::uint8_t>(field.type.format);

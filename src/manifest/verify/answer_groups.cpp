@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/closeness.hpp"
+#include "data/closeness.hpp"
 
 namespace vkbench::manifest {
 namespace {

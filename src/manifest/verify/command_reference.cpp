@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/files.hpp"
+#include "os/files.hpp"
 
 namespace vkbench::manifest {
 namespace {
@@ -35,13 +35,13 @@ Computed read_output(const PlannedResource& output, const std::filesystem::path&
 }  // namespace
 
 CommandReference::CommandReference(const Manifest& manifest, const Plan& plan,
-                                   const ProgramRunner& runner)
+                                   const os::ProgramRunner& runner)
     : working_folder_(manifest.folder()), runner_(&runner) {
   std::map<std::string, std::string> values;
   for (const auto& [name, value] : plan.params)
     if (name != "folder")
       values[name] = std::visit([](const auto& held) { return fmt::to_string(held); }, value);
-  words_ = spirv::expand_command(manifest.reference.command, values, plan.defines);
+  words_ = shader::expand_command(manifest.reference.command, values, plan.defines);
   if (std::ranges::none_of(
           words_, [](const std::string& word) { return word.find("{folder}") != word.npos; }))
     words_.emplace_back("{folder}");
@@ -50,7 +50,7 @@ CommandReference::CommandReference(const Manifest& manifest, const Plan& plan,
   for (const auto& [name, value] : plan.sizes) sizes[name] = json_of(value);
   nlohmann::json push = nlohmann::json::object();
   for (const auto& [name, numbers] : plan.push) {
-    for (const spirv::Number& number : numbers) push[name].push_back(json_of(number));
+    for (const shader::Number& number : numbers) push[name].push_back(json_of(number));
     if (numbers.size() == 1) push[name] = json_of(numbers.front());
   }
   json_files_ = {{"sizes.json", sizes.dump()}, {"push.json", push.dump()}};
@@ -58,7 +58,7 @@ CommandReference::CommandReference(const Manifest& manifest, const Plan& plan,
 
 void CommandReference::write_inputs(const Passes& passes,
                                     const std::filesystem::path& folder) const {
-  for (const auto& [name, text] : json_files_) save_file(folder / name, text + '\n');
+  for (const auto& [name, text] : json_files_) os::save_file(folder / name, text + '\n');
   for (const PlannedResource& each : passes.resources) {
     if (!each.content) continue;
     const ArrayForm form = each.file_form.value_or(ArrayForm::of(each.type, each.layout));
@@ -68,9 +68,9 @@ void CommandReference::write_inputs(const Passes& passes,
 
 std::map<std::string, Computed> CommandReference::operator()(const Passes& passes) const {
   try {
-    const TemporaryFolder folder;
+    const os::TemporaryFolder folder;
     write_inputs(passes, folder.path());
-    runner_->run(spirv::expand_command(words_, {{"folder", folder.path()}}, {}), working_folder_);
+    runner_->run(shader::expand_command(words_, {{"folder", folder.path()}}, {}), working_folder_);
     std::map<std::string, Computed> outputs;
     for (const PlannedResource& each : passes.resources)
       if (each.is_output() && !each.expected) outputs[each.name] = read_output(each, folder.path());

@@ -8,7 +8,7 @@ namespace vkbench::manifest {
 class CommandReference {
  public:
   /// `runner` must outlive it.
-  CommandReference(const Manifest& manifest, const Plan& plan, const ProgramRunner& runner);
+  CommandReference(const Manifest& manifest, const Plan& plan, const os::ProgramRunner& runner);
 
   /// Throws UsageError if the program fails, or its outputs do not fit.
   std::map<std::string, Computed> operator()(const Passes& passes) const;
@@ -21,7 +21,7 @@ class CommandReference {
   std::vector<std::string> words_;
   std::filesystem::path working_folder_;
   std::map<std::string, std::string> json_files_;
-  const ProgramRunner* runner_;
+  const os::ProgramRunner* runner_;
 };
 
 }  // namespace vkbench::manifest

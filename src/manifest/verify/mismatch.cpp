@@ -5,12 +5,12 @@
 #include <cmath>
 #include <map>
 
-#include "core/closeness.hpp"
+#include "data/closeness.hpp"
 
 namespace vkbench::manifest {
 namespace {
 
-using spirv::Field;
+using shader::Field;
 
 constexpr std::size_t values_shown = 6;
 
@@ -76,15 +76,15 @@ class MismatchTally {
 
  private:
   void count(const Field& field, std::uint64_t at, std::uint64_t right, std::uint64_t given) {
-    const spirv::Scalar type = field.type;
+    const shader::Scalar type = field.type;
     ++values_;
-    const double value = spirv::as_real(type.decode(right));
+    const double value = shader::as_real(type.decode(right));
     if (std::isfinite(value)) greatest_ = std::max(greatest_, std::abs(value));
     if (right == given) return;
 
     const Deviation deviation =
         type.is_real() ? Deviation::between({right, type.format}, {given, type.format})
-                       : Deviation{0, std::abs(value - spirv::as_real(type.decode(given))), 0};
+                       : Deviation{0, std::abs(value - shader::as_real(type.decode(given))), 0};
     const bool is_unwritten =
         !resource_->content && given == type.load(*start_, at) && type.bytes >= 4;
     is_forgivable_ &= type.is_real() && std::isfinite(deviation.absolute) && !is_unwritten &&
@@ -105,7 +105,7 @@ class MismatchTally {
     if (lines_.size() > values_shown) lines_.erase(std::prev(lines_.end()));
   }
 
-  std::string fault_of(spirv::Scalar type, std::uint64_t at, std::uint64_t right,
+  std::string fault_of(shader::Scalar type, std::uint64_t at, std::uint64_t right,
                        std::uint64_t given, const Deviation& deviation) const {
     if (answer_->leaves_alone(at))
       return fmt::format("is {}, and the reference does not write it", type.text(given));

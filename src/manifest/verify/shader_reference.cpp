@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/closeness.hpp"
+#include "data/closeness.hpp"
 #include "manifest/plan/to_program.hpp"
 
 namespace vkbench::manifest {

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <random>
 
-#include "core/closeness.hpp"
+#include "data/closeness.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::manifest {
@@ -17,12 +17,12 @@ namespace {
 /// sample shows without a whole pass.
 class Column {
  public:
-  Column(spirv::Field field, std::uint64_t size, std::string name = "")
+  Column(shader::Field field, std::uint64_t size, std::string name = "")
       : field_(std::move(field)), size_(size), name_(std::move(name)) {}
 
   /// For messages, such as "'particles.mass'".
   const std::string& name() const { return name_; }
-  spirv::Scalar type() const { return field_.type; }
+  shader::Scalar type() const { return field_.type; }
 
   std::uint64_t count() const { return field_.count(size_); }
 
@@ -32,7 +32,7 @@ class Column {
     std::minstd_rand random;
     std::vector<std::uint64_t> places(sample_size, field_.offset);
     for (std::uint64_t& at : places)
-      for (const spirv::Field::Axis& axis : field_.axes)
+      for (const shader::Field::Axis& axis : field_.axes)
         at += random() % std::max<std::uint64_t>(field_.length(axis, size_), 1) * axis.stride;
     std::erase_if(places, [&](std::uint64_t at) { return at + type().bytes > size_; });
     return places;
@@ -50,7 +50,7 @@ class Column {
   }
 
  private:
-  spirv::Field field_;
+  shader::Field field_;
   std::uint64_t size_;
   std::string name_;
 };
@@ -58,7 +58,7 @@ class Column {
 /// The parts of an output that are judged by themselves. A vec4 often packs unrelated values.
 std::vector<Column> parts_of(const PlannedResource& resource) {
   std::vector<Column> parts;
-  for (const spirv::Field& field : resource.layout.fields) {
+  for (const shader::Field& field : resource.layout.fields) {
     const std::string name = resource.layout.fields.size() == 1 ? fmt::format("'{}'", resource.name)
                              : field.name.starts_with(resource.name + '.')
                                  ? fmt::format("'{}'", field.name)
@@ -68,7 +68,7 @@ std::vector<Column> parts_of(const PlannedResource& resource) {
                                      field.axes.back().count > 1 && field.axes.back().count <= 4;
     if (!is_array_of_vectors) parts.emplace_back(field, resource.size(), name);
     for (std::size_t index = 0; is_array_of_vectors && index < field.axes.back().count; ++index) {
-      spirv::Field component = field;
+      shader::Field component = field;
       component.offset += index * field.axes.back().stride;
       component.axes.back().count = 1;
       parts.emplace_back(std::move(component), resource.size(),
@@ -118,7 +118,7 @@ class Assessor {
         expected_(answer.expected.load()),
         answer_(&answer),
         tolerance_(tolerance) {
-    for (const spirv::Field& field : resource.layout.fields)
+    for (const shader::Field& field : resource.layout.fields)
       columns_.emplace_back(field, resource.size());
   }
 
@@ -237,7 +237,7 @@ class Assessor {
       high = std::max(high, value.rank());
     });
     if (low > high) return {};
-    const spirv::Scalar type = column.type();
+    const shader::Scalar type = column.type();
     const auto real = [&](std::int64_t rank) { return Real::of_rank(rank, type.format); };
     return {real(std::midpoint(low, high)),
             {type.encode(std::midpoint(real(low).value(), real(high).value())), type.format}};

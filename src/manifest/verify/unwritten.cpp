@@ -10,7 +10,7 @@ void tell_of_unwritten(const std::string& probe, const std::string& label,
   const std::vector<bool>& unwritten = *answer.unwritten;
   std::uint64_t values = 0;
   std::uint64_t left = 0;
-  for (const spirv::Field& field : resource.layout.fields) {
+  for (const shader::Field& field : resource.layout.fields) {
     field.for_each(unwritten.size(), [&](std::uint64_t at) {
       ++values;
       if (unwritten[at]) ++left;

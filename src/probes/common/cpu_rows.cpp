@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "analysis/offload.hpp"
-#include "core/host_limits.hpp"
+#include "analysis/offload/offload.hpp"
+#include "os/host_limits.hpp"
 #include "probes/common/cpu/instruction_set.hpp"
 #include "probes/common/cpu/threads.hpp"
 
@@ -19,7 +19,7 @@ Option threads_option() {
 
 std::vector<std::uint32_t> thread_counts(const Arguments& arguments) {
   const std::vector<std::uint64_t>& given = arguments.numbers("threads");
-  if (given.empty()) return {cpu::granted_threads(usable_cores())};
+  if (given.empty()) return {cpu::granted_threads(os::usable_cores())};
   std::vector<std::uint32_t> counts(given.begin(), given.end());
   std::ranges::transform(counts, counts.begin(), cpu::granted_threads);
   return counts;

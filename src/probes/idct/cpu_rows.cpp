@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/offload.hpp"
+#include "analysis/offload/offload.hpp"
 #include "probes/common/cpu/instruction_set.hpp"
 #include "probes/common/cpu_rows.hpp"
 #include "probes/idct/cpu/idct.hpp"

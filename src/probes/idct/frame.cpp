@@ -6,7 +6,7 @@
 #include <bit>
 #include <cstring>
 
-#include "core/parallel.hpp"
+#include "data/parallel.hpp"
 #include "probes/idct/cpu/idct.hpp"
 
 namespace vkbench::probes {

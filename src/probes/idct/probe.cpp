@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
-#include "analysis/offload.hpp"
+#include "analysis/offload/offload.hpp"
 #include "probes/common/cpu_rows.hpp"
 #include "probes/idct/cpu_rows.hpp"
 #include "probes/idct/gpu_rows.hpp"
 #include "probes/idct/user_shader.hpp"
 #include "probes/probes.hpp"
-#include "vp9/clip/clip.hpp"
+#include "probes/vp9/decoder/clip/clip.hpp"
 
 namespace vkbench::probes {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "probes/idct/gpu_rows.hpp"
 #include "program/limits.hpp"
-#include "spirv/module.hpp"
+#include "shader/module.hpp"
 
 namespace vkbench::probes {
 namespace {
@@ -13,14 +13,14 @@ constexpr std::uint32_t idct_bindings = 3;
 constexpr std::uint32_t idct_push_words = 4;
 
 /// Empty if the shader fits the interface in docs/idct.md. It may leave parts of that unused.
-std::string idct_disagreement(const spirv::Interface& interface) {
+std::string idct_disagreement(const shader::Interface& interface) {
   bool writes_pixels = false;
-  for (const spirv::Binding& binding : interface.bindings) {
+  for (const shader::Binding& binding : interface.bindings) {
     if (!binding.used) continue;
     if (binding.is_image() || binding.is_sampler() || binding.array_length)
       return fmt::format("'{}' is not a buffer", binding.names.best());
     if (binding.set != 0 || binding.number >= idct_bindings ||
-        binding.type != spirv::DescriptorType::storage_buffer)
+        binding.type != shader::DescriptorType::storage_buffer)
       return fmt::format("'{}' is a {} at set {}, binding {}", binding.names.best(),
                          name_of(binding.type), binding.set, binding.number);
     if (binding.number == 1) writes_pixels = binding.writable;
@@ -29,14 +29,14 @@ std::string idct_disagreement(const spirv::Interface& interface) {
   if (!writes_pixels) return "it writes no pixels at binding 1";
   if (interface.push.fixed_bytes > idct_push_words * sizeof(std::uint32_t))
     return fmt::format("it has {} bytes of push constants", interface.push.fixed_bytes);
-  for (const spirv::Field& field : interface.push.fields)
+  for (const shader::Field& field : interface.push.fields)
     if (field.type.is_real() || field.type.bytes != sizeof(std::uint32_t))
       return fmt::format("the push constant '{}' is {}", field.name, field.type.name());
   return {};
 }
 
 Shader load_idct_shader(const std::string& path, const DeviceInfo& device) {
-  const std::shared_ptr<const spirv::Kernel> kernel = spirv::Module(path).specialise();
+  const std::shared_ptr<const shader::Kernel> kernel = shader::Module(path).specialise();
   if (const std::string fault = idct_disagreement(kernel->interface); !fault.empty())
     throw UsageError(fmt::format(
         "'{}' does not fit --spv: {}. Set 0 has storage buffers for coefficients, pixels and "

@@ -9,7 +9,7 @@ namespace vkbench::probes {
 namespace {
 
 using program::Resource;
-using spirv::DescriptorType;
+using shader::DescriptorType;
 
 constexpr std::uint32_t log_tile_side = 5;
 constexpr std::uint64_t tile_bytes = 16 << 2 * log_tile_side;
@@ -24,8 +24,8 @@ struct Tiling {
 
   std::uint32_t tiles() const { return down << log_across; }
   Receipts receipts() const { return {groups, rounds, tiles()}; }
-  spirv::ImageShape shape() const {
-    return {.format = spirv::TexelFormat::rgba32ui,
+  shader::ImageShape shape() const {
+    return {.format = shader::TexelFormat::rgba32ui,
             .size = {1U << (log_across + log_tile_side), down << log_tile_side, 1}};
   }
   std::uint32_t sum_of_tile(std::span<const std::uint32_t> image, std::size_t tile) const {
@@ -60,7 +60,7 @@ std::shared_ptr<const program::Pipeline> image_pipeline(const Shader& shader, co
                                  .slots = {{.binding = 0}, {.binding = 1, .type = image_type}},
                                  .push_bytes = static_cast<std::uint32_t>(push.size_bytes())};
   return std::make_shared<program::Pipeline>(program::Pipeline{
-      key, std::string(shader.name), spirv::find_needs(shader.spirv, key.entry, key.constants)});
+      key, std::string(shader.name), shader::find_needs(shader.spirv, key.entry, key.constants)});
 }
 
 /// A Bench has only buffers, so this writes the program itself. It completes the image's type.

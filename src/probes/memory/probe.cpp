@@ -1,6 +1,6 @@
 #include <bit>
 
-#include "analysis/memory_curve.hpp"
+#include "analysis/roofline/memory_curve.hpp"
 #include "probes/common/ceilings.hpp"
 #include "probes/memory/streams.hpp"
 #include "probes/probes.hpp"

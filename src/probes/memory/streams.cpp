@@ -4,7 +4,7 @@
 #include <bit>
 #include <numeric>
 
-#include "core/parallel.hpp"
+#include "data/parallel.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/newer_tools.hpp"
+#include "base/newer_tools.hpp"
 #include "probes/peak/rows.hpp"
 #include "program/abilities.hpp"
 #include "program/features.hpp"
@@ -12,8 +12,8 @@ namespace vkbench::probes {
 namespace {
 
 using program::Feature;
-using spirv::MatrixProduct;
-using spirv::Scalar;
+using shader::MatrixProduct;
+using shader::Scalar;
 
 constexpr std::uint32_t matrix_rounds = 64;
 constexpr int product_repeats = matrix_rounds * 16;  // Of each of four products

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/arithmetic.hpp"
-#include "core/names.hpp"
+#include "base/arithmetic.hpp"
+#include "base/names.hpp"
 #include "vkbench/probe.hpp"
 
 namespace vkbench::probes {

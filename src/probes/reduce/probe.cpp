@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/offload.hpp"
+#include "analysis/offload/offload.hpp"
 #include "probes/common/cpu_rows.hpp"
 #include "probes/common/values.hpp"
 #include "probes/probes.hpp"

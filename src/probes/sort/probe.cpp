@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "analysis/offload.hpp"
-#include "core/splitmix.hpp"
+#include "analysis/offload/offload.hpp"
+#include "base/splitmix.hpp"
 #include "probes/common/cpu_rows.hpp"
 #include "probes/common/values.hpp"
 #include "probes/probes.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "probes/vp9/decoder/work.hpp"
 #include "vkbench/commands.hpp"
-#include "vp9/work.hpp"
 
 // How each stage's items are shared out among shaders, and where those look for them. The CPU works
 // on the same buffers.

@@ -1,10 +1,10 @@
 // The layout that vp9_shelf.glsl describes.
 #include <algorithm>
 
+#include "probes/vp9/decoder/reference/reference.hpp"
 #include "probes/vp9/layout.hpp"
 #include "shaders.hpp"
 #include "vkbench/units.hpp"
-#include "vp9/reference/reference.hpp"
 
 namespace vkbench::probes {
 

@@ -17,7 +17,7 @@ Grouping grouping_of(const Arguments& arguments) {
 
 }  // namespace
 
-Probe vp9_clip(const vp9::Clip& clip, const vp9::StudyWishes& wishes) {
+Probe vp9_clip(const vp9::Clip& clip, const vp9::StudyOptions& wishes) {
   // Listing the cases is what decodes the clip, so that happens in a worker, once it has a device.
   struct Findings {
     vp9::Study study;
@@ -26,7 +26,7 @@ Probe vp9_clip(const vp9::Clip& clip, const vp9::StudyWishes& wishes) {
   const auto found = std::make_shared<Findings>();
   const auto cases = [=](const Arguments& arguments, const DeviceInfo& /*device*/) {
     const Grouping grouping = grouping_of(arguments);
-    vp9::StudyWishes all = wishes;
+    vp9::StudyOptions all = wishes;
     if (arguments.given("frames"))
       all.sample.frames = arguments.numbers("frames").front();
     else

@@ -1,7 +1,7 @@
 #include "probes/vp9/replay.hpp"
 
-#include "core/parallel.hpp"
-#include "vp9/reference/reference.hpp"
+#include "data/parallel.hpp"
+#include "probes/vp9/decoder/reference/reference.hpp"
 
 namespace vkbench::probes {
 namespace {

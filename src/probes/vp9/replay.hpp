@@ -2,9 +2,9 @@
 
 #include <optional>
 
+#include "probes/vp9/decoder/study.hpp"
 #include "probes/vp9/layout.hpp"
 #include "vkbench/probe.hpp"
-#include "vp9/study.hpp"
 
 namespace vkbench::probes {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/axes.hpp"
-#include "core/names.hpp"
+#include "base/names.hpp"
+#include "results/axes.hpp"
 
 namespace vkbench::probes {
 namespace {

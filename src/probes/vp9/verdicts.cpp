@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "analysis/offload.hpp"
-#include "analysis/race.hpp"
-#include "core/axes.hpp"
-#include "core/names.hpp"
+#include "analysis/offload/jobs.hpp"
+#include "analysis/offload/offload.hpp"
+#include "base/names.hpp"
+#include "results/axes.hpp"
 
 namespace vkbench::probes {
 namespace {
@@ -38,7 +38,7 @@ std::string listed(std::span<const std::string> phrases) {
 }
 
 Verdict blocks_verdict(const vp9::Study& study) {
-  const vp9::Census& census = study.census;
+  const vp9::WorkCounts& census = study.census;
   const auto [of_4, of_8, of_16, of_32] = census.transforms;
   std::string text = fmt::format(
       "{} has {} frame{} of {}{}x{}. Its transforms that have coefficients are {} of 4x4, {} of "
@@ -108,10 +108,12 @@ struct Gain {
 /// One stage, with the core waiting for the GPU.
 struct Offer {
   vp9::Stage stage;
-  const analysis::Race* race;
+  const analysis::FastestRows* fastest;
   double share;
 
-  analysis::SpeedRatio r() const { return analysis::speed_ratio(*race->gpu, *race->one_core); }
+  analysis::SpeedRatio r() const {
+    return analysis::speed_ratio(*fastest->gpu, *fastest->one_core);
+  }
   double saved() const { return r().wins() ? share * (1 - 1 / r().value) : 0; }
 };
 
@@ -128,9 +130,9 @@ Verdict stage_verdict(const Offer& offer, double frames_per_s) {
   told.values.insert(told.values.end(), {{"share", offer.share},
                                          {"gain", gain.more()},
                                          {"frames_per_s", gain.reached()},
-                                         {"gpu", offer.race->gpu->name},
-                                         {"baseline", offer.race->one_core->name}});
-  told.baseline = offer.race->one_core->name;
+                                         {"gpu", offer.fastest->gpu->name},
+                                         {"baseline", offer.fastest->one_core->name}});
+  told.baseline = offer.fastest->one_core->name;
   return told;
 }
 
@@ -176,16 +178,16 @@ std::vector<Verdict> clip_verdicts(const vp9::Study& study) {
 
 std::vector<Verdict> stage_verdicts(const vp9::Study& study, std::span<const Result> results) {
   if (!study.time) return {};
-  const std::vector<analysis::Race> races = analysis::find_races(results);
+  const std::vector<analysis::FastestRows> jobs = analysis::fastest_by_job(results);
   std::vector<Offer> offers;
   bool has_every_stage = true;
   for (const vp9::Stage stage : vp9::stages) {
-    const auto race = std::ranges::find_if(races, [&](const analysis::Race& each) {
+    const auto fastest = std::ranges::find_if(jobs, [&](const analysis::FastestRows& each) {
       return each.one_core != nullptr &&
              std::ranges::count(each.gpu->axes, stage_axis(name_of(stage))) > 0;
     });
-    if (race != races.end())
-      offers.push_back({stage, &*race, study.time->share(stage_words[stage].part)});
+    if (fastest != jobs.end())
+      offers.push_back({stage, &*fastest, study.time->share(stage_words[stage].part)});
     else if (study.census.frames_with_work[stage] > 0)
       has_every_stage = false;
   }

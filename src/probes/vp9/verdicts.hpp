@@ -1,7 +1,7 @@
 #pragma once
 
+#include "probes/vp9/decoder/study.hpp"
 #include "vkbench/result.hpp"
-#include "vp9/study.hpp"
 
 namespace vkbench::probes {
 

@@ -1,10 +1,10 @@
-#include "analysis/reading.hpp"
-#include "core/device_text.hpp"
 #include "report/comparison_formats.hpp"
 #include "report/exports/exports.hpp"
 #include "report/file/json_writer.hpp"
 #include "report/history_formats.hpp"
 #include "report/summary.hpp"
+#include "results/device_text.hpp"
+#include "stats/reading.hpp"
 
 namespace vkbench::report {
 namespace {
@@ -31,7 +31,7 @@ Json side_json(const analysis::Side& side) {
           {"device_kind", kind_of(device)}};
 }
 
-Json ratio_json(const analysis::Ratio& ratio) {
+Json ratio_json(const Ratio& ratio) {
   return {{"ratio", ratio.value}, {"ratio_low", ratio.low}, {"ratio_high", ratio.high}};
 }
 
@@ -67,7 +67,7 @@ std::string result_gbench(const Run& run) {
   Json rows = Json::array();
   for (const Result& result : run.results) {
     if (!result.time) continue;
-    const std::vector<Round> rounds = analysis::kept_rounds(*result.time);
+    const std::vector<Round> rounds = kept_rounds(*result.time);
     for (std::size_t index = 0; index < rounds.size(); ++index)
       rows.push_back({{"name", result.name},
                       {"run_name", result.name},

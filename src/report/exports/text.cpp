@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
-#include "core/device_text.hpp"
-#include "core/names.hpp"
+#include "base/names.hpp"
 #include "report/device_summary.hpp"
 #include "report/exports/exports.hpp"
 #include "report/exports/junit.hpp"
 #include "report/markup.hpp"
 #include "report/summary.hpp"
+#include "results/device_text.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "core/fields.hpp"
-#include "core/names.hpp"
+#include "base/names.hpp"
+#include "results/fields.hpp"
 
 namespace vkbench::report {
 

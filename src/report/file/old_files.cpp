@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "core/axes.hpp"
-#include "core/params.hpp"
+#include "results/axes.hpp"
+#include "results/params.hpp"
 
 namespace vkbench::report {
 namespace {

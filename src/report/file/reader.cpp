@@ -11,11 +11,11 @@
 #include <future>
 #include <set>
 
-#include "core/fields.hpp"
-#include "core/names.hpp"
-#include "core/statistics.hpp"
+#include "base/names.hpp"
 #include "report/file/old_files.hpp"
 #include "report/file/writer.hpp"
+#include "results/fields.hpp"
+#include "stats/statistics.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::report {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/saved_run.hpp"
+#include "results/saved_run.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {

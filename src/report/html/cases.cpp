@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "core/group_by.hpp"
-#include "core/names.hpp"
+#include "base/group_by.hpp"
+#include "base/names.hpp"
 #include "report/comparison_formats.hpp"
 #include "report/html/chart.hpp"
 #include "report/html/parts.hpp"
@@ -20,7 +20,7 @@ struct TableScale {
   analysis::RateField rate = nullptr;  ///< What the bars show; with none, time
   double longest = 0;
   double reach = 0.02;  ///< Of a histogram, either side of the median and as a share of it
-  std::map<std::size_t, analysis::Standings> standings{};  ///< In each run
+  std::map<std::size_t, analysis::Ranking> ranking{};  ///< In each run
 
   /// 0 for a row that is not measured in the table's unit.
   double figure(const Result& result) const {
@@ -30,9 +30,9 @@ struct TableScale {
 };
 
 TableScale scale_for(const std::vector<Shown>& cases) {
-  TableScale scale{analysis::Standings(results_of(cases)).rate()};
+  TableScale scale{analysis::Ranking(results_of(cases)).rate()};
   for (const std::vector<Shown>& of_run : group_by(cases, &Shown::run))
-    scale.standings.emplace(of_run.front().run, results_of(of_run));
+    scale.ranking.emplace(of_run.front().run, results_of(of_run));
   for (const auto& [result, run] : cases) {
     if (!result->time) continue;
     scale.longest = std::max(scale.longest, scale.figure(*result));
@@ -107,7 +107,7 @@ std::string timed_cells(const Shown& shown, const TableScale& scale) {
   std::string rates;
   for (const std::string& rate : rate_texts(result)) rates += "<div>" + html_text(rate) + "</div>";
   const double figure = scale.figure(result);
-  const analysis::Standings& standings = scale.standings.at(shown.run);
+  const analysis::Ranking& ranking = scale.ranking.at(shown.run);
   return fmt::format(
       R"(<td class="time"><b>{}</b> <small>{}</small></td><td class="rate">{}</td>)"
       R"(<td class="bar"><span>{}</span><span class="{}">{}</span></td><td class="samples">{}</td>)",
@@ -115,7 +115,7 @@ std::string timed_cells(const Shown& shown, const TableScale& scale) {
       summary.count > 1 ? fmt::format("±{:.1f}%", 100 * summary.relative_interval()) : "", rates,
       figure > 0 ? fmt::format(R"(<i style="width:{:.1f}%"></i>)", 100 * figure / scale.longest)
                  : "",
-      standings.is_best(result) ? "best" : "behind", standing_text(standings, result),
+      ranking.is_best(result) ? "best" : "behind", standing_text(ranking, result),
       spread_html(*result.time, scale.reach));
 }
 

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "analysis/memory_curve.hpp"
-#include "analysis/sweeps.hpp"
-#include "core/group_by.hpp"
+#include "analysis/ranking/sweeps.hpp"
+#include "analysis/roofline/memory_curve.hpp"
+#include "base/group_by.hpp"
 #include "report/html/chart.hpp"
 #include "report/html/parts.hpp"
 #include "report/summary.hpp"

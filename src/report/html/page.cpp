@@ -4,9 +4,8 @@
 
 #include <functional>
 
-#include "analysis/memory_curve.hpp"
-#include "core/device_text.hpp"
-#include "core/group_by.hpp"
+#include "analysis/roofline/memory_curve.hpp"
+#include "base/group_by.hpp"
 #include "report/file/writer.hpp"
 #include "report/html/chart.hpp"
 #include "report/html/page_style.hpp"
@@ -14,6 +13,7 @@
 #include "report/markup.hpp"
 #include "report/summary.hpp"
 #include "report/text.hpp"
+#include "results/device_text.hpp"
 
 namespace vkbench::report {
 namespace {
@@ -151,7 +151,7 @@ void PageContent::add(SavedRun saved) {
 
 std::string PageContent::html() && {
   std::vector<analysis::History> histories =
-      analysis::trace_histories(std::move(digests_), analysis::usual_threshold);
+      analysis::trace_histories(std::move(digests_), usual_threshold);
   std::erase_if(histories, std::not_fn(has_trends));
   // Two runs are the old and the new, whichever was measured first.
   if (!histories.empty()) std::ranges::stable_sort(in_full_, {}, start_time);

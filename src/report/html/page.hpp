@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/history.hpp"
-#include "core/saved_run.hpp"
+#include "analysis/history/history.hpp"
+#include "results/saved_run.hpp"
 
 namespace vkbench::report {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "analysis/comparison.hpp"
-#include "analysis/history.hpp"
-#include "core/saved_run.hpp"
+#include "analysis/compare/comparison.hpp"
+#include "analysis/history/history.hpp"
+#include "results/saved_run.hpp"
 
 // The pieces of the report page. Each gives HTML, and nothing if it has nothing to show.
 namespace vkbench::report {

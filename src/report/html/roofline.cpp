@@ -1,13 +1,13 @@
-#include "analysis/roofline.hpp"
+#include "analysis/roofline/roofline.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
-#include "analysis/memory_curve.hpp"
-#include "core/group_by.hpp"
-#include "core/names.hpp"
+#include "analysis/roofline/memory_curve.hpp"
+#include "base/group_by.hpp"
+#include "base/names.hpp"
 #include "report/html/chart.hpp"
 #include "report/html/parts.hpp"
 #include "report/markup.hpp"

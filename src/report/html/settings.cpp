@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "analysis/finals.hpp"
+#include "analysis/ranking/shortlist.hpp"
 #include "report/html/chart.hpp"
 #include "report/html/parts.hpp"
 #include "report/markup.hpp"
@@ -41,8 +41,7 @@ std::string settings_html(std::span<const SavedRun> runs) {
       if (search.winner.empty()) continue;
       std::string lines;
       for (const std::string& line : search.lines) lines += html_text(line) + '\n';
-      std::vector<SearchedSetting> settings =
-          analysis::settings_after_finals(search, runs[run].run);
+      std::vector<SearchedSetting> settings = analysis::confirmed_settings(search, runs[run].run);
       std::ranges::stable_sort(settings, std::greater(), analysis::weight_of);
       std::string figures;
       for (const SearchedSetting& setting : settings)

@@ -2,12 +2,12 @@
 
 #include <filesystem>
 
-#include "core/device_text.hpp"
 #include "report/history_formats.hpp"
 #include "report/html/chart.hpp"
 #include "report/html/parts.hpp"
 #include "report/markup.hpp"
 #include "report/summary.hpp"
+#include "results/device_text.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {

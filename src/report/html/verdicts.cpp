@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
-#include "core/device_text.hpp"
-#include "core/names.hpp"
+#include "base/names.hpp"
 #include "report/comparison_formats.hpp"
 #include "report/device_summary.hpp"
 #include "report/html/parts.hpp"
 #include "report/markup.hpp"
 #include "report/summary.hpp"
+#include "results/device_text.hpp"
 
 namespace vkbench::report {
 namespace {

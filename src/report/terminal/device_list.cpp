@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/device_text.hpp"
+#include "results/device_text.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {

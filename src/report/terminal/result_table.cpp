@@ -7,11 +7,10 @@
 #include <span>
 #include <sstream>
 
-#include "analysis/baseline.hpp"
-#include "analysis/memory_curve.hpp"
-#include "core/device_text.hpp"
-#include "core/group_by.hpp"
-#include "core/names.hpp"
+#include "analysis/offload/baseline.hpp"
+#include "analysis/roofline/memory_curve.hpp"
+#include "base/group_by.hpp"
+#include "base/names.hpp"
 #include "report/device_summary.hpp"
 #include "report/summary.hpp"
 #include "report/terminal/curve_table.hpp"
@@ -19,6 +18,7 @@
 #include "report/terminal/profile_table.hpp"
 #include "report/terminal/search_table.hpp"
 #include "report/terminal/sweep_bars.hpp"
+#include "results/device_text.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
@@ -30,7 +30,7 @@ using Align = Grid::Align;
 struct Group {
   std::span<const Result> results;
   std::span<const Verdict> verdicts;
-  analysis::Standings standings;
+  analysis::Ranking ranking;
   std::string item{};
   double item_scale = 1e6;
   std::string item_prefix = "M";
@@ -46,7 +46,7 @@ std::string exact_text(const Result& result) {
 }
 
 Group describe_group(std::span<const Result> results, std::span<const Verdict> verdicts) {
-  Group group{results, verdicts, analysis::Standings(addresses_of(results))};
+  Group group{results, verdicts, analysis::Ranking(addresses_of(results))};
   double fastest = 0;
   for (const Result& result : results) {
     group.timed = group.timed || result.time;
@@ -86,8 +86,8 @@ void add_time_cells(const Result& result, const Group& group, std::vector<Grid::
       cells.end(),
       {{format_duration(summary.median_ns), Style::bold},
        {summary.count > 1 ? fmt::format("{:.1f}%", 100 * summary.relative_interval()) : ""},
-       {standing_text(group.standings, result),
-        group.standings.is_best(result) ? Style::good : Style::plain},
+       {standing_text(group.ranking, result),
+        group.ranking.is_best(result) ? Style::good : Style::plain},
        {name_of(time.clock), Style::dim},
        {duration_cell(time.round_trip_median_ns)},
        {duration_cell(time.wait_idle_median_ns)},

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "analysis/finals.hpp"
-#include "core/axes.hpp"
+#include "analysis/ranking/shortlist.hpp"
 #include "report/summary.hpp"
 #include "report/terminal/profile_table.hpp"
+#include "results/axes.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
@@ -21,8 +21,8 @@ std::string placing_of(const Result& finalist, const Search& search) {
 }
 
 /// A column for each setting, since a variant's whole name can fill a line.
-std::string finalists_table(const Search& search, const Run& run, const Palette& palette) {
-  std::vector<const Result*> finalists = analysis::finalists_of(search, run);
+std::string shortlist_table(const Search& search, const Run& run, const Palette& palette) {
+  std::vector<const Result*> finalists = analysis::shortlist_of(search, run);
   std::erase_if(finalists, [](const Result* result) { return !result->time; });
   if (finalists.empty()) return "";
   if (!search.winner.empty())
@@ -62,7 +62,7 @@ std::string finalists_table(const Search& search, const Run& run, const Palette&
 
 std::string search_tables(const Run& run, const Palette& palette) {
   std::string text;
-  for (const Search& search : run.searches) text += finalists_table(search, run, palette);
+  for (const Search& search : run.searches) text += shortlist_table(search, run, palette);
   for (const Verdict& verdict : run.verdicts) text += '\n' + wrap("  ", verdict.text);
   for (const Search& search : run.searches) {
     if (search.lines.empty()) continue;

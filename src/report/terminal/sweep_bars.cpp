@@ -5,8 +5,8 @@
 #include <array>
 #include <cmath>
 
-#include "analysis/sweeps.hpp"
-#include "core/group_by.hpp"
+#include "analysis/ranking/sweeps.hpp"
+#include "base/group_by.hpp"
 #include "report/summary.hpp"
 #include "vkbench/units.hpp"
 

@@ -15,17 +15,17 @@ constexpr double optimism = 2;  // In standard deviations
 
 }  // namespace
 
-bool has_converged(const Lattice& lattice, const Ledger& ledger) {
+bool has_converged(const Lattice& lattice, const TrialLog& log) {
   const auto members = static_cast<double>(lattice.members.size());
-  return lattice.members.size() > always_tried_whole && ledger.best() &&
-         static_cast<double>(ledger.since_gain()) >= std::max(100.0, 10 * std::cbrt(members));
+  return lattice.members.size() > always_tried_whole && log.best() &&
+         static_cast<double>(log.since_gain()) >= std::max(100.0, 10 * std::cbrt(members));
 }
 
-Strategy::Strategy(const Lattice& lattice, const Ledger& ledger, std::vector<Point> openers,
+Strategy::Strategy(const Lattice& lattice, const TrialLog& log, std::vector<Point> openers,
                    std::uint64_t seed)
     : lattice_(&lattice),
-      ledger_(&ledger),
-      random_(seed + ledger.tried()),
+      log_(&log),
+      random_(seed + log.tried()),
       openers_(openers.rbegin(), openers.rend()),
       shuffled_(lattice.members),
       refresh_at_(trials_by_chance) {
@@ -34,7 +34,7 @@ Strategy::Strategy(const Lattice& lattice, const Ledger& ledger, std::vector<Poi
 }
 
 bool Strategy::is_fresh(Point point) const {
-  return lattice_->contains(point) && !ledger_->has(point) && !awaited_.contains(point);
+  return lattice_->contains(point) && !log_->has(point) && !awaited_.contains(point);
 }
 
 std::optional<Point> Strategy::take_fresh(std::vector<Point>& points) const {
@@ -43,8 +43,8 @@ std::optional<Point> Strategy::take_fresh(std::vector<Point>& points) const {
 }
 
 std::optional<Point> Strategy::next() {
-  std::erase_if(awaited_, [this](Point point) { return ledger_->has(point); });
-  if (ledger_->tried() >= refresh_at_) refresh_shortlist();
+  std::erase_if(awaited_, [this](Point point) { return log_->has(point); });
+  if (log_->tried() >= refresh_at_) refresh_shortlist();
   std::optional<Point> point = take_fresh(openers_);
   if (!point && below(one_by_chance_in, random_) != 0) point = take_fresh(shortlist_);
   if (!point) point = take_fresh(shuffled_);
@@ -55,11 +55,11 @@ std::optional<Point> Strategy::next() {
 /// The cost is 0 for the best, and levels off at 1, which is also what a failure costs. Otherwise
 /// the trees would be spent on telling the bad from the worse.
 std::vector<Observation> Strategy::observations() {
-  const std::vector<Ledger::Timed> fastest = ledger_->fastest(most_observations / 2);
+  const std::vector<TrialLog::Timed> fastest = log_->fastest(most_observations / 2);
   std::vector<Observation> seen;
-  for (const auto& [point, ns] : ledger_->times_ns()) {
+  for (const auto& [point, ns] : log_->times_ns()) {
     const bool is_fast = ns && *ns <= fastest.back().ns;
-    if (is_fast || below(ledger_->tried(), random_) < most_observations / 2)
+    if (is_fast || below(log_->tried(), random_) < most_observations / 2)
       seen.push_back({point, ns ? 1 - std::pow(fastest.front().ns / std::max(*ns, 1e-3), 2) : 1});
   }
   return seen;
@@ -77,7 +77,7 @@ std::vector<Point> Strategy::candidates() {
     const Dimension& along = dimensions[below(dimensions.size(), random_)];
     return along.with(point, static_cast<std::uint32_t>(below(along.values, random_)));
   };
-  for (const Ledger::Timed& leader : ledger_->fastest(leaders_varied))
+  for (const TrialLog::Timed& leader : log_->fastest(leaders_varied))
     for (std::size_t tries = 0; tries < candidates_by_chance / leaders_varied / 2; ++tries)
       points.insert(points.end(), {nudged(leader.point), nudged(nudged(leader.point))});
   std::ranges::sort(points);
@@ -87,8 +87,8 @@ std::vector<Point> Strategy::candidates() {
 }
 
 void Strategy::refresh_shortlist() {
-  refresh_at_ = ledger_->tried() + std::max<std::size_t>(ledger_->tried() / 32, 4);
-  if (!ledger_->best() || shuffled_.empty()) return;
+  refresh_at_ = log_->tried() + std::max<std::size_t>(log_->tried() / 32, 4);
+  if (!log_->best() || shuffled_.empty()) return;
   const Forest forest(lattice_->dimensions, observations(), random_);
   std::vector<std::pair<double, Point>> hopes;
   for (const Point point : candidates()) {

@@ -2,22 +2,22 @@
 
 #include <set>
 
-#include "tune/ledger.hpp"
 #include "tune/strategy/forest.hpp"
+#include "tune/trial_log.hpp"
 
 namespace vkbench::tune {
 
 /// True once trying more is unlikely to pay. A small lattice is always tried whole.
-bool has_converged(const Lattice& lattice, const Ledger& ledger);
+bool has_converged(const Lattice& lattice, const TrialLog& log);
 
 /// Chooses what to try next: at first by chance, and then mostly by what a Forest expects.
 class Strategy {
  public:
-  /// The `openers` go first. `lattice` and `ledger` must outlive it.
-  Strategy(const Lattice& lattice, const Ledger& ledger, std::vector<Point> openers,
+  /// The `openers` go first. `lattice` and `log` must outlive it.
+  Strategy(const Lattice& lattice, const TrialLog& log, std::vector<Point> openers,
            std::uint64_t seed);
 
-  /// One that is not in the ledger, and has not been given before; empty if there is none.
+  /// One that is not in the log, and has not been given before; empty if there is none.
   std::optional<Point> next();
 
  private:
@@ -28,7 +28,7 @@ class Strategy {
   void refresh_shortlist();
 
   const Lattice* lattice_;
-  const Ledger* ledger_;
+  const TrialLog* log_;
   Random random_;
   // Each of these three is taken from its end.
   std::vector<Point> openers_;

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/parallel.hpp"
+#include "data/parallel.hpp"
 #include "probes/sort/cpu/sort.hpp"
 
 namespace vkbench::cpu {

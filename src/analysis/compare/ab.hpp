@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/compare/comparison.hpp"
+#include "stats/paired.hpp"
+
+// An old case against a new one, in one run. They share a label, and the old one comes first.
+namespace vkbench::analysis {
+
+/// For one of `duels` in all: false once more turns would change neither the answer nor the gate's.
+bool needs_more_turns(Turns turns, const GateRules& rules, std::size_t duels,
+                      const DeviceInfo& device);
+
+struct AbOutcome {
+  std::vector<Verdict> verdicts;
+  bool any_timed = false;
+  bool any_fails = false;  ///< The gate, that is
+};
+
+/// The run's results with this `probe` are all duels.
+AbOutcome compare_pairs(const Run& run, const std::string& probe, const GateRules& rules);
+
+}  // namespace vkbench::analysis

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "analysis/compare/changes.hpp"
+#include "analysis/compare/terms.hpp"
+#include "stats/ratio.hpp"
+
+namespace vkbench::analysis {
+
+/// One case in all the files of a side.
+struct Evidence {
+  const Result* failed = nullptr;
+  const Result* skipped = nullptr;
+  std::vector<Terms> terms;  ///< One for each file in which it passed
+  std::set<std::uint32_t> shader_hashes;
+  std::vector<const Time*> times;
+  std::vector<Reading> readings;
+  std::multiset<std::optional<std::time_t>> starts;  ///< Of the runs that timed it
+
+  bool passes() const { return !terms.empty() && failed == nullptr; }
+  bool timed() const { return passes() && !readings.empty(); }
+};
+
+/// One case on both sides. It refers to their runs.
+struct Pairing {
+  const Result* first;
+  Evidence before{};
+  Evidence after{};
+
+  bool timed() const { return before.timed() && after.timed(); }
+  /// True if each side began a run before the other's last.
+  bool taken_in_turns() const;
+  /// True if both sides hold the very same samples.
+  bool is_one_measurement() const;
+};
+
+std::vector<Pairing> pair_by_name(Side before, Side after);
+
+}  // namespace vkbench::analysis

@@ -1,0 +1,80 @@
+#include "analysis/ranking/fastest.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/ranking/ranking.hpp"
+#include "base/group_by.hpp"
+#include "stats/ratio.hpp"
+#include "vkbench/units.hpp"
+
+namespace vkbench::analysis {
+namespace {
+
+double median_ns(const Result* result) { return result->time->summary.median_ns; }
+
+/// By the gate's rule. One process can favour a case throughout, as by where it put its buffers,
+/// and no number of samples shows that.
+bool beats(const Result& one, const Result& other, const DeviceInfo& device, double risk) {
+  return estimate_ratio(readings_of(one, device), readings_of(other, device), Taken::in_turns, risk)
+             .low > 1;
+}
+
+/// `ranked` is fastest first, and has two or more.
+Verdict fastest_of(const std::vector<const Result*>& ranked, const DeviceInfo& device) {
+  const Result& best = *ranked.front();
+  const auto rival = std::find_if_not(ranked.begin() + 1, ranked.end(), [&](const Result* other) {
+    return beats(best, *other, device, risk_among(ranked.size()));
+  });
+  const bool clear = rival == ranked.end();
+  const double speedup = median_ns(ranked.back()) / median_ns(&best);
+  std::string text =
+      fmt::format("Fastest{} for {}: {}, at {}, {}x the speed of the slowest.",
+                  best.status == Status::unverified ? ", though unverified," : "", best.label,
+                  best.variant, format_duration(median_ns(&best)), format_figure(speedup));
+  if (!clear) text += fmt::format(" {} is within the noise of it.", (*rival)->variant);
+  return {fmt::format("{}/{}/fastest", best.probe, best.label),
+          best.probe,
+          text,
+          {{"variant", best.variant}, {"speedup", speedup}, {"clear", clear}}};
+}
+
+}  // namespace
+
+std::optional<Verdict> unranked_verdict(std::span<const Result* const> rivals) {
+  const std::string cause = why_unranked(rivals);
+  if (cause.empty()) return std::nullopt;
+  const Result& first = *rivals.front();
+  return Verdict{
+      fmt::format("{}/{}/unranked", first.probe, first.label),
+      first.probe,
+      fmt::format(
+          "The settings of {} are not ranked, since they do not compute the same thing: {}. "
+          "If they should, give the reference a size of its own, and a tolerance if it "
+          "rounds differently. If not, choose one value of that setting with --set.",
+          first.label, cause),
+      {{"ranked", false}}};
+}
+
+std::vector<Verdict> name_the_fastest(std::span<const Result> results, const DeviceInfo& device) {
+  std::vector<const Result*> timed;
+  for (const Result& result : results)
+    if (result.time && median_ns(&result) >= shortest_ns) timed.push_back(&result);
+  std::vector<Verdict> verdicts;
+  for (std::vector<const Result*>& rivals : group_by(timed, &Result::label)) {
+    if (rivals.size() < 2) continue;
+    if (std::optional<Verdict> refusal = unranked_verdict(rivals)) {
+      verdicts.push_back(*std::move(refusal));
+      continue;
+    }
+    const Ranking ranking(rivals);
+    std::ranges::stable_sort(rivals, {}, [&](const Result* rival) {
+      return std::pair(!ranking.is_best(*rival), median_ns(rival));
+    });
+    verdicts.push_back(fastest_of(rivals, device));
+  }
+  return verdicts;
+}
+
+}  // namespace vkbench::analysis

@@ -1,0 +1,68 @@
+#include "harness/schedule/screening.hpp"
+
+#include "harness/device_choice.hpp"
+#include "program/limits.hpp"
+
+namespace vkbench::harness {
+namespace {
+
+/// Whatever its budget, a user's shader is checked from every start.
+Settings brief_settings(const Settings& full) {
+  return {.device = full.device,
+          .heat = full.heat,
+          .seed = full.seed,
+          .iterations = std::nullopt,
+          .warmups = full.warmups.value_or(1),
+          .check_budget = std::min<Nanoseconds>(full.check_budget, std::chrono::milliseconds(5)),
+          .timeout = full.timeout,
+          .cache = full.cache,
+          .variants = {},
+          .counters = std::nullopt,
+          .dump = std::nullopt};
+}
+
+}  // namespace
+
+Screening::Screening(const Machine& machine, const Settings& settings,
+                     const std::atomic<bool>& interrupted)
+    : full_check_budget_(settings.check_budget),
+      settings_(brief_settings(settings)),
+      observer_{&interrupted, {}, {}, {}},
+      context_{
+          machine,
+          settings_,
+          observer_,
+          machine.vulkan->open(
+              select_device(machine.vulkan->devices(), settings.device, settings.require_gpu).index,
+              settings.timeout),
+          {}} {}
+
+void Screening::compile_ahead(const program::Program& program) const {
+  try {
+    program::require_fit(program, device(), context_.machine.free_host_bytes());
+    harness::compile_ahead(*context_.device, program);
+  } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): `screen` will meet it again
+  }
+}
+
+Screening::Screened Screening::screen(ChosenCase chosen, const Judge& judge) {
+  auto candidate = std::make_unique<Candidate>(context_, std::move(chosen));
+  CaseRun& run = candidate->run;
+  run.plan();
+  run.verify(pool_owner_ && pool_owner_->run.holds_memory() ? &pool_owner_->run : nullptr);
+  contents_ = run.loaded_data();
+  for (Next next = Next::another_round; next == Next::another_round && run.wants_round();) {
+    run.take_round(true);
+    if (run.wants_round()) next = judge(run.round_medians_ns());
+    if (next == Next::check_in_full_and_stop) run.verify_further(full_check_budget_);
+  }
+  run.finish(0);
+  Screened screened{run.result(), run.loss()};
+  if (run.holds_memory())
+    pool_owner_ = std::move(candidate);
+  else if (pool_owner_ && run.result().failed() && run.loss() == CaseRun::Loss::none)
+    pool_owner_->run.mend();
+  return screened;
+}
+
+}  // namespace vkbench::harness

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "manifest/verify/shader_reference.hpp"
+
+namespace vkbench::manifest {
+
+/// What the rest of the program lends to a manifest, and allows it.
+struct Services {
+  std::uint64_t seed = 0;
+  std::function<DeviceInfo(const std::string& wanted)> find_device;
+  RunOnce run_once;
+  std::shared_ptr<const os::ProgramRunner> runner{};  ///< Null if no program may be started
+  bool allows_unverified = false;
+};
+
+}  // namespace vkbench::manifest

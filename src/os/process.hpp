@@ -1,0 +1,31 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "vkbench/units.hpp"
+
+namespace vkbench::os {
+
+/// The value of an environment variable, or empty if it is not set.
+std::string environment(const char* name);
+/// Sets an environment variable, unless the user has.
+void set_default_environment(const char* name, const char* value);
+
+/// Starts other programs. No shell sees their words.
+struct ProgramRunner {
+  Nanoseconds timeout{};
+  const std::atomic<bool>* interrupted = nullptr;
+
+  /// Runs it in `folder`, with no input. If it fails or outlasts the time-out, this throws
+  /// UsageError with the last lines that it printed; if it is interrupted, Unsupported. Whatever it
+  /// started ends with it.
+  void run(const std::vector<std::string>& words, const std::filesystem::path& folder) const;
+  /// The same, and gives all that it printed.
+  std::string output_of(const std::vector<std::string>& words,
+                        const std::filesystem::path& folder) const;
+};
+
+}  // namespace vkbench::os

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+
+#include "probes/vp9/decoder/study.hpp"
+
+namespace vkbench::vp9 {
+
+/// How often the decoder was found at each Part.
+using ProfileSamples = std::array<std::uint64_t, part_count>;
+
+/// While it lives, a timer looks at what the decoder is doing. Reading a clock round each of its
+/// calls would take longer than many of them do.
+class Profiler {
+ public:
+  explicit Profiler(Nanoseconds period);
+
+  /// Those of the latest Profiler.
+  static ProfileSamples samples();
+
+ private:
+  std::shared_ptr<void> timer_;
+};
+
+}  // namespace vkbench::vp9

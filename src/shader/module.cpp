@@ -1,0 +1,122 @@
+#include "shader/module.hpp"
+
+#include <fmt/core.h>
+
+#include "os/activity.hpp"
+#include "shader/tools.hpp"
+#include "vkbench/error.hpp"
+
+namespace vkbench::shader {
+namespace {
+
+void require_sizes(const Needs& needs) {
+  if (!needs.unsized.empty())
+    throw UsageError(fmt::format("the size of {} cannot be worked out; use a simpler expression",
+                                 needs.unsized));
+  if (std::ranges::count(needs.workgroup, 0) > 0)
+    throw UsageError("a side of its workgroup is 0; each must be 1 or more");
+}
+
+/// Compilers leave these capabilities out, though a device must have their features.
+void add_indexing_needs(const Interface& interface, Needs& needs) {
+  constexpr std::array by_type{SpvCapabilitySampledImageArrayDynamicIndexing,
+                               SpvCapabilitySampledImageArrayDynamicIndexing,
+                               SpvCapabilitySampledImageArrayDynamicIndexing,
+                               SpvCapabilityStorageImageArrayDynamicIndexing,
+                               SpvCapabilityUniformTexelBufferArrayDynamicIndexing,
+                               SpvCapabilityStorageTexelBufferArrayDynamicIndexing,
+                               SpvCapabilityUniformBufferArrayDynamicIndexing,
+                               SpvCapabilityStorageBufferArrayDynamicIndexing};
+  for (const Binding& binding : interface.bindings)
+    if (binding.array_length && binding.access.indexes_dynamically)
+      needs.capabilities.insert(needs.capabilities.begin(),
+                                by_type.at(static_cast<std::size_t>(binding.type)));
+}
+
+bool has_open_descriptor_array(const Index& index) {
+  return std::ranges::any_of(index.instructions(), [&](const Instruction& each) {
+    return each.opcode == SpvOpVariable &&
+           index[index[each.type].operands[1]].opcode == SpvOpTypeRuntimeArray;
+  });
+}
+
+/// glslang takes an array of buffer addresses for one of descriptors, which fewer devices allow.
+Words without_needless_capability(const Words& words) {
+  bool is_declared = false;
+  bool needs_extension = false;
+  for_each_instruction(words, [&](std::uint32_t opcode, Operands operands) {
+    if (opcode != SpvOpCapability || operands[0] < SpvCapabilityShaderNonUniform ||
+        operands[0] > SpvCapabilityStorageTexelBufferArrayNonUniformIndexing)
+      return;
+    (operands[0] == SpvCapabilityRuntimeDescriptorArray ? is_declared : needs_extension) = true;
+  });
+  if (!is_declared || has_open_descriptor_array(Index(words))) return words;
+  return without_instructions(words, [&](std::uint32_t opcode, Operands operands) {
+    if (opcode == SpvOpCapability) return operands[0] == SpvCapabilityRuntimeDescriptorArray;
+    return opcode == SpvOpExtension && !needs_extension &&
+           text_of(operands) == "SPV_EXT_descriptor_indexing";
+  });
+}
+
+template <class Body>
+auto naming_file(const std::filesystem::path& path, Body body) {
+  const os::Watched watched = watch_compiling(path);
+  try {
+    return body();
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("'{}': {}", path.string(), error.what()));
+  }
+}
+
+}  // namespace
+
+Module::Module(std::filesystem::path path, const SourceOptions& options) : path_(std::move(path)) {
+  Code code = load_code(path_, options);
+  includes_ = std::move(code.includes);
+  naming_file(path_, [&] {
+    words_ = without_needless_capability(checked(std::move(code.words)));
+    const Index index(words_);
+    const std::vector<std::string> entries = entry_points(index);
+    // Some compilers call whichever one they were asked for main.
+    const bool is_chosen = !options.command.empty() && entries == std::vector<std::string>{"main"};
+    entry_ = choose_entry(entries, is_chosen ? "" : options.entry);
+    constants_ = reflect_constants(index, entry_);
+  });
+}
+
+std::shared_ptr<const Kernel> Module::specialise(const Values& values) const {
+  std::map<std::uint32_t, Words> patterns;
+  for (const auto& [id, bits] : values) {
+    patterns[id] = {static_cast<std::uint32_t>(bits)};
+    if (std::ranges::find(constants_, id, &Constant::id)->type.bytes == 8)
+      patterns[id].push_back(static_cast<std::uint32_t>(bits >> 32));
+  }
+  auto kernel = std::make_shared<Kernel>();
+  kernel->name = path_.filename().string() + (entry_ == "main" ? "" : ':' + entry_);
+  kernel->entry = entry_;
+  kernel->includes = includes_;
+  naming_file(path_, [&] {
+    kernel->words = values.empty() ? words_ : with_constant_defaults(words_, patterns);
+    // Sizes are read from this copy. The driver gets the shader as it was written.
+    const Words settled = with_constants_settled(kernel->words);
+    if (const std::string error = validation_error(settled); !error.empty())
+      throw UsageError("its specialisation constants make it invalid: " + error);
+    kernel->interface = reflect_interface(Index(settled), entry_);
+    kernel->needs = find_needs(without_dead_variables(settled), entry_);
+    require_sizes(kernel->needs);
+    add_indexing_needs(kernel->interface, kernel->needs);
+    if (!validation_error(settled, false).empty())
+      kernel->needs.usages.push_back(Usage::scalar_block_layout);
+  });
+  return kernel;
+}
+
+std::vector<std::string> entry_points(const std::filesystem::path& path,
+                                      const SourceOptions& options) {
+  if (std::optional<std::vector<std::string>> written = entries_in_source(path, options))
+    return *std::move(written);
+  const Words words = load_code(path, options).words;
+  return naming_file(path, [&] { return entry_points(Index(checked(words))); });
+}
+
+}  // namespace vkbench::shader

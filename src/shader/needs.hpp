@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shader/constants.hpp"
+#include "shader/scalar.hpp"
+#include "vkbench/commands.hpp"
+
+namespace vkbench::shader {
+
+/// Something that takes a feature of the device, though no capability declares it.
+enum class Usage : std::uint8_t {
+  extended_subgroup_types,
+  workgroup_size_by_id,
+  scalar_block_layout,
+  initialised_shared_memory,
+  buffer_int64_atomics,
+  shared_int64_atomics,
+};
+
+/// One kind of atomic operation on reals. Each is a feature of its own.
+struct RealAtomic {
+  enum class Place : std::uint8_t { buffer, shared, image };
+  enum class Operation : std::uint8_t { exchange, add, min_max };
+
+  Place place;
+  std::uint32_t bits;
+  Operation operation;
+
+  auto operator<=>(const RealAtomic&) const = default;
+};
+
+/// A multiply-add of KHR cooperative matrices: m x k times k x n, plus m x n.
+struct MatrixProduct {
+  std::uint32_t m = 0;
+  std::uint32_t n = 0;
+  std::uint32_t k = 0;
+  std::array<Scalar, 4> types{};  ///< Of the factors, the addend and the result; never signed
+
+  auto operator<=>(const MatrixProduct&) const = default;
+};
+
+/// What a shader asks of a device.
+struct Needs {
+  std::uint32_t spirv_minor_version = 0;
+  std::vector<std::uint32_t> capabilities;
+  std::vector<std::string> extensions;  ///< SPIR-V's
+  std::vector<Usage> usages;
+  std::set<RealAtomic> real_atomics;
+  std::set<MatrixProduct> matrix_products;
+  Extent workgroup{1, 1, 1};
+  std::uint64_t shared_bytes = 0;  ///< Without padding
+  /// The most that Vulkan lets a driver take for them: as in a storage buffer, and in any order.
+  std::uint64_t padded_shared_bytes = 0;
+  /// Such as "a shared array", if its size could not be worked out and so is not counted above.
+  std::string_view unsized;
+  bool loops = false;
+  bool declares_grid_size = false;  ///< gl_NumWorkGroups
+
+  bool uses_subgroups() const;
+};
+
+/// One pass over `words`, which must be valid. It takes microseconds, so it can run at start-up.
+Needs find_needs(std::span<const std::uint32_t> words, std::string_view entry,
+                 const Specialisation& specialisation = {});
+
+}  // namespace vkbench::shader

@@ -1,0 +1,138 @@
+#include "vulkan/abilities.hpp"
+
+#include "program/features.hpp"
+#include "vulkan/gpu.hpp"
+#include "vulkan/quirks.hpp"
+
+namespace vkbench::vulkan {
+namespace {
+
+using program::Feature;
+using program::TexelUse;
+using FormatBit = vk::FormatFeatureFlagBits2;
+
+/// For images, and for texel buffers.
+std::array<vk::FormatFeatureFlags2, 2> format_features(const PhysicalDevice& physical,
+                                                       vk::Format format) {
+  const vk::raii::PhysicalDevice& handle = physical.handle();
+  if (physical.api_version() >= VK_API_VERSION_1_3) {
+    const auto all =
+        handle.getFormatProperties2<vk::FormatProperties2, vk::FormatProperties3>(format)
+            .get<vk::FormatProperties3>();
+    return {all.optimalTilingFeatures, all.bufferFeatures};
+  }
+  // Before that, the device's features speak for every format.
+  vk::FormatFeatureFlags2 formatless;
+  if (has(physical.info(), Feature::shaderStorageImageReadWithoutFormat))
+    formatless |= FormatBit::eStorageReadWithoutFormat;
+  if (has(physical.info(), Feature::shaderStorageImageWriteWithoutFormat))
+    formatless |= FormatBit::eStorageWriteWithoutFormat;
+  const auto widened = [&](vk::FormatFeatureFlags flags) {
+    return vk::FormatFeatureFlags2(static_cast<VkFormatFeatureFlags>(flags)) | formatless;
+  };
+  const vk::FormatProperties all = handle.getFormatProperties(format);
+  return {widened(all.optimalTilingFeatures), widened(all.bufferFeatures)};
+}
+
+program::TexelUses uses_in(vk::FormatFeatureFlags2 features) {
+  program::TexelUses uses;
+  for (const auto& [bit, use] :
+       {std::pair{FormatBit::eSampledImage, TexelUse::sampled},
+        {FormatBit::eUniformTexelBuffer, TexelUse::sampled},
+        {FormatBit::eSampledImageFilterLinear, TexelUse::filtered},
+        {FormatBit::eSampledImageFilterMinmax, TexelUse::reduced},
+        {FormatBit::eStorageImage, TexelUse::storage},
+        {FormatBit::eStorageTexelBuffer, TexelUse::storage},
+        {FormatBit::eStorageReadWithoutFormat, TexelUse::formatless_read},
+        {FormatBit::eStorageWriteWithoutFormat, TexelUse::formatless_write}})
+    if (features & bit) uses.insert(use);
+  return uses;
+}
+
+void add_texel_abilities(const PhysicalDevice& physical, program::Abilities& abilities) {
+  for (const shader::FormatInfo& each : shader::texel_formats()) {
+    auto [in_images, in_buffers] = format_features(physical, vulkan_format(each.format));
+    if (!physical.enables(VK_EXT_SAMPLER_FILTER_MINMAX_EXTENSION_NAME))
+      in_images &= ~vk::FormatFeatureFlags2(FormatBit::eSampledImageFilterMinmax);
+    abilities.image_uses[each.format] = uses_in(in_images);
+    abilities.texel_buffer_uses[each.format] = uses_in(in_buffers);
+  }
+  const vk::PhysicalDeviceLimits limits = physical.handle().getProperties().limits;
+  const std::uint64_t one = limits.maxImageDimension1D;
+  const std::uint64_t two = limits.maxImageDimension2D;
+  const std::uint64_t three = limits.maxImageDimension3D;
+  const std::uint64_t face = limits.maxImageDimensionCube;
+  const std::uint64_t layers = limits.maxImageArrayLayers;
+  using enum shader::ImageKind;
+  abilities.largest_image = {{line, {one, 1, 1}},          {lines, {one, layers, 1}},
+                             {plane, {two, two, 1}},       {planes, {two, two, layers}},
+                             {cube, {face, face, layers}}, {volume, {three, three, three}}};
+  abilities.texel_buffer_texels = limits.maxTexelBufferElements;
+  abilities.samplers = limits.maxPerStageDescriptorSamplers;
+  abilities.sampled_images = limits.maxPerStageDescriptorSampledImages;
+  abilities.storage_images = limits.maxPerStageDescriptorStorageImages;
+}
+
+std::optional<program::Abilities::SubgroupChoice> subgroup_choice(const PhysicalDevice& physical) {
+  if (!has(physical.info(), Feature::subgroupSizeControl)) return std::nullopt;
+  const auto control = physical.properties<vk::PhysicalDeviceSubgroupSizeControlProperties>();
+  if (!(control.requiredSubgroupSizeStages & vk::ShaderStageFlagBits::eCompute))
+    return std::nullopt;
+  return {{control.minSubgroupSize, control.maxSubgroupSize, control.maxComputeWorkgroupSubgroups}};
+}
+
+#ifdef VK_KHR_cooperative_matrix
+/// Never signed, since a shader's matrix types are not. Empty for one that vkbench does not know.
+std::optional<shader::Scalar> scalar_of(vk::ComponentTypeKHR type) {
+  using enum vk::ComponentTypeKHR;
+  const auto code = static_cast<std::uint32_t>(type);
+  const auto first_integer = static_cast<std::uint32_t>(eSint8);
+  if (type <= eFloat64) return shader::Scalar::of(RealFormat(2 << code));
+  if (type <= eUint64) return shader::Scalar{.bytes = 1U << (code - first_integer) % 4};
+#ifdef VK_KHR_shader_bfloat16
+  if (type == eBfloat16) return shader::Scalar::of(RealFormat::bf16);
+#endif
+  return std::nullopt;
+}
+
+void add_matrix_products(const PhysicalDevice& physical, program::Abilities& abilities) {
+  if (!has(physical.info(), Feature::cooperativeMatrixKHR)) return;
+  for (const auto& each : physical.handle().getCooperativeMatrixPropertiesKHR()) {
+    const auto a = scalar_of(each.AType), b = scalar_of(each.BType);
+    const auto c = scalar_of(each.CType), result = scalar_of(each.ResultType);
+    if (a && b && c && result && each.scope == vk::ScopeKHR::eSubgroup)
+      abilities.matrix_products.insert({each.MSize, each.NSize, each.KSize, {*a, *b, *c, *result}});
+  }
+}
+#endif
+
+}  // namespace
+
+vk::Format vulkan_format(shader::TexelFormat format) {
+#define VKBENCH_FORMAT(name, spirv, vulkan, ...) vk::Format::e##vulkan,
+  constexpr std::array formats{VKBENCH_FORMATS(VKBENCH_FORMAT)};
+#undef VKBENCH_FORMAT
+  return formats.at(static_cast<std::size_t>(format));
+}
+
+program::Abilities find_abilities(const PhysicalDevice& physical) {
+  program::Abilities abilities;
+  add_texel_abilities(physical, abilities);
+  abilities.subgroup_choice = subgroup_choice(physical);
+#ifdef VK_KHR_cooperative_matrix
+  add_matrix_products(physical, abilities);
+#endif
+  // An extension that is offered is enabled, unless the headers predate it.
+  const auto note_if_beyond = [&](const char* extension) {
+    if (physical.offers(extension) && !physical.enables(extension))
+      abilities.beyond_headers.emplace(extension);
+  };
+#define VKBENCH_NOTE(name, structure, extension, ...) note_if_beyond(extension);
+  VKBENCH_NEWER_FEATURES(VKBENCH_NOTE)
+#undef VKBENCH_NOTE
+  abilities.headers_version = headers_version();
+  abilities.quirks = find_quirks(physical);
+  return abilities;
+}
+
+}  // namespace vkbench::vulkan

@@ -1,0 +1,78 @@
+#include "vulkan/image.hpp"
+
+#include "vulkan/abilities.hpp"
+
+namespace vkbench::vulkan {
+namespace {
+
+using shader::ImageKind;
+
+std::pair<vk::ImageType, vk::ImageViewType> vulkan_types(ImageKind kind) {
+  switch (kind) {
+    case ImageKind::line: return {vk::ImageType::e1D, vk::ImageViewType::e1D};
+    case ImageKind::lines: return {vk::ImageType::e1D, vk::ImageViewType::e1DArray};
+    case ImageKind::plane: return {vk::ImageType::e2D, vk::ImageViewType::e2D};
+    case ImageKind::planes: return {vk::ImageType::e2D, vk::ImageViewType::e2DArray};
+    case ImageKind::cube: return {vk::ImageType::e2D, vk::ImageViewType::eCube};
+    default: return {vk::ImageType::e3D, vk::ImageViewType::e3D};
+  }
+}
+
+vk::BufferImageCopy whole_image(const shader::ImageShape& shape) {
+  Extent sides = shape.size;
+  const bool is_layered = shape.kind == ImageKind::lines || shape.kind == ImageKind::planes ||
+                          shape.kind == ImageKind::cube;
+  const std::uint64_t layers =
+      is_layered ? std::exchange(sides.at(sides_of(shape.kind) - 1), 1) : 1;
+  const auto u32 = [](std::uint64_t value) { return static_cast<std::uint32_t>(value); };
+  return vk::BufferImageCopy(program::guard_bytes)
+      .setImageSubresource({vk::ImageAspectFlagBits::eColor, 0, 0, u32(layers)})
+      .setImageExtent({u32(sides[0]), u32(sides[1]), u32(sides[2])});
+}
+
+}  // namespace
+
+ImageStorage::ImageStorage(Context& context, const std::shared_ptr<HostTransfers>& transfers,
+                           const program::ImageType& type)
+    : DeviceStorage(context, transfers, {type.shape.bytes()}), whole_(whole_image(type.shape)) {
+  using Usage = vk::ImageUsageFlagBits;
+  const auto [image_type, view_type] = vulkan_types(type.shape.kind);
+  vk::ImageCreateInfo info({}, image_type, vulkan_format(type.shape.format), whole_.imageExtent, 1,
+                           whole_.imageSubresource.layerCount);
+  if (type.shape.kind == ImageKind::cube) info.flags = vk::ImageCreateFlagBits::eCubeCompatible;
+  info.usage = Usage::eTransferSrc | Usage::eTransferDst;
+  if (type.uses.contains(program::TexelUse::sampled)) info.usage |= Usage::eSampled;
+  if (type.uses.contains(program::TexelUse::storage)) info.usage |= Usage::eStorage;
+  image_ = context.device().createImage(info);
+  memory_ = allocate_memory(context, image_.getMemoryRequirements(), Memory::device).first;
+  image_.bindMemory(*memory_, 0);
+
+  const vk::ImageSubresourceRange range(vk::ImageAspectFlagBits::eColor, 0, 1, 0, info.arrayLayers);
+  if (!type.uses.empty())
+    view_ = context.device().createImageView({{}, *image_, view_type, info.format, {}, range});
+  transfers->make_ready(*image_, range);
+}
+
+void ImageStorage::record_copy(const vk::raii::CommandBuffer& commands,
+                               program::ImageCopy::Direction direction) const {
+  if (direction == program::ImageCopy::Direction::to_image)
+    commands.copyBufferToImage(buffer(), *image_, vk::ImageLayout::eGeneral, whole_);
+  else
+    commands.copyImageToBuffer(*image_, vk::ImageLayout::eGeneral, buffer(), whole_);
+}
+
+vk::raii::Sampler make_sampler(const vk::raii::Device& device, const program::Sampler& sampler) {
+  const auto filter = static_cast<vk::Filter>(sampler.filter);
+  const auto address = static_cast<vk::SamplerAddressMode>(sampler.address);
+  vk::SamplerCreateInfo info({}, filter, filter, vk::SamplerMipmapMode::eNearest, address, address,
+                             address);
+  info.borderColor = sampler.integer_border ? vk::BorderColor::eIntTransparentBlack
+                                            : vk::BorderColor::eFloatTransparentBlack;
+  info.unnormalizedCoordinates = sampler.coordinates == program::Sampler::Coordinates::texels;
+  const vk::SamplerReductionModeCreateInfo reduction(
+      static_cast<vk::SamplerReductionMode>(sampler.reduction));
+  if (sampler.reduction != program::Sampler::Reduction::average) info.pNext = &reduction;
+  return {device, info};
+}
+
+}  // namespace vkbench::vulkan

@@ -1,0 +1,235 @@
+#include "vulkan/physical_device.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "program/feature_table.hpp"
+#include "vulkan/abilities.hpp"
+
+namespace vkbench::vulkan {
+namespace {
+
+using Vulkan12 = vk::PhysicalDeviceVulkan12Features;
+
+DeviceType device_type(vk::PhysicalDeviceType type) {
+  switch (type) {
+    case vk::PhysicalDeviceType::eDiscreteGpu: return DeviceType::discrete;
+    case vk::PhysicalDeviceType::eIntegratedGpu: return DeviceType::integrated;
+    case vk::PhysicalDeviceType::eVirtualGpu: return DeviceType::virtual_gpu;
+    case vk::PhysicalDeviceType::eCpu: return DeviceType::cpu;
+    default: return DeviceType::other;
+  }
+}
+
+std::string version_text(std::uint32_t version) {
+  return fmt::format("{}.{}.{}", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
+                     VK_API_VERSION_PATCH(version));
+}
+
+std::vector<std::string> subgroup_operations(const vk::PhysicalDeviceSubgroupProperties& subgroup) {
+  using Bit = vk::SubgroupFeatureFlagBits;
+  std::vector<std::string> names;
+  if (!(subgroup.supportedStages & vk::ShaderStageFlagBits::eCompute)) return names;
+  for (const auto& [bit, name] : {std::pair{Bit::eBasic, "basic"},
+                                  {Bit::eVote, "vote"},
+                                  {Bit::eArithmetic, "arithmetic"},
+                                  {Bit::eBallot, "ballot"},
+                                  {Bit::eShuffle, "shuffle"},
+                                  {Bit::eShuffleRelative, "shuffle-relative"},
+                                  {Bit::eClustered, "clustered"},
+                                  {Bit::eQuad, "quad"}})
+    if (subgroup.supportedOperations & bit) names.emplace_back(name);
+  return names;
+}
+
+/// The one that `peak` runs: 16 x 16 x 16 in a subgroup, with fp16 factors and fp32 sums.
+bool is_usual_matrix_product(const VkCooperativeMatrixPropertiesNV& product) {
+  return product.MSize == 16 && product.NSize == 16 && product.KSize == 16 &&
+         product.AType == VK_COMPONENT_TYPE_FLOAT16_NV && product.BType == product.AType &&
+         product.CType == VK_COMPONENT_TYPE_FLOAT32_NV && product.DType == product.CType &&
+         product.scope == VK_SCOPE_SUBGROUP_NV;
+}
+
+template <class Struct>
+Struct features_of(const vk::raii::PhysicalDevice& device) {
+  return device.getFeatures2<vk::PhysicalDeviceFeatures2, Struct>().template get<Struct>();
+}
+
+}  // namespace
+
+PhysicalDevice::PhysicalDevice(vk::raii::PhysicalDevice handle, std::uint32_t index,
+                               bool for_counters)
+    : handle_(std::move(handle)) {
+  info_.index = index;
+  describe_basics();
+  if (!info_.unusable.empty()) return;
+  for (const vk::ExtensionProperties& extension : handle_.enumerateDeviceExtensionProperties())
+    offered_extensions_.emplace(extension.extensionName.data());
+  describe_details();
+  choose_queue(for_counters);
+  choose_features();
+  info_.abilities = std::make_shared<program::Abilities>(find_abilities(*this));
+}
+
+void PhysicalDevice::describe_basics() {
+  const vk::PhysicalDeviceProperties properties = handle_.getProperties();
+  const vk::PhysicalDeviceLimits& limits = properties.limits;
+  info_.name = properties.deviceName.data();
+  info_.type = device_type(properties.deviceType);
+  info_.vendor_id = properties.vendorID;
+  info_.device_id = properties.deviceID;
+  info_.driver_version = version_text(properties.driverVersion);
+  api_version_ = properties.apiVersion;
+  info_.api_version = version_text(properties.apiVersion);
+  info_.timestamp_period_ns = limits.timestampPeriod;
+  info_.limits = {.workgroup_invocations = limits.maxComputeWorkGroupInvocations,
+                  .workgroup_size = limits.maxComputeWorkGroupSize,
+                  .workgroup_count = limits.maxComputeWorkGroupCount,
+                  .shared_memory_bytes = limits.maxComputeSharedMemorySize,
+                  .push_constant_bytes = limits.maxPushConstantsSize,
+                  .storage_buffers = limits.maxPerStageDescriptorStorageBuffers,
+                  .storage_buffer_bytes = limits.maxStorageBufferRange,
+                  .uniform_buffers = limits.maxPerStageDescriptorUniformBuffers,
+                  .uniform_buffer_bytes = limits.maxUniformBufferRange,
+                  .descriptor_sets = limits.maxBoundDescriptorSets};
+  if (properties.apiVersion < VK_API_VERSION_1_1)
+    info_.unusable = "its driver offers only Vulkan 1.0, and vkbench needs 1.1";
+
+  const vk::PhysicalDeviceMemoryProperties memory = handle_.getMemoryProperties();
+  info_.unified_memory = true;
+  for (const vk::MemoryHeap& heap : std::span(memory.memoryHeaps.data(), memory.memoryHeapCount)) {
+    if (heap.flags & vk::MemoryHeapFlagBits::eDeviceLocal)
+      info_.memory_bytes = std::max<std::uint64_t>(info_.memory_bytes, heap.size);
+    else
+      info_.unified_memory = false;
+  }
+  // An APU shows its carve-out as a heap of its own, though it is the same memory.
+  if (info_.type == DeviceType::integrated) info_.unified_memory = true;
+}
+
+void PhysicalDevice::describe_details() {
+  const auto subgroup = properties<vk::PhysicalDeviceSubgroupProperties>();
+  info_.subgroup_size = subgroup.subgroupSize;
+  info_.subgroup_operations = subgroup_operations(subgroup);
+  info_.limits.allocation_bytes =
+      properties<vk::PhysicalDeviceMaintenance3Properties>().maxMemoryAllocationSize;
+  if (offered_extensions_.contains(VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME)) {
+    const auto driver = properties<vk::PhysicalDeviceDriverProperties>();
+    info_.driver = driver.driverName.data();
+    driver_ = static_cast<VkDriverId>(driver.driverID);
+    // vulkan.hpp spells this one MesaV3Dv.
+    info_.driver_id =
+        driver_ == VK_DRIVER_ID_MESA_V3DV ? "MesaV3DV" : vk::to_string(driver.driverID);
+    if (driver.driverInfo.front() != '\0') info_.driver_version = driver.driverInfo.data();
+  }
+}
+
+void PhysicalDevice::choose_queue(bool for_counters) {
+  const std::vector<vk::QueueFamilyProperties> families = handle_.getQueueFamilyProperties();
+  // AMD's and Intel's drivers count only on the graphics queue.
+  const auto can_count = [&](const vk::QueueFamilyProperties& family) {
+    const auto index = static_cast<std::uint32_t>(&family - families.data());
+    return offers(VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME) &&
+           !handle_.enumerateQueueFamilyPerformanceQueryCountersKHR(index).first.empty();
+  };
+  // A queue without graphics has less state to carry: on NVIDIA it launches 1.3 µs sooner.
+  const auto rank = [&](const vk::QueueFamilyProperties& family) {
+    return std::array{static_cast<bool>(family.queueFlags & vk::QueueFlagBits::eCompute),
+                      for_counters && can_count(family), family.timestampValidBits > 0,
+                      !(family.queueFlags & vk::QueueFlagBits::eGraphics)};
+  };
+  const auto best = std::ranges::max_element(families, {}, rank);
+  if (best == families.end() || !rank(*best).front()) {
+    info_.unusable = "it has no compute queue";
+    return;
+  }
+  queue_family_ = static_cast<std::uint32_t>(best - families.begin());
+  if (info_.timestamp_period_ns > 0) info_.timestamp_bits = best->timestampValidBits;
+}
+
+bool PhysicalDevice::enable_extension(const std::string& name) {
+  if (offered_extensions_.contains(name)) extensions_.insert(name);
+  return extensions_.contains(name);
+}
+
+/// Adds a structure to those that the device is created with, unless it is there.
+template <class Struct>
+Struct& PhysicalDevice::requested() {
+  std::shared_ptr<void>& held = feature_chain_[Struct::structureType];
+  if (!held) {
+    auto added = std::make_shared<Struct>();
+    added->pNext = std::exchange(features_.pNext, added.get());
+    held = std::move(added);
+  }
+  return *static_cast<Struct*>(held.get());
+}
+
+/// `member` picks the feature out of any structure that has it.
+template <class Struct, class Member>
+bool PhysicalDevice::enable_feature(Member member, const std::string& extension) {
+  if (!extension.empty() && !enable_extension(extension)) return false;
+  // Some features are only in this structure, and it may not be mixed with those that it replaces.
+  if constexpr (std::is_invocable_v<Member, Vulkan12&> && !std::is_same_v<Struct, Vulkan12>)
+    if (api_version_ >= VK_API_VERSION_1_2) return enable_feature<Vulkan12>(member, extension);
+  const auto offered = [&](Struct all) { return member(all); };
+  if constexpr (std::is_same_v<Struct, vk::PhysicalDeviceFeatures>)
+    return (member(features_.features) = offered(handle_.getFeatures()));
+  else if constexpr (vk::StructExtends<Struct, vk::PhysicalDeviceProperties2>::value)
+    return offered(properties<Struct>());  // Its extension is all that it takes
+  else
+    return (member(requested<Struct>()) = offered(features_of<Struct>(handle_)));
+}
+
+void PhysicalDevice::choose_features() {
+  constexpr const char* matrices = VK_NV_COOPERATIVE_MATRIX_EXTENSION_NAME;
+  if (offered_extensions_.contains(matrices) &&
+      std::ranges::none_of(handle_.getCooperativeMatrixPropertiesNV(), is_usual_matrix_product))
+    offered_extensions_.erase(matrices);
+
+  // From Vulkan 1.2, each of these extensions goes with a feature.
+  if (api_version_ >= VK_API_VERSION_1_2) {
+    for (const auto& [member, extension] :
+         {std::pair{&Vulkan12::samplerFilterMinmax, VK_EXT_SAMPLER_FILTER_MINMAX_EXTENSION_NAME},
+          {&Vulkan12::descriptorIndexing, VK_EXT_DESCRIPTOR_INDEXING_EXTENSION_NAME}}) {
+      requested<Vulkan12>().*member = features_of<Vulkan12>(handle_).*member;
+      if (requested<Vulkan12>().*member == VK_FALSE) offered_extensions_.erase(extension);
+    }
+  }
+
+  const auto list = [this](const char* name, bool is_enabled) {
+    if (is_enabled) info_.features.emplace_back(name);
+  };
+#define VKBENCH_MEMBER(name) [](auto& all) -> decltype((all.name)) { return all.name; }
+#define VKBENCH_FIRST(first, ...) first
+#define VKBENCH_ENABLE(name, structure, ...)                                      \
+  list(#name, enable_feature<vk::PhysicalDevice##structure>(VKBENCH_MEMBER(name), \
+                                                            VKBENCH_FIRST(__VA_ARGS__, unused)));
+  VKBENCH_FEATURES(VKBENCH_ENABLE)
+#ifdef VK_KHR_cooperative_matrix
+  // NVIDIA's older extension has the plain name.
+  list("cooperativeMatrixKHR",
+       enable_feature<vk::PhysicalDeviceCooperativeMatrixFeaturesKHR>(
+           VKBENCH_MEMBER(cooperativeMatrix), VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME));
+#endif
+#ifdef VK_KHR_shader_bfloat16
+  VKBENCH_BFLOAT16_FEATURES(VKBENCH_ENABLE)
+#endif
+#undef VKBENCH_ENABLE
+#undef VKBENCH_FIRST
+#undef VKBENCH_MEMBER
+  enable_extension(VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME);
+  enable_extension(VK_EXT_SAMPLER_FILTER_MINMAX_EXTENSION_NAME);
+  enable_extension(portability_subset);  // Obligatory where it is offered
+}
+
+vk::raii::Device PhysicalDevice::create_device() const {
+  const float priority = 1;
+  const vk::DeviceQueueCreateInfo queue({}, queue_family_, 1, &priority);
+  std::vector<const char*> extensions;
+  std::ranges::transform(extensions_, std::back_inserter(extensions),
+                         [](const std::string& name) { return name.c_str(); });
+  return {handle_, vk::DeviceCreateInfo({}, queue, {}, extensions, nullptr, &features_)};
+}
+
+}  // namespace vkbench::vulkan
