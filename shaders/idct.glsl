@@ -1,4 +1,5 @@
 // VP9's 8-point inverse DCT, in wrapping 32-bit arithmetic. docs/idct.md has the definition.
+#include "residuals.glsl"
 #include "unroll.glsl"
 
 int round_shift(int value) { return (value + 8192) >> 14; }
@@ -46,12 +47,6 @@ void idct_row(ivec4 pairs, out int x[8]) {
 void idct_column(inout int x[8]) {
   idct8(x, 16);
   x = int[8](x[0] >> 5, x[1] >> 5, x[2] >> 5, x[3] >> 5, x[4] >> 5, x[5] >> 5, x[6] >> 5, x[7] >> 5);
-}
-
-uint add_residuals(uint pixels, ivec4 residuals) {
-  ivec4 prediction = ivec4(uvec4(pixels, pixels >> 8, pixels >> 16, pixels >> 24) & 255u);
-  uvec4 sum = uvec4(clamp(prediction + residuals, 0, 255));
-  return sum.x + (sum.y << 8) + (sum.z << 16) + (sum.w << 24);
 }
 
 uvec2 add_residuals(uvec2 pixels, int x[8]) {

@@ -24,6 +24,7 @@ layout(push_constant) uniform Push {
 };
 
 #include "group.glsl"
+#include "residuals.glsl"
 #include "vp9_lines.glsl"
 
 void transform(inout int t[SIDE], bool by_adst) {
@@ -48,12 +49,6 @@ int residual(int value) {
   const int shift = SIDE == 4 ? 4 : SIDE == 8 ? 5 : 6;
   return value + (1 << shift - 1) >> shift;
 #endif
-}
-
-uint add_residuals(uint word, ivec4 residuals) {
-  ivec4 prediction = ivec4(uvec4(word, word >> 8, word >> 16, word >> 24) & 255u);
-  uvec4 sum = uvec4(clamp(prediction + residuals, 0, 255));
-  return sum.x + (sum.y << 8) + (sum.z << 16) + (sum.w << 24);
 }
 
 #if SIDE == 4

@@ -1,6 +1,5 @@
-add_subdirectory(example)
 add_subdirectory(layer)
-add_subdirectory(release)
+add_subdirectory(probe)
 add_subdirectory(unit)
 add_subdirectory(vp9)
 
@@ -23,7 +22,6 @@ target_link_options(sanitizer_hooks INTERFACE
 if(VKBENCH_SANITIZE)
   target_link_libraries(vkbench PRIVATE sanitizer_hooks)
   target_link_libraries(example_probe PRIVATE sanitizer_hooks)
-  target_link_libraries(release_0_1 PRIVATE sanitizer_hooks)
   target_link_libraries(vp9_shaders PRIVATE sanitizer_hooks)
   # These go over every byte of every buffer, which is too slow with no optimisation.
   foreach(folder cpu data harness probes stats vp9)
@@ -37,7 +35,7 @@ if(VKBENCH_SANITIZE)
   # Watching the scope of each vector temporary would make this file take a minute to compile.
   set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/probes/geometry/cpu/geometry.cpp
     TARGET_DIRECTORY vkbench_cpu APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
-  foreach(tests unit_tests release_0_1 fault_layer)  # Their own code is not what is under test
+  foreach(tests unit_tests example_probe fault_layer)  # Their own code is not what is under test
     target_compile_options(${tests} PRIVATE -fno-sanitize=undefined)
   endforeach()
   foreach(folder base data os probes shader vp9)

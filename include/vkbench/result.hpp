@@ -61,10 +61,14 @@ struct CaseAxis {
     contention,  ///< Other work runs meanwhile
   };
 
+  /// What an axis names, if cases that differ in it do different jobs.
+  enum class Job : std::uint8_t { manifest, stage };
+
   std::string name;
   Kind kind = Kind::size;
   Value value;
-  std::string text{};  ///< How the label shows it, such as 1MiB; empty if it does not
+  std::string text{};        ///< How the label shows it, such as 1MiB; empty if it does not
+  std::optional<Job> job{};  ///< The times of different jobs are never compared
 
   bool operator==(const CaseAxis&) const = default;
 };

@@ -39,6 +39,7 @@ constexpr auto names_of(CaseRole /*tag*/) {
 constexpr auto names_of(CaseAxis::Kind /*tag*/) {
   return std::array{"size", "input", "setting", "threads", "contention"};
 }
+constexpr auto names_of(CaseAxis::Job /*tag*/) { return std::array{"manifest", "stage"}; }
 constexpr auto names_of(Fate /*tag*/) {
   return std::array{"timed", "wrong", "crashed", "hung", "unfit", "uncompiled", "failed"};
 }

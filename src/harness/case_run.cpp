@@ -8,8 +8,8 @@
 #include "harness/identity.hpp"
 #include "harness/profile/registers.hpp"
 #include "harness/verify/inspection.hpp"
+#include "program/build.hpp"
 #include "program/limits.hpp"
-#include "program/lower.hpp"
 
 namespace vkbench::harness {
 namespace {
@@ -61,7 +61,7 @@ CaseRun::CaseRun(RunContext& context, const ChosenCase& chosen, bool in_turns)
 }
 
 void CaseRun::plan() {
-  attempt([&] { lower(); });
+  attempt([&] { build(); });
   if (result_.on == Processor::cpu && result_.role == CaseRole::kernel)
     result_.role = CaseRole::baseline;
 }
@@ -123,14 +123,14 @@ void CaseRun::fail_if_work_was_dropped() {
   result_.reason = vulkan::dropped_work_text;
 }
 
-void CaseRun::lower() {
+void CaseRun::build() {
   const DeviceInfo& device = context_->device->info();
   const auto fits = std::bind_front(fits_in_registers, std::ref(*context_->device));
-  program::Program program = program::lower(definition_->prepare, device, fits);
+  program::Program program = program::build(definition_->prepare, device, fits);
   result_.on = program.device_work() != nullptr ? Processor::gpu : Processor::cpu;
   require_fit(program, device, context_->machine.free_host_bytes());
   if (definition_->beside) {
-    program::Program beside = program::lower(definition_->beside, device, fits);
+    program::Program beside = program::build(definition_->beside, device, fits);
     require_fit(beside, device, context_->machine.free_host_bytes());
     beside_ = std::move(beside);
   }

@@ -74,7 +74,7 @@ class CaseRun {
   void fail(Status status, const std::string& reason);
   void fail_if_work_was_dropped();
 
-  void lower();
+  void build();
   void start(const program::Program& program, const CaseRun* pool_owner);
   void note_caveats(const program::Program& program);
   bool passes_verification();

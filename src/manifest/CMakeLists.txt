@@ -6,9 +6,9 @@ vkbench_library(manifest
   SOURCES
     checks.cpp probe.cpp sides.cpp suite.cpp
     files/content_file.cpp files/file_kind.cpp files/npy.cpp
-    plan/combinations.cpp plan/contents.cpp plan/directory.cpp plan/expression.cpp plan/kernels.cpp
-    plan/members.cpp plan/modules.cpp plan/name_check.cpp plan/plan.cpp plan/resource.cpp
-    plan/samplers.cpp plan/scope.cpp plan/to_program.cpp plan/varied.cpp plan/wiring.cpp
+    plan/combinations.cpp plan/contents.cpp plan/declare.cpp plan/directory.cpp plan/expression.cpp
+    plan/kernels.cpp plan/members.cpp plan/modules.cpp plan/name_check.cpp plan/plan.cpp
+    plan/resource.cpp plan/samplers.cpp plan/scope.cpp plan/varied.cpp plan/wiring.cpp
     read/entries.cpp read/faults.cpp read/manifest.cpp read/overrides.cpp
     starter/guesses.cpp starter/starter.cpp
     verify/answer.cpp verify/answer_groups.cpp verify/command_reference.cpp verify/mismatch.cpp

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "manifest/plan/to_program.hpp"
+#include "manifest/plan/declare.hpp"
 #include "manifest/verify/mismatch.hpp"
 #include "manifest/verify/unwritten.hpp"
 
@@ -187,15 +187,14 @@ std::vector<std::string> Suite::warnings_for(const Plan& plan) const {
 
 void Suite::prepare(const Plan& plan, const ReferenceRun* run, Bench& bench) {
   if (plan.failure) throw UsageError(plan.failure->what());
-  program::Program program =
-      to_program(plan.kernel, std::bind_front(&Suite::add_answer, this, std::cref(plan), run));
+  declare(plan.kernel, std::bind_front(&Suite::add_answer, this, std::cref(plan), run), bench);
+  program::Program& program = bench.program();
   program.note = note_for(plan);
   program.warnings = warnings_for(plan);
   program.same_as = plan.same_as;
   if (AnswerGroups::Outputs outputs = expected_outputs(plan, run); !outputs.empty())
     program.identify_answer =
         std::bind_front(&AnswerGroups::identify, groups_, plan.label, std::move(outputs));
-  bench.adopt(std::make_shared<program::Program>(std::move(program)));
 }
 
 }  // namespace vkbench::manifest

@@ -1,5 +1,4 @@
 vkbench_library(program
   SOURCES
-    bench.cpp calibration.cpp features.cpp limits.cpp link.cpp lower.cpp slicing.cpp
-    texel_limits.cpp
+    build.cpp calibration.cpp features.cpp limits.cpp link.cpp slicing.cpp texel_limits.cpp
   USES shader)

@@ -11,6 +11,7 @@
 
 #include "base/newer_tools.hpp"
 #include "program/abilities.hpp"
+#include "shader/module.hpp"
 #include "shader/tools.hpp"
 
 namespace vkbench::program {
@@ -216,6 +217,5 @@ std::optional<Shortfall> find_missing_feature(const shader::Needs& needs,
 
 bool vkbench::has_features_for(const DeviceInfo& device, const Shader& shader) {
   return !program::find_missing_feature(
-      shader.needs != nullptr ? *shader.needs : shader::find_needs(shader.spirv, shader.entry),
-      device);
+      shader.kernel ? shader.kernel->needs : shader::find_needs(shader.spirv, "main"), device);
 }

@@ -11,8 +11,7 @@
 #include "program/pipeline.hpp"
 #include "program/resource.hpp"
 
-// A case's work in the form that the harness runs and src/vulkan encodes. The public Workload is
-// released and only grows; this form is private, and changes as devices are asked to do more.
+// The one description of a case's work. A Bench builds it, and the harness has a device run it.
 namespace vkbench::program {
 
 struct Dispatch {

@@ -69,7 +69,7 @@ using DescribeMismatch = std::function<std::string(std::span<const std::byte> ex
 
 /// Something that work reads or writes, with what it must hold before and after.
 struct Resource {
-  using Role = Workload::Role;
+  enum class Role : std::uint8_t { input, output, scratch, state };
 
   ResourceType type;
   Role role = Role::scratch;
@@ -100,6 +100,10 @@ struct Resource {
   }
   bool unverified() const { return role == Role::output && !answer; }
 };
+
+constexpr auto names_of(Resource::Role /*tag*/) {
+  return std::array{"input", "output", "scratch", "state"};
+}
 
 struct BufferRange {
   std::uint32_t resource = 0;  ///< Its index in the program

@@ -3,22 +3,14 @@
 #include <algorithm>
 #include <string>
 
+#include "base/names.hpp"
 #include "vkbench/result.hpp"
 
 namespace vkbench {
 
-/// The axis that tells one user's kernel from another.
-inline CaseAxis manifest_axis(const std::string& name) {
-  return {"manifest", CaseAxis::Kind::input, name, name};
-}
-/// The axis that tells one stage of a decoder from another.
-inline CaseAxis stage_axis(const std::string& name) {
-  return {"stage", CaseAxis::Kind::input, name, name};
-}
-/// True if cases that differ in it do different jobs, whose times are not compared.
-inline bool tells_jobs_apart(const CaseAxis& axis) {
-  return axis.kind == CaseAxis::Kind::input &&
-         (axis.name == manifest_axis("").name || axis.name == stage_axis("").name);
+/// The axis that tells one user's kernel, or one stage of a decoder, from another.
+inline CaseAxis job_axis(CaseAxis::Job job, const std::string& which) {
+  return {name_of(job), CaseAxis::Kind::input, which, which, job};
 }
 
 /// The first of that kind; null if there is none.
@@ -31,7 +23,7 @@ CaseAxes axes_of_kind(CaseAxes axes, CaseAxis::Kind kind);
 std::string axes_text(const CaseAxes& axes);
 
 inline bool is_users_kernel(const Result& result) {
-  return std::ranges::count(result.axes, manifest_axis("").name, &CaseAxis::name) > 0;
+  return std::ranges::count(result.axes, CaseAxis::Job::manifest, &CaseAxis::job) > 0;
 }
 
 /// True if other work ran meanwhile, on purpose.

@@ -163,6 +163,7 @@ void fields(auto& field, CaseAxis& axis) {
   field("kind", axis.kind);
   field("value", axis.value);
   field("text", axis.text);
+  field("job", axis.job);
 }
 
 void fields(auto& field, Result& result) {

@@ -4,11 +4,12 @@
 
 #include "harness/schedule/screening.hpp"
 #include "manifest/checks.hpp"
-#include "manifest/plan/to_program.hpp"
+#include "manifest/plan/declare.hpp"
 #include "manifest/suite.hpp"
 #include "os/activity.hpp"
 #include "os/files.hpp"
 #include "os/host_limits.hpp"
+#include "program/build.hpp"
 #include "results/device_text.hpp"
 #include "stats/statistics.hpp"
 #include "tune/journal.hpp"
@@ -139,7 +140,9 @@ class Searcher {
     try {
       manifest::Plan plan = plan_at(point);
       if (plan.failure) return {point, Trial{point, Fate::uncompiled, 0, plan.failure->what()}};
-      screening_.compile_ahead(to_program(plan.kernel, [](auto&... /*unchecked*/) {}));
+      screening_.compile_ahead(program::build(
+          [&](Bench& bench) { declare(plan.kernel, [](auto&... /*unchecked*/) {}, bench); },
+          screening_.device()));
       return {point, std::move(plan)};
     } catch (const std::exception& error) {
       return {point, Trial{point, Fate::failed, 0, error.what()}};

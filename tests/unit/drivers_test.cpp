@@ -4,8 +4,8 @@
 #include "harness/profile/registers.hpp"
 #include "probes/probes.hpp"
 #include "program/abilities.hpp"
+#include "program/build.hpp"
 #include "program/limits.hpp"
-#include "program/lower.hpp"
 
 namespace vkbench::program {
 namespace {
@@ -14,7 +14,7 @@ Program tuned_idct(fake::Vulkan& vulkan) {
   const Probe idct = probes::idct();
   const std::vector<Case> cases = idct.cases({idct.options, {}, 1}, vulkan.info());
   const std::shared_ptr<vulkan::Device> device = vulkan.open(0, {});
-  return lower(std::ranges::find(cases, "tuned", &Case::variant)->prepare, vulkan.info(),
+  return build(std::ranges::find(cases, "tuned", &Case::variant)->prepare, vulkan.info(),
                std::bind_front(harness::fits_in_registers, std::ref(*device)));
 }
 

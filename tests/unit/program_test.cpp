@@ -3,21 +3,18 @@
 #include <array>
 
 #include "fake_device.hpp"
+#include "program/build.hpp"
 #include "program/limits.hpp"
-#include "program/lower.hpp"
+#include "shader/module.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::program {
 namespace {
 
-std::shared_ptr<const Pipeline> lowered_pipeline(vkbench::Dispatch dispatch,
-                                                 std::size_t buffers = 0) {
-  const Program program = lower(
-      [&](Bench& bench) {
-        dispatch.buffers.assign(buffers, bench.scratch(4));
-        bench.commands().dispatch(dispatch);
-      },
-      fake::modest_gpu());
+std::shared_ptr<const Pipeline> pipeline_for(const vkbench::Dispatch& dispatch,
+                                             const Bindings& more = {}) {
+  const Program program =
+      build([&](Bench& bench) { bench.commands().dispatch(dispatch, more); }, fake::modest_gpu());
   return std::get<Dispatch>(program.device_work()->steps.front().command).pipeline;
 }
 
@@ -25,7 +22,7 @@ std::shared_ptr<const Pipeline> lowered_pipeline(vkbench::Dispatch dispatch,
 std::string refusal(const vkbench::Dispatch& dispatch,
                     const DeviceInfo& device = fake::modest_gpu()) {
   try {
-    require_fit(lower([&](Bench& bench) { bench.commands().dispatch(dispatch); }, device), device,
+    require_fit(build([&](Bench& bench) { bench.commands().dispatch(dispatch); }, device), device,
                 GiB);
   } catch (const Unsupported& reason) {
     return reason.what();
@@ -34,26 +31,26 @@ std::string refusal(const vkbench::Dispatch& dispatch,
 }
 
 TEST(PipelineKey, DiffersWithTheEntryPointAndWithTheSlots) {
-  const auto key_of = [](const char* entry, Slot slot) {
+  const auto key_of = [](const char* entry, const Binding& binding) {
+    auto kernel = std::make_shared<shader::Kernel>();
+    kernel->entry = entry;
     Shader shader = shaders::launch_count;
-    shader.entry = entry;
-    shader.slots = {&slot, 1};
-    return lowered_pipeline({.shader = shader}, 1)->key;
+    shader.kernel = kernel;
+    return pipeline_for({.shader = shader}, {.bindings = {binding}})->key;
   };
   const PipelineKey usual = key_of("main", {});
   EXPECT_EQ(usual, key_of("main", {}));
   EXPECT_NE(usual, key_of("other", {}));
   EXPECT_NE(usual, key_of("main", {.set = 1}));
-  EXPECT_NE(usual, key_of("main", {.binding = 1}));
-  EXPECT_NE(usual, key_of("main", {.uniform = true}));
+  EXPECT_NE(usual, key_of("main", {.number = 1}));
+  EXPECT_NE(usual, key_of("main", {.type = DescriptorType::uniform_buffer}));
 }
 
 TEST(Reflection, SizesFollowTheSpecialisationConstants) {
   const auto shared_bytes = [](const Shader& shader, std::uint32_t size,
                                std::vector<std::uint32_t> constants = {}) {
     const shader::Needs needs =
-        lowered_pipeline(
-            {.shader = shader, .workgroup_size = size, .constants = std::move(constants)})
+        pipeline_for({.shader = shader, .workgroup_size = size, .constants = std::move(constants)})
             ->needs;
     EXPECT_EQ(needs.workgroup, (Extent{size, 1, 1})) << shader.name;
     EXPECT_EQ(needs.unsized, "") << shader.name;
@@ -90,8 +87,6 @@ TEST(Limits, ABuiltInShaderIsRefusedForWhatItsCodeNeeds) {
   EXPECT_EQ(refusal({.shader = shaders::peak_fp64}, device), "");
   EXPECT_EQ(refusal({.shader = shaders::idct_pairs, .workgroup_size = 128}, device),
             "needs 16384 bytes of shared memory, and this device allows 1024");
-  EXPECT_EQ(refusal({.shader = shaders::launch_empty, .shared_bytes = 2000}, device),
-            "needs 2000 bytes of shared memory, and this device allows 1024");
 }
 
 TEST(Limits, OnlyAShaderThatExpectsItHasALongLineFoldedIntoRows) {
@@ -101,7 +96,7 @@ TEST(Limits, OnlyAShaderThatExpectsItHasALongLineFoldedIntoRows) {
   EXPECT_EQ(refusal(dispatch), "needs 100000 workgroups along x, and this device allows 65535");
 }
 
-TEST(Lowering, RefusesWhatCouldRunNowhere) {
+TEST(Bench, RefusesWhatCouldRunNowhere) {
   const auto both_kinds = [](Bench& bench) {
     bench.commands().fill(bench.scratch(4), 0);
     bench.on_cpu([](const HostBuffers&) {});
@@ -109,7 +104,7 @@ TEST(Lowering, RefusesWhatCouldRunNowhere) {
   const auto undeclared = [](Bench& bench) { bench.commands().fill({.index = 3, .size = 4}, 0); };
   const auto no_shader = [](Bench& bench) { bench.commands().dispatch({.shader = {}}); };
   for (const Prepare& prepare : std::array<Prepare, 3>{both_kinds, undeclared, no_shader})
-    EXPECT_THROW(lower(prepare, fake::modest_gpu()), MalformedCase);
+    EXPECT_THROW(build(prepare, fake::modest_gpu()), MalformedCase);
 }
 
 }  // namespace

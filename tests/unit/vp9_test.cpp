@@ -91,7 +91,7 @@ std::map<std::string, Verdict> offload_answer(std::array<double, 3> rs) {
       const double r = rs.at(static_cast<std::size_t>(stage));
       Result& row = results.emplace_back();
       row.on = on;
-      row.axes = {stage_axis(name_of(stage))};
+      row.axes = {job_axis(CaseAxis::Job::stage, name_of(stage))};
       if (r > 0) row.time.emplace().summary.median_ns = on == Processor::gpu ? 1000 : 1000 * r;
     }
   std::map<std::string, Verdict> by_name;

@@ -45,8 +45,7 @@ std::vector<Sweep> size_sweeps(std::span<const Result* const> results) {
 }
 
 std::vector<Sweep> variant_sweeps(std::span<const Result* const> results) {
-  std::vector<Sweep> sweeps =
-      find_sweeps(results, [](const CaseAxis& axis) { return !tells_jobs_apart(axis); });
+  std::vector<Sweep> sweeps = find_sweeps(results, [](const CaseAxis& axis) { return !axis.job; });
   for (Sweep& sweep : sweeps) sweep.name = sweep.steps.front()->variant;
   // A case alone and the same case beside other work are no steps of a sweep.
   std::erase_if(sweeps, [](const Sweep& sweep) {

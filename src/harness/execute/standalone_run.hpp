@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/execute/device_job.hpp"
-#include "program/lower.hpp"
+#include "program/build.hpp"
 
 namespace vkbench::harness {
 
@@ -11,7 +11,7 @@ class StandaloneRun {
   StandaloneRun(program::Program program, const OpenDevice& target, const RunMode& mode = {})
       : program_(std::move(program)), job_(program_, target), recorded_(job_.record(mode)) {}
   StandaloneRun(const Prepare& prepare, const OpenDevice& target, const RunMode& mode = {})
-      : StandaloneRun(program::lower(prepare, target.device->info()), target, mode) {}
+      : StandaloneRun(program::build(prepare, target.device->info()), target, mode) {}
   StandaloneRun(const StandaloneRun&) = delete;
   StandaloneRun& operator=(const StandaloneRun&) = delete;
   ~StandaloneRun() = default;

@@ -55,7 +55,7 @@ bool Schedule::can_share_batch(std::size_t one, std::size_t other) const {
   if (first.probe != second.probe) return false;
   if (cases_[one].paired != nullptr) return first.label == second.label;
   const auto is_shared = [&](const CaseAxis& axis) {
-    return !tells_jobs_apart(axis) || std::ranges::count(second.axes, axis) > 0;
+    return !axis.job || std::ranges::count(second.axes, axis) > 0;
   };
   return first.on == second.on && one + 1 == other && std::ranges::all_of(first.axes, is_shared);
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "program/lower.hpp"
+#include "program/build.hpp"
 #include "program/windows.hpp"
 #include "shaders.hpp"
 
@@ -133,7 +133,7 @@ class CheckCommands {
       dispatch.buffers.insert(dispatch.buffers.end(), small.begin(), small.end());
       dispatch.buffers.push_back(mailbox_);
       dispatch.push.insert(dispatch.push.end(), push.begin(), push.end());
-      bench_->commands().dispatch(std::move(dispatch));
+      bench_->commands().dispatch(dispatch);
     }
   }
 
@@ -169,7 +169,7 @@ DeviceChecker::DeviceChecker(HeldResources resources, const OpenDevice& target)
       CheckCommands commands(target, mailbox_, bench, storage);
       add(commands);
     };
-    const program::Program program = program::lower(prepare, target.device->info());
+    const program::Program program = program::build(prepare, target.device->info());
     const program::Steps& steps = program.device_work()->steps;
     dispatches =
         static_cast<std::uint32_t>(std::ranges::count_if(steps, [](const program::Step& step) {

@@ -92,7 +92,6 @@ class Scan {
 Bytes read_forgiven(const HeldResource& resource, const Output& output, const Bytes& expected) {
   Bytes actual = resource.read();
   forgive(output.tolerance, output.reals, 0, expected, actual);
-  if (output.forgive) output.forgive(expected, actual);
   return actual;
 }
 
@@ -119,31 +118,23 @@ std::string inspect_output(const HeldResource& resource, const InspectionOptions
           Scan(resource, nullptr, nullptr, true).crc_after(inspection.output_crc32);
     return {};
   }
-  Data::Content expected = output->expected.load();
-  std::string source = "the reference";
+  const Data::Content expected = output->expected.load();
   const Scan scan(resource, expected.get(), &*output, wishes.full_account);
   inspection.output_crc32 = scan.crc_after(inspection.output_crc32);
-  Difference difference = scan.difference();
-  if (difference.bytes == 0 && output->witness) {
-    expected = output->witness->expected.load();
-    source = output->witness->name;
-    difference = Scan(resource, expected.get(), &*output, false).difference();
-  }
+  const Difference difference = scan.difference();
   Check& check = inspection.check;
   check.bytes += expected->size();
   if (output->explain && wishes.items > 0 && !check.items)
     check.items = check.exact_items = wishes.items;
-  if (difference.bytes > 0 && output->forgive)
-    difference = difference_of(*expected, read_forgiven(resource, *output, *expected));
-  if (wishes.full_account && !output->tolerance.exact() && !output->forgive)
+  if (wishes.full_account && !output->tolerance.exact())
     check.tolerance_used = std::max(check.tolerance_used.value_or(0), scan.most_tolerance_used());
   if (difference.bytes == 0) return {};
 
   check.differing_bytes += difference.bytes;
   if (wishes.full_account) explain_mismatch(resource, *output, *expected, check);
   return fmt::format(
-      "{} differs from {} in {} of {} bytes, first at byte {} ({:#04x}, not {:#04x})",
-      resource.declared().description, source, difference.bytes, expected->size(), difference.first,
+      "{} differs from the reference in {} of {} bytes, first at byte {} ({:#04x}, not {:#04x})",
+      resource.declared().description, difference.bytes, expected->size(), difference.first,
       std::to_integer<int>(difference.found), std::to_integer<int>((*expected)[difference.first]));
 }
 
@@ -168,8 +159,7 @@ bool is_right_from_the_start(const Output& output) {
   const std::optional<Data>& start = output.in_place ? output.in_place : output.poison;
   const Data::Content expected = output.expected.load();
   const Data::Content content = start ? start->load() : nullptr;
-  // In pieces, since nearly every output fails in its first. A probe's own rule needs the whole.
-  const std::size_t piece = output.forgive ? expected->size() : 64 * KiB;
+  constexpr std::size_t piece = 64 * KiB;  // Nearly every output fails in its first
   for (std::size_t at = 0; at < expected->size(); at += piece) {
     const auto right = std::span(*expected).subspan(at, std::min(piece, expected->size() - at));
     Bytes untouched(right.size());
@@ -178,7 +168,6 @@ bool is_right_from_the_start(const Output& output) {
     else
       std::ranges::transform(right, untouched.begin(), std::bit_not<>());
     forgive(output.tolerance, output.reals, at, right, untouched);
-    if (output.forgive) output.forgive(right, untouched);
     if (difference_of(right, untouched).bytes > 0) return false;
   }
   return true;

@@ -45,7 +45,7 @@ std::vector<Bytes> ReferenceRunner::run_once(const DeviceInfo& device, const Pre
   };
   const BlameReference for_crashes;
   try {
-    program::Program program = program::lower(prepare, device);
+    program::Program program = program::build(prepare, device);
     require_fit(program, device, os::available_host_bytes());
     if (!device_ || device_->info().index != device.index)
       device_ = instance().open(device.index, timeout_);

@@ -103,7 +103,8 @@ bool Sweep::has(std::size_t index, Faults& faults) const {
 }
 
 std::optional<Combination> Sweep::at(std::size_t index, Faults& faults) const {
-  Combination combination{.label = manifest_->name, .axes = {manifest_axis(manifest_->name)}};
+  Combination combination{.label = manifest_->name,
+                          .axes = {job_axis(CaseAxis::Job::manifest, manifest_->name)}};
   const auto add = [&](const List& list, std::size_t pick, const Literal& value) {
     const Setting& setting = *list.setting;
     if (list.table == Table::sizes)

@@ -37,7 +37,7 @@ struct Recipe {
 struct PlannedResource {
   std::string name;
   Place place;
-  Workload::Role role = Workload::Role::output;
+  program::Resource::Role role = program::Resource::Role::output;
   program::ResourceType type{};  ///< Without its uses, which depend on the dispatches
   shader::Layout layout{};
   std::optional<ArrayForm> file_form{};  ///< Of the .npy file that a buffer starts from
@@ -51,7 +51,7 @@ struct PlannedResource {
   /// Within one manifest: true if either may stand for the other.
   bool is_same(const PlannedResource& other) const;
   std::uint64_t size() const { return bytes_of(type); }
-  bool is_output() const { return role == Workload::Role::output; }
+  bool is_output() const { return role == program::Resource::Role::output; }
 };
 
 /// What one descriptor holds.

@@ -9,7 +9,7 @@
 namespace vkbench::manifest {
 namespace {
 
-using Role = Workload::Role;
+using Role = program::Resource::Role;
 
 constexpr std::uint64_t largest_resource = 4 * GiB;  // Vulkan's binding ranges have 32 bits
 

@@ -7,11 +7,11 @@ namespace {
 
 constexpr auto or_list = Section::Lists::allowed;
 
-std::optional<Workload::Role> read_role(const Section& section) {
+std::optional<program::Resource::Role> read_role(const Section& section) {
   const std::optional<std::string> role = section.text("role");
-  if (role == "input") return Workload::Role::input;
-  if (role == "output") return Workload::Role::output;
-  if (role == "scratch") return Workload::Role::scratch;
+  if (role == "input") return program::Resource::Role::input;
+  if (role == "output") return program::Resource::Role::output;
+  if (role == "scratch") return program::Resource::Role::scratch;
   if (role) section.fault("role", fmt::format("'{}' is not input, output or scratch", *role));
   return std::nullopt;
 }
@@ -137,7 +137,7 @@ ResourceEntry read_resource(const Section& section, bool is_image) {
   read_content(section, entry);
   entry.expected = read_files(section, "expected", is_image);
   if (section.has("expected") &&
-      entry.role.value_or(Workload::Role::output) != Workload::Role::output)
+      entry.role.value_or(program::Resource::Role::output) != program::Resource::Role::output)
     section.fault("expected", "only an output takes 'expected'; remove it or the role");
   entry.is_faulty = section.faults().count() > faults_before;
   return entry;

@@ -11,6 +11,7 @@
 #include "manifest/files/content_file.hpp"
 #include "manifest/read/faults.hpp"
 #include "manifest/read/file_access.hpp"
+#include "program/resource.hpp"
 #include "shader/source/source.hpp"
 
 // A manifest as it was written. docs/manifest.md describes each key.
@@ -65,7 +66,7 @@ struct ResourceEntry {
   std::string name;
   Place place;
   bool is_image = false;
-  std::optional<Workload::Role> role{};
+  std::optional<program::Resource::Role> role{};
   std::optional<Setting> array{};
   std::optional<shader::Scalar> type{};
   std::optional<shader::TexelFormat> format{};

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "data/closeness.hpp"
-#include "manifest/plan/to_program.hpp"
+#include "manifest/plan/declare.hpp"
 
 namespace vkbench::manifest {
 namespace {
@@ -19,7 +19,7 @@ Prepare starting_from(std::byte mark, const Passes& passes) {
         output.initial =
             Data(planned.size(), [mark](auto bytes) { std::ranges::fill(bytes, mark); });
     };
-    bench.adopt(std::make_shared<program::Program>(to_program(passes, add_marks)));
+    declare(passes, add_marks, bench);
   };
 }
 

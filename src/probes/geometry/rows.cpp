@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "probes/common/cpu_rows.hpp"
+#include "program/program.hpp"
 
 namespace vkbench::probes {
 namespace {
@@ -18,7 +19,7 @@ std::vector<Case> rows_of_width(const Case& job, const Arguments& arguments,
     if (const std::uint32_t widest = cpu::widest_lanes(); lanes > widest)
       throw Unsupported(
           fmt::format("this CPU's vectors hold {} floats, not {}; lower --lanes", widest, lanes));
-    bench.note(fmt::format("{}, {} lanes", bench.workload().note, lanes));
+    bench.note(fmt::format("{}, {} lanes", bench.program().note, lanes));
     prepare(bench, {lanes, threads});
   };
   std::vector<Case> rows;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "probes/idct/gpu_rows.hpp"
+#include "program/build.hpp"
 #include "program/limits.hpp"
 #include "shader/module.hpp"
 
@@ -48,13 +49,7 @@ Shader load_idct_shader(const std::string& path, const DeviceInfo& device) {
           program::find_shortfall(kernel->needs, device))
     throw DeviceError(fmt::format("cannot run --spv on {}: {} {}", device.name, kernel->name,
                                   shortfall->after_name));
-  return {.name = kernel->name,
-          .spirv = kernel->words,
-          .addressing =
-              kernel->interface.reads_grid_size ? Addressing::whole_grid : Addressing::workgroup_id,
-          .entry = kernel->entry.c_str(),
-          .owner = kernel,
-          .needs = &kernel->needs};
+  return program::shader_of(kernel);
 }
 
 Data transposed_blocks(const Data& coefficients) {

@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "probes/memory/streams.hpp"
-#include "program/lower.hpp"
+#include "program/build.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {
@@ -50,42 +50,29 @@ Tiling plan_tiling(std::uint64_t size, const DeviceInfo& device) {
           ceil_div(std::max(size, least_traffic.on(device)), rounds * tile_bytes)};
 }
 
-std::shared_ptr<const program::Pipeline> image_pipeline(const Shader& shader, const Tiling& tiling,
-                                                        DescriptorType image_type,
-                                                        std::span<const std::uint32_t> push) {
-  const program::PipelineKey key{.code = shader.spirv.data(),
-                                 .code_words = shader.spirv.size(),
-                                 .entry = shader.entry,
-                                 .constants = {{0, tiling.workgroup_size}},
-                                 .slots = {{.binding = 0}, {.binding = 1, .type = image_type}},
-                                 .push_bytes = static_cast<std::uint32_t>(push.size_bytes())};
-  return std::make_shared<program::Pipeline>(program::Pipeline{
-      key, std::string(shader.name), shader::find_needs(shader.spirv, key.entry, key.constants)});
-}
-
-/// A Bench has only buffers, so this writes the program itself. It completes the image's type.
+/// `image` lacks only its type.
 Case image_case(const char* variant, const Shader& shader, const Tiling& tiling,
                 const Data& receipts, Resource image,
                 const std::optional<program::Sampler>& sampler = std::nullopt) {
   image.type = program::ImageType{
       tiling.shape(), {sampler ? program::TexelUse::sampled : program::TexelUse::storage}};
   const auto prepare = [=](Bench& bench) {
-    const std::vector push{tiling.tiles(), tiling.log_across, tiling.rounds, stream_factor};
-    const DescriptorType type =
-        sampler ? DescriptorType::image_with_sampler : DescriptorType::storage_image;
-    const program::Dispatch dispatch{
-        .pipeline = image_pipeline(shader, tiling, type, push),
-        .descriptors = {program::StorageBuffer{{0, 0, receipts.size()}},
-                        program::Image{1, sampler}},
-        .push = push,
-        .grid = program::line_of_groups(tiling.groups, bench.device()),
-        .groups = tiling.groups};
-    const Resource output{.type = program::BufferType{receipts.size()},
-                          .role = Resource::Role::output,
-                          .description = "the receipts",
-                          .answer = Output{.expected = receipts}};
-    bench.adopt(std::make_shared<program::Program>(
-        program::Program{{output, image}, program::DeviceWork{{{dispatch}}}}));
+    const Buffer sums = bench.add({.type = program::BufferType{receipts.size()},
+                                   .role = Resource::Role::output,
+                                   .description = "the receipts",
+                                   .answer = Output{.expected = receipts}});
+    const program::Binding texels{
+        0,
+        1,
+        sampler ? DescriptorType::image_with_sampler : DescriptorType::storage_image,
+        {program::Image{bench.add(image).index, sampler}}};
+    bench.commands().dispatch(
+        {.shader = shader,
+         .groups = tiling.groups,
+         .workgroup_size = tiling.workgroup_size,
+         .buffers = {sums},
+         .push = {tiling.tiles(), tiling.log_across, tiling.rounds, stream_factor}},
+        {.bindings = {texels}});
   };
   return {.variant = variant,
           .bytes = tiling.groups * tiling.rounds * tile_bytes,

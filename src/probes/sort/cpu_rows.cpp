@@ -5,6 +5,7 @@
 #include "probes/common/cpu/threads.hpp"
 #include "probes/common/cpu_rows.hpp"
 #include "probes/sort/cpu/sort.hpp"
+#include "program/program.hpp"
 
 namespace vkbench::probes {
 namespace {
@@ -51,7 +52,7 @@ void add_sort_cpu_rows(std::vector<Case>& cases, const Case& job, const Operands
     sort_on_cpu(bench, operands, 1, [](auto from, auto to) { cpu::sort_scalar(from, to); });
   };
   const auto vector = [=](Bench& bench, std::uint32_t threads) {
-    bench.note("VQSort, " + bench.workload().note);
+    bench.note("VQSort, " + bench.program().note);
     sort_on_cpu(bench, operands, threads,
                 [=](auto from, auto to) { cpu::sort_vector(from, to, threads); });
   };

@@ -73,7 +73,7 @@ Case job_of(const ReplayGroup& group, const vp9::Study& study, const Grouping& g
   }
   const std::string kind = group.replays.front().kind.name;
   job.axes = {{"clip", CaseAxis::Kind::input, study.name, study.name},
-              stage_axis(name_of(group.stage))};
+              job_axis(CaseAxis::Job::stage, name_of(group.stage))};
   if (grouping.by_kind) job.axes.push_back({"kind", CaseAxis::Kind::input, kind, kind});
   job.axes.push_back({job.item + 's', CaseAxis::Kind::size, job.items,
                       grouping.least_bytes ? size_label(*grouping.least_bytes) : ""});

@@ -184,7 +184,7 @@ std::vector<Verdict> stage_verdicts(const vp9::Study& study, std::span<const Res
   for (const vp9::Stage stage : vp9::stages) {
     const auto fastest = std::ranges::find_if(jobs, [&](const analysis::FastestRows& each) {
       return each.one_core != nullptr &&
-             std::ranges::count(each.gpu->axes, stage_axis(name_of(stage))) > 0;
+             std::ranges::count(each.gpu->axes, job_axis(CaseAxis::Job::stage, name_of(stage))) > 0;
     });
     if (fastest != jobs.end())
       offers.push_back({stage, &*fastest, study.time->share(stage_words[stage].part)});

@@ -59,6 +59,12 @@ CaseAxes axes_from_label(const Result& result) {
   return axes;
 }
 
+std::optional<CaseAxis::Job> job_from_name(const CaseAxis& axis) {
+  for (const CaseAxis::Job job : {CaseAxis::Job::manifest, CaseAxis::Job::stage})
+    if (axis.kind == Kind::input && axis.name == name_of(job)) return job;
+  return std::nullopt;
+}
+
 bool is_paired_by_name(const Result& result) {
   return result.probe == "ab" || result.probe == "tune";
 }

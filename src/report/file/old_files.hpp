@@ -13,6 +13,7 @@ CaseRole role_from_name(const Result& result);
 CaseAxes axes_from_label(const Result& result);
 bool is_paired_by_name(const Result& result);
 Tolerance tolerance_from_params(const Result& result);
+std::optional<CaseAxis::Job> job_from_name(const CaseAxis& axis);
 std::string baseline_from_values(const Verdict& verdict);
 
 }  // namespace vkbench::report

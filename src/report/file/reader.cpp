@@ -248,6 +248,9 @@ Run parse_result(std::string_view text) {
       throw UsageError(
           fmt::format("two results are named '{}'; keep each run in its own file", result.name));
   }
+  for (Result& result : run.results)
+    for (CaseAxis& axis : result.axes)
+      if (!axis.job) axis.job = job_from_name(axis);
   for (Verdict& verdict : run.verdicts)
     if (verdict.baseline.empty()) verdict.baseline = baseline_from_values(verdict);
   return run;

@@ -1,13 +1,18 @@
 // A probe with a row for each way of using a Bench, since compiling does not show that they work.
 #include <algorithm>
 
-#include "release.hpp"
+#include <stdexcept>
+#include "program/build.hpp"
 #include "shaders.hpp"
 
-namespace release {
+#define EXPECT(...) expect(__VA_ARGS__, #__VA_ARGS__)
+
+namespace vkbench::probes {
 namespace {
 
-using namespace vkbench;
+void expect(bool holds, const std::string& claim) {
+  if (!holds) throw std::logic_error("it is not so that " + claim);
+}
 
 constexpr std::uint32_t word_count = 1024;
 constexpr std::uint64_t word_bytes = word_count * sizeof(std::uint32_t);
@@ -20,13 +25,18 @@ Data words_of(std::uint32_t word) {
 
 Dispatch inversion(Buffer from, Buffer to) {
   const auto count = static_cast<std::uint32_t>(from.size / sizeof(std::uint32_t));
-  return {shaders::invert, ceil_div(count, 64), 64, 0, {}, {from, to}, {count}};
+  return {.shader = shaders::invert,
+          .groups = ceil_div(count, 64),
+          .workgroup_size = 64,
+          .buffers = {from, to},
+          .push = {count}};
 }
 
 void in_passes(Bench& bench) {
   const Buffer first = bench.scratch(word_bytes);
   const Buffer second = bench.scratch(word_bytes);
   Commands& commands = bench.commands();
+  bench.show_memory(first, "first");
   commands.pass("fill");
   commands.fill(first, pattern);
   commands.pass("invert");
@@ -37,8 +47,7 @@ void in_passes(Bench& bench) {
 void in_slices(Bench& bench) {
   constexpr std::uint64_t half = word_bytes / 2;
   const Buffer from = bench.input(words_of(pattern), Memory::host);
-  const Buffer to = bench.output(
-      {.expected = words_of(~pattern), .witness = Witness{"a second copy", words_of(~pattern)}});
+  const Buffer to = bench.output({.expected = words_of(~pattern)});
   bench.commands().dispatch(inversion(from.slice(0, half), to.slice(0, half)));
   bench.commands().dispatch(inversion(from.slice(half, half), to.slice(half, half)),
                             Order::overlapping);
@@ -53,20 +62,24 @@ void in_place(Bench& bench) {
 }
 
 void with_starting_values(Bench& bench) {
-  const Buffer spoilt = bench.scratch(words_of(pattern));
+  const Buffer spoilt =
+      bench.add({.type = program::BufferType{word_bytes}, .initial = words_of(pattern)});
   bench.commands().dispatch(inversion(spoilt, bench.output({words_of(~pattern)})));
   bench.commands().fill(spoilt, 0);
   bench.commands().copy(bench.state(words_of(pattern)), bench.output({words_of(pattern)}));
 }
 
 void with_slots_and_a_grid(Bench& bench) {
-  static constexpr std::array slots{Slot{0, 1}, Slot{0, 0}};
-  // The slots swap the buffers, so the output comes first.
-  Dispatch dispatch = inversion(bench.output({words_of(~pattern)}), bench.input(words_of(pattern)));
-  dispatch.shader.slots = slots;
-  dispatch.shader.addressing = Addressing::workgroup_id;
-  dispatch.grid = Extent{dispatch.groups, 1, 1};
-  bench.commands().dispatch(dispatch);
+  const auto at = [](std::uint32_t number, Buffer buffer) {
+    return program::Binding{
+        .number = number, .descriptors = {program::StorageBuffer{{buffer.index, 0, buffer.size}}}};
+  };
+  const Buffer to = bench.output({words_of(~pattern)});
+  const Buffer from = bench.input(words_of(pattern));
+  Dispatch dispatch = inversion(from, to);
+  dispatch.buffers.clear();
+  dispatch.grid = Extent{std::exchange(dispatch.groups, 1), 1, 1};
+  bench.commands().dispatch(dispatch, {.bindings = {at(1, to), at(0, from)}});
 }
 
 void with_a_twin(Bench& bench) {
@@ -76,13 +89,26 @@ void with_a_twin(Bench& bench) {
 }
 
 void within_a_tolerance(Bench& bench) {
-  const Forgive one_over = [](std::span<const std::byte> expected, std::span<std::byte> actual) {
-    const std::uint32_t right = view_as<std::uint32_t>(expected).front();
-    std::ranges::replace(edit_as<std::uint32_t>(actual), right + 1, right);
+  bench.commands().fill(bench.output({.expected = words_of(pattern),
+                                      .poison = words_of(0),
+                                      .tolerance = {.ulp = 1, .absolute = {}},
+                                      .reals = {.repeated = {4, 0}}}),
+                        pattern + 1);
+}
+
+void with_a_wrong_answer(Bench& bench) {
+  const auto explain = [](auto /*expected*/, auto /*actual*/) {
+    return Explanation{3, "In words"};
   };
-  bench.commands().fill(
-      bench.output({.expected = words_of(pattern), .forgive = one_over, .poison = words_of(0)}),
-      pattern + 1);
+  bench.commands().fill(bench.output({.expected = words_of(pattern), .explain = explain}), 0);
+}
+
+void with_too_large_a_workgroup(Bench& bench) {
+  Dispatch dispatch = inversion(bench.scratch(4), bench.scratch(4));
+  dispatch.workgroup_size = bench.device().fit_workgroup(1 << 20);
+  EXPECT(has_features_for(bench.device(), dispatch.shader) && bench.suits(dispatch));
+  dispatch.workgroup_size *= 2;
+  if (!bench.suits(dispatch)) throw Unsupported("too large");
 }
 
 void on_the_cpu(Bench& bench) {
@@ -95,12 +121,19 @@ void on_the_cpu(Bench& bench) {
 }
 
 void with_no_answer(Bench& bench) {
-  bench.commands().fill(bench.unverified_output(word_bytes, std::nullopt), pattern);
+  bench.commands().fill(
+      bench.add({program::BufferType{word_bytes}, program::Resource::Role::output}), pattern);
   bench.note("a note");
   bench.warn("a warning");
 }
 
 std::vector<Case> tour_cases(const Arguments& /*arguments*/, const DeviceInfo& /*device*/) {
+  using enum CaseAxis::Kind;
+  const CaseAxes every_kind{{"a", size, 1.0, "a"},
+                            {"b", input, 1.0},
+                            {"c", setting, 1.0},
+                            {"d", threads, 1.0},
+                            {"e", contention, true, "e"}};
   return {{.variant = "passes", .label = "1K", .bytes = word_bytes, .prepare = in_passes},
           {.variant = "slices", .prepare = in_slices},
           {.variant = "in-place", .timing = {Clock::host, Wait::fence}, .prepare = in_place},
@@ -110,26 +143,37 @@ std::vector<Case> tour_cases(const Arguments& /*arguments*/, const DeviceInfo& /
           {.variant = "tolerance", .prepare = within_a_tolerance},
           {.variant = "beside", .prepare = in_slices, .beside = on_the_cpu},
           {.variant = "cpu", .on = Processor::cpu, .prepare = on_the_cpu},
-          {.variant = "no-answer", .prepare = with_no_answer}};
+          {.variant = "no-answer", .prepare = with_no_answer},
+          {.variant = "wrong", .items = word_count, .prepare = with_a_wrong_answer},
+          {.variant = "unsupported",
+           .prepare = with_too_large_a_workgroup,
+           .role = CaseRole::transfer,
+           .axes = every_kind}};
 }
 
-std::vector<Verdict> judge_tour(std::span<const Result> results) {
-  EXPECT(results.size() == 10);
+std::vector<Verdict> check_tour(std::span<const Result> all) {
+  EXPECT(all.size() == 12);
+  const std::span<const Result> results = all.first(10);
+  EXPECT(all[10].status == Status::mismatch && !all[10].time);
+  EXPECT(all[10].check->exact_items == 3U && all[10].check->detail == "In words");
+  EXPECT(all[11].status == Status::skipped && all[11].reason == "too large");
+  EXPECT(all[11].name == "tour/a/e/unsupported" && all[11].role == CaseRole::transfer);
   for (const Result& result : results) {
     const Status status = result.variant == "no-answer" ? Status::unverified : Status::ok;
-    expect(result.status == status && result.time, (result.name + " is timed").c_str());
+    expect(result.status == status && result.time, result.name + " is timed");
     EXPECT((result.on == Processor::cpu) == (result.variant == "cpu"));
   }
   const Result& passes = results.front();
   EXPECT(passes.name == "tour/1K/passes" && passes.throughput && passes.throughput->bytes_per_s);
   EXPECT(passes.time->passes.size() == 2 && passes.time->passes.back().name == "invert");
+  EXPECT(passes.memory.size() == 1 && passes.memory.front().name == "first");
   EXPECT(results.back().note == "a note");
   EXPECT(std::ranges::count(results.back().warnings, "a warning") == 1);
-  return {{"tour/judged", "tour", "Every row is as release 0.1 had it.", {}}};
+  return {{"tour/checked", "tour", "Every row is as it should be.", {}}};
 }
 
 }  // namespace
 
-Probe tour() { return {"tour", "Each way of using a Bench", {}, {}, tour_cases, judge_tour}; }
+Probe tour() { return {"tour", "Each way of using a Bench", {}, {}, tour_cases, check_tour}; }
 
-}  // namespace release
+}  // namespace vkbench::probes

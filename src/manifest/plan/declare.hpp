@@ -10,7 +10,7 @@ namespace vkbench::manifest {
 /// Gives an output whatever it is to be checked against.
 using CompleteOutput = std::function<void(const PlannedResource&, program::Resource&)>;
 
-/// Its resources are in the order of the passes'.
-program::Program to_program(const Passes& passes, const CompleteOutput& complete_output);
+/// Tells the bench of the resources, in their order, and of the dispatches.
+void declare(const Passes& passes, const CompleteOutput& complete_output, Bench& bench);
 
 }  // namespace vkbench::manifest

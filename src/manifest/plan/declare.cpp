@@ -1,0 +1,75 @@
+#include "manifest/plan/declare.hpp"
+
+#include "program/build.hpp"
+
+namespace vkbench::manifest {
+namespace {
+
+std::uint32_t index_of(const std::string& name, const Passes& passes) {
+  return static_cast<std::uint32_t>(
+      std::ranges::find(passes.resources, name, &PlannedResource::name) - passes.resources.begin());
+}
+
+std::vector<program::AddressSlot> slots_for(std::span<const NamedAddress> addresses,
+                                            const Passes& passes) {
+  std::vector<program::AddressSlot> slots;
+  for (const auto& [at, name] : addresses) slots.push_back({at, index_of(name, passes)});
+  return slots;
+}
+
+/// It also adds this use to the resource's type.
+program::Descriptor descriptor_of(const shader::Binding& binding, const Bound& bound,
+                                  const Passes& passes, Bench& bench) {
+  if (binding.is_sampler()) return *bound.sampler;
+  const std::uint32_t index = index_of(bound.resource, passes);
+  program::Resource& resource = bench.program().resources.at(index);
+  std::visit([&](auto& type) { type.uses.insert(bound.uses.begin(), bound.uses.end()); },
+             resource.type);
+  const program::BufferRange whole{index, 0, resource.bytes()};
+  switch (binding.type) {
+    case shader::DescriptorType::storage_buffer: return program::StorageBuffer{whole};
+    case shader::DescriptorType::uniform_buffer: return program::UniformBuffer{whole};
+    case shader::DescriptorType::image_with_sampler: return program::Image{index, bound.sampler};
+    default:
+      return binding.is_image() ? program::Descriptor(program::Image{index})
+                                : program::TexelBuffer{index};
+  }
+}
+
+program::Bindings bindings_of(const Launch& launch, const Passes& passes, Bench& bench) {
+  program::Bindings all{.push_addresses = slots_for(launch.push_addresses, passes)};
+  for (const shader::Binding& binding : launch.kernel->interface.bindings) {
+    if (!binding.used) continue;
+    program::Binding one{binding.set, binding.number, binding.type};
+    for (const Bound& bound : launch.bound[all.bindings.size()])
+      one.descriptors.push_back(descriptor_of(binding, bound, passes, bench));
+    all.bindings.push_back(std::move(one));
+  }
+  if (const std::optional<NamedAddress>& grid = launch.indirect)
+    all.indirect = {index_of(grid->resource, passes), static_cast<std::int64_t>(grid->at),
+                    grid_bytes};
+  return all;
+}
+
+}  // namespace
+
+void declare(const Passes& passes, const CompleteOutput& complete_output, Bench& bench) {
+  for (const PlannedResource& planned : passes.resources) {
+    program::Resource resource{.type = planned.type,
+                               .role = planned.role,
+                               .initial = planned.content,
+                               .addresses = slots_for(planned.addresses, passes)};
+    if (planned.is_output()) complete_output(planned, resource);
+    bench.name(bench.add(std::move(resource)), planned.name);
+  }
+  for (const Launch& launch : passes.launches) {
+    if (passes.launches.size() > 1) bench.commands().pass(launch.pass);
+    bench.commands().dispatch({.shader = program::shader_of(launch.kernel),
+                               .push = launch.push,
+                               .grid = launch.grid,
+                               .subgroup_size = launch.subgroup_size},
+                              bindings_of(launch, passes, bench));
+  }
+}
+
+}  // namespace vkbench::manifest
