@@ -1,20 +1,12 @@
-#include <exception>
-
-#include "cli/cli.hpp"
-#include "cli/terminal.hpp"
-#include "os/signals.hpp"
-#include "vkbench/error.hpp"
+#include "cli/benchmark.hpp"
+#include "cli/commands.hpp"
+#include "probes/probes.hpp"
 
 int main(int argc, char** argv) {
-  using namespace vkbench;
-  os::survive_failed_writes();
-  try {
-    return static_cast<int>(cli::run({argv, static_cast<std::size_t>(argc)}));
-  } catch (const UsageError& error) {
-    cli::print_error(error.what());
-    return static_cast<int>(cli::Exit::usage);
-  } catch (const std::exception& error) {
-    cli::print_error(error.what());
-    return static_cast<int>(cli::Exit::device);
-  }
+  using namespace vkbench::cli;
+  std::vector<Command> commands = probe_commands(vkbench::probes::table());
+  commands.insert(commands.end(), {vp9_command(), run_command(), ab_command(), tune_command(),
+                                   devices_command(), counters_command(), manual_command(commands),
+                                   compare_command(), history_command(), report_command()});
+  return run_program(commands, argc, argv);
 }

@@ -1,7 +1,7 @@
-#include "cli/ab.hpp"
 
 #include "analysis/compare/ab.hpp"
 #include "cli/benchmark.hpp"
+#include "cli/commands.hpp"
 #include "cli/manifest_options.hpp"
 #include "cli/run_options.hpp"
 #include "cli/saved_results.hpp"
@@ -11,8 +11,12 @@ namespace vkbench::cli {
 namespace {
 
 /// A shader may have any name if it is one of three files, since `git show` often goes to one.
-manifest::Sides read_sides(const Invocation& invocation) {
+manifest::Sides read_sides(const Invocation& invocation, const std::string& checkout_root) {
   const std::vector<std::string> files = invocation.all("files");
+  if (invocation.has("git")) {
+    const std::vector<manifest::Manifest> read = read_manifests(files, invocation, checkout_root);
+    return manifest::sides_of_revisions(read[1], read[0]);
+  }
   Paths manifests;
   Paths shaders;
   for (const std::string& file : files) {
@@ -32,30 +36,36 @@ manifest::Sides read_sides(const Invocation& invocation) {
   return manifest::sides_of(read[0], shaders[0], shaders[1]);
 }
 
-/// `checkout` is that of --git, or null.
-Exit compare_sides(const Invocation& invocation, const manifest::Sides& sides,
-                   const os::Checkout* checkout) {
+void work_on_sides(const Invocation& invocation, const worker::Worker& worker) {
   const harness::Settings settings = read_settings(invocation);
   const analysis::GateRules rules = read_gate_rules(invocation);
-  const auto make_requests = [&] {
-    manifest::SidesProbe made = sides_probe(sides, services_for(settings, invocation));
-    const auto undecided = [&rules, pairs = made.pairs](Turns turns, const DeviceInfo& device) {
-      return std::vector(turns.size(), analysis::needs_more_turns(turns, rules, pairs, device));
-    };
-    return std::vector<harness::Request>{
-        {.probe = std::move(made.probe),
-         .arguments = {{}, {}, settings.seed},
-         .paired = harness::PairedSampling{undecided, read_duration(invocation, "max-time")}}};
+  const manifest::SidesProbe made =
+      sides_probe(read_sides(invocation, worker.job().details), services_for(settings, invocation));
+  const auto undecided = [&](Turns turns, const DeviceInfo& device) {
+    return std::vector(turns.size(), analysis::needs_more_turns(turns, rules, made.pairs, device));
   };
+  const harness::Request request{
+      .probe = made.probe,
+      .arguments = {{}, {}, settings.seed},
+      .paired = harness::PairedSampling{undecided, read_duration(invocation, "max-time")}};
+  work_on_benchmarks({request}, settings, invocation, worker);
+}
+
+/// `checkout` is that of --git, or null.
+Exit compare_sides(const Invocation& invocation, const os::Checkout* checkout) {
+  const std::string checkout_root = checkout != nullptr ? checkout->root() : "";
+  read_sides(invocation, checkout_root);  // So that bad input is refused before anything is written
+  const harness::Settings settings = read_settings(invocation);
+  const analysis::GateRules rules = read_gate_rules(invocation);
   const auto conclude = [&](Run& run) {
     for (Result& result : run.results)
       if (checkout != nullptr) result.reason = checkout->with_git_paths(result.reason);
-    analysis::AbOutcome duels = analysis::compare_pairs(run, manifest::sides_probe_name, rules);
-    std::ranges::move(duels.verdicts, std::back_inserter(run.verdicts));
-    if (duels.any_fails) return Exit::regression;
-    return duels.any_timed || settings.verify_only ? Exit::ok : Exit::device;
+    analysis::AbOutcome outcome = analysis::compare_pairs(run, manifest::sides_probe_name, rules);
+    std::ranges::move(outcome.verdicts, std::back_inserter(run.verdicts));
+    if (outcome.any_fails) return Exit::regression;
+    return outcome.any_timed || settings.verify_only ? Exit::ok : Exit::device;
   };
-  return run_benchmarks(make_requests, settings, invocation, conclude);
+  return run_benchmarks(settings, invocation, conclude, checkout_root);
 }
 
 Exit compare_with_revision(const Invocation& invocation, const std::string& revision) {
@@ -64,8 +74,7 @@ Exit compare_with_revision(const Invocation& invocation, const std::string& revi
     throw UsageError("--git takes a revision and one manifest, as in --git HEAD kernel.toml");
   const os::Checkout checkout(files.front(), revision);
   try {
-    const std::vector<manifest::Manifest> read = read_manifests(files, invocation, &checkout);
-    return compare_sides(invocation, manifest::sides_of_revisions(read[1], read[0]), &checkout);
+    return compare_sides(invocation, &checkout);
   } catch (const UsageError& error) {
     throw UsageError(checkout.with_git_paths(error.what()));
   }
@@ -74,7 +83,7 @@ Exit compare_with_revision(const Invocation& invocation, const std::string& revi
 Exit run_ab(const Invocation& invocation) {
   const std::optional<std::string> revision = invocation.value("git");
   return revision ? compare_with_revision(invocation, *revision)
-                  : compare_sides(invocation, read_sides(invocation), nullptr);
+                  : compare_sides(invocation, nullptr);
 }
 
 }  // namespace
@@ -90,7 +99,8 @@ Command ab_command() {
                  "The old manifest and the new; or one manifest, the old shader and the new", true),
        {"git", 0, "The old side is the manifest, and all that it reads, at this commit",
         "REVISION"}},
-      run_ab};
+      run_ab,
+      work_on_sides};
   for (std::vector<Parameter> more :
        {gate_parameters(), manifest_parameters(),
         paired_sampling_parameters({"variant"},

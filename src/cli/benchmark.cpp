@@ -8,7 +8,7 @@
 #include "cli/terminal.hpp"
 #include "os/signals.hpp"
 #include "probes/probes.hpp"
-#include "worker/supervisor.hpp"
+#include "worker/whole_run.hpp"
 
 namespace vkbench::cli {
 namespace {
@@ -30,34 +30,44 @@ std::vector<harness::Request> with_ceilings(std::vector<harness::Request> reques
   return requests;
 }
 
-Command benchmark_command(Command command, std::vector<Probe> probes,
+Command benchmark_command(Command command, const MakeProbes& make_probes,
                           const harness::Settings& defaults = {}) {
   std::ranges::move(run_parameters(), std::back_inserter(command.parameters));
-  command.run = [probes = std::move(probes), defaults](const Invocation& invocation) {
-    const harness::Settings settings = read_settings(invocation, defaults);
+  const auto read_requests = [=](const Invocation& invocation, const harness::Settings& settings) {
     std::vector<harness::Request> requests;
-    requests.reserve(probes.size());
-    for (const Probe& probe : probes)
+    for (const Probe& probe : make_probes(invocation, settings))
       requests.push_back({probe, read_arguments(invocation, probe, settings.seed)});
-    return run_benchmarks([&] { return requests; }, settings, invocation);
+    return requests;
+  };
+  command.run = [=](const Invocation& invocation) {
+    const harness::Settings settings = read_settings(invocation, defaults);
+    read_requests(invocation, settings);  // So that bad input is refused before anything is written
+    return run_benchmarks(settings, invocation);
+  };
+  command.work = [=](const Invocation& invocation, const worker::Worker& worker) {
+    const harness::Settings settings = read_settings(invocation, defaults);
+    work_on_benchmarks(read_requests(invocation, settings), settings, invocation, worker);
   };
   return command;
 }
 
 }  // namespace
 
-Exit run_benchmarks(const worker::MakeRequests& make_requests, const harness::Settings& settings,
-                    const Invocation& invocation, const Conclude& conclude) {
+void work_on_benchmarks(std::vector<harness::Request> requests, const harness::Settings& settings,
+                        const Invocation& invocation, const worker::Worker& worker) {
+  if (invocation.has("roofline") && !settings.verify_only)
+    requests = with_ceilings(std::move(requests), settings.seed);
+  ProgressLine line;
+  worker.run_cases(requests, settings, std::bind_front(&ProgressLine::show, &line));
+}
+
+Exit run_benchmarks(const harness::Settings& settings, const Invocation& invocation,
+                    const Conclude& conclude, std::string details) {
   reserve_outputs(invocation, settings);
-  const auto all_requests = [&] {
-    const bool roofline = invocation.has("roofline") && !settings.verify_only;
-    return roofline ? with_ceilings(make_requests(), settings.seed) : make_requests();
-  };
+  os::catch_interrupts();
   std::optional<worker::RunReport> measured = [&] {
-    os::catch_interrupts();
-    ProgressLine line;
-    return worker::supervise(
-        {all_requests, settings, &os::interruption(), std::bind_front(&ProgressLine::show, &line)});
+    const ProgressLine left_by_a_dead_worker;
+    return worker::make_run(settings, std::move(details));
   }();
   if (!measured) return Exit::interrupted;
 
@@ -69,23 +79,30 @@ Exit run_benchmarks(const worker::MakeRequests& make_requests, const harness::Se
   return code == Exit::ok ? concluded : code;
 }
 
+Command probe_command(const Probe& probe, std::vector<Parameter> files,
+                      const MakeProbes& make_probes) {
+  Command command{probe.name, probe.summary, "Benchmarks", probe.examples, std::move(files), {}};
+  std::ranges::transform(probe.options, std::back_inserter(command.parameters), probe_parameter);
+  return benchmark_command(std::move(command), make_probes);
+}
+
 std::vector<Command> probe_commands(const std::vector<Probe>& probes) {
   std::vector<Command> commands;
-  for (const Probe& probe : probes) {
-    Command command{probe.name, probe.summary, "Benchmarks", probe.examples, {}, {}};
-    std::ranges::transform(probe.options, std::back_inserter(command.parameters), probe_parameter);
-    commands.push_back(benchmark_command(std::move(command), {probe}));
-  }
+  commands.reserve(probes.size() + 1);
+  for (const Probe& probe : probes)
+    commands.push_back(probe_command(probe, {}, [=](auto&...) { return std::vector{probe}; }));
+
   harness::Settings brief;
   brief.budget = milliseconds(150);
   brief.check_budget = milliseconds(100);
-  commands.push_back(benchmark_command({"all",
-                                        "Every probe but vp9, at its defaults",
-                                        "Benchmarks",
-                                        {"vkbench all --json results.json", "vkbench all -V"},
-                                        {},
-                                        {}},
-                                       probes, brief));
+  commands.push_back(benchmark_command(
+      {"all",
+       "Every probe but vp9, at its defaults",
+       "Benchmarks",
+       {"vkbench all --json results.json", "vkbench all -V"},
+       {},
+       {}},
+      [=](auto&...) { return probes; }, brief));
   return commands;
 }
 

@@ -11,10 +11,19 @@ namespace vkbench::cli {
 /// May add verdicts. Its exit code stands unless a case has failed.
 using Conclude = std::function<Exit(Run&)>;
 
-/// Runs the requests, then prints and saves the results as the options of every probe ask.
-Exit run_benchmarks(const worker::MakeRequests& make_requests, const harness::Settings& settings,
-                    const Invocation& invocation, const Conclude& conclude = {});
+/// Has workers make a run, then prints and saves it as the options of every probe ask. Each worker
+/// is given the `details`.
+Exit run_benchmarks(const harness::Settings& settings, const Invocation& invocation,
+                    const Conclude& conclude = {}, std::string details = "");
+/// A worker's part of that.
+void work_on_benchmarks(std::vector<harness::Request> requests, const harness::Settings& settings,
+                        const Invocation& invocation, const worker::Worker& worker);
 
+using MakeProbes = std::function<std::vector<Probe>(const Invocation&, const harness::Settings&)>;
+
+/// The command for `probe`. It runs what `make_probes` gives, which may depend on the `files`.
+Command probe_command(const Probe& probe, std::vector<Parameter> files,
+                      const MakeProbes& make_probes);
 /// A command for each probe, and `all`.
 std::vector<Command> probe_commands(const std::vector<Probe>& probes);
 

@@ -4,10 +4,12 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/terminal.hpp"
+#include "os/signals.hpp"
 #include "shader/source/glslang.hpp"
 #include "shader/tools.hpp"
 #include "vkbench/error.hpp"
 #include "vulkan/gpu.hpp"
+#include "worker/worker.hpp"
 
 namespace vkbench::cli {
 namespace {
@@ -51,9 +53,9 @@ Invocation read_invocation(const CLI::App& app, const Command& command,
   return invocation;
 }
 
-}  // namespace
-
-Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments) {
+/// `worker` is null in the parent.
+Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments,
+                   const worker::Worker* worker) {
   CLI::App app("Vulkan compute benchmarks that check every answer before they time it.", "vkbench");
   app.set_version_flag("--version", version_text);
   app.require_subcommand(0, 1);
@@ -80,11 +82,36 @@ Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments
     throw UsageError(fmt::format("{}; see `vkbench {}--help`", error.what(),
                                  chosen.empty() ? "" : chosen.front()->get_name() + ' '));
   }
-  for (const Command& command : commands)
-    if (app.got_subcommand(command.name))
-      return command.run(read_invocation(*app.get_subcommand(command.name), command, arguments));
+  for (const Command& command : commands) {
+    if (!app.got_subcommand(command.name)) continue;
+    const Invocation invocation =
+        read_invocation(*app.get_subcommand(command.name), command, arguments);
+    if (worker == nullptr) return command.run(invocation);
+    command.work(invocation, *worker);
+    return Exit::ok;
+  }
   print(app.help());
   return Exit::ok;
+}
+
+}  // namespace
+
+int run_program(std::span<const Command> commands, int argc, char** argv) {
+  const std::span arguments(argv, static_cast<std::size_t>(argc));
+  os::survive_failed_writes();
+  try {
+    if (std::optional<os::Channel> parent = os::join_parent())
+      worker::Worker::serve(*parent, [&](const worker::Worker& worker) {
+        parse_and_run(commands, arguments, &worker);
+      });
+    return static_cast<int>(parse_and_run(commands, arguments, nullptr));
+  } catch (const UsageError& error) {
+    print_error(error.what());
+    return static_cast<int>(Exit::usage);
+  } catch (const std::exception& error) {
+    print_error(error.what());
+    return static_cast<int>(Exit::device);
+  }
 }
 
 }  // namespace vkbench::cli

@@ -8,6 +8,10 @@
 #include <string>
 #include <vector>
 
+namespace vkbench::worker {
+class Worker;
+}
+
 namespace vkbench::cli {
 
 enum class Exit : std::uint8_t {
@@ -59,9 +63,11 @@ struct Command {
   std::vector<std::string> examples;
   std::vector<Parameter> parameters;
   std::function<Exit(const Invocation&)> run;
+  /// What each worker that `run` starts does in place of it.
+  std::function<void(const Invocation&, const worker::Worker&)> work{};
 };
 
-/// Prints help or the version, or runs the command that was asked for. Throws UsageError.
-Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments);
+/// The whole of `main`: prints help or the version, or runs the command that was asked for.
+int run_program(std::span<const Command> commands, int argc, char** argv);
 
 }  // namespace vkbench::cli

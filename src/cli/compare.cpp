@@ -1,7 +1,7 @@
-#include "cli/compare.hpp"
 
 #include <fmt/core.h>
 
+#include "cli/commands.hpp"
 #include "cli/saved_results.hpp"
 #include "cli/terminal.hpp"
 #include "os/files.hpp"
@@ -22,9 +22,9 @@ std::vector<SavedRun> read_side(const Paths& paths) {
 }
 
 std::pair<Paths, Paths> compared_paths(const Invocation& invocation) {
-  const Paths both = values_in(invocation, "files");
-  const Paths before = values_in(invocation, "old");
-  const Paths after = values_in(invocation, "new");
+  const Paths both = invocation.all("files");
+  const Paths before = invocation.all("old");
+  const Paths after = invocation.all("new");
   if (both.size() == 2 && before.empty() && after.empty()) return {{both[0]}, {both[1]}};
   if (both.empty() && !before.empty() && !after.empty()) return {before, after};
   throw UsageError("give two files, OLD and NEW, or several with --old FILE... --new FILE...");

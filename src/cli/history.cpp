@@ -1,7 +1,7 @@
-#include "cli/history.hpp"
 
 #include <fmt/core.h>
 
+#include "cli/commands.hpp"
 #include "cli/saved_results.hpp"
 #include "cli/terminal.hpp"
 #include "os/files.hpp"
@@ -14,7 +14,7 @@ namespace {
 
 Exit show_history(const Invocation& invocation) {
   const double threshold = read_threshold(invocation);
-  const Paths paths = values_in(invocation, "files");
+  const Paths paths = invocation.all("files");
   if (paths.empty())
     throw UsageError(
         "give result files, as in `vkbench history nightly/*.json`; `vkbench all --json FILE` "

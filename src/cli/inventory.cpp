@@ -1,8 +1,9 @@
-#include "cli/inventory.hpp"
 
 #include <fmt/core.h>
 
+#include "cli/commands.hpp"
 #include "cli/run_options.hpp"
+#include "cli/saved_results.hpp"
 #include "cli/terminal.hpp"
 #include "harness/device_choice.hpp"
 #include "program/abilities.hpp"
@@ -12,13 +13,6 @@
 
 namespace vkbench::cli {
 namespace {
-
-Parameter table_or_json() {
-  return {.name = "format",
-          .help = "Output: table, json",
-          .value_name = "NAME",
-          .choices = {"table", "json"}};
-}
 
 Exit list_devices(const Invocation& invocation) {
   const std::shared_ptr<vulkan::Instance> instance = vulkan::load_vulkan({});
@@ -49,13 +43,21 @@ Exit list_counters(const Invocation& invocation) {
 }  // namespace
 
 Command devices_command() {
-  return {"devices",           "List the Vulkan devices and their limits", "This machine",
-          {"vkbench devices"}, {device_parameter(), table_or_json()},      list_devices};
+  return {"devices",
+          "List the Vulkan devices and their limits",
+          "This machine",
+          {"vkbench devices"},
+          {device_parameter(), format_choice({"table", "json"})},
+          list_devices};
 }
 
 Command counters_command() {
-  return {"counters",           "List a device's hardware counters",   "This machine",
-          {"vkbench counters"}, {device_parameter(), table_or_json()}, list_counters};
+  return {"counters",
+          "List a device's hardware counters",
+          "This machine",
+          {"vkbench counters"},
+          {device_parameter(), format_choice({"table", "json"})},
+          list_counters};
 }
 
 }  // namespace vkbench::cli

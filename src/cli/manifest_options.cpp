@@ -61,7 +61,7 @@ os::ReadScope read_allowed_paths(const Invocation& invocation) {
 
 std::vector<manifest::Manifest> read_manifests(std::span<const std::string> paths,
                                                const Invocation& invocation,
-                                               const os::Checkout* checkout) {
+                                               const std::filesystem::path& checkout) {
   const os::ReadScope allowed = read_allowed_paths(invocation);
   std::vector<manifest::Override> overrides = read_overrides(invocation);
   std::vector<manifest::Manifest> manifests;
@@ -72,12 +72,11 @@ std::vector<manifest::Manifest> read_manifests(std::span<const std::string> path
     manifests.push_back(
         manifest::read_manifest(path, manifest::FileAccess(path, allowed), overrides));
   }
-  if (checkout != nullptr)
-    manifests.push_back(
-        manifest::read_manifest(checkout->file(),
-                                manifest::FileAccess(paths.front(), allowed)
-                                    .in_checkout(checkout->root(), checkout->file()),
-                                overrides));
+  if (!checkout.empty()) {
+    const std::filesystem::path old = os::path_in_checkout(paths.front(), checkout);
+    manifests.push_back(manifest::read_manifest(
+        old, manifest::FileAccess(paths.front(), allowed).in_checkout(checkout, old), overrides));
+  }
   for (const manifest::Override& each : overrides) require_applied(each, manifests);
   return manifests;
 }

@@ -13,13 +13,13 @@ std::vector<Parameter> manifest_parameters();
 /// The folders of --allow-path. Throws UsageError.
 os::ReadScope read_allowed_paths(const Invocation& invocation);
 
-/// With the values of --set. If there is a checkout of the first, that revision comes last. Throws
-/// UsageError.
+/// The manifests, with the values of --set. Given the root of a checkout, it adds the first one as
+/// it is there. Throws UsageError.
 std::vector<manifest::Manifest> read_manifests(std::span<const std::string> paths,
                                                const Invocation& invocation,
-                                               const os::Checkout* checkout = nullptr);
+                                               const std::filesystem::path& checkout = {});
 
-/// For a worker, since it may load Vulkan.
+/// They load Vulkan when they are used, so only a worker may use them.
 manifest::Services services_for(const harness::Settings& settings, const Invocation& invocation);
 
 }  // namespace vkbench::cli

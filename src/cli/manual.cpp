@@ -1,9 +1,9 @@
-#include "cli/manual.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "vkbench/error.hpp"
 

@@ -1,10 +1,10 @@
-#include "cli/report.hpp"
 
 #include <fmt/core.h>
 
 #include <map>
 
 #include "analysis/offload/offload.hpp"
+#include "cli/commands.hpp"
 #include "cli/output_files.hpp"
 #include "cli/saved_results.hpp"
 #include "cli/terminal.hpp"
@@ -49,7 +49,7 @@ std::string csv_of(const Paths& paths) {
 }
 
 Exit report_files(const Invocation& invocation) {
-  const Paths paths = values_in(invocation, "files");
+  const Paths paths = invocation.all("files");
   const std::optional<std::string> output = invocation.value("output");
   const std::string format = invocation.value("format").value_or(output ? "html" : "table");
   const bool takes_many = format == "html" || format == "csv";

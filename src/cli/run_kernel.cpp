@@ -1,8 +1,8 @@
-#include "cli/run_kernel.hpp"
 
 #include <fmt/format.h>
 
 #include "cli/benchmark.hpp"
+#include "cli/commands.hpp"
 #include "cli/manifest_options.hpp"
 #include "cli/run_options.hpp"
 #include "cli/start_manifest.hpp"
@@ -24,13 +24,17 @@ Exit run_or_start(const Invocation& invocation) {
     if (invocation.has(parameter.name))
       throw UsageError(fmt::format(
           "--{} goes with --init; for a run, edit the manifest or use --set", parameter.name));
-  const std::vector<manifest::Manifest> manifests = read_manifests(files, invocation);
-  const auto make_requests = [&] {
-    return std::vector<harness::Request>{
-        {manifest::manifest_probe(manifests, services_for(settings, invocation)),
-         {{}, {}, settings.seed}}};
-  };
-  return run_benchmarks(make_requests, settings, invocation);
+  read_manifests(files, invocation);  // So that bad input is refused before anything is written
+  return run_benchmarks(settings, invocation);
+}
+
+void work_on_files(const Invocation& invocation, const worker::Worker& worker) {
+  const std::vector<std::string> files = invocation.all("file");
+  if (invocation.has("init")) return worker.send(starter_text(files.front(), invocation));
+  const harness::Settings settings = read_settings(invocation);
+  const Probe probe = manifest::manifest_probe(read_manifests(files, invocation),
+                                               services_for(settings, invocation));
+  work_on_benchmarks({{probe, {{}, {}, settings.seed}}}, settings, invocation, worker);
 }
 
 }  // namespace
@@ -46,7 +50,8 @@ Command run_command() {
                     .takes = Takes::many,
                     .positional = true},
                    {"init", 0, "Write a manifest beside this shader", "", Takes::nothing}},
-                  run_or_start};
+                  run_or_start,
+                  work_on_files};
   std::ranges::move(manifest_parameters(), std::back_inserter(command.parameters));
   std::ranges::move(init_parameters(), std::back_inserter(command.parameters));
   std::ranges::move(run_parameters(), std::back_inserter(command.parameters));

@@ -27,10 +27,6 @@ Parameter threshold_parameter() {
   return {"threshold", 0, "The largest change that counts as none (5%)", "PERCENT"};
 }
 
-std::vector<std::string> values_in(const Invocation& invocation, const std::string& name) {
-  return invocation.has(name) ? invocation.values.at(name) : std::vector<std::string>{};
-}
-
 double read_threshold(const Invocation& invocation) {
   if (!invocation.has("threshold")) return usual_threshold;
   const std::string text = *invocation.value("threshold");

@@ -15,8 +15,6 @@ Parameter file_list(std::string name, std::string help, bool positional);
 Parameter format_choice(std::vector<std::string> names);
 Parameter threshold_parameter();
 
-/// Every value that was given for the parameter.
-std::vector<std::string> values_in(const Invocation& invocation, const std::string& name);
 /// As a share. Throws UsageError.
 double read_threshold(const Invocation& invocation);
 

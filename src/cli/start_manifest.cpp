@@ -66,14 +66,16 @@ std::vector<Parameter> init_parameters() {
   return parameters;
 }
 
+std::string starter_text(const std::string& shader, const Invocation& invocation) {
+  return manifest::starter_manifest(shader, read_starter_options(shader, invocation));
+}
+
 Exit start_manifest(const std::string& shader, const Invocation& invocation, Nanoseconds timeout) {
-  const manifest::StarterOptions wishes = read_starter_options(shader, invocation);
   const auto path = std::filesystem::path(shader).replace_extension(".toml");
   if (std::error_code absent; exists(symlink_status(path, absent)))
     throw UsageError(fmt::format("'{}' exists already, and --init overwrites nothing; move it away",
                                  path.string()));
-  os::save_file(
-      path, worker::in_worker([&] { return manifest::starter_manifest(shader, wishes); }, timeout));
+  os::save_file(path, worker::ask_worker(timeout));
   print(fmt::format("Wrote {0}. Choose its [reference], then: vkbench run {0}{1}\n",
                     printable(path.string()), printable(options_to_read(shader, invocation))));
   return Exit::ok;

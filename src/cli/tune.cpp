@@ -1,13 +1,15 @@
-#include "cli/tune.hpp"
 
 #include <fmt/format.h>
 
 #include "analysis/ranking/fastest.hpp"
 #include "analysis/ranking/shortlist.hpp"
+#include "cli/commands.hpp"
 #include "cli/delivery.hpp"
 #include "cli/manifest_options.hpp"
 #include "cli/run_options.hpp"
 #include "cli/terminal.hpp"
+#include "cli/tune.hpp"
+#include "manifest/tunable.hpp"
 #include "os/signals.hpp"
 #include "probes/probes.hpp"
 #include "tune/tuner.hpp"
@@ -36,8 +38,7 @@ class SearchProgress {
   }
 
   tune::Observer observer() {
-    return {std::bind_front(&SearchProgress::searching, this), [this] { interrupted(); },
-            std::bind_front(&ProgressLine::show, &line_)};
+    return {std::bind_front(&SearchProgress::searching, this), [this] { interrupted(); }};
   }
 
  private:
@@ -69,28 +70,33 @@ Exit exit_for_searches(const Run& run) {
                                                       : Exit::device;
 }
 
-Exit tune_manifest(const Invocation& invocation) {
-  if (!invocation.has("file"))
-    throw UsageError("name a manifest to tune; see `vkbench tune --help`");
+tune::Task read_task(const MakeTunable& make_tunable, const Invocation& invocation) {
   harness::Settings usual;
   usual.budget = std::chrono::milliseconds(200);  // It holds only for the ceilings
-  const harness::Settings settings = read_settings(invocation, usual);
-  tune::Task task{.space = nullptr,
-                  .settings = settings,
-                  .make_services = [&] { return services_for(settings, invocation); },
-                  .interrupted = &os::interruption(),
+  tune::Task task{.tunable = nullptr,
+                  .settings = read_settings(invocation, usual),
                   .budget = read_duration(invocation, "budget"),
                   .confirmation_budget = read_duration(invocation, "max-time"),
                   .exhaustive = invocation.has("exhaustive"),
                   .resume = invocation.value("resume"),
-                  .overrides = fmt::to_string(fmt::join(invocation.all("set"), " ")),
                   .ceilings = probes::ceilings()};
   if (task.budget && !task.confirmation_budget)
     task.confirmation_budget = std::min<Nanoseconds>(*task.budget / 10, std::chrono::seconds(2));
-  const tune::Space space(
-      read_manifests(std::array{*invocation.value("file")}, invocation).front());
-  task.space = &space;
-  reserve_outputs(invocation, settings);
+  task.tunable = make_tunable(invocation, task.settings);
+  return task;
+}
+
+std::unique_ptr<Tunable> read_tunable_manifest(const Invocation& invocation,
+                                               const harness::Settings& settings) {
+  if (!invocation.has("file"))
+    throw UsageError("name a manifest to tune; see `vkbench tune --help`");
+  return manifest::tunable_of(
+      read_manifests(std::array{*invocation.value("file")}, invocation).front(),
+      services_for(settings, invocation), fmt::to_string(fmt::join(invocation.all("set"), " ")));
+}
+
+Exit run_search(const tune::Task& task, const Invocation& invocation) {
+  reserve_outputs(invocation, task.settings);
   if (const std::optional<std::string> json = invocation.value("json");
       json && task.resume &&
       weakly_canonical(absolute(*task.resume)) ==
@@ -107,7 +113,9 @@ Exit tune_manifest(const Invocation& invocation) {
 
 }  // namespace
 
-Command tune_command() {
+Command tune_command() { return tune_command_for(read_tunable_manifest); }
+
+Command tune_command_for(const MakeTunable& make_tunable) {
   Command command{
       "tune",
       "The fastest settings of your shader that give the right answer",
@@ -121,12 +129,19 @@ Command tune_command() {
        {"budget", 0, "Take about this long; without it, stop once the gains do", "DURATION"},
        {"exhaustive", 0, "Try every combination", "", Takes::nothing},
        {"resume", 0, "Save each trial in this file, and go on from those that it has", "FILE"}},
-      tune_manifest};
+      [=](const Invocation& invocation) {
+        return run_search(read_task(make_tunable, invocation), invocation);
+      },
+      [=](const Invocation& invocation, const worker::Worker& worker) {
+        ProgressLine line;
+        tune::work(read_task(make_tunable, invocation), worker,
+                   std::bind_front(&ProgressLine::show, &line));
+      }};
   for (std::vector<Parameter> more :
        {manifest_parameters(),
         paired_sampling_parameters(
             {"variant", "verify-only", "roofline"},
-            "Budget for each size's finalists (2s; 10s on a software device)")})
+            "Budget for each size's shortlist (2s; 10s on a software device)")})
     std::ranges::move(more, std::back_inserter(command.parameters));
   return command;
 }

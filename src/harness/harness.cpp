@@ -103,7 +103,7 @@ Run run(const Machine& machine, std::span<const Request> requests, const Setting
   std::ranges::copy(board.facts, std::back_inserter(run.host));
   if (board.warning) run.warnings.push_back(*board.warning);
   run.interrupted = *observer.interrupted;
-  std::vector<Run> processes(earlier.processes.begin(), earlier.processes.end());
+  std::vector<Run> processes = earlier.processes;
   processes.push_back(run);
   run.verdicts = draw_verdicts(requests, pool_processes(processes));
   return run;

@@ -87,9 +87,9 @@ struct Machine {
 
 /// What other processes have done towards a run.
 struct Progress {
-  std::span<const Run> processes{};       ///< Those of Settings::processes that are complete
-  std::span<const FinishedCase> cases{};  ///< This one must leave these out
-  bool after_death = false;               ///< This worker takes the place of one that died
+  std::vector<Run> processes{};       ///< Those of Settings::processes that are complete
+  std::vector<FinishedCase> cases{};  ///< This one must leave these out
+  bool after_death = false;           ///< This worker takes the place of one that died
 };
 
 /// Verifies and times the requested probes' cases, as one of the run's processes. The results are

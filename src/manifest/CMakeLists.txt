@@ -4,7 +4,7 @@ find_package(ZLIB REQUIRED)
 
 vkbench_library(manifest
   SOURCES
-    checks.cpp probe.cpp sides.cpp suite.cpp
+    checks.cpp probe.cpp sides.cpp suite.cpp tunable.cpp
     files/content_file.cpp files/file_kind.cpp files/npy.cpp
     plan/combinations.cpp plan/contents.cpp plan/declare.cpp plan/directory.cpp plan/expression.cpp
     plan/kernels.cpp plan/members.cpp plan/modules.cpp plan/name_check.cpp plan/plan.cpp

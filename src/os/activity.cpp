@@ -1,6 +1,6 @@
 #include "os/activity.hpp"
 
-#include "os/shared_memory.hpp"
+#include "os/worker_process.hpp"
 
 namespace vkbench::os {
 
@@ -8,11 +8,7 @@ namespace {
 thread_local std::size_t own_activity = 0;
 }  // namespace
 
-std::span<Activity> activities() {
-  return shared_with_children<std::array<Activity, 1 + most_helpers>>();
-}
-
-Activity& activity() { return activities()[own_activity]; }
+Activity& activity() { return shared_state().activities[own_activity]; }
 
 void become_helper(std::size_t number) { own_activity = 1 + number; }
 

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string_view>
 
 namespace vkbench::os {
@@ -27,9 +26,7 @@ struct Activity {
 /// Threads that compile ahead, each with an Activity of its own.
 inline constexpr std::size_t most_helpers = 32;
 
-/// The worker's own, and then its helpers'. The first call must come before it is forked.
-std::span<Activity> activities();
-/// That of the calling thread.
+/// The Activity of the calling thread.
 Activity& activity();
 /// Gives the calling thread the Activity of helper `number`, from 0.
 void become_helper(std::size_t number);

@@ -34,10 +34,9 @@ namespace fs = std::filesystem;
 
 std::mutex noting;  // Shaders are compiled on several threads
 std::vector<fs::path> temporary_folders;
-std::vector<fs::path> inputs;
-std::vector<fs::path> outputs;
+FileNotes notes;
 
-void require_apart(const fs::path& path, const std::vector<fs::path>& others) {
+void require_apart(const fs::path& path, const std::vector<std::string>& others) {
   std::error_code absent;
   const auto is_same = [&](const fs::path& other) { return fs::equivalent(path, other, absent); };
   if (fs::is_regular_file(path, absent) && std::ranges::any_of(others, is_same))
@@ -130,6 +129,16 @@ std::string read_file(const fs::path& path, std::uint64_t most_bytes) {
   return text;
 }
 
+std::string read_source(const fs::path& path, std::uint64_t most_bytes) {
+  std::unique_lock lock(noting);
+  if (const auto known = notes.sources.find(path); known != notes.sources.end())
+    return known->second;
+  lock.unlock();
+  const std::string text = read_file(path, most_bytes);
+  lock.lock();
+  return notes.sources.try_emplace(path, text).first->second;
+}
+
 std::optional<std::string> first_repeat(std::span<const std::string> paths) {
   std::set<std::pair<dev_t, ino_t>> seen;
   for (const std::string& path : paths)
@@ -155,16 +164,26 @@ bool has_extension(const fs::path& path, const std::string& extension) {
 
 void note_input(const fs::path& path) {
   const std::scoped_lock lock(noting);
-  require_apart(path, outputs);
-  if (std::ranges::count(inputs, path) +
+  require_apart(path, notes.outputs);
+  if (std::ranges::count(notes.inputs, path.string()) +
           std::ranges::count(temporary_folders, path.parent_path()) ==
       0)
-    inputs.push_back(path);
+    notes.inputs.push_back(path);
 }
 
-std::vector<fs::path> noted_inputs() {
+FileNotes file_notes() {
   const std::scoped_lock lock(noting);
-  return inputs;
+  return notes;
+}
+
+std::vector<std::string> noted_inputs() {
+  const std::scoped_lock lock(noting);
+  return notes.inputs;
+}
+
+void set_file_notes(FileNotes all) {
+  const std::scoped_lock lock(noting);
+  notes = std::move(all);
 }
 
 TemporaryFolder::TemporaryFolder() {
@@ -189,8 +208,8 @@ TemporaryFolder::~TemporaryFolder() {
 
 void reserve_output(const fs::path& path) {
   if (path == "-") return;
-  require_apart(path, inputs);
-  outputs.push_back(path);
+  require_apart(path, notes.inputs);
+  notes.outputs.push_back(path);
   if (!is_stream(path)) {
     const Draft trial(path);
   } else if (access(path.c_str(), W_OK) != 0) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <cstdio>
+#include <map>
 #include <memory>
 #include <span>
 #include "os/spawn.hpp"
@@ -30,6 +31,9 @@ std::uint64_t open_input(const std::filesystem::path& path);
 void read_into(const std::filesystem::path& path, std::span<std::byte> bytes);
 /// The whole of a regular file. Throws UsageError, at once if it has more than `most_bytes`.
 std::string read_file(const std::filesystem::path& path, std::uint64_t most_bytes);
+/// The same for a manifest or a shader, but always as it was first read. So an edit during a run
+/// does not give its workers different kernels.
+std::string read_source(const std::filesystem::path& path, std::uint64_t most_bytes);
 
 /// Absolute, and with no link in the part that exists. Empty if links form a ring.
 std::filesystem::path resolved(const std::filesystem::path& path);
@@ -42,8 +46,16 @@ bool has_extension(const std::filesystem::path& path, const std::string& extensi
 
 /// For a file that is read in another way. Throws UsageError if it is reserved for an output.
 void note_input(const std::filesystem::path& path);
-/// Those noted so far, in order.
-std::vector<std::filesystem::path> noted_inputs();
+
+/// What a process knows of its command's files. A worker starts with its parent's notes.
+struct FileNotes {
+  std::vector<std::string> inputs;  ///< In the order that they were first read
+  std::vector<std::string> outputs;
+  std::map<std::string, std::string> sources;  ///< What read_source gave, by path
+};
+FileNotes file_notes();
+std::vector<std::string> noted_inputs();
+void set_file_notes(FileNotes all);
 
 /// A new folder that only this user can enter, removed with all that it holds, even if this
 /// process is killed. What is read from it is no input.

@@ -59,9 +59,13 @@ std::optional<fs::path> work_tree_of(const fs::path& folder) {
   return std::nullopt;
 }
 
-Checkout::Checkout(const fs::path& file, std::string revision) : revision_(std::move(revision)) {
+fs::path path_in_checkout(const fs::path& file, const fs::path& root) {
   const fs::path folder = resolved(absolute(file).parent_path());
-  const std::optional<fs::path> tree = work_tree_of(folder);
+  return root / (folder / file.filename()).lexically_relative(work_tree_of(folder).value());
+}
+
+Checkout::Checkout(const fs::path& file, std::string revision) : revision_(std::move(revision)) {
+  const std::optional<fs::path> tree = work_tree_of(absolute(file).parent_path());
   if (!tree)
     throw UsageError(fmt::format(
         "--git: '{}' is in no git work tree; give the old manifest or shader as a file instead",
@@ -73,8 +77,7 @@ Checkout::Checkout(const fs::path& file, std::string revision) : revision_(std::
                     "history if the clone is shallow",
                     revision_));
   check_out(*tree, revision_, root(), folder_.path() / "index");
-  file_ = root() / (folder / file.filename()).lexically_relative(*tree);
-  if (std::error_code absent; !exists(file_, absent))
+  if (std::error_code absent; !exists(path_in_checkout(file, root()), absent))
     throw UsageError(fmt::format(
         "--git: '{}' is not in {}, so there is no old side; commit it, or name a later revision",
         file.string(), revision_));

@@ -11,6 +11,10 @@ namespace vkbench::os {
 /// The top of the git work tree that holds `folder`, if one does. It starts no program.
 std::optional<std::filesystem::path> work_tree_of(const std::filesystem::path& folder);
 
+/// Where `file` lies in a Checkout of its work tree, which is under `root`.
+std::filesystem::path path_in_checkout(const std::filesystem::path& file,
+                                       const std::filesystem::path& root);
+
 /// A work tree as it was at a revision, in a temporary folder. The repository is left as it is.
 class Checkout {
  public:
@@ -18,15 +22,12 @@ class Checkout {
   Checkout(const std::filesystem::path& file, std::string revision);
 
   std::filesystem::path root() const { return folder_.path() / "tree"; }
-  /// That file as it was.
-  const std::filesystem::path& file() const { return file_; }
   /// `text` with the temporary paths written as git does, such as HEAD:shaders/a.comp.
   std::string with_git_paths(std::string text) const;
 
  private:
   std::string revision_;
   TemporaryFolder folder_;
-  std::filesystem::path file_;
 };
 
 }  // namespace vkbench::os

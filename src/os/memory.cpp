@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <sys/resource.h>
 #include <algorithm>
 #include <memory>
 
@@ -22,6 +23,12 @@ void populate(std::span<std::byte> pages) {
 }
 
 void release_free_memory() { malloc_trim(0); }
+
+std::optional<std::uint64_t> address_space_limit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return std::nullopt;
+  return limit.rlim_cur;
+}
 
 std::uint64_t last_level_cache_bytes() { return std::max(0L, sysconf(_SC_LEVEL3_CACHE_SIZE)); }
 

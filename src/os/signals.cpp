@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "os/shared_memory.hpp"
+#include "os/worker_process.hpp"
 
 namespace vkbench::os {
 
@@ -13,7 +13,7 @@ void survive_failed_writes() {
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
 }
 
-std::atomic<bool>& interruption() { return shared_with_children<std::atomic<bool>>(); }
+std::atomic<bool>& interruption() { return shared_state().interrupted; }
 
 void catch_interrupts() {
   static std::atomic<bool>& interrupted = interruption();

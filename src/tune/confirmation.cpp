@@ -1,8 +1,11 @@
 #include "tune/confirmation.hpp"
 
 #include "analysis/ranking/shortlist.hpp"
-#include "manifest/probe.hpp"
-#include "tune/ceilings.hpp"
+#include "analysis/roofline/roofline.hpp"
+#include "os/signals.hpp"
+#include "program/build.hpp"
+#include "worker/encoding.hpp"
+#include "worker/whole_run.hpp"
 
 namespace vkbench::tune {
 namespace {
@@ -12,12 +15,11 @@ using std::chrono::milliseconds;
 constexpr std::size_t longest_shortlist = 8;
 constexpr std::size_t most_attempts = 8;
 
-/// In order.
 std::vector<Point> choose_shortlist(const Space& space, const Records& records, bool hurried) {
   std::set<Point> points;
   for (std::size_t size = 0; size < space.sizes().size(); ++size) {
     const TrialLog& log = records.logs()[size];
-    // The finals then give the verdict on these two, as they give every other.
+    // The confirmation run then gives the verdict on these two, as it gives every other.
     if (const std::vector<Point> pair = log.unrankable(); !pair.empty()) {
       points.insert(pair.begin(), pair.end());
       continue;
@@ -31,40 +33,34 @@ std::vector<Point> choose_shortlist(const Space& space, const Records& records, 
   return {points.begin(), points.end()};
 }
 
-std::vector<harness::Request> requests_for(const Task& task, std::span<const Point> shortlist,
-                                           bool hurried) {
-  const manifest::Manifest& manifest = task.space->manifest();
-  const manifest::Services services = task.make_services();
-  manifest::Modules modules;
-  std::vector<manifest::Plan> plans;
-  for (const Point point : shortlist)
-    plans.push_back(make_plan({&manifest, services.seed, services.runner.get(), &modules},
-                              task.space->at(point)));
-
-  harness::PairedSampling paired{
-      .undecided = std::bind_front(analysis::undecided_candidates, longest_shortlist + 1),
-      .budget = hurried ? milliseconds(300) : task.confirmation_budget,
-      .known_to_compile = true};
-  const Probe probe = probe_of(probe_name, {{manifest, plans, true}}, services);
-  std::vector<harness::Request> requests{
-      {probe, {{}, {}, services.seed}, {}, false, std::move(paired)}};
-  if (!hurried)
-    std::ranges::move(
-        ceilings_for(plans, manifest.throughput.arithmetic, task.ceilings, task.settings),
-        std::back_inserter(requests));
-  return requests;
+/// Empty if no case counts its work.
+std::optional<analysis::Demands> demands_of(std::span<const Case> cases, const DeviceInfo& device,
+                                            Cache cache) {
+  std::optional<analysis::Demands> demands;
+  for (const Case& each : cases) {
+    if (each.bytes == 0 && each.arithmetic_operations == 0 && each.items == 0) continue;
+    if (!demands) demands = {.cache = cache};
+    std::uint64_t working_set = 0;
+    for (const program::Resource& resource : program::build(each.prepare, device).resources) {
+      working_set += resource.bytes();
+      demands->images = demands->images || resource.image() != nullptr;
+    }
+    if (each.bytes > 0) demands->working_sets.push_back(working_set);
+    if (each.arithmetic_operations > 0) demands->arithmetic = each.arithmetic;
+  }
+  return demands;
 }
 
-/// Those that failed leave the run, so that nothing can rank them.
-void strike_out_failures(const Space& space, Confirmation& finals, Records& records) {
-  std::vector<Result>& results = finals.run.results;
-  for (const Point point : finals.shortlist) {
-    const manifest::Combination candidate = space.at(point);
+/// Takes the combinations that failed out of the run, so that nothing can rank them.
+void remove_failures(const Tunable& tunable, Confirmation& confirmed, Records& records) {
+  std::vector<Result>& results = confirmed.run.results;
+  for (const Point point : confirmed.shortlist) {
+    const Tunable::Name candidate = tunable.name_at(point);
     const auto result = std::ranges::find_if(results, [&](const Result& each) {
       return each.label == candidate.label && each.variant == candidate.variant;
     });
     if (result == results.end() || result->passed() ||
-        (finals.run.interrupted && !result->failed()))
+        (confirmed.run.interrupted && !result->failed()))
       continue;
     records.add(trial_of(point, *result));
     results.erase(result);
@@ -73,23 +69,48 @@ void strike_out_failures(const Space& space, Confirmation& finals, Records& reco
 
 }  // namespace
 
-Confirmation confirm(const Task& task, Records& records,
-                     const worker::ShowProgress& show_progress) {
+std::vector<harness::Request> requests_for(const Task& task, const ConfirmationJob& job) {
+  Probe probe = task.tunable->probe_of(probe_name, job.shortlist);
+  // The harness lists the requests' cases in order, so this is known before the ceilings need it.
+  const auto demands = std::make_shared<std::optional<analysis::Demands>>();
+  if (!job.hurried)
+    probe.cases = [&task, demands, all = probe.cases](const Arguments& arguments,
+                                                      const DeviceInfo& device) {
+      std::vector<Case> cases = all(arguments, device);
+      *demands = demands_of(cases, device, task.settings.cache);
+      return cases;
+    };
+  const harness::PairedSampling paired{
+      .undecided = std::bind_front(analysis::undecided_candidates, longest_shortlist + 1),
+      .budget = job.hurried ? milliseconds(300) : task.confirmation_budget,
+      .known_to_compile = true};
+  std::vector<harness::Request> requests{{probe, {{}, {}, task.settings.seed}, {}, false, paired}};
+  for (Probe ceiling : task.ceilings) {
+    ceiling.cases = [demands, all = ceiling.cases](const Arguments& arguments,
+                                                   const DeviceInfo& device) {
+      return *demands ? analysis::ceilings_for(**demands, all(arguments, device))
+                      : std::vector<Case>{};
+    };
+    requests.push_back({ceiling, {ceiling.options, {}, task.settings.seed}});
+  }
+  return requests;
+}
+
+Confirmation confirm(const Task& task, const Space& space, Records& records) {
   bool hurried = false;
   for (std::size_t attempt = 1;; ++attempt) {
-    hurried = task.interrupted->exchange(false) || hurried;
-    const std::vector<Point> shortlist = choose_shortlist(*task.space, records, hurried);
-    std::optional<worker::RunReport> report =
-        worker::supervise({[&] { return requests_for(task, shortlist, hurried); }, task.settings,
-                           task.interrupted, show_progress});
+    hurried = os::interruption().exchange(false) || hurried;
+    const std::vector<Point> shortlist = choose_shortlist(space, records, hurried);
+    std::optional<worker::RunReport> report = worker::make_run(
+        task.settings, worker::to_bytes(TuneJob(ConfirmationJob{shortlist, hurried})));
     if (!report) continue;
-    Confirmation finals{shortlist, std::move(report->run)};
-    strike_out_failures(*task.space, finals, records);
-    if (*task.interrupted) continue;
-    finals.run.interrupted = hurried;
+    Confirmation confirmed{shortlist, std::move(report->run)};
+    remove_failures(*task.tunable, confirmed, records);
+    if (os::interruption()) continue;
+    confirmed.run.interrupted = hurried;
     if (attempt >= most_attempts ||
-        std::ranges::includes(shortlist, choose_shortlist(*task.space, records, hurried)))
-      return finals;
+        std::ranges::includes(shortlist, choose_shortlist(space, records, hurried)))
+      return confirmed;
   }
 }
 

@@ -11,13 +11,9 @@
 
 namespace vkbench::tune {
 
-/// Something that the trials depend on, such as the device.
-struct Condition {
-  std::string subject;  ///< To go before "has changed"
-  std::string value;
-};
+using Condition = Tunable::Condition;
 
-/// A file that they depend on, by its path from the manifest's folder.
+/// A file that the trials depend on, by its path from the Tunable's folder.
 struct InputFile {
   std::string path;
   std::uint32_t crc32 = 0;
@@ -27,7 +23,7 @@ struct InputFile {
   bool is_unchanged(const std::filesystem::path& folder) const;
 };
 
-/// A worker has held the manifest against its shaders, and found no fault.
+/// A worker has called Tunable::check, and it found no fault.
 struct Checked {};
 
 /// What a worker tells its parent, and what the parent saves.

@@ -5,7 +5,6 @@
 #include <mutex>
 #include <thread>
 
-#include "manifest/plan/plan.hpp"
 #include "tune/trial_log.hpp"
 
 namespace vkbench::tune {
@@ -13,7 +12,7 @@ namespace vkbench::tune {
 /// A combination that is ready to run, or what came of it before that.
 struct Prepared {
   Point point;
-  std::variant<manifest::Plan, Trial> outcome;
+  std::variant<Tunable::Candidate, Trial> outcome;
 };
 
 /// Prepares combinations on helper threads.

@@ -4,39 +4,19 @@
 
 #include "base/names.hpp"
 #include "base/overloaded.hpp"
-#include "os/files.hpp"
 
 namespace vkbench::tune {
-namespace {
 
-/// Another program reads these, so nothing else would note them.
-void note_scripts(const manifest::Manifest& manifest) {
-  std::vector<std::string> words = manifest.reference.command;
-  for (const auto* stages : {&manifest.stages, &manifest.reference.stages})
-    for (const manifest::Stage& stage : *stages)
-      std::ranges::copy(stage.source.command, std::back_inserter(words));
-  for (const std::string& word : words)
-    if (std::error_code absent;
-        !word.starts_with('/') && is_regular_file(manifest.folder() / word, absent))
-      os::note_input(manifest.folder() / word);
-}
-
-}  // namespace
-
-Records::Records(const Task& task) : task_(&task), logs_(task.space->sizes().size()) {
-  const manifest::Manifest& manifest = task.space->manifest();
-  note_scripts(manifest);
-  const std::array conditions{
-      Condition{
-          "the manifest",
-          fmt::format("{:08x}", InputFile::read(manifest.place.file, manifest.folder()).crc32)},
-      Condition{"--set", task.overrides}, Condition{"--cache", name_of(task.settings.cache)}};
+Records::Records(const Task& task, const Space& space)
+    : task_(&task), space_(&space), logs_(space.sizes().size()) {
+  std::vector<Condition> conditions = task.tunable->conditions();
+  conditions.push_back({"--cache", name_of(task.settings.cache)});
   const auto replay = [&](const Entry& entry) {
     if (const auto* file = std::get_if<InputFile>(&entry);
-        file != nullptr && !file->is_unchanged(manifest.folder()))
+        file != nullptr && !file->is_unchanged(task.tunable->folder()))
       refuse_change(fmt::format("'{}'", file->path));
     learn(entry);
-    // At once, since the trials that follow mean nothing for another manifest.
+    // At once, since the trials that follow mean nothing for another kernel.
     if (const auto* saved = std::get_if<Condition>(&entry))
       for (const Condition& condition : conditions)
         if (condition.subject == saved->subject) learn(condition);
@@ -67,7 +47,7 @@ bool Records::learn(const Entry& entry) {
         return is_new;
       },
       [&](const Trial& trial) {
-        const std::optional<std::size_t> size = task_->space->size_of(trial.point);
+        const std::optional<std::size_t> size = space_->size_of(trial.point);
         if (!size) refuse_change("the list of combinations");
         logs_[*size].add(trial);
         return true;
@@ -80,15 +60,15 @@ void Records::add(const Entry& entry) {
   if (!learn(entry) || !journal_) return;
   std::string settings;
   if (const auto* trial = std::get_if<Trial>(&entry)) {
-    const manifest::Combination combination = task_->space->at(trial->point);
-    settings = combination.label + '/' + combination.variant;
+    const auto [label, variant] = task_->tunable->name_at(trial->point);
+    settings = label + '/' + variant;
   }
   journal_->add(line_of(entry, settings));
 }
 
 std::optional<std::string> Records::changed_file() const {
   for (const auto& [path, file] : files_)
-    if (!file.is_unchanged(task_->space->manifest().folder())) return path;
+    if (!file.is_unchanged(task_->tunable->folder())) return path;
   return std::nullopt;
 }
 

@@ -10,15 +10,15 @@ namespace vkbench::tune {
 /// All that a search has learnt, in this run and in those that it resumes.
 class Records {
  public:
-  /// Throws UsageError if the task cannot go on from its file. `task` must outlive it.
-  explicit Records(const Task& task);
+  /// Throws UsageError if the task cannot go on from its file. Both arguments must outlive it.
+  Records(const Task& task, const Space& space);
 
   /// Also saves it, if there is a file. Throws UsageError if it belies what is known.
   void add(const Entry& entry);
 
   /// One for each size.
   const std::vector<TrialLog>& logs() const { return logs_; }
-  bool manifest_is_checked() const { return checked_; }
+  bool is_checked() const { return checked_; }
   /// The first that no longer holds what it did.
   std::optional<std::string> changed_file() const;
 
@@ -28,6 +28,7 @@ class Records {
   [[noreturn]] void refuse_change(const std::string& subject) const;
 
   const Task* task_;
+  const Space* space_;
   std::vector<TrialLog> logs_;
   std::map<std::string, std::string> conditions_;  ///< Their lines, by subject
   std::map<std::string, InputFile> files_;

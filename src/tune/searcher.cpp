@@ -3,13 +3,10 @@
 #include <fmt/core.h>
 
 #include "harness/schedule/screening.hpp"
-#include "manifest/checks.hpp"
-#include "manifest/plan/declare.hpp"
-#include "manifest/suite.hpp"
 #include "os/activity.hpp"
 #include "os/files.hpp"
 #include "os/host_limits.hpp"
-#include "program/build.hpp"
+#include "os/signals.hpp"
 #include "results/device_text.hpp"
 #include "stats/statistics.hpp"
 #include "tune/journal.hpp"
@@ -21,8 +18,6 @@ namespace {
 
 using Next = harness::Screening::Next;
 
-constexpr std::size_t modules_kept = 64;
-constexpr std::size_t most_things_kept = 64;
 constexpr std::size_t widest_sample = 256;
 /// A driver may keep something of every shader that it has seen, until its process ends.
 constexpr std::size_t most_trials_in_a_worker = 512;
@@ -37,21 +32,21 @@ struct Blame {
 
 class Searcher {
  public:
-  Searcher(const Task& task, const Stint& stint, const worker::Send& send)
+  Searcher(const Task& task, const SearchJob& job, const worker::Worker& worker)
       : task_(&task),
-        stint_(&stint),
-        send_(send),
-        log_(stint.logs[stint.size]),
-        services_(task.make_services()),
+        job_(&job),
+        worker_(&worker),
+        log_(job.logs[job.size]),
         vulkan_(vulkan::load_vulkan(task.settings.instance_options())),
-        screening_(machine_, task.settings, *task.interrupted),
-        suite_(new_suite()) {
+        screening_(machine_, task.settings, os::interruption()) {
     const DeviceInfo& device = screening_.device();
+    tunable_->use_device(device);
     tell(Condition{"the device", fmt::format("{} with {}", device.name, driver_of(device))});
   }
 
-  /// As `run` would, on a sample. A name may only seem to be misspelt until there is a wider one.
-  void check_manifest() {
+  /// Checks the kernel as `run` would, on a sample. A name may only seem to be misspelt until there
+  /// is a wider one.
+  void check() {
     try {
       check_sample(1);
     } catch (const UsageError&) {
@@ -61,7 +56,7 @@ class Searcher {
   }
 
   void try_suspects() {
-    for (const Point point : stint_->suspects)
+    for (const Point point : job_->suspects)
       if (!log_.has(point) && !is_over()) try_out(prepare(point));
   }
 
@@ -85,65 +80,47 @@ class Searcher {
   }
 
  private:
-  const Space& space() const { return *task_->space; }
-  const Lattice& lattice() const { return space().sizes()[stint_->size]; }
+  const Lattice& lattice() const { return space_.sizes()[job_->size]; }
   bool is_over() const {
-    return stint_->goal.reached(lattice(), log_, *task_->interrupted).has_value();
+    return job_->goal.reached(lattice(), log_, os::interruption()).has_value();
   }
-  std::shared_ptr<manifest::Suite> new_suite() const {
-    return std::make_shared<manifest::Suite>(space().manifest(), services_, screening_.device(),
-                                             answer_groups_);
-  }
-
   /// The files that have been read go first, so that no trial is saved without them.
   void tell(const Entry& entry) {
-    const std::vector<std::filesystem::path> inputs = os::noted_inputs();
-    for (const std::filesystem::path& path : std::span(inputs).subspan(inputs_told_))
-      send_(line_of(InputFile::read(path, space().manifest().folder())));
+    const std::vector<std::string> inputs = os::noted_inputs();
+    for (const std::string& path : std::span(inputs).subspan(inputs_told_))
+      worker_->send(line_of(InputFile::read(path, tunable_->folder())));
     inputs_told_ = inputs.size();
-    send_(line_of(entry));
+    worker_->send(line_of(entry));
   }
 
   void check_sample(std::size_t count) {
-    std::vector<Point> points = space().sample(count);
+    std::vector<Point> points = space_.sample(count);
     std::erase_if(points, [this](Point point) {
-      const TrialLog& log = stint_->logs[*space().size_of(point)];
+      const TrialLog& log = job_->logs[*space_.size_of(point)];
       return log.has(point) && !log.times_ns().at(point);
     });
-    std::vector<manifest::Combination> sample;
-    std::ranges::transform(points, std::back_inserter(sample),
-                           std::bind_front(&Space::at, &space()));
     const Blame blame;
-    const std::vector<manifest::Plan> plans =
-        checked_plans(space().manifest(), services_, sample,
-                      [&](std::size_t place) { os::activity().case_index = points[place]; });
-    if (!plans.empty()) suite_->require_another_judge(plans);
+    tunable_->check(points, [&](std::size_t place) { os::activity().case_index = points[place]; });
   }
 
   /// The first listed, and the best of the sizes before.
   std::vector<Point> openers() const {
     std::vector<Point> points{lattice().members.front()};
-    for (std::size_t size = stint_->size; size-- > 0;)
-      for (const TrialLog::Timed& timed : stint_->logs[size].fastest(4))
-        points.push_back(space().moved_to(stint_->size, timed.point));
+    for (std::size_t size = job_->size; size-- > 0;)
+      for (const TrialLog::Timed& timed : job_->logs[size].fastest(4))
+        points.push_back(space_.moved_to(job_->size, timed.point));
     return points;
-  }
-
-  manifest::Plan plan_at(Point point) {
-    return make_plan({&space().manifest(), services_.seed, services_.runner.get(), &modules_},
-                     space().at(point));
   }
 
   /// On any thread.
   Prepared prepare(Point point) {
     const Blame blame(point);
     try {
-      manifest::Plan plan = plan_at(point);
-      if (plan.failure) return {point, Trial{point, Fate::uncompiled, 0, plan.failure->what()}};
-      screening_.compile_ahead(program::build(
-          [&](Bench& bench) { declare(plan.kernel, [](auto&... /*unchecked*/) {}, bench); },
-          screening_.device()));
-      return {point, std::move(plan)};
+      Tunable::Candidate candidate = tunable_->candidate_at(point);
+      if (!candidate.compile_error.empty())
+        return {point, Trial{point, Fate::uncompiled, 0, candidate.compile_error}};
+      screening_.compile_ahead(candidate.work);
+      return {point, std::move(candidate)};
     } catch (const std::exception& error) {
       return {point, Trial{point, Fate::failed, 0, error.what()}};
     }
@@ -161,52 +138,48 @@ class Searcher {
     return slowness < 1 ? Next::check_in_full_and_stop : Next::stop;
   }
 
-  void try_out(Prepared prepared) {
+  void try_out(const Prepared& prepared) {
     if (const auto* failure = std::get_if<Trial>(&prepared.outcome)) return record(*failure);
     using enum harness::CaseRun::Loss;
     const Blame blame(prepared.point);
-    if (suite_->things_kept() > most_things_kept) suite_ = new_suite();
-    Case made = suite_->make_case(std::get<manifest::Plan>(std::move(prepared.outcome)));
+    Case made = std::get<Tunable::Candidate>(prepared.outcome).make_case();
     const auto [result, loss] = screening_.screen(harness::name_case(probe_name, std::move(made)),
                                                   std::bind_front(&Searcher::judge, this));
     if (loss == none) {
       Trial trial = trial_of(prepared.point, result);
-      if (result.time && result.work->answer_group && !*task_->interrupted)
+      if (result.time && result.work->answer_group && !os::interruption())
         trial.differs_from = differing_from(prepared.point, *result.work->answer_group);
       return record(trial);
     }
     record({prepared.point, loss == device_hung ? Fate::hung : Fate::crashed, 0, result.reason});
-    std::_Exit(EXIT_SUCCESS);
+    os::exit_at_once();
   }
 
   /// A timed combination with another right answer than this one, even from an earlier worker.
   std::optional<Point> differing_from(Point point, std::uint32_t group) {
     if (const std::optional<TrialLog::Timed> best = log_.best(); best && !first_answer_)
-      first_answer_ = {best->point, suite_->answer_group_of(plan_at(best->point)).value_or(group)};
+      first_answer_ = {best->point, tunable_->answer_group_at(best->point).value_or(group)};
     if (!first_answer_) first_answer_ = {point, group};
     return first_answer_->second != group ? std::optional(first_answer_->first) : std::nullopt;
   }
 
   void record(const Trial& trial) {
-    if (*task_->interrupted) return;  // It may have been cut short
+    if (os::interruption()) return;  // It may have been cut short
     log_.add(trial);
     tell(trial);
   }
 
   const Task* task_;
-  const Stint* stint_;
-  worker::Send send_;
+  const SearchJob* job_;
+  const worker::Worker* worker_;
+  Tunable* tunable_ = task_->tunable.get();
+  Space space_{*tunable_, job_->points};
   TrialLog log_;
   std::size_t inputs_told_ = 0;
-  manifest::Services services_;
-  manifest::Modules modules_{modules_kept};
   std::shared_ptr<vulkan::Instance> vulkan_;
-  harness::SteadyStopwatch stopwatch_;
+  harness::SteadyStopwatch stopwatch_{worker_->job().run_start};
   harness::Machine machine_{vulkan_.get(), &stopwatch_, [] { return os::available_host_bytes(); }};
   harness::Screening screening_;
-  std::shared_ptr<manifest::AnswerGroups> answer_groups_ =
-      std::make_shared<manifest::AnswerGroups>();
-  std::shared_ptr<manifest::Suite> suite_;
   std::optional<std::pair<Point, std::uint32_t>> first_answer_;  ///< A timed point, and its group
 };
 
@@ -229,10 +202,10 @@ std::optional<Search::End> Goal::reached(const Lattice& lattice, const TrialLog&
   return may_converge && has_converged(lattice, log) ? std::optional(converged) : std::nullopt;
 }
 
-void search(const Task& task, const Stint& stint, const worker::Send& send) {
+void search(const Task& task, const SearchJob& job, const worker::Worker& worker) {
   vulkan::bypass_shader_disk_cache();
-  Searcher searcher(task, stint, send);
-  if (stint.checks_manifest) searcher.check_manifest();
+  Searcher searcher(task, job, worker);
+  if (job.needs_check) searcher.check();
   searcher.try_suspects();
   searcher.explore();
 }

@@ -5,10 +5,8 @@
 
 namespace vkbench::tune {
 
-/// All but what the finals decide.
-Search summarise(const Space& space, std::size_t size, const TrialLog& log, Search::End end);
-
-/// TOML that gives each list just its value at `point`.
-std::vector<std::string> lines_to_paste(const Space& space, Point point);
+/// The account of one size, but for what the confirmation run decides.
+Search summarise(const Tunable& tunable, const Space& space, std::size_t size, const TrialLog& log,
+                 Search::End end);
 
 }  // namespace vkbench::tune

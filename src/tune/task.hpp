@@ -3,7 +3,6 @@
 #include <chrono>
 
 #include "harness/harness.hpp"
-#include "manifest/services.hpp"
 #include "tune/space.hpp"
 #include "tune/trial_log.hpp"
 
@@ -13,16 +12,13 @@ inline constexpr const char* probe_name = "tune";
 
 /// What the user has asked for.
 struct Task {
-  const Space* space;
+  std::unique_ptr<Tunable> tunable;
   harness::Settings settings;
-  std::function<manifest::Services()> make_services;  ///< Called in each worker
-  std::atomic<bool>* interrupted;                     ///< Shared with the workers
-  std::optional<Nanoseconds> budget{};                ///< For all of it
-  std::optional<Nanoseconds> confirmation_budget{};   ///< For the turns of each size's finalists
+  std::optional<Nanoseconds> budget{};               ///< For the whole command
+  std::optional<Nanoseconds> confirmation_budget{};  ///< For the turns of each size's shortlist
   bool exhaustive = false;
   std::optional<std::filesystem::path> resume{};
-  std::string overrides{};        ///< Those of the manifest's values, as the user gave them
-  std::vector<Probe> ceilings{};  ///< The probes that measure them
+  std::vector<Probe> ceilings{};  ///< The probes that measure the device's limits
 };
 
 /// When the search of one size is to end.
@@ -34,6 +30,30 @@ struct Goal {
   std::optional<Search::End> reached(const Lattice& lattice, const TrialLog& log,
                                      bool is_interrupted) const;
 };
+
+/// One worker's part of the search of one size.
+struct SearchJob {
+  std::vector<Point> points;  ///< All that the Tunable has
+  std::size_t size = 0;
+  Goal goal{};
+  std::vector<TrialLog> logs{};   ///< One for each size
+  bool needs_check = false;       ///< See Tunable::check
+  std::vector<Point> suspects{};  ///< One of these may have crashed a worker, so each goes alone
+
+  void serialize(auto& archive) {
+    archive(points, size, goal.deadline, goal.may_converge, logs, needs_check, suspects);
+  }
+};
+
+/// The run that measures the search's best few again, with full checks.
+struct ConfirmationJob {
+  std::vector<Point> shortlist;
+  bool hurried = false;  ///< The user has interrupted
+
+  void serialize(auto& archive) { archive(shortlist, hurried); }
+};
+
+using TuneJob = std::variant<SearchJob, ConfirmationJob>;
 
 /// Even a brief look on a noisy device is not out by this many times.
 inline constexpr double clear_loser = 2;

@@ -17,6 +17,8 @@ struct Trial {
   double ns = 0;  ///< If it was timed
   std::string reason{};
   std::optional<Point> differs_from{};  ///< A timed combination with another right answer
+
+  void serialize(auto& archive) { archive(point, fate, ns, reason, differs_from); }
 };
 
 /// For a case that has come to its end, and did not lose the device.
@@ -30,10 +32,12 @@ class TrialLog {
     Point point;
 
     auto operator<=>(const Timed&) const = default;
+    void serialize(auto& archive) { archive(ns, point); }
   };
   struct Failures {
     std::uint64_t count = 0;
     Trial first;
+    void serialize(auto& archive) { archive(count, first); }
   };
 
   /// A failure takes the place of an earlier time. Nothing takes the place of a failure.
@@ -52,6 +56,10 @@ class TrialLog {
   std::vector<Point> unrankable() const;
   /// Trials since the best time last fell by enough to matter.
   std::size_t since_gain() const { return tried() - tried_at_gain_; }
+
+  void serialize(auto& archive) {
+    archive(times_ns_, failures_, best_, differing_, gain_ns_, tried_at_gain_);
+  }
 
  private:
   std::map<Point, std::optional<double>> times_ns_;

@@ -3,7 +3,6 @@
 #include "tune/task.hpp"
 #include "worker/worker.hpp"
 
-// The parent's side of a search. It keeps the records, and replaces each worker that dies.
 namespace vkbench::tune {
 
 /// How the search of one size stands.
@@ -24,11 +23,15 @@ struct SearchStatus {
 struct Observer {
   std::function<void(const SearchStatus&)> searching;
   std::function<void()> interrupted;  ///< Before the best so far is measured afresh
-  worker::ShowProgress confirming;
 };
 
-/// Searches each size, and holds the finals. The run has a Search for each, and the finalists that
-/// passed. Empty if it is interrupted before any trial. Throws UsageError and DeviceError.
+/// Searches each size, and confirms its best few. The run has a Search for each, and those of its
+/// shortlist that passed. Empty if it is interrupted before any trial. Throws UsageError and
+/// DeviceError.
 std::optional<Run> tune(const Task& task, const Observer& observer);
+
+/// Does what `tune` asks of a worker.
+void work(const Task& task, const worker::Worker& worker,
+          const worker::ShowProgress& show_progress);
 
 }  // namespace vkbench::tune

@@ -1,6 +1,7 @@
 find_package(cereal REQUIRED)
 
 vkbench_library(worker
-  SOURCES child.cpp death.cpp messages.cpp supervisor.cpp worker.cpp
-  USES harness vulkan
-  PACKAGES cereal::cereal)
+  SOURCES
+    failure.cpp protocol.cpp supervisor.cpp whole_run.cpp worker.cpp
+  USES harness vulkan)
+target_link_libraries(vkbench_worker PUBLIC cereal::cereal)

@@ -1,29 +1,26 @@
 #pragma once
 
-#include <optional>
-
-#include "worker/worker.hpp"
+#include "worker/failure.hpp"
+#include "worker/protocol.hpp"
 
 // The parent's side. It never loads a driver, so nothing that a shader or a driver does can end it.
 namespace vkbench::worker {
 
-struct RunReport {
-  Run run;
-  bool usage_error = false;  ///< A case failed for a fault in what the user gave
+/// Work that may take several workers, such as a run or a search. It keeps what they report.
+class Assignment {
+ public:
+  virtual ~Assignment() = default;
+  /// The job for a fresh worker, or empty once the work is over.
+  virtual std::optional<Job> next_job() = 0;
+  virtual void receive(Message& message) = 0;
+  virtual void worker_ended(const std::optional<Failure>& failure) = 0;
 };
 
-/// Makes the run in as many worker processes as the settings ask for, one after another. If one
-/// dies, the case that it was on is an error, and a fresh worker goes on with the rest. Empty if it
-/// is interrupted before the cases are known; until then, UsageError and DeviceError are thrown.
-std::optional<RunReport> supervise(Assignment assignment);
+/// Starts a worker for each job, one after another. A worker is ended if Watched code outlasts
+/// `timeout`, and if it is compiling a shader when the user interrupts.
+void supervise(Assignment& assignment, Nanoseconds timeout);
 
-/// Runs `job` in a worker process, and hands `receive` each text that it sends. What it throws is
-/// thrown here, as UsageError or DeviceError.
-std::optional<Death> listen_to_worker(const std::function<void(const Send&)>& job,
-                                      const Send& receive, Nanoseconds timeout,
-                                      const std::atomic<bool>& interrupted);
-
-/// What `job`, which may compile a user's shader, gives in a worker process. Throws UsageError.
-std::string in_worker(const std::function<std::string()>& job, Nanoseconds timeout);
+/// The text that one worker sends. Throws UsageError and DeviceError.
+std::string ask_worker(Nanoseconds timeout);
 
 }  // namespace vkbench::worker

@@ -1,33 +1,30 @@
 #pragma once
 
-#include <functional>
-#include <span>
-#include <vector>
+#include "os/worker_process.hpp"
+#include "worker/protocol.hpp"
 
-#include "worker/child.hpp"
-#include "worker/messages.hpp"
-
-// The child's side.
+// The worker's side.
 namespace vkbench::worker {
 
-/// May compile users' shaders, and must not use Vulkan. Throws UsageError.
-using MakeRequests = std::function<std::vector<harness::Request>()>;
 using ShowProgress =
     std::function<void(std::size_t done, std::size_t total, const std::string& activity)>;
 
-/// A run that is to be made, in as many workers as it takes.
-struct Assignment {
-  MakeRequests make_requests;
-  harness::Settings settings;
-  const std::atomic<bool>* interrupted;  ///< Shared with the workers
-  ShowProgress show_progress;            ///< Called in a worker
-  harness::SteadyStopwatch stopwatch{};
+class Worker {
+ public:
+  /// Reads the request, calls `work`, reports what that throws, and ends the process.
+  [[noreturn]] static void serve(os::Channel& parent, const std::function<void(Worker&)>& work);
+
+  const Job& job() const { return job_; }
+  void send(const Message& message) const;
+  /// Runs the cases that the job leaves to do, and tells of each step.
+  void run_cases(std::span<const harness::Request> requests, const harness::Settings& settings,
+                 const ShowProgress& show_progress) const;
+
+ private:
+  Worker(os::Channel& parent, Job job) : parent_(&parent), job_(std::move(job)) {}
+
+  os::Channel* parent_;
+  Job job_;
 };
-
-/// Runs the cases that are still to do in this process, and tells of each step.
-void work_on(const Assignment& assignment, const harness::Progress& earlier, const Send& send);
-
-/// Runs `body`, and sends what it throws.
-void passing_on_errors(const std::function<void()>& body, const Send& send);
 
 }  // namespace vkbench::worker

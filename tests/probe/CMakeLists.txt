@@ -1,8 +1,10 @@
 # A program with two probes: that of docs/adding-a-probe.md, and one that uses each name on that page.
+# cli/tune/test_tune.py runs its `tune`.
 vkbench_shaders(example_shaders invert=../../examples/probe/invert)
 file(CONFIGURE OUTPUT shaders.hpp CONTENT "#include \"example_shaders.hpp\"\n")
 
-add_executable(example_probe main.cpp tour.cpp ${PROJECT_SOURCE_DIR}/examples/probe/invert.cpp)
+add_executable(example_probe main.cpp tour.cpp tunable.cpp
+  ${PROJECT_SOURCE_DIR}/examples/probe/invert.cpp)
 target_link_libraries(example_probe PRIVATE vkbench_example_shaders vkbench_cli)
 target_compile_options(example_probe PRIVATE -O0)
 

@@ -35,5 +35,5 @@ int main(int argc, char** argv) {
   using namespace vkbench;
   const std::vector<cli::Command> commands =
       cli::probe_commands({{.name = "random", .summary = "", .cases = vp9::random_cases}});
-  return static_cast<int>(cli::parse_and_run(commands, {argv, static_cast<std::size_t>(argc)}));
+  return cli::run_program(commands, argc, argv);
 }

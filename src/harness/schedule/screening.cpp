@@ -1,6 +1,7 @@
 #include "harness/schedule/screening.hpp"
 
 #include "harness/device_choice.hpp"
+#include "program/build.hpp"
 #include "program/limits.hpp"
 
 namespace vkbench::harness {
@@ -37,8 +38,9 @@ Screening::Screening(const Machine& machine, const Settings& settings,
               settings.timeout),
           {}} {}
 
-void Screening::compile_ahead(const program::Program& program) const {
+void Screening::compile_ahead(const Prepare& work) const {
   try {
+    const program::Program program = program::build(work, device());
     program::require_fit(program, device(), context_.machine.free_host_bytes());
     harness::compile_ahead(*context_.device, program);
   } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): `screen` will meet it again

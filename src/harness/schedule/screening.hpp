@@ -21,9 +21,8 @@ class Screening {
   Screening(const Machine& machine, const Settings& settings, const std::atomic<bool>& interrupted);
 
   const DeviceInfo& device() const { return context_.device->info(); }
-  /// Unless the device cannot run it, which `screen` will tell. Any thread may call it, at any
-  /// time.
-  void compile_ahead(const program::Program& program) const;
+  /// Has the driver compile the work, unless the device cannot run it. Any thread may call it.
+  void compile_ahead(const Prepare& work) const;
   Screened screen(ChosenCase chosen, const Judge& judge);
 
  private:

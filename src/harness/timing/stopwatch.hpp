@@ -18,11 +18,14 @@ class Stopwatch {
 
 class SteadyStopwatch final : public Stopwatch {
  public:
+  /// The steady clock is the same in every process.
+  explicit SteadyStopwatch(std::chrono::steady_clock::time_point start) : start_(start) {}
+
   Nanoseconds now() override { return std::chrono::steady_clock::now() - start_; }
   void sleep(Nanoseconds duration) override { std::this_thread::sleep_for(duration); }
 
  private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point start_;
 };
 
 }  // namespace vkbench::harness

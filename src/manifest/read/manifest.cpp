@@ -263,7 +263,7 @@ Manifest parse_manifest(std::string_view text, const fs::path& path, const FileA
 
 Manifest read_manifest(const fs::path& path, const FileAccess& files,
                        std::span<Override> overrides) {
-  return parse_manifest(os::read_file(path, largest_manifest_bytes), path, files, overrides);
+  return parse_manifest(os::read_source(path, largest_manifest_bytes), path, files, overrides);
 }
 
 std::string toml_string(const std::string& text) {

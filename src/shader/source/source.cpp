@@ -22,7 +22,7 @@ constexpr std::string_view magic = "\x03\x02\x23\x07";
 
 std::string read_shader_file(const fs::path& path, const SourceOptions& options) {
   if (options.scope) options.scope->require(path);
-  return os::read_file(path, largest_shader_bytes);
+  return os::read_source(path, largest_shader_bytes);
 }
 
 bool is_spirv(const fs::path& path, std::string_view content) {
@@ -110,7 +110,7 @@ Words compile_with_command(const fs::path& path, const SourceOptions& options) {
 
 /// Another compiler does not tell what it read, so this goes by the `#include` lines alone.
 void add_apparent_includes(const fs::path& path, const SourceOptions& options, Includes& found) {
-  const std::string text = os::read_file(path, largest_shader_bytes);
+  const std::string text = os::read_source(path, largest_shader_bytes);
   const std::vector<Token> tokens = tokenise(text);
   std::vector<fs::path> folders = options.include_folders;
   folders.insert(folders.begin(), path.parent_path());

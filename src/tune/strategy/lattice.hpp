@@ -4,11 +4,10 @@
 #include <cstdint>
 #include <random>
 #include <vector>
+#include "vkbench/tunable.hpp"
 
 namespace vkbench::tune {
 
-/// A combination's number in its manifest's sweep.
-using Point = std::uint32_t;
 using Random = std::mt19937_64;
 
 /// The standard's distributions are not used, since they differ from library to library.
@@ -28,7 +27,7 @@ struct Dimension {
 /// The combinations of one size.
 struct Lattice {
   std::vector<Dimension> dimensions;  ///< Each has several values
-  std::vector<Point> members;         ///< Those that meet `where`, in order; never empty
+  std::vector<Point> members;         ///< The points that are worth trying, in order; never empty
 
   bool contains(Point point) const { return std::ranges::binary_search(members, point); }
   Point any(Random& random) const { return members[below(members.size(), random)]; }

@@ -5,6 +5,8 @@ import statistics
 from collections import Counter
 
 import pytest
+from kernels import COPY as COPY_BODY
+from kernels import MANIFEST, project
 from support import Vkbench, end_to_end_ns
 
 COPY = "memcpy", "--size", "4K", "--variant", "upload,device-shader"
@@ -61,3 +63,14 @@ def test_the_label_is_saved_as_it_is(vkbench: Vkbench) -> None:
 def test_a_bad_count_is_refused(vkbench: Vkbench, count: str) -> None:
     done = vkbench(*COPY, "--processes", count)
     assert done.code == 2 and "--processes" in done.err
+
+
+def test_every_process_runs_the_sources_as_they_were_first_read(vkbench: Vkbench) -> None:
+    """The reference runs in each process, and there it spoils the manifest and the shader."""
+    script = "cp {x} {y}; echo spoilt | tee kernel.toml > kernel.comp"
+    reference = f'[reference]\ncommand = ["sh", "-c", "{script}"]\n'
+    manifest = project(vkbench, COPY_BODY, MANIFEST + reference)
+    done = vkbench.json("run", manifest, "--allow-commands", "--processes", 3, "--iters", 3)
+    assert done.code == 0, done.err
+    assert (vkbench.folder / "kernel.comp").read_text() == "spoilt\n"
+    assert {taken["process"] for taken in done.results[0]["time"]["rounds"]} == {0, 1, 2}

@@ -138,3 +138,12 @@ def test_a_driver_with_no_device(vkbench: Vkbench) -> None:
 def test_no_driver_at_all(vkbench: Vkbench) -> None:
     done = vkbench("launch", env=dict.fromkeys(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"], "/nonexistent"))
     assert done.code == 3 and "no Vulkan driver" in done.err and "--gpus all" in done.err
+
+
+def test_a_program_that_a_worker_starts_may_be_vkbench(vkbench: Vkbench) -> None:
+    script = f"{vkbench.build}/vkbench --version > version.txt && cp {{x}} {{y}}"
+    reference = f'[reference]\ncommand = ["sh", "-c", "{script}"]\n'
+    manifest = project(vkbench, "y[i] = x[i];", MANIFEST + reference)
+    done = vkbench("run", manifest, "-V", "--allow-commands")
+    assert done.code == 0, done.err
+    assert (vkbench.folder / "version.txt").read_text().startswith("vkbench")

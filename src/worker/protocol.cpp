@@ -1,15 +1,7 @@
-#include "worker/messages.hpp"
-
-#include <cereal/archives/binary.hpp>
-#include <cereal/types/array.hpp>
-#include <cereal/types/optional.hpp>
-#include <cereal/types/string.hpp>
-#include <cereal/types/utility.hpp>
-#include <cereal/types/variant.hpp>
-#include <cereal/types/vector.hpp>
-#include <sstream>
+#include "worker/protocol.hpp"
 
 #include "results/fields.hpp"
+#include "worker/encoding.hpp"
 
 namespace vkbench {
 
@@ -34,29 +26,27 @@ namespace harness {
 void serialize(auto& archive, FinishedCase& one) {
   archive(one.index, one.result, one.usage_error);
 }
+void serialize(auto& archive, Progress& so_far) {
+  archive(so_far.processes, so_far.cases, so_far.after_death);
+}
 }  // namespace harness
+
+namespace os {
+void serialize(auto& archive, FileNotes& all) { archive(all.inputs, all.outputs, all.sources); }
+}  // namespace os
 
 namespace worker {
 
-void serialize(auto& archive, Planned& planned) { archive(planned.run); }
+void serialize(auto& archive, Planned& planned) { archive(planned.run, planned.files); }
 void serialize(auto& archive, Concluded& concluded) { archive(concluded.run); }
 void serialize(auto& archive, Thrown& thrown) { archive(thrown.what, thrown.usage_error); }
-void serialize(auto& archive, Text& text) { archive(text.text); }
+void serialize(auto& archive, Job& job) { archive(job.details, job.earlier, job.run_start); }
+void serialize(auto& archive, Request& request) { archive(request.job, request.files); }
 
-std::string encode(const Message& message) {
-  std::ostringstream bytes;
-  cereal::BinaryOutputArchive archive(bytes);
-  archive(message);
-  return std::move(bytes).str();
-}
-
-Message decode(std::string_view bytes) {
-  std::istringstream stream{std::string(bytes)};
-  cereal::BinaryInputArchive archive(stream);
-  Message message;
-  archive(message);
-  return message;
-}
+std::string encode_request(const Request& request) { return to_bytes(request); }
+Request decode_request(std::string_view bytes) { return from_bytes<Request>(bytes); }
+std::string encode(const Message& message) { return to_bytes(message); }
+Message decode(std::string_view bytes) { return from_bytes<Message>(bytes); }
 
 }  // namespace worker
 }  // namespace vkbench

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "cli/command.hpp"
-
-namespace vkbench::cli {
-
-Command report_command();
-
-}  // namespace vkbench::cli
