@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include <memory>
 #include "vkbench/device.hpp"
 #include "vkbench/tolerance.hpp"
 
@@ -236,13 +237,17 @@ struct Result {
   bool failed() const { return status == Status::mismatch || status == Status::error; }
 };
 
-/// A conclusion that a probe draws from several of its results.
+struct Finding;
+
+/// A conclusion that is drawn from several results. If it has a finding, a printer puts that into
+/// words and values, ahead of any that are here already.
 struct Verdict {
   std::string name;  ///< Unique, and the same from run to run
   std::string probe;
-  std::string text;        ///< For people
-  Params values;           ///< For scripts
+  std::string text{};      ///< For people
+  Params values{};         ///< For scripts
   std::string baseline{};  ///< The name of the CPU result that it measures the GPU against, if any
+  std::shared_ptr<const Finding> finding{};  ///< Null in a run that was read from a file
 };
 
 /// What became of a combination that a search tried.

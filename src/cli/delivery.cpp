@@ -12,6 +12,7 @@
 #include "report/file/writer.hpp"
 #include "report/formats.hpp"
 #include "report/terminal/result_table.hpp"
+#include "report/verdicts/verdicts.hpp"
 
 namespace vkbench::cli {
 namespace {
@@ -69,6 +70,7 @@ void reserve_outputs(const Invocation& invocation, const harness::Settings& sett
 }
 
 bool deliver_run(Run& run, const Invocation& invocation) {
+  run.verdicts = report::worded(std::move(run.verdicts), run.device);
   run.version = VKBENCH_VERSION;
   run.command = invocation.command_line;
   run.label = invocation.value("label").value_or("");

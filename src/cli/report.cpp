@@ -3,7 +3,6 @@
 
 #include <map>
 
-#include "analysis/offload/offload.hpp"
 #include "cli/commands.hpp"
 #include "cli/output_files.hpp"
 #include "cli/saved_results.hpp"
@@ -15,6 +14,7 @@
 #include "report/formats.hpp"
 #include "report/html/page.hpp"
 #include "report/terminal/result_table.hpp"
+#include "report/verdicts/verdicts.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::cli {
@@ -31,7 +31,7 @@ void require_safe_output(const std::string& output, const Paths& paths, const st
 std::string page_of(const Paths& paths) {
   report::PageContent content;
   report::read_result_files(paths, [&](SavedRun saved) {
-    analysis::reword_offload_verdicts(saved.run);
+    report::reword_offload_verdicts(saved.run);
     content.add(std::move(saved));
   });
   return std::move(content).html();
@@ -69,7 +69,7 @@ Exit report_files(const Invocation& invocation) {
     return Exit::ok;
   }
   Run run = report::read_result_file(paths.front()).run;
-  if (format != "json") analysis::reword_offload_verdicts(run);
+  if (format != "json") report::reword_offload_verdicts(run);
   write(report::render(run, format, output ? report::Palette{} : palette_for(stdout)));
   if (format == "table") print_aside(report::warning_lines(run, palette_for(stderr)));
   return Exit::ok;

@@ -12,6 +12,7 @@
 #include "manifest/tunable.hpp"
 #include "os/signals.hpp"
 #include "probes/probes.hpp"
+#include "report/verdicts/verdicts.hpp"
 #include "tune/tuner.hpp"
 
 namespace vkbench::cli {
@@ -52,7 +53,7 @@ Exit exit_for_searches(const Run& run) {
   const auto barren = std::ranges::find(run.searches, "", &Search::winner);
   if (barren == run.searches.end()) return run.validation_errors > 0 ? Exit::device : Exit::ok;
   if (const auto refusal = analysis::unranked_verdict(analysis::shortlist_of(*barren, run))) {
-    print_error(printable(refusal->text));
+    print_error(printable(report::worded({*refusal}, run.device).front().text));
     return Exit::usage;
   }
   const std::vector<Dropouts>& dropouts = barren->dropouts;

@@ -9,7 +9,6 @@
 #include "os/host.hpp"
 #include "program/abilities.hpp"
 #include "program/features.hpp"
-#include "results/device_text.hpp"
 #include "stats/pooling.hpp"
 
 namespace vkbench::harness {
@@ -62,10 +61,7 @@ std::vector<Verdict> draw_verdicts(std::span<const Request> requests, const Run&
     const auto is_own = [&](const Result& result) { return result.probe == request.probe.name; };
     const auto first = std::ranges::find_if(run.results, is_own);
     const std::span own(first, std::find_if_not(first, run.results.end(), is_own));
-    for (Verdict& verdict : request.probe.conclude(own)) {
-      verdict.text += software_caveat(run.device);
-      verdicts.push_back(std::move(verdict));
-    }
+    std::ranges::move(request.probe.conclude(own), std::back_inserter(verdicts));
   }
   return verdicts;
 }

@@ -11,6 +11,7 @@ vkbench_library(report
     html/parts.cpp html/roofline.cpp html/settings.cpp html/trends.cpp html/verdicts.cpp
     terminal/curve_table.cpp terminal/device_list.cpp terminal/profile_table.cpp
     terminal/result_table.cpp terminal/search_table.cpp terminal/sweep_bars.cpp
+    verdicts/ab.cpp verdicts/offload.cpp verdicts/search.cpp verdicts/verdicts.cpp verdicts/vp9.cpp
   USES analysis
   PACKAGES nlohmann_json::nlohmann_json pugixml::pugixml)
 

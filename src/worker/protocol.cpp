@@ -1,5 +1,6 @@
 #include "worker/protocol.hpp"
 
+#include "analysis/findings.hpp"
 #include "results/fields.hpp"
 #include "worker/encoding.hpp"
 
@@ -14,6 +15,16 @@ template <class T>
 void serialize(auto& archive, T& value) {
   const auto field = [&](const char* /*key*/, auto& member) { archive(member); };
   fields(field, value);
+}
+
+void serialize(auto& archive, Ratio& ratio) { archive(ratio.value, ratio.low, ratio.high); }
+void serialize(auto& archive, PairedRatio& paired) { archive(paired.ratio, paired.pairs); }
+
+void serialize(auto& archive, Verdict& verdict) {
+  std::optional<decltype(Finding::facts)> facts;
+  if (verdict.finding) facts = verdict.finding->facts;
+  archive(verdict.name, verdict.probe, verdict.text, verdict.values, verdict.baseline, facts);
+  if (facts) verdict.finding = std::make_shared<const Finding>(Finding{*std::move(facts)});
 }
 
 void serialize(auto& archive, Hex32& crc) { archive(*crc.value); }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "analysis/offload/offload.hpp"
+#include "report/verdicts/verdicts.hpp"
 
 namespace vkbench::analysis {
 namespace {
@@ -26,7 +27,8 @@ Result timed_row(const std::string& variant, double ns, std::uint64_t threads = 
 }
 
 std::map<std::string, Value> values_of(const std::vector<Verdict>& verdicts) {
-  return {verdicts.at(0).values.begin(), verdicts.at(0).values.end()};
+  const Params values = report::worded(verdicts, {}).at(0).values;
+  return {values.begin(), values.end()};
 }
 
 TEST(Offload, BandsStartAtTheirLimits) {
@@ -73,7 +75,9 @@ TEST(Offload, AWinCountsOnlyIfItLasts) {
   EXPECT_EQ(values["one_core_from"], Value("24x8"));
   EXPECT_EQ(values["all_cores_wins"], Value(false));
   EXPECT_FALSE(values.contains("all_cores_from"));
-  EXPECT_NE(crossover_verdicts(rows).at(0).text.find("from 24x8 up (within the noise from 8x8)"),
+  EXPECT_NE(report::worded(crossover_verdicts(rows), {})
+                .at(0)
+                .text.find("from 24x8 up (within the noise from 8x8)"),
             std::string::npos);
 }
 
@@ -85,7 +89,7 @@ TEST(Offload, NothingWinsWithinTheNoise) {
     return offload_verdicts(rows);
   };
   for (const double r : {0.95, 1.05}) {
-    const std::string text = verdict_at(r).at(0).text;
+    const std::string text = report::worded(verdict_at(r), {}).at(0).text;
     for (const char* claim : {"wins", "loses", "beats", "slower"})
       EXPECT_EQ(text.find(claim), std::string::npos) << text;
     EXPECT_NE(text.find("within the noise"), std::string::npos);
@@ -93,7 +97,7 @@ TEST(Offload, NothingWinsWithinTheNoise) {
     EXPECT_LT(values["r_low"], Value(1.0));
     EXPECT_GT(values["r_high"], Value(1.0));
   }
-  EXPECT_EQ(verdict_at(3).at(0).text.find("noise"), std::string::npos);
+  EXPECT_EQ(report::worded(verdict_at(3), {}).at(0).text.find("noise"), std::string::npos);
   EXPECT_EQ(values_of(verdict_at(3))["clear"], Value(true));
 }
 

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "analysis/ranking/fastest.hpp"
+#include "report/verdicts/verdicts.hpp"
 #include "stats/statistics.hpp"
 
 namespace vkbench::analysis {
@@ -32,7 +33,7 @@ Result timed_variant(const std::string& variant, double ns, double round_spread,
 }
 
 bool is_clear(const std::vector<Result>& results) {
-  const Params values = name_the_fastest(results, {}).at(0).values;
+  const Params values = report::worded(name_the_fastest(results, {}), {}).at(0).values;
   return std::get<bool>(std::ranges::find(values, "clear", &Params::value_type::first)->second);
 }
 
@@ -62,7 +63,8 @@ TEST(Ranking, ANoisyRivalDeniesTheWinEvenIfItIsNotSecond) {
                       timed_variant("noisy", 1e6, 0.5, dice)};
   results[2].time->summary.median_ns = 1.1e6;
   EXPECT_FALSE(is_clear(results));
-  EXPECT_TRUE(name_the_fastest(results, {})[0].text.ends_with("noisy is within the noise of it."));
+  EXPECT_TRUE(report::worded(name_the_fastest(results, {}), {})[0].text.ends_with(
+      "noisy is within the noise of it."));
 }
 
 }  // namespace

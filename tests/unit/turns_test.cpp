@@ -4,8 +4,8 @@
 #include <random>
 
 #include "analysis/compare/ab.hpp"
-#include "analysis/compare/stat_changes.hpp"
 #include "analysis/ranking/shortlist.hpp"
+#include "report/verdicts/verdicts.hpp"
 
 namespace vkbench::analysis {
 namespace {
@@ -82,7 +82,9 @@ TEST(AbOutcome, ADifferenceWithinOneJumpOfAGpusClockIsNotCalled) {
       side.time->clock = Clock::device;
       side.time->summary.median_ns = side.time->rounds[1].median_ns;
     }
-    return compare_pairs(run, "", {});
+    AbOutcome outcome = compare_pairs(run, "", {});
+    outcome.verdicts = report::worded(outcome.verdicts, run.device);
+    return outcome;
   };
   const AbOutcome jumped = judged(3000, 3224);
   EXPECT_TRUE(jumped.verdicts.front().text.starts_with("k: too short to tell: new seems 7.5%"));
@@ -96,10 +98,16 @@ TEST(StatChanges, OnlyWhatChangedIsTold) {
   Result after;
   before.shader_stats = {{"Registers", 32.0, "old.comp"}, {"Spills", 0.0, "old.comp"}};
   after.shader_stats = {{"Spills", 0.0, "new.comp"}, {"Registers", 24.0, "new.comp"}};
-  const StatChanges changes = stat_changes(before, after).value();
-  EXPECT_EQ(changes.text, "Registers went from 32 to 24");
-  EXPECT_EQ(changes.differences, (Params{{"Registers", -8.0}}));
-  EXPECT_FALSE(stat_changes(before, {}));
+  const auto verdicts = [&] {
+    vkbench::Run run;
+    before.label = after.label = "k";
+    run.results = {before, after};
+    return report::worded(compare_pairs(run, "", {}).verdicts, run.device);
+  };
+  EXPECT_EQ(verdicts().at(1).text, "k: Registers went from 32 to 24.");
+  EXPECT_EQ(verdicts().at(1).values, (Params{{"Registers", -8.0}}));
+  after.shader_stats.clear();
+  EXPECT_EQ(verdicts().size(), 1U);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "probes/vp9/decoder/recorder.hpp"
 #include "probes/vp9/decoder/sampling.hpp"
 #include "probes/vp9/verdicts.hpp"
+#include "report/verdicts/verdicts.hpp"
 #include "results/axes.hpp"
 
 namespace vkbench::vp9 {
@@ -95,7 +96,7 @@ std::map<std::string, Verdict> offload_answer(std::array<double, 3> rs) {
       if (r > 0) row.time.emplace().summary.median_ns = on == Processor::gpu ? 1000 : 1000 * r;
     }
   std::map<std::string, Verdict> by_name;
-  for (const Verdict& verdict : probes::stage_verdicts(study, results))
+  for (const Verdict& verdict : report::worded(probes::stage_verdicts(study, results), {}))
     by_name[verdict.name] = verdict;
   return by_name;
 }

@@ -6,8 +6,8 @@
 // An old case against a new one, in one run. They share a label, and the old one comes first.
 namespace vkbench::analysis {
 
-/// For one of `duels` in all: false once more turns would change neither the answer nor the gate's.
-bool needs_more_turns(Turns turns, const GateRules& rules, std::size_t duels,
+/// For one of `pairs` in all: false once more turns would change neither the answer nor the gate's.
+bool needs_more_turns(Turns turns, const GateRules& rules, std::size_t pairs,
                       const DeviceInfo& device);
 
 struct AbOutcome {
@@ -16,7 +16,7 @@ struct AbOutcome {
   bool any_fails = false;  ///< The gate, that is
 };
 
-/// The run's results with this `probe` are all duels.
+/// The run's results with this `probe` must come in such pairs.
 AbOutcome compare_pairs(const Run& run, const std::string& probe, const GateRules& rules);
 
 }  // namespace vkbench::analysis

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "analysis/findings.hpp"
 #include "analysis/ranking/ranking.hpp"
 #include "base/group_by.hpp"
 #include "stats/ratio.hpp"
-#include "vkbench/units.hpp"
 
 namespace vkbench::analysis {
 namespace {
@@ -27,17 +27,11 @@ Verdict fastest_of(const std::vector<const Result*>& ranked, const DeviceInfo& d
   const auto rival = std::find_if_not(ranked.begin() + 1, ranked.end(), [&](const Result* other) {
     return beats(best, *other, device, risk_among(ranked.size()));
   });
-  const bool clear = rival == ranked.end();
-  const double speedup = median_ns(ranked.back()) / median_ns(&best);
-  std::string text =
-      fmt::format("Fastest{} for {}: {}, at {}, {}x the speed of the slowest.",
-                  best.status == Status::unverified ? ", though unverified," : "", best.label,
-                  best.variant, format_duration(median_ns(&best)), format_figure(speedup));
-  if (!clear) text += fmt::format(" {} is within the noise of it.", (*rival)->variant);
-  return {fmt::format("{}/{}/fastest", best.probe, best.label),
-          best.probe,
-          text,
-          {{"variant", best.variant}, {"speedup", speedup}, {"clear", clear}}};
+  findings::Fastest fastest{best.label, best.variant, median_ns(&best),
+                            median_ns(ranked.back()) / median_ns(&best),
+                            best.status == Status::unverified};
+  if (rival != ranked.end()) fastest.tie = (*rival)->variant;
+  return verdict_of(best.probe, best.label + "/fastest", {fastest});
 }
 
 }  // namespace
@@ -46,15 +40,8 @@ std::optional<Verdict> unranked_verdict(std::span<const Result* const> rivals) {
   const std::string cause = why_unranked(rivals);
   if (cause.empty()) return std::nullopt;
   const Result& first = *rivals.front();
-  return Verdict{
-      fmt::format("{}/{}/unranked", first.probe, first.label),
-      first.probe,
-      fmt::format(
-          "The settings of {} are not ranked, since they do not compute the same thing: {}. "
-          "If they should, give the reference a size of its own, and a tolerance if it "
-          "rounds differently. If not, choose one value of that setting with --set.",
-          first.label, cause),
-      {{"ranked", false}}};
+  return verdict_of(first.probe, first.label + "/unranked",
+                    {findings::Unranked{first.label, cause}});
 }
 
 std::vector<Verdict> name_the_fastest(std::span<const Result> results, const DeviceInfo& device) {

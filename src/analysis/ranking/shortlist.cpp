@@ -1,45 +1,15 @@
 #include "analysis/ranking/shortlist.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
+#include "analysis/findings.hpp"
 #include "analysis/ranking/fastest.hpp"
 #include "analysis/ranking/ranking.hpp"
 #include "base/group_by.hpp"
 #include "base/names.hpp"
-#include "results/device_text.hpp"
-#include "vkbench/units.hpp"
 
 namespace vkbench::analysis {
 namespace {
-
-std::string tried_text(const Search& search) {
-  constexpr std::array endings{"",
-                               ", and then stopped finding better ones",
-                               ", and then the budget ran out",
-                               ", and then was interrupted",
-                               ", and gave up since none of them worked",
-                               ", and stopped at two that cannot be ranked"};
-  if (search.end == Search::End::complete)
-    return search.combinations == 1 ? "its one combination"
-                                    : fmt::format("all {} combinations", search.combinations);
-  return fmt::format("{} of {} combinations{}", search.tried, search.combinations,
-                     endings.at(static_cast<std::size_t>(search.end)));
-}
-
-std::string dropouts_text(const Dropouts& dropouts) {
-  constexpr std::array fates{"",
-                             "gave a wrong answer",
-                             "crashed",
-                             "hung",
-                             "did not fit the device",
-                             "did not compile",
-                             "met another error"};
-  return fmt::format(
-      "{} {}{} {}: {}", dropouts.count, fates.at(static_cast<std::size_t>(dropouts.fate)),
-      dropouts.count > 1 ? ", such as" : ". It was", dropouts.variant, dropouts.reason);
-}
 
 const Result* find_variant(std::span<const Result* const> finalists, const std::string& variant) {
   const auto found = std::ranges::find(finalists, variant, &Result::variant);
@@ -64,84 +34,27 @@ std::optional<double> final_ns_of(const SettingEffect& effect, const std::string
   return had_its_best && best_ns < HUGE_VAL ? std::optional(best_ns) : std::nullopt;
 }
 
-class SearchTeller {
- public:
-  SearchTeller(const Search& search, const Run& run, const std::string& probe,
-               std::vector<Verdict>& verdicts)
-      : search_(&search), run_(&run), probe_(probe), verdicts_(&verdicts) {}
-
-  void tell() {
-    Params counts{{"combinations", search_->combinations}, {"tried", search_->tried}};
-    for (const Dropouts& each : search_->dropouts)
-      counts.emplace_back(name_of(each.fate), each.count);
-    add("search", fmt::format("For {}, the search tried {}.", search_->label, tried_text(*search_)),
-        counts);
-    for (const Dropouts& each : search_->dropouts)
-      add(name_of(each.fate), dropouts_text(each),
-          {{"count", each.count}, {"variant", each.variant}});
-
-    const std::vector<const Result*> finalists = shortlist_of(*search_, *run_);
-    if (std::optional<Verdict> refusal = unranked_verdict(finalists))
-      verdicts_->push_back(*std::move(refusal));
-    const Result* winner = find_variant(finalists, search_->winner);
-    if (winner == nullptr) return;
-    tell_of_winner(*winner);
-    tell_of_gain(*winner, find_variant(finalists, search_->first));
-  }
-
- private:
-  void add(std::string_view topic, std::string text, Params values) {
-    const std::string size = run_->searches.size() > 1 ? search_->label + '/' : "";
-    verdicts_->push_back(
-        {fmt::format("{}/{}{}", probe_, size, topic), probe_, std::move(text), std::move(values)});
-  }
-
-  void tell_of_winner(const Result& winner) {
-    std::string text = fmt::format(
-        "Best{}{} for {}: {}, at {}", search_->end == Search::End::interrupted ? " so far" : "",
-        winner.status == Status::unverified ? ", though unverified," : "", winner.label,
-        winner.variant, format_duration(winner.time->summary.median_ns));
-    if (winner.roofline)
-      text += fmt::format(", which is {:.0f}% of the {} limit", 100 * winner.roofline->share,
-                          name_of(winner.roofline->bound));
-    if (const std::size_t ties = search_->ties.size(); ties > 0)
-      text += fmt::format(". It ties with {}{}", search_->ties.front(),
-                          ties > 1 ? fmt::format(" and {} more", ties - 1) : "");
-    if (!winner.throughput)
-      text += ". To see its share of the ceiling, count its work in [throughput]";
-    Params settings;
-    for (const CaseAxis& axis : winner.axes)
-      if (axis.kind == CaseAxis::Kind::setting) settings.emplace_back(axis.name, axis.value);
-    add("best", text + '.' + software_caveat(run_->device), std::move(settings));
-  }
-
-  void tell_of_gain(const Result& winner, const Result* first) {
-    if (first == &winner) return add("gain", "It is the first listed setting.", {{"speedup", 1.0}});
-    const std::optional<PairedRatio> paired =
-        first != nullptr ? paired_ratio(winner, *first, risk_in_all) : std::nullopt;
-    if (!paired)
-      return add(
-          "gain",
-          fmt::format("The first listed setting, {}, has no time to compare with.", search_->first),
-          {});
-    const Ratio& gain = paired->ratio;
-    Params values{{"speedup", gain.value}};
-    std::string interval = "too few samples for an interval";
-    if (std::isfinite(gain.high)) {
-      values.insert(values.end(), {{"low", gain.low}, {"high", gain.high}});
-      interval = gain.interval_text();
-    }
-    add("gain",
-        fmt::format("It has {}x the speed ({}) of the first listed setting, {}.",
-                    format_figure(gain.value), interval, first->variant),
-        std::move(values));
-  }
-
-  const Search* search_;
-  const Run* run_;
-  std::string probe_;
-  std::vector<Verdict>* verdicts_;
-};
+void add_verdicts(const Search& search, const Run& run, const std::string& probe,
+                  std::vector<Verdict>& verdicts) {
+  const auto add = [&](const std::string& topic, Finding finding) {
+    verdicts.push_back(verdict_of(
+        probe, (run.searches.size() > 1 ? search.label + '/' : "") + topic, std::move(finding)));
+  };
+  add("search", {search});
+  for (const Dropouts& each : search.dropouts) add(name_of(each.fate), {each});
+  const std::vector<const Result*> shortlist = shortlist_of(search, run);
+  if (std::optional<Verdict> refusal = unranked_verdict(shortlist))
+    verdicts.push_back(*std::move(refusal));
+  const Result* winner = find_variant(shortlist, search.winner);
+  if (winner == nullptr) return;
+  add("best", {findings::Winner{*winner, search.ties, search.end == Search::End::interrupted}});
+  const Result* first = find_variant(shortlist, search.first);
+  findings::Gain gain{search.first, first == winner};
+  if (first != nullptr)
+    if (const auto paired = paired_ratio(*winner, *first, risk_in_all))
+      gain.speedup = paired->ratio;
+  add("gain", {gain});
+}
 
 }  // namespace
 
@@ -183,7 +96,7 @@ void name_the_winner(Search& search, const Run& run) {
 
 std::vector<Verdict> search_verdicts(const Run& run, const std::string& probe) {
   std::vector<Verdict> verdicts;
-  for (const Search& search : run.searches) SearchTeller(search, run, probe, verdicts).tell();
+  for (const Search& search : run.searches) add_verdicts(search, run, probe, verdicts);
   return verdicts;
 }
 

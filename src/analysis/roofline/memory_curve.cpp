@@ -1,10 +1,7 @@
 #include "analysis/roofline/memory_curve.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-
-#include "vkbench/units.hpp"
+#include "analysis/findings.hpp"
 
 namespace vkbench::analysis {
 
@@ -28,27 +25,16 @@ std::vector<Verdict> latency_levels(std::span<const Result> results) {
                          result.time->summary.median_ns);
   std::ranges::sort(curve);
 
-  std::vector<std::string> levels;
-  Params values;
+  std::vector<findings::LatencyLevel> levels;
   for (auto first = curve.begin(); first != curve.end();) {
     const auto end = std::find_if(
         first, curve.end(), [&](const auto& point) { return point.second > flat * first->second; });
-    if (end - first > 1) {
-      const std::uint64_t size = end[-1].first;
-      const double ns = first[(end - first - 1) / 2].second;
-      levels.push_back(fmt::format("{} from {} to {}", format_duration(ns),
-                                   format_size(first->first), format_size(size)));
-      values.emplace_back(fmt::format("level{}_bytes", levels.size()), size);
-      values.emplace_back(fmt::format("level{}_ns", levels.size()), ns);
-    }
+    if (end - first > 1)
+      levels.push_back({first->first, end[-1].first, first[(end - first - 1) / 2].second});
     first = end;
   }
   if (levels.empty()) return {};
-  const std::string& probe = results.front().probe;
-  return {{.name = probe + "/levels",
-           .probe = probe,
-           .text = fmt::format("Latency is level at {}.", fmt::join(levels, "; ")),
-           .values = std::move(values)}};
+  return {verdict_of(results.front().probe, "levels", {levels})};
 }
 
 }  // namespace vkbench::analysis

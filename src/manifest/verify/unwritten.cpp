@@ -1,6 +1,7 @@
 #include "manifest/verify/unwritten.hpp"
 
 #include <fmt/core.h>
+#include "analysis/findings.hpp"
 
 namespace vkbench::manifest {
 
@@ -16,15 +17,10 @@ void tell_of_unwritten(const std::string& probe, const std::string& label,
       if (unwritten[at]) ++left;
     });
   }
-  std::string name = fmt::format("{}/{}/unwritten/{}", probe, label, resource.name);
-  if (left == 0 || std::ranges::count(verdicts, name, &Verdict::name) > 0) return;
-  verdicts.push_back(
-      {std::move(name),
-       probe,
-       fmt::format("For {}, the reference writes only {} of the {} values of '{}', so the kernel "
-                   "must leave the rest alone. If that is not meant, check the sizes.",
-                   label, values - left, values, resource.name),
-       {{"buffer", resource.name}, {"values", values}, {"unwritten", left}}});
+  const Verdict verdict = verdict_of(probe, label + "/unwritten/" + resource.name,
+                                     {findings::Unwritten{label, resource.name, values, left}});
+  if (left > 0 && std::ranges::count(verdicts, verdict.name, &Verdict::name) == 0)
+    verdicts.push_back(verdict);
 }
 
 }  // namespace vkbench::manifest

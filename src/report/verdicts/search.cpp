@@ -1,0 +1,82 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "base/names.hpp"
+#include "report/verdicts/verdicts.hpp"
+#include "vkbench/units.hpp"
+
+namespace vkbench::report {
+namespace {
+
+std::string tried_text(const Search& search) {
+  constexpr std::array endings{"",
+                               ", and then stopped finding better ones",
+                               ", and then the budget ran out",
+                               ", and then was interrupted",
+                               ", and gave up since none of them worked",
+                               ", and stopped at two that cannot be ranked"};
+  if (search.end == Search::End::complete)
+    return search.combinations == 1 ? "its one combination"
+                                    : fmt::format("all {} combinations", search.combinations);
+  return fmt::format("{} of {} combinations{}", search.tried, search.combinations,
+                     endings.at(static_cast<std::size_t>(search.end)));
+}
+
+}  // namespace
+
+Wording words_for(const Search& search) {
+  Params counts{{"combinations", search.combinations}, {"tried", search.tried}};
+  for (const Dropouts& each : search.dropouts) counts.emplace_back(name_of(each.fate), each.count);
+  return {fmt::format("For {}, the search tried {}.", search.label, tried_text(search)), counts};
+}
+
+Wording words_for(const Dropouts& dropouts) {
+  constexpr std::array fates{"",
+                             "gave a wrong answer",
+                             "crashed",
+                             "hung",
+                             "did not fit the device",
+                             "did not compile",
+                             "met another error"};
+  return {fmt::format(
+              "{} {}{} {}: {}", dropouts.count, fates.at(static_cast<std::size_t>(dropouts.fate)),
+              dropouts.count > 1 ? ", such as" : ". It was", dropouts.variant, dropouts.reason),
+          {{"count", dropouts.count}, {"variant", dropouts.variant}}};
+}
+
+Wording words_for(const findings::Winner& winner) {
+  const auto& [best, ties, was_interrupted] = winner;
+  Wording words{fmt::format("Best{}{} for {}: {}, at {}", was_interrupted ? " so far" : "",
+                            best.status == Status::unverified ? ", though unverified," : "",
+                            best.label, best.variant,
+                            format_duration(best.time->summary.median_ns))};
+  if (best.roofline)
+    words.text += fmt::format(", which is {:.0f}% of the {} limit", 100 * best.roofline->share,
+                              name_of(best.roofline->bound));
+  if (!ties.empty()) words.text += ". It ties with " + ties.front();
+  if (ties.size() > 1) words.text += fmt::format(" and {} more", ties.size() - 1);
+  if (!best.throughput)
+    words.text += ". To see its share of the ceiling, count its work in [throughput]";
+  words.text += '.';
+  for (const CaseAxis& axis : best.axes)
+    if (axis.kind == CaseAxis::Kind::setting) words.values.emplace_back(axis.name, axis.value);
+  return words;
+}
+
+Wording words_for(const findings::Gain& gain) {
+  const auto& [first, first_won, speedup] = gain;
+  if (first_won) return {"It is the first listed setting.", {{"speedup", 1.0}}};
+  if (!speedup)
+    return {fmt::format("The first listed setting, {}, has no time to compare with.", first)};
+  const bool has_interval = std::isfinite(speedup->high);
+  Params values{{"speedup", speedup->value}};
+  if (has_interval) values.insert(values.end(), {{"low", speedup->low}, {"high", speedup->high}});
+  return {fmt::format("It has {}x the speed ({}) of the first listed setting, {}.",
+                      format_figure(speedup->value),
+                      has_interval ? speedup->interval_text() : "too few samples for an interval",
+                      first),
+          values};
+}
+
+}  // namespace vkbench::report
