@@ -14,8 +14,8 @@ find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(shaders)
-foreach(folder base os data results stats shader program vulkan harness analysis probes manifest
-               worker tune report cli)
+foreach(folder base os data results stats shader program vulkan harness analysis worker tune probes
+               manifest report cli)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -48,7 +48,7 @@ TEST(Pairs, OnePercentIsFoundThroughDrift) {
 }
 
 /// Its rounds wobble by 1%, out of step with those of another `phase`.
-Result finalist(std::string variant, double ns, int phase) {
+Result candidate(std::string variant, double ns, int phase) {
   Result result;
   result.label = "k";
   result.variant = std::move(variant);
@@ -62,8 +62,8 @@ Result finalist(std::string variant, double ns, int phase) {
 
 TEST(Confirmation, OnlyThoseThatAreClearlySlowerDoNotTie) {
   vkbench::Run run;
-  run.results = {finalist("slow", 1100, 0), finalist("near", 1002, 1), finalist("wrong", 1, 0),
-                 finalist("fast", 1000, 1)};
+  run.results = {candidate("slow", 1100, 0), candidate("near", 1002, 1), candidate("wrong", 1, 0),
+                 candidate("fast", 1000, 1)};
   run.results[1].time->rounds.resize(5);  // Too few to show so small a difference
   run.results[2].time.reset();
   Search search{.label = "k"};
@@ -76,7 +76,7 @@ TEST(AbOutcome, ADifferenceWithinOneJumpOfAGpusClockIsNotCalled) {
   const auto judged = [](double old_ns, double new_ns) {
     vkbench::Run run;
     run.device.type = DeviceType::discrete;
-    run.results = {finalist("old", old_ns, 0), finalist("new", new_ns, 0)};
+    run.results = {candidate("old", old_ns, 0), candidate("new", new_ns, 0)};
     for (Result& side : run.results) {
       side.status = Status::ok;
       side.time->clock = Clock::device;

@@ -81,14 +81,14 @@ def test_counting_more_work_makes_no_second_best(vkbench: Vkbench) -> None:
 
 
 def test_the_page_of_a_search_has_one_winner(vkbench: Vkbench) -> None:
-    """In this real search, the winner by pairs is not the finalist with the least median."""
+    """In this real search, the winner by pairs is not the row with the least median."""
     run = strict_json(SEARCH_SAMPLE.read_text())
     page = vkbench("report", SEARCH_SAMPLE, "--format", "html").out.replace("<wbr>", "")
     (row,) = (line for line in page.splitlines() if 'class="best"' in line and "BM=" in line)
     assert run["searches"][0]["winner"] in row
 
 
-def test_a_chart_gives_way_to_the_finals(vkbench: Vkbench) -> None:
+def test_a_chart_gives_way_to_the_confirmation_run(vkbench: Vkbench) -> None:
     run = strict_json(SEARCH_SAMPLE.read_text())
     (setting,) = (each for each in run["searches"][0]["settings"] if each["name"] == "BK")
     setting["values"][0].update(scaled(setting["values"][0], 0.9))  # BK=8 had a lucky trial
