@@ -53,7 +53,7 @@ struct Shader {
 /// shader needs more is skipped by itself, so this is only for choosing among shaders.
 bool has_features_for(const DeviceInfo& device, const Shader& shader);
 
-/// Along x, y and z.
+/// Sizes along x, y and z.
 using Extent = std::array<std::uint64_t, 3>;
 
 struct Dispatch {

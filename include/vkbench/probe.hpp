@@ -37,11 +37,11 @@ struct Case {
   std::string label{};  ///< The middle of its name; by default, its axes' texts
   Params params{};
   Processor on = Processor::gpu;  ///< Used only if `prepare` throws: otherwise the work tells
-  std::uint64_t bytes = 0;        ///< That the job must move
+  std::uint64_t bytes = 0;        ///< Bytes that the job must move
   std::uint64_t items = 0;
   std::string item{};
   bool items_checked = true;                ///< False if an Explanation cannot count the exact ones
-  std::uint64_t arithmetic_operations = 0;  ///< That the job must do; a multiply-add is two
+  std::uint64_t arithmetic_operations = 0;  ///< Those the job needs; a multiply-add is two
   std::string arithmetic = "fp32";          ///< Their kind, as a variant of `peak` names it
   Timing timing{};
   Prepare prepare;

@@ -42,8 +42,8 @@ enum class CaseRole : std::uint8_t {
   transfer,               ///< It moves data between the host and the device
   launch_cost,            ///< It does no work, and so times one way of launching
   baseline,               ///< A kernel's job, done on the CPU
-  scalar_baseline,        ///< The same in plain code on one core
-  threaded_baseline,      ///< The same on any number of threads
+  scalar_baseline,        ///< That job, in plain code on one core
+  threaded_baseline,      ///< That job, on any number of threads
   arithmetic_ceiling,     ///< The most operations of one kind
   bandwidth_ceiling,      ///< The most bytes, at one working set
   shared_memory_ceiling,  ///< The most bytes from shared memory
@@ -111,7 +111,7 @@ struct Pass {
 struct Time {
   Clock clock = Clock::host;
   Summary summary;
-  std::vector<double> samples_ns;  ///< Of the kept rounds, in order
+  std::vector<double> samples_ns;  ///< The kept rounds' samples, in order
   std::vector<Round> rounds;
   std::optional<double> round_trip_median_ns;  ///< Submit to completion, beside a device time
   std::optional<double> wait_idle_median_ns;   ///< The same through vkQueueWaitIdle
@@ -201,7 +201,8 @@ struct ShaderStat {
 struct Placement {
   std::string name{};  ///< The buffer's part in the case, such as "from"
   std::uint32_t type = 0;
-  std::vector<std::string> properties{};  ///< Of device-local, host-visible, coherent and cached
+  std::vector<std::string>
+      properties{};  ///< Any of device-local, host-visible, coherent and cached
   std::uint32_t heap = 0;
   std::uint64_t heap_bytes = 0;
 };
@@ -229,7 +230,7 @@ struct Result {
   CaseRole role = CaseRole::kernel;
   CaseAxes axes{};
   std::optional<CaseWork> work{};
-  std::optional<std::uint32_t> shader_hash{};  ///< Of the code that the driver was given
+  std::optional<std::uint32_t> shader_hash{};  ///< A hash of the code that the driver was given
   std::vector<Placement> memory{};
   std::string same_as{};  ///< The variant of this label that runs the very same work, if any does
 
@@ -274,14 +275,14 @@ struct SearchedSetting {
   std::vector<SettingEffect> values;
 };
 
-/// What `tune` did for one size. The run's results with this label are its finalists.
+/// What `tune` did for one size. The run's results with this label are its shortlist.
 struct Search {
   /// It tried every combination, stopped gaining, ran out of time, met Ctrl-C, found only
   /// faults, or found two combinations whose right answers differ.
   enum class End : std::uint8_t { complete, converged, budget, interrupted, hopeless, unranked };
 
   std::string label;
-  std::uint64_t combinations = 0;  ///< That meet `where`
+  std::uint64_t combinations = 0;  ///< How many meet `where`
   std::uint64_t tried = 0;
   End end = End::complete;
   std::vector<Dropouts> dropouts{};
@@ -289,7 +290,7 @@ struct Search {
   std::string first{};   ///< The variant that is listed first
   std::string winner{};  ///< Empty if nothing passed, or nothing could be ranked
   std::vector<std::string> ties{};
-  std::vector<std::string> lines{};  ///< Of TOML, that choose the winner
+  std::vector<std::string> lines{};  ///< Lines of TOML that choose the winner
 };
 
 struct Run {

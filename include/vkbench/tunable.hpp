@@ -30,7 +30,7 @@ class Tunable {
   };
   /// Something that times depend on, so that a search cannot be resumed once it has changed.
   struct Condition {
-    std::string subject;  ///< To go before "has changed"
+    std::string subject;  ///< Words to go before "has changed"
     std::string value;
   };
 
@@ -49,7 +49,7 @@ class Tunable {
 
   // The rest are called only in a worker.
 
-  /// Called before the next three.
+  /// Gives the device, before any of the next three is called.
   virtual void use_device(const DeviceInfo& /*device*/) {}
   /// Throws UsageError if these combinations show that the user's description is at fault. It calls
   /// `begin` with each one's place among them.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "cli/command.hpp"
@@ -8,14 +7,15 @@
 
 namespace vkbench::cli {
 
-/// May add verdicts. Its exit code stands unless a case has failed.
+/// A command's last look at a run. It may add verdicts, and its exit code stands unless a case has
+/// failed.
 using Conclude = std::function<Exit(Run&)>;
 
 /// Has workers make a run, then prints and saves it as the options of every probe ask. Each worker
 /// is given the `details`.
 Exit run_benchmarks(const harness::Settings& settings, const Invocation& invocation,
                     const Conclude& conclude = {}, std::string details = "");
-/// A worker's part of that.
+/// A worker's part of run_benchmarks.
 void work_on_benchmarks(std::vector<harness::Request> requests, const harness::Settings& settings,
                         const Invocation& invocation, const worker::Worker& worker);
 

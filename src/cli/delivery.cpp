@@ -26,7 +26,7 @@ bool nothing_ran(const Run& run) {
          std::ssize(run.results);
 }
 
-/// For a log, where standard output may have gone to a file.
+/// Names the first failure on standard error, since standard output may have gone to a file.
 void print_failures(const Run& run) {
   const auto first = std::ranges::find_if(run.results, &Result::failed);
   if (first != run.results.end()) {
@@ -38,7 +38,7 @@ void print_failures(const Run& run) {
   }
 }
 
-/// False if it could not be written. One output's failure must not cost the other.
+/// Calls `write`, and says whether it worked. One output's failure must not cost the other.
 bool deliver(const std::function<void()>& write) {
   try {
     write();

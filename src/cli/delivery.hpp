@@ -6,10 +6,10 @@
 // Where a finished run goes.
 namespace vkbench::cli {
 
-/// Before the run, so that a bad path costs none of it. Throws UsageError.
+/// Checks the outputs' paths before the run, so that a bad one costs no results. Throws UsageError.
 void reserve_outputs(const Invocation& invocation, const harness::Settings& settings);
 
-/// Adds how it was asked for, then saves and prints it. False if either failed.
+/// Adds the command line and the verdicts' words, then saves and prints the run. False on failure.
 bool deliver_run(Run& run, const Invocation& invocation);
 
 Exit exit_code(const Run& run, bool usage_error);

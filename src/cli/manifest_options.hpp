@@ -19,7 +19,7 @@ std::vector<manifest::Manifest> read_manifests(std::span<const std::string> path
                                                const Invocation& invocation,
                                                const std::filesystem::path& checkout = {});
 
-/// They load Vulkan when they are used, so only a worker may use them.
+/// What a manifest may call on. Only a worker may use these, since they load Vulkan.
 manifest::Services services_for(const harness::Settings& settings, const Invocation& invocation);
 
 }  // namespace vkbench::cli

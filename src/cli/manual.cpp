@@ -1,8 +1,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "vkbench/error.hpp"

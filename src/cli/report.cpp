@@ -37,7 +37,7 @@ std::string page_of(const Paths& paths) {
   return std::move(content).html();
 }
 
-/// In order of the runs' start.
+/// The rows of every file, in order of the runs' start.
 std::string csv_of(const Paths& paths) {
   std::multimap<std::optional<std::time_t>, std::string> rows;
   report::read_result_files(paths, [&](SavedRun saved) {

@@ -11,15 +11,15 @@ namespace vkbench::cli {
 std::vector<std::string> split_at_commas(std::string_view text);
 
 Parameter device_parameter();
-/// From --device, or else VKBENCH_DEVICE.
+/// The value of --device, or else of VKBENCH_DEVICE.
 std::string wanted_device(const Invocation& invocation);
 
 /// The options of every probe.
 std::vector<Parameter> run_parameters();
-/// The same, less those in `left_out`, and with other words for --max-time.
+/// Those options, less the ones in `left_out`, and with other words for --max-time.
 std::vector<Parameter> paired_sampling_parameters(const std::vector<std::string>& left_out,
                                                   const std::string& max_time_help);
-/// Empty if the option was not given. Throws UsageError.
+/// The duration that an option gives, or empty if it is absent. Throws UsageError.
 std::optional<Nanoseconds> read_duration(const Invocation& invocation, const std::string& name);
 /// Throws UsageError.
 harness::Settings read_settings(const Invocation& invocation, harness::Settings defaults = {});

@@ -15,7 +15,7 @@ Parameter file_list(std::string name, std::string help, bool positional);
 Parameter format_choice(std::vector<std::string> names);
 Parameter threshold_parameter();
 
-/// As a share. Throws UsageError.
+/// The value of --threshold, as a share. Throws UsageError.
 double read_threshold(const Invocation& invocation);
 
 /// What `compare` and `ab` fail on.

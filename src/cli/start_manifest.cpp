@@ -15,28 +15,28 @@ constexpr auto target_names = names_of(shader::Target{});
 
 manifest::StarterOptions read_starter_options(const std::string& shader,
                                               const Invocation& invocation) {
-  manifest::StarterOptions wishes{.entries = invocation.all("entry")};
+  manifest::StarterOptions options{.entries = invocation.all("entry")};
   for (const std::string& define : invocation.all("define")) {
     const std::size_t equals = define.find('=');
     const std::string name = define.substr(0, equals);
     if (!shader::is_macro(name, define))
       throw UsageError(
           fmt::format("-D: '{}' is not NAME, NAME=VALUE or 'NAME(x)=VALUE' on one line", define));
-    wishes.source.defines[name] = equals == std::string::npos ? "1" : define.substr(equals + 1);
+    options.source.defines[name] = equals == std::string::npos ? "1" : define.substr(equals + 1);
   }
   for (const std::string& folder : invocation.all("include"))
-    wishes.source.include_folders.emplace_back(folder);
-  wishes.source.preamble = invocation.value("preamble").value_or("");
+    options.source.include_folders.emplace_back(folder);
+  options.source.preamble = invocation.value("preamble").value_or("");
   // The shader may be a stranger's, but the user chose these.
-  os::ReadScope& scope = wishes.source.scope.emplace(read_allowed_paths(invocation));
+  os::ReadScope& scope = options.source.scope.emplace(read_allowed_paths(invocation));
   scope.allow(shader);
   scope.allow_around(shader);
   for (const char* option : {"include", "preamble"})
     for (const std::string& place : invocation.all(option)) scope.allow(place);
   if (const std::optional<std::string> target = invocation.value("target"))
-    wishes.target = static_cast<shader::Target>(std::ranges::find(target_names, *target) -
-                                                target_names.begin());
-  return wishes;
+    options.target = static_cast<shader::Target>(std::ranges::find(target_names, *target) -
+                                                 target_names.begin());
+  return options;
 }
 
 /// What a run will need, to read what the user gave to --init.

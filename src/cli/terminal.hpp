@@ -10,9 +10,9 @@ namespace vkbench::cli {
 
 report::Palette palette_for(std::FILE* stream);
 
-/// To standard output. A closed pipe is no error; any other failure throws UsageError.
+/// Writes to standard output. A closed pipe is no error; any other failure throws UsageError.
 void print(std::string_view text);
-/// To standard error, as it is.
+/// Writes to standard error, with nothing escaped.
 void print_aside(std::string_view text);
 void print_error(std::string_view message);
 

@@ -18,7 +18,7 @@ struct Activity {
 
   std::atomic<std::uint64_t> changes = 0;
   std::atomic<ExternalCode> external = ExternalCode::none;
-  Text text{};  ///< To follow "while", such as "compiling 'a.comp'"
+  Text text{};  ///< Words to follow "while", such as "compiling 'a.comp'"
   std::optional<std::size_t> case_index{};
   bool for_reference = false;  ///< The work is that case's reference, and not its kernel
 };

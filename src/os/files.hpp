@@ -31,20 +31,20 @@ std::uint64_t open_input(const std::filesystem::path& path);
 void read_into(const std::filesystem::path& path, std::span<std::byte> bytes);
 /// The whole of a regular file. Throws UsageError, at once if it has more than `most_bytes`.
 std::string read_file(const std::filesystem::path& path, std::uint64_t most_bytes);
-/// The same for a manifest or a shader, but always as it was first read. So an edit during a run
+/// The whole of a manifest or a shader, always as it was first read. So an edit during a run
 /// does not give its workers different kernels.
 std::string read_source(const std::filesystem::path& path, std::uint64_t most_bytes);
 
-/// Absolute, and with no link in the part that exists. Empty if links form a ring.
+/// The absolute path, with no link in the part that exists. Empty if links form a ring.
 std::filesystem::path resolved(const std::filesystem::path& path);
 
 /// The first of `paths` that names the same file as an earlier one.
 std::optional<std::string> first_repeat(std::span<const std::string> paths);
 
-/// In either letter case. `extension` starts with its dot.
+/// True if the path has that extension, in either letter case. `extension` starts with its dot.
 bool has_extension(const std::filesystem::path& path, const std::string& extension);
 
-/// For a file that is read in another way. Throws UsageError if it is reserved for an output.
+/// Notes a file that another program reads. Throws UsageError if it is reserved for an output.
 void note_input(const std::filesystem::path& path);
 
 /// What a process knows of its command's files. A worker starts with its parent's notes.
@@ -79,12 +79,12 @@ void reserve_output(const std::filesystem::path& path);
 
 /// True for `-`, and for any other name of standard output.
 bool is_standard_output(const std::filesystem::path& path);
-/// True for those, and for a pipe, a terminal or an open descriptor. Writing to one can block.
+/// True for standard output, a pipe, a terminal or an open descriptor. Writing to one can block.
 bool is_stream(const std::filesystem::path& path);
 
 /// Replaces a file whole or not at all, or adds to a stream. Throws UsageError.
 void save_file(const std::filesystem::path& path, std::string_view content);
-/// For a name that vkbench chose, and not the user: a link or a pipe there is replaced, and not
+/// Saves under a name that vkbench chose. A link or a pipe there is replaced, and not
 /// written through. Throws UsageError.
 void replace_file(const std::filesystem::path& path, std::string_view content);
 

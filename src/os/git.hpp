@@ -18,7 +18,7 @@ std::filesystem::path path_in_checkout(const std::filesystem::path& file,
 /// A work tree as it was at a revision, in a temporary folder. The repository is left as it is.
 class Checkout {
  public:
-  /// Of the tree that holds `file`. Throws UsageError.
+  /// Checks out the tree that holds `file`. Throws UsageError.
   Checkout(const std::filesystem::path& file, std::string revision);
 
   std::filesystem::path root() const { return folder_.path() / "tree"; }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "vkbench/result.hpp"
 
 namespace vkbench::os {
@@ -12,7 +10,7 @@ Params describe_host();
 /// Watches how much of the machine other processes use.
 class HostLoad {
  public:
-  /// Of all cores, since construction; 0 if that is too short a time to tell.
+  /// Their share of all cores since construction; 0 if that is too short a time to tell.
   double others_share() const;
 
  private:

@@ -31,7 +31,7 @@ class ProcessGroup {
     waitpid(program_, nullptr, 0);
   }
 
-  /// Empty while it runs. It is not reaped, so that its id stays ours.
+  /// How the program ended, or empty while it runs. It is not reaped, so that its id stays ours.
   std::optional<siginfo_t> ending() const {
     siginfo_t info{};
     waitid(P_PID, static_cast<id_t>(program_), &info, WEXITED | WNOHANG | WNOWAIT);
@@ -43,7 +43,7 @@ class ProcessGroup {
   pid_t program_;
 };
 
-/// Each after a line break.
+/// The log's last few lines, each after a line break.
 std::string last_lines(const std::filesystem::path& log) {
   constexpr std::size_t lines_shown = 10;
   constexpr std::streamoff bytes_read = 4 * KiB;

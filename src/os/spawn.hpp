@@ -10,7 +10,7 @@
 namespace vkbench::os {
 
 struct SpawnOptions {
-  std::filesystem::path folder{};              ///< To run in; empty for this process's own
+  std::filesystem::path folder{};              ///< Where it runs; empty for the current folder
   std::filesystem::path output = "/dev/null";  ///< For standard output and standard error
   std::optional<int> input{};                  ///< A descriptor; by default there is no input
   pid_t group = 0;                             ///< The process group to join; 0 for a new one

@@ -24,19 +24,19 @@
 namespace vkbench::os {
 namespace {
 
-/// It marks a worker, and holds its parent's id, its socket and the id of the shared memory.
+/// This variable marks a worker. It holds the ids of its parent, its socket and the shared memory.
 constexpr const char* worker_variable = "VKBENCH_WORKER";
 
 using Length = std::uint64_t;  // It goes before each message
 
-/// System V's kind, since `ulimit -f` limits the size of any file, even one in memory.
+/// The shared memory is System V's kind, since `ulimit -f` limits even a file that is in memory.
 int shared_memory_id = -1;
 
 [[noreturn]] void fail_to_start(int error) {
   throw std::system_error(error, std::generic_category(), "cannot start a worker process");
 }
 
-/// These wait until the worker is ready to catch them.
+/// The signals that are held back until a worker is ready to catch them.
 sigset_t interrupt_signals() {
   sigset_t signals;
   sigemptyset(&signals);

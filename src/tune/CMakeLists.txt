@@ -3,8 +3,8 @@ find_package(ZLIB REQUIRED)
 
 vkbench_library(tune
   SOURCES
-    confirmation.cpp journal.cpp lookahead.cpp records.cpp searcher.cpp space.cpp summary.cpp
-    trial_log.cpp tuner.cpp
+    confirmation.cpp journal.cpp lookahead.cpp records.cpp searcher.cpp space.cpp trial_log.cpp
+    tuner.cpp
     strategy/forest.cpp strategy/strategy.cpp
   USES analysis worker
   PACKAGES nlohmann_json::nlohmann_json ZLIB::ZLIB Threads::Threads)

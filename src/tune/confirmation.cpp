@@ -33,7 +33,7 @@ std::vector<Point> choose_shortlist(const Space& space, const Records& records, 
   return {points.begin(), points.end()};
 }
 
-/// Empty if no case counts its work.
+/// The ceilings that these cases need. Empty if none of them counts its work.
 std::optional<analysis::Demands> demands_of(std::span<const Case> cases, const DeviceInfo& device,
                                             Cache cache) {
   std::optional<analysis::Demands> demands;

@@ -3,7 +3,6 @@
 #include <cstdio>
 #include <filesystem>
 #include <functional>
-#include <memory>
 #include <variant>
 
 #include "os/files.hpp"
@@ -31,7 +30,7 @@ using Entry = std::variant<Condition, InputFile, Trial, Checked>;
 
 /// One line of JSON, without its end. `settings` only tell a reader which combination a trial is.
 std::string line_of(const Entry& entry, const std::string& settings = "");
-/// Empty if it is not one.
+/// The entry on that line, or empty if the line is damaged.
 std::optional<Entry> entry_in(std::string_view line);
 
 /// The file of --resume. It only grows, by a line at a time, so a kill can cost only the last line.

@@ -22,11 +22,11 @@ class Lookahead {
   Lookahead(std::size_t helpers, std::function<Prepared(Point)> prepare);
 
   void order(Point point);
-  /// Ordered, and not yet taken.
+  /// How many combinations have been ordered, and not yet taken.
   std::size_t outstanding() const { return outstanding_; }
   /// The first that is ready. Something must be outstanding.
   Prepared take();
-  /// Until all that was ordered is ready, and so no helper is at work.
+  /// Waits until all that was ordered is ready, and so no helper is at work.
   void wait_for_all();
 
  private:

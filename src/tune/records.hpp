@@ -13,17 +13,18 @@ class Records {
   /// Throws UsageError if the task cannot go on from its file. Both arguments must outlive it.
   Records(const Task& task, const Space& space);
 
-  /// Also saves it, if there is a file. Throws UsageError if it belies what is known.
+  /// Records an entry, in the file too if there is one. Throws UsageError if it contradicts
+  /// another.
   void add(const Entry& entry);
 
-  /// One for each size.
+  /// The trials of each size.
   const std::vector<TrialLog>& logs() const { return logs_; }
   bool is_checked() const { return checked_; }
-  /// The first that no longer holds what it did.
+  /// The first input file that no longer holds what it did.
   std::optional<std::string> changed_file() const;
 
  private:
-  /// False if it was known already.
+  /// Takes in an entry. False if it was known already.
   bool learn(const Entry& entry);
   [[noreturn]] void refuse_change(const std::string& subject) const;
 

@@ -112,7 +112,7 @@ class Searcher {
     return points;
   }
 
-  /// On any thread.
+  /// Compiles a combination. Any thread may call it.
   Prepared prepare(Point point) {
     const Blame blame(point);
     try {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
 #include <set>
 
 #include "base/group_by.hpp"

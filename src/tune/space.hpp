@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "tune/strategy/lattice.hpp"
 
 namespace vkbench::tune {
@@ -19,9 +17,9 @@ class Space {
   Space(const Tunable& tunable, const std::vector<Point>& points);
 
   const std::vector<Choice>& choices() const { return choices_; }
-  /// Never empty.
+  /// The combinations of each size. There is at least one size.
   const std::vector<Lattice>& sizes() const { return sizes_; }
-  /// Its index among the sizes; empty if the point is in none.
+  /// The index of the size that has this point, or empty if none has.
   std::optional<std::size_t> size_of(Point point) const;
   /// The same settings at another size, though they may not be worth trying there.
   Point moved_to(std::size_t size, Point point) const;

@@ -26,7 +26,7 @@ struct Goal {
   std::optional<std::chrono::steady_clock::time_point> deadline;
   bool may_converge = true;
 
-  /// Empty while it goes on.
+  /// Why the search is over, or empty while it goes on.
   std::optional<Search::End> reached(const Lattice& lattice, const TrialLog& log,
                                      bool is_interrupted) const;
 };
@@ -55,7 +55,7 @@ struct ConfirmationJob {
 
 using TuneJob = std::variant<SearchJob, ConfirmationJob>;
 
-/// Even a brief look on a noisy device is not out by this many times.
+/// A time this many times the best is surely worse, even from a brief look on a noisy device.
 inline constexpr double clear_loser = 2;
 
 }  // namespace vkbench::tune

@@ -21,7 +21,7 @@ struct Trial {
   void serialize(auto& archive) { archive(point, fate, ns, reason, differs_from); }
 };
 
-/// For a case that has come to its end, and did not lose the device.
+/// The trial of a case that has come to its end, and did not lose the device.
 Trial trial_of(Point point, const Result& result);
 
 /// The trials of one size, at a few dozen bytes each.
@@ -45,11 +45,11 @@ class TrialLog {
 
   std::size_t tried() const { return times_ns_.size(); }
   bool has(Point point) const { return times_ns_.contains(point); }
-  /// Of every point that was tried; empty for one that failed.
+  /// The time of every point that was tried; empty for one that failed.
   const std::map<Point, std::optional<double>>& times_ns() const { return times_ns_; }
   const std::map<Fate, Failures>& failures() const { return failures_; }
 
-  /// Up to `count` of them, in order.
+  /// The fastest `count` points, in order, or as many as have a time.
   std::vector<Timed> fastest(std::size_t count) const;
   std::optional<Timed> best() const { return best_; }
   /// Two timed combinations whose right answers differ, or none. With two, nothing can be ranked.

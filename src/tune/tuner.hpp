@@ -17,12 +17,12 @@ struct SearchStatus {
   std::size_t combinations = 0;
   std::size_t failed = 0;
   std::optional<Best> best{};
-  bool has_gained = false;  ///< By its latest trial
+  bool has_gained = false;  ///< The latest trial beat the best before it
 };
 
 struct Observer {
   std::function<void(const SearchStatus&)> searching;
-  std::function<void()> interrupted;  ///< Before the best so far is measured afresh
+  std::function<void()> interrupted;  ///< Called before the best so far is confirmed
 };
 
 /// Searches each size, and confirms its best few. The run has a Search for each, and those of its

@@ -99,7 +99,7 @@ class WholeRun final : public Assignment {
 
   const harness::Settings* settings_;
   Job job_;
-  std::optional<Run> planned_;  ///< By the first worker
+  std::optional<Run> planned_;  ///< The run as the first worker planned it
   std::optional<Run> concluded_;
   Logs validation_ = Logs(1);        ///< One for each worker of this process
   std::size_t finished_before_ = 0;  ///< Cases that were finished when this worker started

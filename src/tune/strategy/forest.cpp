@@ -26,33 +26,33 @@ Forest::Forest(std::span<const Dimension> dimensions, std::vector<Observation> s
 void Forest::grow(std::span<Observation> seen, Random& random) {
   const std::size_t node = nodes_.size();
   nodes_.push_back({total_cost(seen) / static_cast<double>(seen.size())});
-  const std::optional<Question> question = best_question(seen, random);
-  if (!question) return;
+  const std::optional<Split> split = best_split(seen, random);
+  if (!split) return;
   const auto others = std::ranges::partition(
-      seen, [&](const Observation& each) { return question->holds(each.point); });
+      seen, [&](const Observation& each) { return split->holds(each.point); });
   grow(seen.first(seen.size() - others.size()), random);
-  nodes_[node].question = *question;
+  nodes_[node].split = *split;
   nodes_[node].if_not = nodes_.size();
   grow(others, random);
 }
 
-/// Of a few at random, the one that explains most of the variance. Empty if none explains any.
-std::optional<Forest::Question> Forest::best_question(std::span<const Observation> seen,
-                                                      Random& random) const {
+/// The one of a few random splits that explains most of the variance. Empty if none explains any.
+std::optional<Forest::Split> Forest::best_split(std::span<const Observation> seen,
+                                                Random& random) const {
   const auto count = static_cast<double>(seen.size());
   const double mean = total_cost(seen) / count;
-  std::optional<Question> best;
+  std::optional<Split> best;
   double most_explained = 1e-12;
   for (std::size_t tries = 0; seen.size() > 1 && tries < dimensions_.size() + 2; ++tries) {
-    Question question{dimensions_[below(dimensions_.size(), random)],
-                      dimensions_[below(dimensions_.size(), random)],
-                      static_cast<int>(below(3, random)) - 1};
-    question.limit = question.measure(seen[below(seen.size(), random)].point) -
-                     static_cast<int>(below(2, random));
+    Split split{dimensions_[below(dimensions_.size(), random)],
+                dimensions_[below(dimensions_.size(), random)],
+                static_cast<int>(below(3, random)) - 1};
+    split.limit =
+        split.measure(seen[below(seen.size(), random)].point) - static_cast<int>(below(2, random));
     double excess = 0;
     double yes = 0;
     for (const Observation& each : seen) {
-      if (!question.holds(each.point)) continue;
+      if (!split.holds(each.point)) continue;
       excess += each.cost - mean;
       ++yes;
     }
@@ -60,7 +60,7 @@ std::optional<Forest::Question> Forest::best_question(std::span<const Observatio
     if (const double explained = excess * excess * count / yes / (count - yes);
         explained > most_explained) {
       most_explained = explained;
-      best = question;
+      best = split;
     }
   }
   return best;
@@ -71,7 +71,7 @@ Forest::Forecast Forest::forecast(Point point) const {
   double squares = 0;
   for (std::size_t node : roots_) {
     while (nodes_[node].if_not != 0)
-      node = nodes_[node].question.holds(point) ? node + 1 : nodes_[node].if_not;
+      node = nodes_[node].split.holds(point) ? node + 1 : nodes_[node].if_not;
     sum += nodes_[node].cost;
     squares += nodes_[node].cost * nodes_[node].cost;
   }

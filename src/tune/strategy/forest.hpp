@@ -29,10 +29,10 @@ class Forest {
  private:
   /// Lists often double at each step, so a sum of digits stands for a product of settings, such as
   /// a tile's area, and a difference for their ratio.
-  struct Question {
+  struct Split {
     Dimension first{};
     Dimension second{};
-    int sign = 0;  ///< Of the second's digit
+    int sign = 0;  ///< The sign that the second's digit takes
     int limit = 0;
 
     int measure(Point point) const {
@@ -42,12 +42,12 @@ class Forest {
   };
   struct Node {
     double cost = 0;
-    Question question{};
+    Split split{};
     std::size_t if_not = 0;  ///< 0 for a leaf. The node for yes is the next one
   };
 
   void grow(std::span<Observation> seen, Random& random);
-  std::optional<Question> best_question(std::span<const Observation> seen, Random& random) const;
+  std::optional<Split> best_split(std::span<const Observation> seen, Random& random) const;
 
   std::vector<Dimension> dimensions_;
   std::vector<Node> nodes_;

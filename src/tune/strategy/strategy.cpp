@@ -44,9 +44,9 @@ std::optional<Point> Strategy::take_fresh(std::vector<Point>& points) const {
 
 std::optional<Point> Strategy::next() {
   std::erase_if(awaited_, [this](Point point) { return log_->has(point); });
-  if (log_->tried() >= refresh_at_) refresh_shortlist();
+  if (log_->tried() >= refresh_at_) refresh_promising();
   std::optional<Point> point = take_fresh(openers_);
-  if (!point && below(one_by_chance_in, random_) != 0) point = take_fresh(shortlist_);
+  if (!point && below(one_by_chance_in, random_) != 0) point = take_fresh(promising_);
   if (!point) point = take_fresh(shuffled_);
   if (point) awaited_.insert(*point);
   return point;
@@ -86,18 +86,18 @@ std::vector<Point> Strategy::candidates() {
   return points;
 }
 
-void Strategy::refresh_shortlist() {
+void Strategy::refresh_promising() {
   refresh_at_ = log_->tried() + std::max<std::size_t>(log_->tried() / 32, 4);
   if (!log_->best() || shuffled_.empty()) return;
   const Forest forest(lattice_->dimensions, observations(), random_);
-  std::vector<std::pair<double, Point>> hopes;
+  std::vector<std::pair<double, Point>> promising;
   for (const Point point : candidates()) {
     const Forest::Forecast forecast = forest.forecast(point);
-    hopes.emplace_back(forecast.cost - optimism * forecast.doubt, point);
+    promising.emplace_back(forecast.cost - optimism * forecast.doubt, point);
   }
-  std::ranges::sort(hopes, std::greater());
-  shortlist_.clear();
-  for (const auto& [hope, point] : hopes) shortlist_.push_back(point);
+  std::ranges::sort(promising, std::greater());
+  promising_.clear();
+  for (const auto& [hope, point] : promising) promising_.push_back(point);
 }
 
 }  // namespace vkbench::tune

@@ -17,7 +17,7 @@ class Strategy {
   Strategy(const Lattice& lattice, const TrialLog& log, std::vector<Point> openers,
            std::uint64_t seed);
 
-  /// One that is not in the log, and has not been given before; empty if there is none.
+  /// A point that is not in the log, and has not been given before; empty if there is none.
   std::optional<Point> next();
 
  private:
@@ -25,7 +25,7 @@ class Strategy {
   std::optional<Point> take_fresh(std::vector<Point>& points) const;
   std::vector<Observation> observations();
   std::vector<Point> candidates();
-  void refresh_shortlist();
+  void refresh_promising();
 
   const Lattice* lattice_;
   const TrialLog* log_;
@@ -33,9 +33,9 @@ class Strategy {
   // Each of these three is taken from its end.
   std::vector<Point> openers_;
   std::vector<Point> shuffled_;
-  std::vector<Point> shortlist_;
+  std::vector<Point> promising_;
   std::set<Point> awaited_;
-  std::size_t refresh_at_;  ///< In trials
+  std::size_t refresh_at_;  ///< The count of trials at which the forest is grown again
 };
 
 }  // namespace vkbench::tune
