@@ -58,7 +58,7 @@ std::vector<Plan> plan_and_check(const Manifest& manifest, const Services& servi
   Modules modules;
   std::vector<Plan> plans = make_plans({&manifest, services.seed, services.runner.get(), &modules},
                                        chosen, on_planning, faults);
-  // What is at fault is left out of the plans, and must not be missed here.
+  // Faulty entries are left out of the plans, and must not be reported again as missing.
   const bool was_planned_whole = faults.count() == 0;
   for (const Plan& plan : plans) {
     if (was_read_whole) require_answers(manifest, plan, faults);

@@ -4,11 +4,11 @@
 
 namespace vkbench::manifest {
 
-// Each throws UsageError, with all that can be seen to be wrong without a device.
+// Both throw UsageError, with every fault that can be found without a device.
 
-/// For every combination of the manifest's sweeps.
+/// Plans and checks every combination of the manifest's sweeps.
 std::vector<Plan> checked_plans(const Manifest& manifest, const Services& services);
-/// For some of them, which stand for the rest.
+/// Plans and checks `some` combinations, which stand for the rest.
 std::vector<Plan> checked_plans(const Manifest& manifest, const Services& services,
                                 std::span<const Combination> some, const OnPlanning& on_planning);
 

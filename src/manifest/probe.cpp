@@ -47,7 +47,7 @@ Probe probe_of(const std::string& name, std::vector<PlannedManifest> planned,
     for (const PlannedManifest& each : planned) {
       Suite& suite =
           *suites->emplace_back(std::make_shared<Suite>(each.manifest, services, device, groups));
-      if (!each.may_judge_itself) suite.require_another_judge(each.plans);
+      if (!each.allows_self_reference) suite.require_independent_reference(each.plans);
       for (const Plan& plan : each.plans) all.push_back(suite.make_case(plan));
     }
     return all;

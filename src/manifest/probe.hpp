@@ -10,14 +10,14 @@ namespace vkbench::manifest {
 struct PlannedManifest {
   Manifest manifest;
   std::vector<Plan> plans;
-  bool may_judge_itself = false;  ///< Otherwise it is refused if each plan is its own reference
+  bool allows_self_reference = false;  ///< Allows every plan to be its own reference
 };
 
-/// Every combination of each. Throws UsageError, with the faults of them all.
+/// Plans every combination of each manifest. Throws UsageError, with the faults of them all.
 std::vector<PlannedManifest> plan_manifests(std::span<const Manifest> manifests,
                                             const Services& services);
 
-/// A case for each plan, in order. Its verdicts tell of outputs that a reference leaves unwritten.
+/// A probe with a case for each plan, in order. Its verdicts name what a reference left unwritten.
 Probe probe_of(const std::string& name, std::vector<PlannedManifest> planned,
                const Services& services);
 

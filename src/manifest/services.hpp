@@ -4,7 +4,7 @@
 
 namespace vkbench::manifest {
 
-/// What the rest of the program lends to a manifest, and allows it.
+/// The services and permissions that the rest of the program gives to a manifest.
 struct Services {
   std::uint64_t seed = 0;
   std::function<DeviceInfo(const std::string& wanted)> find_device;

@@ -9,7 +9,7 @@
 namespace vkbench::manifest {
 namespace {
 
-/// Of several shaders, it is the one that has the file name of either side's.
+/// The manifest's only shader, or else the one that has the file name of either side's.
 std::filesystem::path shader_to_replace(const Manifest& manifest,
                                         const std::filesystem::path& old_shader,
                                         const std::filesystem::path& new_shader) {
@@ -98,14 +98,14 @@ void use_old_as_reference(Sides& sides) {
 /// Two manifests may fill the same buffer from different files.
 bool run_the_same(const Pair& pair) {
   const auto start_alike = [](const PlannedResource& one, const PlannedResource& other) {
-    return !one.recipe.has_file || *one.content->load() == *other.content->load();
+    return !one.content_params.has_file || *one.content->load() == *other.content->load();
   };
   const auto [before, after] = pair;
   return !before->failure && !after->failure && before->kernel.same_work(after->kernel) &&
          std::ranges::equal(before->kernel.resources, after->kernel.resources, start_alike);
 }
 
-/// As after `git show HEAD:kernel.comp > old.comp`, when the edit was in a file that it includes.
+/// Catches `git show HEAD:kernel.comp > old.comp` when the edit was in an included file.
 void require_a_visible_change(std::span<const Plan> plans, const std::string& shared_files) {
   if (shared_files.empty() || std::ranges::count(plans, "", &Plan::same_as) > 0) return;
   throw UsageError(fmt::format(
@@ -117,10 +117,10 @@ void require_a_visible_change(std::span<const Plan> plans, const std::string& sh
 }  // namespace
 
 Sides sides_of(Manifest before, Manifest after) {
-  const std::vector<ResourceEntry*> gone = random_ones_unknown_to(after, before);
-  const std::vector<ResourceEntry*> come = random_ones_unknown_to(before, after);
-  for (std::size_t index = 0; index < std::min(gone.size(), come.size()); ++index)
-    come[index]->drawn_as = gone[index]->name;
+  const std::vector<ResourceEntry*> removed = random_ones_unknown_to(after, before);
+  const std::vector<ResourceEntry*> added = random_ones_unknown_to(before, after);
+  for (std::size_t index = 0; index < std::min(removed.size(), added.size()); ++index)
+    added[index]->drawn_as = removed[index]->name;
   return {std::move(before), std::move(after)};
 }
 
@@ -137,7 +137,7 @@ Sides sides_of(const Manifest& manifest, const std::filesystem::path& old_shader
   const auto with = [&](const std::filesystem::path& shader) {
     Manifest side = manifest;
     if (shader.empty()) return side;
-    side.has_stand_in = true;
+    side.has_replaced_shader = true;
     for (Stage& stage : side.stages) {
       if (stage.shader != replaced) continue;
       stage.shader = shader;

@@ -9,10 +9,10 @@ struct Sides {
   Manifest before;
   Manifest after;
   bool before_is_reference = false;
-  bool from_git = false;  ///< So whatever the two share lies outside the repository
+  bool from_git = false;  ///< If set, any file that the two share lies outside the repository
 };
 
-/// Random inputs that only differ in their names are given the same content.
+/// Pairs two manifests. Random inputs that only differ in their names get the same content.
 Sides sides_of(Manifest before, Manifest after);
 
 /// A manifest at an earlier revision, and today's. If neither has a reference, the old kernel
@@ -27,7 +27,7 @@ Sides sides_of(const Manifest& manifest, const std::filesystem::path& old_shader
 inline constexpr const char* sides_probe_name = "ab";
 
 struct SidesProbe {
-  Probe probe;  ///< With two cases to a label: the old, and then the new
+  Probe probe;  ///< Has two cases to a label: the old, and then the new
   std::size_t pairs = 0;
 };
 

@@ -15,7 +15,7 @@ bool may_cut_loops(const Passes& passes, const DeviceInfo& device) {
                              [](const Launch& launch) { return launch.kernel->needs.loops; });
 }
 
-/// Empty unless the kernel may be wrong for that reason.
+/// Advice on a mismatch; empty unless the kernel uses subgroups and leaves their size open.
 std::string subgroup_hint(const Passes& kernel, const DeviceInfo& device) {
   const auto leaves_size_open = [](const Launch& launch) {
     return launch.subgroup_size == 0 && launch.kernel->needs.uses_subgroups();
@@ -46,9 +46,9 @@ Suite::Suite(Manifest manifest, Services services, DeviceInfo device,
                             : services_.find_device(manifest_.reference.device)),
       groups_(std::move(groups)) {}
 
-void Suite::require_another_judge(std::span<const Plan> plans) const {
+void Suite::require_independent_reference(std::span<const Plan> plans) const {
   if (std::ranges::all_of(plans,
-                          [&](const Plan& plan) { return plan.failure || judges_itself(plan); }))
+                          [&](const Plan& plan) { return plan.failure || is_own_reference(plan); }))
     manifest_.reference.place.refuse(fmt::format(
         "the reference is this very kernel on this very device, {}, which would prove nothing; "
         "name another shader or device",
@@ -62,7 +62,7 @@ void Suite::add_verdicts(const std::string& probe, std::vector<Verdict>& verdict
         tell_of_unwritten(probe, each.label, resource, each.run.answer(resource.name), verdicts);
 }
 
-bool Suite::judges_itself(const Plan& plan) const {
+bool Suite::is_own_reference(const Plan& plan) const {
   return reference_device_.index == device_.index && plan.kernel.same_work(plan.reference);
 }
 
@@ -171,7 +171,7 @@ std::vector<std::string> Suite::warnings_for(const Plan& plan) const {
   if (!manifest_.has_reference())
     warnings.emplace_back(
         "unverified: nothing checked this output; add a [reference] to the manifest");
-  if (judges_itself(plan))
+  if (is_own_reference(plan))
     warnings.emplace_back(
         "this combination is the reference, so only the others' agreement vouches for it");
   if (may_cut_loops(plan.kernel, device_))

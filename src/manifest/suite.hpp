@@ -12,13 +12,13 @@ namespace vkbench::manifest {
 /// the suite alive.
 class Suite : public std::enable_shared_from_this<Suite> {
  public:
-  /// Throws DeviceError if the reference's device is not there. Suites whose cases are rivals
-  /// share their `groups`.
+  /// Throws DeviceError if the reference's device is not there. Suites whose cases are ranked
+  /// together share their `groups`.
   Suite(Manifest manifest, Services services, DeviceInfo device,
         std::shared_ptr<AnswerGroups> groups);
 
   /// Throws UsageError if each of the plans is its own reference.
-  void require_another_judge(std::span<const Plan> plans) const;
+  void require_independent_reference(std::span<const Plan> plans) const;
   Case make_case(Plan planned);
   /// What the plan's case would have as CaseWork::answer_group. It may run the reference.
   std::optional<std::uint32_t> answer_group_of(Plan plan);
@@ -28,21 +28,21 @@ class Suite : public std::enable_shared_from_this<Suite> {
 
  private:
   struct SharedReference {
-    std::string label;  ///< Of the first case that has it
+    std::string label;  ///< The label of the first case that uses this reference
     std::optional<CommandReference> command;
     ReferenceRun run;
   };
 
-  /// The one that every plan with this resource shares.
+  /// The one copy of `resource` that every plan with it shares.
   const PlannedResource& shared(const PlannedResource& resource);
   void share_resources(Plan& plan);
-  /// Null if nothing says what the output must hold.
+  /// What the output must hold; null if nothing says.
   const std::pair<Answer, Output>* answer_for(const ReferenceRun* run,
                                               const PlannedResource& planned);
-  /// Empty if any output has no answer.
+  /// The answer for each of the plan's outputs; empty if any has none.
   AnswerGroups::Outputs expected_outputs(const Plan& plan, const ReferenceRun* run);
-  bool judges_itself(const Plan& plan) const;
-  /// Null if files give every answer, or nothing does.
+  bool is_own_reference(const Plan& plan) const;
+  /// The run that gives the plan's answers; null if files give them all, or nothing does.
   const ReferenceRun* reference_for(const Plan& plan);
   std::string reference_text(const Plan& plan) const;
   void add_answer(const Plan& plan, const ReferenceRun* run, const PlannedResource& planned,

@@ -142,7 +142,7 @@ class TunableManifest final : public Tunable {
     std::vector<Combination> combinations;
     for (const Point point : sample) combinations.push_back(at(point));
     const std::vector<Plan> plans = checked_plans(manifest_, services_, combinations, begin);
-    if (!plans.empty()) suite_->require_another_judge(plans);
+    if (!plans.empty()) suite_->require_independent_reference(plans);
   }
 
   Candidate candidate_at(Point point) override {

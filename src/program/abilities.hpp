@@ -16,7 +16,7 @@ struct Abilities {
   std::map<shader::TexelFormat, TexelUses> texel_buffer_uses;
   std::map<shader::ImageKind, Extent> largest_image;
   std::uint64_t texel_buffer_texels = 0;
-  std::uint32_t samplers = 0;  ///< For one shader, like the next two
+  std::uint32_t samplers = 0;  ///< The limit for one shader, like the next two
   std::uint32_t sampled_images = 0;
   std::uint32_t storage_images = 0;
 

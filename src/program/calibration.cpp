@@ -14,7 +14,7 @@ constexpr Nanoseconds overlong_piece = longest_submission * 1.5;
 constexpr Nanoseconds idle_piece = std::chrono::milliseconds(2);
 constexpr std::uint64_t least_uneven_pieces = 64;
 
-/// True if a unit of one may be taken to cost what a unit of the other does.
+/// True if a unit of one step may be taken to cost what a unit of the other does.
 bool are_alike(const Step& one, const Step& other) {
   const auto* first = std::get_if<Dispatch>(&one.command);
   const auto* second = std::get_if<Dispatch>(&other.command);
@@ -70,8 +70,8 @@ void discount_small_pieces(Costs& pieces) {
   }
 }
 
-/// For steps that are alike. `enough` is given each prediction, and whether it is settled; it says
-/// whether the rest may be left unrun.
+/// Calibrates steps that are alike. `enough` is given each prediction, and whether it is settled;
+/// it says whether the rest may be left unrun.
 Costs calibrate_alike(std::span<const Step> steps, const CalibrationDevice& device, bool uneven,
                       const std::function<bool(Nanoseconds predicted, bool settled)>& enough) {
   Cutter cutter(steps);
@@ -120,7 +120,7 @@ void learn_grid(Step& step, const CalibrationDevice& device) {
   auto* dispatch = std::get_if<Dispatch>(&step.command);
   if (dispatch == nullptr || !dispatch->indirect) return;
   dispatch->grid = device.read_grid(*dispatch->indirect);
-  // An empty one is still submitted, as one unit of work.
+  // An empty grid is still submitted, as one unit of work.
   if (std::ranges::count(dispatch->grid, 0) > 0) dispatch->grid = {1, 1, 1};
   dispatch->groups = dispatch->groups_in_grid();
 }

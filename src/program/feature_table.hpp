@@ -1,7 +1,7 @@
 #pragma once
 
 // Every optional feature that vkbench turns on where a device offers it, in the order that they are
-// listed. src/vulkan enables them from this table, and features.cpp holds shaders against it.
+// listed. src/vulkan enables them from this table, and features.cpp checks shaders by it.
 //
 // FEATURE(its name in Vulkan,
 //         the vk::PhysicalDevice... structure that holds it,
@@ -136,7 +136,7 @@
   FEATURE(shaderImageFloat32AtomicMinMax, ShaderAtomicFloat2FeaturesEXT, \
           "VK_EXT_shader_atomic_float2", atomic(image, 32, min_max))
 
-// Those that Debian 12's headers predate. src/vulkan enables them where its headers allow.
+// Features that Debian 12's headers predate. src/vulkan enables them where its headers allow.
 #define VKBENCH_NEWER_FEATURES(FEATURE) \
   FEATURE(cooperativeMatrixKHR, CooperativeMatrixFeaturesKHR, \
           "VK_KHR_cooperative_matrix", newer::capability_matrix) \

@@ -48,7 +48,7 @@ const std::vector<FeatureRow>& feature_rows() {
   return rows;
 }
 
-/// From the minor version of Vulkan beside it, each takes no feature. Those for atomics
+/// Capabilities that take no feature from the given minor version of Vulkan on. Those for atomics
 /// and for images with no format are checked use by use.
 const std::map<std::uint32_t, std::uint32_t> core_capabilities{
     {SpvCapabilityMatrix, 1},
@@ -83,7 +83,7 @@ const std::map<std::uint32_t, std::string_view> subgroup_operations{
     {SpvCapabilityGroupNonUniformQuad, "quad"},
 };
 
-/// Those that come with a capability, which is checked in their place.
+/// SPIR-V extensions that come with a capability, which is checked in their place.
 const std::set<std::string_view> plain_extensions{"SPV_KHR_storage_buffer_storage_class",
                                                   "SPV_KHR_physical_storage_buffer",
                                                   "SPV_EXT_physical_storage_buffer",
@@ -110,7 +110,7 @@ Shortfall never_enabled(std::string_view what) {
   return {fmt::format("needs {}, which vkbench does not enable", what)};
 }
 
-/// Null if vkbench enables no feature that meets it.
+/// The feature that meets `demand`; null if vkbench enables none.
 const FeatureRow* row_for(Demand demand) {
   for (const FeatureRow& row : feature_rows())
     if (std::ranges::count(row.demands, demand) > 0) return &row;
@@ -199,7 +199,7 @@ std::optional<Shortfall> find_missing_feature(const shader::Needs& needs,
         "is SPIR-V 1.{}, and this device takes up to 1.{}; compile it for the target vulkan1.{}",
         needs.spirv_minor_version, newest, vulkan)};
 
-  // Compilers list capabilities after those that they rest on, so the last is the most telling.
+  // Compilers list capabilities after those that they rest on, so the last is the most specific.
   for (const std::uint32_t capability : needs.capabilities | std::views::reverse)
     if (auto missing = check_capability(capability, device)) return missing;
   for (const std::string& extension : needs.extensions)

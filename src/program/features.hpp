@@ -20,13 +20,13 @@ bool has(const DeviceInfo& device, Feature feature);
 
 /// Something that a shader needs and cannot have here, said in two ways.
 struct Shortfall {
-  std::string after_name;          ///< To follow the name of a user's shader
-  std::string alone = after_name;  ///< For a built-in one, whose name would tell a user nothing
+  std::string after_name;          ///< The text that follows the name of a user's shader
+  std::string alone = after_name;  ///< The text for a built-in shader, whose name says nothing
 };
 
 std::optional<Shortfall> find_missing(Feature feature, const DeviceInfo& device);
 
-/// Among SPIR-V versions, capabilities, extensions, usages, atomics and matrix products.
+/// The first SPIR-V version, capability, extension, usage, atomic or matrix product not offered.
 std::optional<Shortfall> find_missing_feature(const shader::Needs& needs, const DeviceInfo& device);
 
 }  // namespace vkbench::program

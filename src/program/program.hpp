@@ -16,7 +16,7 @@ namespace vkbench::program {
 
 struct Dispatch {
   std::shared_ptr<const Pipeline> pipeline;
-  std::vector<Descriptor> descriptors{};  ///< As many for each slot as it counts
+  std::vector<Descriptor> descriptors{};  ///< DescriptorSlot::count of them for each slot
   std::vector<std::uint32_t> push{};
   Extent grid{1, 1, 1};  ///< The box that workgroups are numbered in, x first
   std::uint64_t first_group = 0;
@@ -67,7 +67,7 @@ struct DeviceWork {
   bool host_copies = false;  ///< See Bench::time_host_copies
 };
 
-/// See CaseWork.
+/// Tells which cases compute the same answer. See CaseWork.
 struct AnswerIdentity {
   std::uint32_t group = 0;
   std::uint64_t written_bytes = 0;
@@ -78,11 +78,11 @@ struct Program {
   std::variant<DeviceWork, HostKernel> work;
   std::string note{};
   std::vector<std::string> warnings{};
-  /// For a user's kernel that has a reference. Call it once the expected bytes are known.
+  /// Set for a user's kernel that has a reference. Call it once the expected bytes are known.
   std::function<AnswerIdentity()> identify_answer{};
-  std::string same_as{};  ///< See Result
+  std::string same_as{};  ///< See Result::same_as
 
-  /// Null if it runs on the CPU.
+  /// Null if the program runs on the CPU.
   const DeviceWork* device_work() const { return std::get_if<DeviceWork>(&work); }
   bool has_users_shader() const {
     return device_work() != nullptr && program::has_users_shader(device_work()->steps);

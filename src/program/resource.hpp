@@ -13,7 +13,7 @@
 
 namespace vkbench::program {
 
-/// Before and after every buffer. A page, so that what lies between keeps any alignment.
+/// The size of the guard before and after every buffer: a page, so the content keeps any alignment.
 inline constexpr std::uint64_t guard_bytes = 4096;
 
 /// Devices allow each of these for some formats only.
@@ -31,15 +31,15 @@ struct BufferType {
   std::uint64_t bytes = 0;
   Memory memory = Memory::device;
   bool addressed = false;                       ///< A shader reaches it by its address
-  bool holds_grid = false;                      ///< For an indirect dispatch
-  std::optional<shader::TexelFormat> format{};  ///< If it is a texel buffer
+  bool holds_grid = false;                      ///< An indirect dispatch reads its grid here
+  std::optional<shader::TexelFormat> format{};  ///< Set for a texel buffer
   TexelUses uses{};
 
   bool is_plain() const { return !addressed && !holds_grid && uses.empty(); }
   bool operator==(const BufferType&) const = default;
 };
 
-/// Its storage is a buffer of its texels, so it is filled and checked like any other. ImageCopy
+/// An image is stored as a buffer of texels, so it is filled and checked like any other. ImageCopy
 /// moves them between there and the image that shaders see.
 struct ImageType {
   shader::ImageShape shape;
@@ -63,7 +63,7 @@ struct AddressSlot {
   std::uint32_t resource = 0;
 };
 
-/// Lines for a person to read. No tolerance has been applied to `actual`.
+/// Describes a wrong output for a person to read. No tolerance has been applied to `actual`.
 using DescribeMismatch = std::function<std::string(std::span<const std::byte> expected,
                                                    std::span<const std::byte> actual)>;
 
@@ -73,16 +73,16 @@ struct Resource {
 
   ResourceType type;
   Role role = Role::scratch;
-  std::string description{};  ///< For messages, such as "output 'sums'"
+  std::string description{};  ///< Its name in messages, such as "output 'sums'"
   std::optional<Data> initial{};
   std::optional<Output> answer{};
   DescribeMismatch describe_mismatch{};
-  std::vector<AddressSlot> addresses{};  ///< In its initial content
+  std::vector<AddressSlot> addresses{};  ///< Slots in its initial content
   std::string shown_as{};                ///< See Bench::show_memory
 
-  /// Of its content, as the host sees it.
+  /// The size of the content, as the host sees it.
   std::uint64_t bytes() const { return bytes_of(type); }
-  /// Null if it is a buffer.
+  /// Null if the resource is a buffer.
   const ImageType* image() const { return std::get_if<ImageType>(&type); }
   Memory memory() const {
     return image() != nullptr ? Memory::device : std::get<BufferType>(type).memory;
@@ -107,7 +107,7 @@ constexpr auto names_of(Resource::Role /*tag*/) {
 
 struct BufferRange {
   std::uint32_t resource = 0;  ///< Its index in the program
-  std::int64_t offset = 0;     ///< From its content, so the front guard is below 0
+  std::int64_t offset = 0;     ///< Counts from the content, so the front guard is below 0
   std::uint64_t bytes = 0;
 
   BufferRange slice(std::uint64_t start, std::uint64_t length) const {

@@ -32,20 +32,20 @@ class Cutter {
   explicit Cutter(std::span<const Step> steps) : steps_(steps), left_(work_units(steps)) {}
 
   std::uint64_t units_left() const { return left_; }
-  /// Fewer at the end, and more if a step cannot be divided.
+  /// The next `units` of work: fewer at the end, and more if a step cannot be divided.
   Steps take(std::uint64_t units);
 
  private:
   std::span<const Step> steps_;
-  std::uint64_t done_ = 0;  ///< Of the first of those
+  std::uint64_t done_ = 0;  ///< Units already taken from the first of `steps_`
   std::uint64_t left_;
   std::string pass_;
 };
 
-/// Null unless the step is some, and not all, of an indirect dispatch.
+/// The step's dispatch if it is some, and not all, of an indirect one; otherwise null.
 const Dispatch* indirect_piece(const Step& step);
 
-/// The same work as submissions of equal cost, which each take at most about longest_submission.
+/// Cuts `steps` into submissions of equal cost, which each take at most about longest_submission.
 /// Each one's first step names the pass that it belongs to. A piece of an indirect dispatch is a
 /// submission by itself, so that the host can read the grid before it.
 std::vector<Steps> cut_into_submissions(std::span<const Step> steps, const Costs& costs);

@@ -28,10 +28,10 @@ class ContentFile {
   /// To a buffer, a PNG file is just bytes.
   enum class Pictures : bool { as_bytes, decoded };
 
-  /// Reads only a header.
+  /// Reads only the file's header.
   ContentFile(std::filesystem::path path, Pictures pictures);
 
-  /// Null if it is not one.
+  /// Null unless the file is a NumPy array.
   const NpyFile* array() const { return std::get_if<NpyFile>(&file_); }
 
   // What the file says of a resource, where the manifest does not.
@@ -39,14 +39,14 @@ class ContentFile {
   std::optional<shader::TexelFormat> format(const shader::Texels& texels) const;
   std::optional<Extent> sides(shader::ImageKind kind, shader::TexelFormat format) const;
 
-  /// Holds it against the resource `name`, and allocates nothing. Raw bytes may have any size.
+  /// Checks the file against the resource `name`, and allocates nothing. Raw bytes may be any size.
   Data content_for(const std::string& name, const program::ResourceType& type,
                    const shader::Layout& layout) const;
 
  private:
   struct Picture {
     PngFile png;
-    /// Known once all of it has been decoded, which shows that it is whole.
+    /// Set once the whole picture has been decoded, which also shows that the file is intact.
     std::shared_ptr<std::optional<bool>> has_colour = std::make_shared<std::optional<bool>>();
   };
   using File = std::variant<Data, NpyFile, Picture>;

@@ -9,8 +9,8 @@
 
 namespace vkbench::manifest {
 
-/// Any bytes would pass for raw values. So a file's start is looked at, to catch one that the user
-/// expects to be parsed or unpacked.
+/// A file's format, guessed from its first bytes. Any bytes would pass for raw values, so this
+/// catches a file that the user expects to be parsed or unpacked.
 class FileKind {
  public:
   /// `path` must be readable.
@@ -18,7 +18,7 @@ class FileKind {
 
   bool is_png() const { return kind_ == Kind::png; }
   bool is_npy() const { return kind_ == Kind::npy; }
-  /// Each says what the file is and what to do, to follow its name, or is empty if it will serve.
+  // Both give the text that follows the file's name in an error, or nothing if it is usable.
   std::string_view why_unusable() const;
   std::string why_not_raw(const shader::Layout& layout, bool is_image) const;
 

@@ -41,7 +41,7 @@ class NpyHeader {
       refuse("holds a structured array; save its bytes, with .view(numpy.uint8)");
     code = between(code, '\'', '\'');
     if (code.size() < 2) refuse_damaged();
-    if (code.substr(1) == "V2") code = "<u2";  // That is how bfloat16 is saved
+    if (code.substr(1) == "V2") code = "<u2";  // NumPy saves bfloat16 as V2
     const std::optional<shader::Scalar> type =
         code.size() == 3 ? shader::Scalar::named(fmt::format("{}{}", code[1], 8 * (code[2] - '0')))
                          : std::nullopt;
@@ -63,7 +63,7 @@ class NpyHeader {
     for (std::string_view rest = between(value_of("shape"), '(', ')'); !rest.empty();) {
       const auto [end, error] = std::from_chars(rest.begin(), rest.end(), shape.emplace_back());
       rest = {end, rest.end()};
-      if (rest.starts_with('L')) rest.remove_prefix(1);  // From Python 2
+      if (rest.starts_with('L')) rest.remove_prefix(1);  // Python 2's suffix for a long
       if (error != std::errc() || shape.size() > most_axes || (!rest.empty() && rest[0] != ','))
         refuse_damaged();
       rest.remove_prefix(rest.empty() ? 0 : 1);

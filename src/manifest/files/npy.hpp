@@ -9,7 +9,7 @@
 
 namespace vkbench::manifest {
 
-using ArrayShape = std::vector<std::uint64_t>;  ///< As NumPy gives it: the slowest axis first
+using ArrayShape = std::vector<std::uint64_t>;  ///< In NumPy's order: the slowest axis first
 
 /// A whole NumPy array file, of which only the header has been read.
 struct NpyFile {
@@ -26,9 +26,9 @@ inline constexpr std::string_view npy_magic = "\x93NUMPY";
 
 /// The type that a file holds such values as. What NumPy lacks is held as its bits.
 shader::Scalar npy_type_for(shader::Scalar type);
-/// Such as float32, for one of those.
+/// NumPy's name, such as float32, for a type that npy_type_for gave.
 std::string numpy_name(shader::Scalar type);
-/// As Python writes a tuple.
+/// The shape as a Python tuple.
 std::string shape_text(const ArrayShape& shape);
 
 /// Throws UsageError.

@@ -16,7 +16,7 @@ constexpr std::size_t most_combinations = 256;
 constexpr std::size_t most_before_where = 65536;
 constexpr std::string_view or_tune = "or search it with `vkbench tune`";
 
-/// One that follows from the others would add nothing to a case's name.
+/// A size that follows from the others would add nothing to a case's name.
 bool is_derived(const Setting& size) {
   const auto* text = std::get_if<std::string>(&size.values.front());
   return !size.listed && text != nullptr && text->find_first_of("0123456789") != 0;
@@ -46,7 +46,7 @@ void add_choice(const Setting& setting, const Literal& value, Combination& combi
   if (std::ranges::count(combination.params, setting.name, &Params::value_type::first) == 0)
     combination.params.emplace_back(setting.name, as_value(value));
   if (!setting.listed) return;
-  // Not commas, which --variant would take apart.
+  // The separator is not a comma, which --variant would split at.
   if (!combination.variant.empty()) combination.variant += '+';
   combination.variant += setting.name + '=' + literal_text(value);
   combination.axes.push_back({setting.name, CaseAxis::Kind::setting, as_value(value)});
@@ -89,7 +89,7 @@ bool Sweep::walk(std::size_t index, Scope& scope, Faults& faults, Visit visit) c
       visit(list, pick, value);
     }
   } catch (const Fault& fault) {
-    // `where` may be there to keep out just this, as far as it can be told so soon.
+    // `where` may exclude this very fault, so try it with the names that are defined so far.
     if (Faults unknown_names; meets(manifest_->where, scope, unknown_names))
       faults.add_unless_settled(fault);
     return false;

@@ -10,7 +10,7 @@ namespace vkbench::manifest {
 
 /// One value from each list that a manifest sweeps.
 struct Combination {
-  Settings defines{};  ///< Each with just that value
+  Settings defines{};  ///< Each holds only its chosen value
   Settings constants{};
   Scope scope{};
   std::string label{};
@@ -29,15 +29,15 @@ class Sweep {
     const Setting* setting;
   };
 
-  /// `manifest` must outlive it. Past `most` combinations, it throws a Fault that has the `remedy`.
+  /// `manifest` must outlive the sweep. Throws a Fault with `remedy` past `most` combinations.
   Sweep(const Manifest& manifest, std::size_t most, std::string_view remedy);
 
   std::size_t count() const { return count_; }
   const std::vector<List>& lists() const { return lists_; }
 
-  /// Empty if `where` leaves it out, or if it has a fault.
+  /// Combination number `index`; empty if `where` leaves it out, or if it has a fault.
   std::optional<Combination> at(std::size_t index, Faults& faults) const;
-  /// As `at`, but several times quicker.
+  /// True if `at` would give a combination. It is several times quicker than `at`.
   bool has(std::size_t index, Faults& faults) const;
 
  private:
@@ -49,10 +49,10 @@ class Sweep {
   std::size_t count_ = 1;
 };
 
-/// All that meet `where` and have no fault, if they are few enough to run at once.
+/// Every combination that meets `where` and has no fault, if they are few enough to run at once.
 std::vector<Combination> combinations(const Manifest& manifest, Faults& faults);
 
-/// For a manifest whose `where` leaves nothing.
+/// The fault of a manifest whose `where` excludes every combination.
 Fault nothing_meets_where(const Manifest& manifest);
 
 }  // namespace vkbench::manifest

@@ -14,8 +14,8 @@ namespace vkbench::manifest {
 namespace {
 
 using shader::Field;
-using Generator =
-    boost::random::mt19937_64;  // The same numbers as libstdc++'s, several times sooner
+/// Boost's generator gives the same numbers as libstdc++'s, several times faster.
+using Generator = boost::random::mt19937_64;
 
 /// The values that one field is drawn from.
 class Range {
@@ -78,10 +78,10 @@ class Range {
   }
 
   shader::Scalar type_;
-  std::optional<VariedValues> varied_;  ///< In place of all the rest
+  std::optional<VariedValues> varied_;  ///< If set, the members below are unused
   bool whole_ = false;
   std::uint64_t least_bits_ = 0;
-  std::uint64_t choices_ = 0;  ///< Of integers; 0 for all 2^64
+  std::uint64_t choices_ = 0;  ///< How many integers are in the range; 0 for all 2^64
   double least_ = 0;
   double greatest_ = 0;
 };
@@ -111,16 +111,16 @@ std::vector<const Field*> fields_left(const shader::Layout& layout,
   return left;
 }
 
-/// It adds the range's bounds to `recipe`.
+/// The range that `field` is drawn from. Its bounds are also added to `params`.
 Range range_for(const Field& field, const ResourceEntry& entry, const Scope& scope,
-                Recipe& recipe) {
+                ContentParams& params) {
   const bool is_varied = entry.varied && (field.type.is_real() || !entry.drawn);
   Range range = is_varied ? Range(*entry.varied, field.type)
                           : Range(*entry.drawn, field.type, entry.whole, scope);
   bool is_zero = !is_varied;
   for (std::size_t bound = 0; !is_varied && bound < entry.drawn->values.size(); ++bound) {
     is_zero = is_zero && scope.bits(*entry.drawn, field.type, bound) == 0;
-    recipe.range.push_back(scope.number(*entry.drawn, bound));
+    params.range.push_back(scope.number(*entry.drawn, bound));
   }
   if (field.pointer_type != 0 && !is_zero)
     entry.place.refuse(fmt::format(
@@ -153,16 +153,16 @@ std::vector<MemberValues> given_members(const ResourceEntry& entry, const shader
   return members;
 }
 
-void add_content(const ResourceEntry& entry, const Scope& scope, const Ingredients& ingredients,
+void add_content(const ResourceEntry& entry, const Scope& scope, const ContentSources& sources,
                  PlannedResource& resource) {
-  const auto& [file, members, seed] = ingredients;
-  resource.recipe.whole = entry.whole;
-  resource.recipe.varied = entry.varied;
-  resource.recipe.has_file = file.has_value();
+  const auto& [file, members, seed] = sources;
+  resource.content_params.whole = entry.whole;
+  resource.content_params.varied = entry.varied;
+  resource.content_params.has_file = file.has_value();
   for (const MemberValues& member : members) {
     member.require_fit(resource.size());
     member.add_addresses(resource.size(), resource.addresses);
-    resource.recipe.members[member.field().name] = member.bits();
+    resource.content_params.members[member.field().name] = member.bits();
   }
   const std::vector<const Field*> left = fields_left(resource.layout, members);
   if (!left.empty() && !entry.is_drawn() && !file)
@@ -172,7 +172,7 @@ void add_content(const ResourceEntry& entry, const Scope& scope, const Ingredien
 
   std::vector<std::pair<Field, Range>> drawn;
   for (const Field* field : entry.is_drawn() ? left : std::vector<const Field*>{})
-    drawn.emplace_back(*field, range_for(*field, entry, scope, resource.recipe));
+    drawn.emplace_back(*field, range_for(*field, entry, scope, resource.content_params));
   if (file && members.empty()) {
     resource.content = file;
     return;
@@ -180,7 +180,7 @@ void add_content(const ResourceEntry& entry, const Scope& scope, const Ingredien
   std::string name = resource.name;
   if (!entry.drawn_as.empty()) name.replace(0, entry.name.size(), entry.drawn_as);
   resource.content =
-      Data(resource.size(), [drawn, name, given = ingredients](std::span<std::byte> bytes) {
+      Data(resource.size(), [drawn, name, given = sources](std::span<std::byte> bytes) {
         if (given.file) std::ranges::copy(*given.file->load(), bytes.begin());
         Generator random = generator_for(name, given.seed);
         for (const auto& [field, range] : drawn) range.fill(field, random, bytes);

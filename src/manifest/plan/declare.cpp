@@ -17,7 +17,7 @@ std::vector<program::AddressSlot> slots_for(std::span<const NamedAddress> addres
   return slots;
 }
 
-/// It also adds this use to the resource's type.
+/// Makes the descriptor for `bound`, and adds its texel uses to the resource's type.
 program::Descriptor descriptor_of(const shader::Binding& binding, const Bound& bound,
                                   const Passes& passes, Bench& bench) {
   if (binding.is_sampler()) return *bound.sampler;

@@ -9,9 +9,9 @@ struct Element {
   const ResourceEntry* entry;
   std::optional<std::uint32_t> index{};  ///< If the entry is an array
 
-  /// Such as `planes[2]`.
+  /// The entry's name with any index, such as `planes[2]`.
   std::string name() const;
-  /// Its own among an entry's files; null if there are none.
+  /// This element's file among its entry's `files`; null if there are none.
   const ContentFile* file_among(const std::vector<ContentFile>& files) const;
 
   auto operator<=>(const Element&) const = default;
@@ -20,14 +20,14 @@ struct Element {
 /// Finds a manifest's buffers and images by name, for one combination. It throws Fault.
 class Directory {
  public:
-  /// Both must outlive it.
+  /// Both arguments must outlive the directory.
   Directory(const Manifest& manifest, const Scope& scope) : manifest_(&manifest), scope_(&scope) {}
 
-  /// Null if there is none.
+  /// The entry that has one of `names`, or null.
   const ResourceEntry* find(const shader::Names& names) const;
-  /// An entry that does not say how many it has takes the first `shaders_length` that it is given.
+  /// An entry that gives no array length keeps the first `shaders_length` that is passed for it.
   std::vector<Element> elements_of(const ResourceEntry& entry, std::uint32_t shaders_length = 0);
-  /// All that a setting's values name: whole entries, or elements such as `planes[2]`.
+  /// The elements that a setting's values name, as whole entries or singly, as in `planes[2]`.
   std::vector<Element> named_by(const Setting& setting, std::uint32_t shaders_length = 0);
 
  private:

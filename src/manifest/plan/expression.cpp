@@ -36,9 +36,9 @@ class Evaluator {
     std::int64_t value = (this->*operand)();
     while (take(sign)) {
       const bool is_decided = (value != 0) == decisive;
-      const bool was_moot = std::exchange(is_moot_, is_moot_ || is_decided);
+      const bool was_skipped = std::exchange(is_skipped_, is_skipped_ || is_decided);
       const bool other = (this->*operand)() != 0;
-      is_moot_ = was_moot;
+      is_skipped_ = was_skipped;
       value = (is_decided ? decisive : other) ? 1 : 0;
     }
     return value;
@@ -100,7 +100,7 @@ class Evaluator {
 
   std::int64_t divisor() {
     const std::int64_t value = factor();
-    if (value < 1 && !is_moot_) throw UsageError(fmt::format("it divides by {}", value));
+    if (value < 1 && !is_skipped_) throw UsageError(fmt::format("it divides by {}", value));
     return std::max<std::int64_t>(value, 1);
   }
 
@@ -146,7 +146,7 @@ class Evaluator {
 
   std::string_view rest_;
   const std::map<std::string, std::int64_t>* names_;
-  bool is_moot_ = false;
+  bool is_skipped_ = false;
 };
 
 }  // namespace

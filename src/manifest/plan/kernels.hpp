@@ -8,18 +8,18 @@ namespace vkbench::manifest {
 
 /// A stage's own settings, then the manifest's.
 Settings joined(Settings own, const Settings& shared);
-/// What a compiler is told. Faulty ones are left out.
+/// The macros to give a compiler. Faulty defines are left out.
 shader::Defines macros_of(const Settings& defines, const Scope& scope, Faults& faults);
 
 /// Compiles and specialises each distinct shader of a manifest once.
 class Kernels {
  public:
-  /// All that the arguments refer to must outlive it.
+  /// The arguments must outlive this object.
   Kernels(const Manifest& manifest, const os::ProgramRunner* runner, Modules& modules,
           Faults& faults)
       : manifest_(&manifest), runner_(runner), modules_(&modules), faults_(&faults) {}
 
-  /// Throws UsageError if it does not compile.
+  /// Throws UsageError if the stage's shader does not compile.
   std::shared_ptr<const shader::Kernel> get(const Stage& stage, const Combination& combination);
   const NameCheck& constant_names() const { return constant_names_; }
 

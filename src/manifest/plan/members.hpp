@@ -10,12 +10,12 @@ class MemberValues {
  public:
   /// The keys that speak of a member: its own, and those of an address and its offset.
   static std::array<std::string, 3> keys_for(const shader::Field& field);
-  /// Empty if `settings` say nothing of it. Throws Fault.
+  /// The values that `settings` give to `field`, if any. Throws Fault.
   static std::optional<MemberValues> find(const Settings& settings, const shader::Field& field,
                                           const Scope& scope, Directory& directory);
 
   const shader::Field& field() const { return field_; }
-  /// Its numbers, or each address's offset.
+  /// The member's numbers, or each address's offset.
   const std::vector<std::uint64_t>& bits() const { return bits_; }
   const std::vector<Element>& targets() const { return targets_; }
   /// False if one value stands for all of the member.

@@ -10,7 +10,7 @@ std::shared_ptr<const shader::Module> Modules::get(const std::filesystem::path& 
 }
 
 Modules::Compiled Modules::find_or_compile(const Known::key_type& key) {
-  std::unique_lock lock(turn_);
+  std::unique_lock lock(mutex_);
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
   lock.unlock();
   Compiled compiled;

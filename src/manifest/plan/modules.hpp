@@ -14,7 +14,7 @@ class Modules {
  public:
   explicit Modules(std::size_t capacity = SIZE_MAX) : capacity_(capacity) {}
 
-  /// Throws UsageError if it does not compile.
+  /// Throws UsageError if the shader does not compile.
   std::shared_ptr<const shader::Module> get(const std::filesystem::path& shader,
                                             const shader::SourceOptions& options);
 
@@ -25,7 +25,7 @@ class Modules {
   Compiled find_or_compile(const Known::key_type& key);
 
   std::size_t capacity_;
-  std::mutex turn_;
+  std::mutex mutex_;
   Known known_;
   std::deque<Known::iterator> oldest_first_;
 };

@@ -28,7 +28,7 @@ void NameCheck::accept(const Settings& settings, const std::string& name) {
     if (setting.name == name) mark_found(name, setting.place);
 }
 
-void NameCheck::report_strangers(Faults& faults) const {
+void NameCheck::report_unknown(Faults& faults) const {
   const std::string remedy =
       offered_.empty() ? "remove it" : fmt::format("choose from {}", fmt::join(offered_, ", "));
   for (const auto& [key, place] : expected_)

@@ -24,8 +24,8 @@ class NameCheck {
   /// Marks every one of `settings` that has this name.
   void accept(const Settings& settings, const std::string& name);
 
-  /// A fault for each name that was never found.
-  void report_strangers(Faults& faults) const;
+  /// Adds a fault for each name that was never found.
+  void report_unknown(Faults& faults) const;
 
  private:
   using Key = std::pair<std::uint32_t, std::string>;

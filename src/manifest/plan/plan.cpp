@@ -8,7 +8,7 @@
 namespace vkbench::manifest {
 namespace {
 
-/// The outputs, all that the launches reach, and all that those hold the address of.
+/// Gives `passes` the outputs, the resources that it reaches, and any whose address those hold.
 void choose_resources(const std::vector<PlannedResource>& all, Passes& passes) {
   std::set<std::string> names;
   for (std::size_t before = SIZE_MAX; std::exchange(before, names.size()) != names.size();) {
@@ -56,13 +56,13 @@ class Planner {
   void finish(std::span<const Plan> plans) const {
     if (std::ranges::all_of(plans, [](const Plan& plan) { return plan.kernel.launches.empty(); }))
       for (const auto& [stage, failure] : first_failures_) faults_->add(failure);
-    // Otherwise a name may be that of a shader which was never seen.
+    // An unknown name may belong to a shader that never compiled.
     if (compiled_.size() < stage_count()) return;
     for (const NameCheck* names : {&names_.buffers, &names_.images, &names_.samplers})
-      names->report_strangers(*faults_);
-    if (manifest_->has_stand_in) return;  // Another version of a shader may have other settings
+      names->report_unknown(*faults_);
+    if (manifest_->has_replaced_shader) return;  // The replacement may have other settings
     for (const NameCheck* names : {&names_.push, &kernels_.constant_names()})
-      names->report_strangers(*faults_);
+      names->report_unknown(*faults_);
   }
 
  private:
@@ -119,7 +119,7 @@ class Planner {
     plan.sizes.assign(plan.params.begin(), plan.params.begin() + std::ssize(manifest_->sizes));
     for (const Setting& setting : manifest_->push) {
       std::vector<shader::Number> numbers;
-      // What is no number here is a buffer's name, or else has been found at fault already.
+      // A value that is no number is a buffer's name, or has been reported already.
       const bool is_numeric = Faults().attempt([&] {
         for (std::size_t index = 0; index < setting.values.size(); ++index)
           numbers.push_back(combination.scope.number(setting, index));
@@ -163,8 +163,8 @@ void require_swept_defines_to_matter(const Manifest& manifest, std::span<const P
 
 bool PlannedResource::is_same(const PlannedResource& other) const {
   const auto identity = [](const PlannedResource& each) {
-    return std::tie(each.name, each.role, each.type, each.layout, each.addresses, each.recipe,
-                    each.must_change);
+    return std::tie(each.name, each.role, each.type, each.layout, each.addresses,
+                    each.content_params, each.must_change);
   };
   return identity(*this) == identity(other);
 }
@@ -210,7 +210,7 @@ std::vector<Plan> make_plans(const PlanSources& sources, std::span<const Combina
     plans.push_back(planner.plan(combination));
   }
   planner.finish(plans);
-  if (faults.count() == 0 && !sources.manifest->has_stand_in)
+  if (faults.count() == 0 && !sources.manifest->has_replaced_shader)
     require_swept_defines_to_matter(*sources.manifest, plans, faults);
   return plans;
 }

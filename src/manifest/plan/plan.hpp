@@ -11,10 +11,10 @@
 
 namespace vkbench::manifest {
 
-/// The three counts that an indirect dispatch reads.
+/// The size of the three workgroup counts that an indirect dispatch reads.
 inline constexpr std::uint64_t grid_bytes = 3 * sizeof(std::uint32_t);
 
-/// program::AddressSlot, by name.
+/// A program::AddressSlot that gives its resource by name.
 struct NamedAddress {
   std::uint64_t at = 0;
   std::string resource;
@@ -23,14 +23,14 @@ struct NamedAddress {
 };
 
 /// The values that a resource's starting content is made from, where a sweep can change them.
-struct Recipe {
-  std::map<std::string, std::vector<std::uint64_t>> members{};  ///< Their bits, by name
-  std::vector<shader::Number> range{};                          ///< Of `random` or `fill`
+struct ContentParams {
+  std::map<std::string, std::vector<std::uint64_t>> members{};  ///< Each member's bits, by name
+  std::vector<shader::Number> range{};  ///< The values of `random` or `fill`
   bool whole = false;
   std::optional<Varied> varied{};
   bool has_file = false;
 
-  bool operator==(const Recipe&) const = default;
+  bool operator==(const ContentParams&) const = default;
 };
 
 /// One buffer or image.
@@ -40,15 +40,15 @@ struct PlannedResource {
   program::Resource::Role role = program::Resource::Role::output;
   program::ResourceType type{};  ///< Without its uses, which depend on the dispatches
   shader::Layout layout{};
-  std::optional<ArrayForm> file_form{};  ///< Of the .npy file that a buffer starts from
+  std::optional<ArrayForm> file_form{};  ///< Type and shape of a buffer's starting .npy file
   std::optional<Data> content{};
   std::vector<NamedAddress> addresses{};
   std::optional<Data> expected{};
   bool expects_padding = true;  ///< False if `expected` gives only its values
-  Recipe recipe{};
+  ContentParams content_params{};
   bool must_change = false;  ///< Code stores to it, so a check in which none does proves nothing
 
-  /// Within one manifest: true if either may stand for the other.
+  /// True if either of two resources of one manifest may stand for the other.
   bool is_same(const PlannedResource& other) const;
   std::uint64_t size() const { return bytes_of(type); }
   bool is_output() const { return role == program::Resource::Role::output; }
@@ -63,14 +63,14 @@ struct Bound {
   bool operator==(const Bound&) const = default;
 };
 
-/// Equal to any other that has the same code.
+/// A pointer to a kernel, which compares equal to any other that has the same code.
 struct KernelCode : std::shared_ptr<const shader::Kernel> {
   bool operator==(const KernelCode& other) const {
     return get()->entry == other->entry && get()->words == other->words;
   }
 };
 
-/// A dispatch, but for its name.
+/// All of a dispatch but its name.
 struct LaunchWork {
   KernelCode kernel;
   Extent grid{1, 1, 1};
@@ -78,8 +78,8 @@ struct LaunchWork {
   std::uint32_t subgroup_size = 0;
   std::vector<std::uint32_t> push{};
   std::vector<NamedAddress> push_addresses{};
-  std::vector<std::vector<Bound>> bound{};  ///< For each binding that the kernel uses
-  std::set<std::string> reached{};          ///< Every resource that it can get at
+  std::vector<std::vector<Bound>> bound{};  ///< One list for each binding that the kernel uses
+  std::set<std::string> reached{};          ///< Every resource that the kernel can access
 
   bool operator==(const LaunchWork&) const = default;
 };
@@ -107,17 +107,17 @@ struct Plan {
   std::string variant;  ///< The swept defines and constants
   Params params{};
   CaseAxes axes{};
-  std::optional<Fault> failure{};  ///< If a shader did not compile; the rest is then empty
+  std::optional<Fault> failure{};  ///< Set if a shader did not compile; the passes are then empty
   Passes kernel{};
-  Passes reference{};         ///< With no launches if no shader is to be run
+  Passes reference{};         ///< Has no launches if no shader is to be run
   shader::Defines defines{};  ///< These three are for a reference command
   Params sizes{};
   std::vector<std::pair<std::string, std::vector<shader::Number>>> push{};
   std::uint64_t items = 0;
   std::uint64_t bytes = 0;
   std::uint64_t operations = 0;
-  std::string note{};     ///< For its row
-  std::string same_as{};  ///< See Result
+  std::string note{};     ///< Shown in the case's row
+  std::string same_as{};  ///< See Result::same_as
 };
 
 /// What planning draws on.
@@ -131,12 +131,12 @@ struct PlanSources {
 /// Called before each combination is planned, with its place among them.
 using OnPlanning = std::function<void(std::size_t)>;
 
-/// Compiles the shaders, and holds the manifest against them. The plans are of no use if `faults`
+/// Compiles the shaders, and checks the manifest against them. The plans are of no use if `faults`
 /// has any.
 std::vector<Plan> make_plans(const PlanSources& sources, std::span<const Combination> combinations,
                              const OnPlanning& on_planning, Faults& faults);
 
-/// Without the checks that only several combinations together can fail. Throws UsageError.
+/// Plans one combination, without the checks that need several. Throws UsageError.
 Plan make_plan(const PlanSources& sources, const Combination& combination);
 
 }  // namespace vkbench::manifest

@@ -19,14 +19,14 @@ const shader::Texels* texels_of(const Use& use) {
 
 class ResourcePlanner {
  public:
-  ResourcePlanner(const Element& element, std::span<const Use> uses, WiringContext& bench)
+  ResourcePlanner(const Element& element, std::span<const Use> uses, WiringContext& context)
       : entry_(element.entry),
         is_in_array_(element.index.has_value()),
         uses_(uses),
-        context_(&bench),
+        context_(&context),
         start_(element.file_among(entry_->files)),
         expected_(element.file_among(entry_->expected)),
-        telling_(start_ != nullptr ? start_ : expected_),
+        defaults_file_(start_ != nullptr ? start_ : expected_),
         planned_{.name = element.name(), .place = entry_->place} {}
 
   PlannedResource plan(std::uint64_t seed) && {
@@ -91,7 +91,7 @@ class ResourcePlanner {
     for (const Use& use : uses_) {
       const shader::Texels* texels = texels_of(use);
       if (texels == nullptr) continue;
-      if (!format && telling_ != nullptr) format = telling_->format(*texels);
+      if (!format && defaults_file_ != nullptr) format = defaults_file_->format(*texels);
       const std::string_view usual = Guesses::format_for(*texels);
       if (!format)
         refuse("{1} gives '{0}' no format; add one, such as format = \"{2}\"", use.kernel->name,
@@ -110,8 +110,8 @@ class ResourcePlanner {
     for (const Use& use : uses_)
       if (!use.layout.fields.empty()) return use.layout;
     if (uses_.front().way == Use::Way::as_grid) return shader::Layout::array_of(entry_->name, {});
-    if (telling_ != nullptr && telling_->array() != nullptr)
-      return shader::Layout::array_of(entry_->name, telling_->array()->type);
+    if (defaults_file_ != nullptr && defaults_file_->array() != nullptr)
+      return shader::Layout::array_of(entry_->name, defaults_file_->array()->type);
     refuse("{1} does not tell what '{0}' holds; give it a type, such as type = \"f32\"",
            uses_.front().kernel->name);
   }
@@ -125,8 +125,8 @@ class ResourcePlanner {
       size = {1, 1, 1};
       for (std::size_t axis = 0; axis < entry_->sides->values.size(); ++axis)
         size->at(axis) = context_->scope->count(*entry_->sides, axis);
-    } else if (telling_ != nullptr) {
-      size = at_line([&] { return telling_->sides(kind, format); });
+    } else if (defaults_file_ != nullptr) {
+      size = at_line([&] { return defaults_file_->sides(kind, format); });
     }
     if (!size)
       refuse("'{}' has no size; add one, such as size = [{}]",
@@ -152,7 +152,7 @@ class ResourcePlanner {
             fmt::format("the shader fixes the size of '{}'; remove its count", entry_->name));
       return layout.fixed_bytes + amount(*count) * layout.element_bytes;
     }
-    if (telling_ != nullptr && telling_->bytes()) return *telling_->bytes();
+    if (defaults_file_ != nullptr && defaults_file_->bytes()) return *defaults_file_->bytes();
     const std::uint64_t with_one = layout.fixed_bytes + layout.element_bytes;
     for (const MemberValues& member : members)
       if (member.is_list() && member.field().axes.front().count == 0)
@@ -165,7 +165,7 @@ class ResourcePlanner {
     refuse("'{}' has no size; give it a `count` of elements or a `size`");
   }
 
-  /// Gives a file's own error a line.
+  /// Runs `body`, and reports a file's error at the entry's line in the manifest.
   template <class Body>
   std::invoke_result_t<Body> at_line(Body body) const {
     try {
@@ -228,7 +228,7 @@ class ResourcePlanner {
     return role;
   }
 
-  /// By the shaders that give the right answer: the reference's, or else the kernel's.
+  /// True if the shaders that give the right answer (the reference's, or else the kernel's) write.
   bool is_stored_to() const {
     const bool by_reference = expected_ == nullptr && !context_->manifest->reference.stages.empty();
     return std::ranges::any_of(uses_, [&](const Use& use) {
@@ -238,20 +238,20 @@ class ResourcePlanner {
   }
 
   const ResourceEntry* entry_;
-  bool is_in_array_;  ///< A shader's stores may then all go to other elements
+  bool is_in_array_;  ///< In an array, a shader's stores may all go to other elements
   std::span<const Use> uses_;
   WiringContext* context_;
   const ContentFile* start_;
   const ContentFile* expected_;
-  const ContentFile* telling_;  ///< The one that gives what the manifest leaves out
+  const ContentFile* defaults_file_;  ///< Gives the format and size if the manifest does not
   PlannedResource planned_;
 };
 
 }  // namespace
 
 PlannedResource plan_resource(const Element& element, std::span<const Use> uses,
-                              WiringContext& bench, std::uint64_t seed) {
-  return ResourcePlanner(element, uses, bench).plan(seed);
+                              WiringContext& context, std::uint64_t seed) {
+  return ResourcePlanner(element, uses, context).plan(seed);
 }
 
 }  // namespace vkbench::manifest

@@ -7,6 +7,6 @@ namespace vkbench::manifest {
 /// Works out a buffer's or an image's type, role and content. `uses` is not empty, and the kernel's
 /// come first. Throws Fault.
 PlannedResource plan_resource(const Element& element, std::span<const Use> uses,
-                              WiringContext& bench, std::uint64_t seed);
+                              WiringContext& context, std::uint64_t seed);
 
 }  // namespace vkbench::manifest

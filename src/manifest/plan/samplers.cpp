@@ -12,8 +12,8 @@ using shader::DescriptorType;
 
 class SamplerWiring {
  public:
-  SamplerWiring(const Stage& stage, WiringContext& bench, Launch& launch)
-      : stage_(&stage), context_(&bench), launch_(&launch) {
+  SamplerWiring(const Stage& stage, WiringContext& context, Launch& launch)
+      : stage_(&stage), context_(&context), launch_(&launch) {
     for (const Binding& binding : launch.kernel->interface.bindings)
       if (binding.used) used_.push_back(&binding);
   }
@@ -115,8 +115,8 @@ class SamplerWiring {
 
 }  // namespace
 
-void wire_samplers(const Stage& stage, WiringContext& bench, Launch& launch) {
-  SamplerWiring(stage, bench, launch).bind_samplers();
+void wire_samplers(const Stage& stage, WiringContext& context, Launch& launch) {
+  SamplerWiring(stage, context, launch).bind_samplers();
 }
 
 }  // namespace vkbench::manifest

@@ -16,10 +16,10 @@ class Scope {
  public:
   /// Only whole numbers and truth values get a name, and a name keeps its first value.
   void define(const std::string& name, const Literal& value);
-  /// Empty unless it names a whole number.
+  /// The value of `name`; empty unless it is a whole number.
   std::optional<std::int64_t> find(const std::string& name) const;
 
-  // Each of these refuses the setting at its line.
+  // These evaluate one of a setting's values, and throw a Fault at its line if it does not suit.
   shader::Number number(const Setting& setting, std::size_t index = 0) const;
   std::uint64_t count(const Setting& setting, std::size_t index = 0) const {
     return at_least(1, setting, index);

@@ -35,15 +35,15 @@ std::uint64_t VariedValues::draw(std::uint64_t random) const {
   const std::uint64_t any = most_steps_ == UINT64_MAX ? bits : bits % (most_steps_ + 1);
   const bool is_negative = is_signed_ && (random & 1) != 0;
   // Of 32 values, 1 is zero, 1 is an extreme and 10 are uniform. The rest have any number of bits.
-  const std::uint64_t lot = (random >> 1) % 32;
-  const std::uint64_t steps = lot == 0   ? 0
-                              : lot == 1 ? most_steps_
-                              : lot < 12 ? any
-                                         : any >> (random >> 8) % std::bit_width(most_steps_);
+  const std::uint64_t bucket = (random >> 1) % 32;
+  const std::uint64_t steps = bucket == 0   ? 0
+                              : bucket == 1 ? most_steps_
+                              : bucket < 12 ? any
+                                            : any >> (random >> 8) % std::bit_width(most_steps_);
   if (!type_.is_real()) return is_negative ? ~steps : steps;
   const double size =
       static_cast<double>(steps) / (type_.is_normalised() ? static_cast<double>(most_steps_) : 2);
-  // Never -0, which right kernels differ over.
+  // The value is never -0, which correct kernels differ over.
   return type_.encode(is_negative && steps != 0 ? -size : size);
 }
 

@@ -19,7 +19,7 @@ class VariedValues {
 
  private:
   shader::Scalar type_;
-  std::uint64_t most_steps_;  ///< From zero to the greatest value
+  std::uint64_t most_steps_;  ///< Steps from zero to the greatest value
   bool is_signed_;
 };
 

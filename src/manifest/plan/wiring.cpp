@@ -174,7 +174,7 @@ class Wiring {
     context_->uses[element].push_back(use);
   }
 
-  /// Also all that the element's addresses lead to.
+  /// Notes that the launch reaches `element`, and every buffer that its addresses lead to.
   void reach(const Element& element, const Use& use) {
     note_use(element, use);
     launch_.reached.insert(element.name());
@@ -205,7 +205,7 @@ class Wiring {
   bool by_reference_;
   Guesses guesses_;
   Launch launch_;
-  /// Addresses may form a ring. Each is a target, a pointer's type and an offset.
+  /// The target, pointer type and offset of each address followed, since they may form a cycle.
   std::set<std::tuple<Element, std::uint32_t, std::uint64_t>> followed_;
 };
 

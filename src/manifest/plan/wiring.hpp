@@ -13,10 +13,10 @@ struct Use {
   Way way;
   const shader::Kernel* kernel;
   bool by_reference;
-  const shader::Binding* binding = nullptr;  ///< If it is bound
-  shader::Layout layout{};                   ///< With no fields if the shader does not tell
+  const shader::Binding* binding = nullptr;  ///< Null unless `way` is `bound`
+  shader::Layout layout{};                   ///< Has no fields if the shader does not tell
   std::uint64_t offset = 0;
-  bool writable = false;  ///< By its declaration
+  bool writable = false;  ///< As the shader declares it
 };
 using Uses = std::map<Element, std::vector<Use>>;
 
@@ -30,7 +30,7 @@ struct WiredNames {
   NameCheck& of(const ResourceEntry& entry) { return entry.is_image ? images : buffers; }
 };
 
-/// All that one combination's dispatches are wired with. It must outlive each Wiring.
+/// The state that one combination's dispatches share while they are wired.
 struct WiringContext {
   const Manifest* manifest;
   const Scope* scope;

@@ -69,7 +69,7 @@ program::Sampler read_sampler(const Section& section) {
   return sampler;
 }
 
-/// Such as `fill = [0, 0, 0, 1]`.
+/// Reads a value for each channel, such as `fill = [0, 0, 0, 1]`.
 void read_colour(const Section& section, const Setting& fill, ResourceEntry& entry) {
   constexpr std::string_view channels = "rgba";
   if (fill.values.size() > channels.size())

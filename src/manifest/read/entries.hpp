@@ -4,7 +4,7 @@
 
 namespace vkbench::manifest {
 
-/// Those under [buffers] and [images], in the file's order.
+/// The entries under [buffers] and [images], in the file's order.
 std::vector<ResourceEntry> read_resources(const Section& top);
 std::vector<SamplerEntry> read_samplers(const Section& top);
 

@@ -54,12 +54,12 @@ class Faults {
   /// a sweep would otherwise repeat it, with other numbers.
   void settle();
 
-  /// Lines that would mend a fault. Each text is shown once.
+  /// Suggests manifest lines that would mend a fault. Each text is shown once.
   void suggest(Paste where, const std::string& lines);
   void set_has_push_table(bool has) { has_push_table_ = has; }
 
   std::size_t count() const { return faults_.size(); }
-  /// Throws UsageError if there are any.
+  /// Throws UsageError if there are any faults.
   void raise() const;
 
  private:

@@ -12,13 +12,13 @@ namespace vkbench::manifest {
 /// Where the paths in one manifest lead, and which of them it may read.
 class FileAccess {
  public:
-  /// For the manifest at `path`. `allowed` is what the user lets it read besides its own tree.
+  /// `allowed` is what the user lets the manifest at `path` read besides its own tree.
   explicit FileAccess(const std::filesystem::path& path, os::ReadScope allowed = {})
       : folder_(path.parent_path()), scope_(std::move(allowed)) {
     scope_.allow_around(path);
   }
 
-  /// For the same manifest at `old_path`, in a checkout of another revision under `root`.
+  /// The access of the same manifest at `old_path`, in a checkout of another revision under `root`.
   FileAccess in_checkout(const std::filesystem::path& root,
                          const std::filesystem::path& old_path) const {
     FileAccess old = *this;
@@ -37,7 +37,7 @@ class FileAccess {
     return (leaves_checkout ? today_->folder : folder_) / path;
   }
 
-  /// For a buffer's content, which a checkout lacks if git ignores it. Throws UsageError.
+  /// Locates a buffer's content, which a checkout lacks if git ignores it. Throws UsageError.
   std::filesystem::path locate_data(const std::string& path) const {
     std::filesystem::path file = locate(path);
     if (std::error_code absent; today_ && !exists(file, absent)) file = today_->folder / path;
@@ -47,8 +47,8 @@ class FileAccess {
 
  private:
   struct Today {
-    std::filesystem::path root;    ///< Of the checkout
-    std::filesystem::path folder;  ///< Of the manifest in the work tree
+    std::filesystem::path root;    ///< The old checkout's root
+    std::filesystem::path folder;  ///< The manifest's folder in the work tree
   };
 
   std::filesystem::path folder_;

@@ -157,7 +157,7 @@ Reference read_reference(const Section& section, const std::vector<Stage>& kerne
   Reference reference{.place = section.place(),
                       .command = read_command(section, "command"),
                       .tolerance = read_tolerance(section)};
-  for (const char* rival : {"shader", "dispatch", "device"}) section.one_of({"command", rival});
+  for (const char* other : {"shader", "dispatch", "device"}) section.one_of({"command", other});
   if (const std::optional<Setting> device = section.setting("device")) {
     const auto* index = std::get_if<std::int64_t>(&device->values.front());
     reference.device =
@@ -201,7 +201,7 @@ Stage read_common_stage(const Section& top, Manifest& manifest) {
   return common;
 }
 
-/// Each shader carries its own, since `ab` can move one from a manifest to another.
+/// Each stage carries its own search paths, since `ab` can move one from a manifest to another.
 void add_search_paths(const Section& top, Manifest& manifest) {
   std::vector<fs::path> folders;
   for (const std::string& folder : top.texts("include", "folders"))

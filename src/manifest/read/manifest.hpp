@@ -37,26 +37,26 @@ struct Grid {
 
   Given given;
   Setting setting;                  ///< The sides, or the buffer's name
-  std::optional<Setting> offset{};  ///< Into that buffer
+  std::optional<Setting> offset{};  ///< Byte offset into that buffer
 };
 
 /// One dispatch. Its settings come before the manifest's own.
 struct Stage {
   Place place;
   std::string name{};
-  std::filesystem::path shader{};  ///< Empty if what names it is at fault
-  shader::SourceOptions source{};  ///< With no defines or runner yet
+  std::filesystem::path shader{};  ///< Empty if the keys that describe it have a fault
+  shader::SourceOptions source{};  ///< Has no defines or runner yet
   std::optional<Grid> grid{};
   std::optional<Setting> subgroup_size{};
   Settings defines{};
   Settings constants{};
   Settings push{};
-  Settings bind{};  ///< From a shader's name for something to the manifest's
+  Settings bind{};  ///< Maps a shader's names for its bindings to the manifest's
 };
 
 /// `random = "varied"`.
 struct Varied {
-  std::optional<double> largest;  ///< Of the reals; by default, to suit their type
+  std::optional<double> largest;  ///< The largest real; the default suits the type
 
   bool operator==(const Varied&) const = default;
 };
@@ -75,14 +75,14 @@ struct ResourceEntry {
   std::optional<Setting> bytes{};
   std::optional<Setting> sides{};
   std::optional<Setting> drawn{};  ///< One value to fill it with, or the least and the greatest
-  std::optional<Varied> varied{};  ///< In place of `drawn`, but for integers if that is given too
+  std::optional<Varied> varied{};  ///< Replaces `drawn`, which if set still gives the integers
   std::string drawn_as{};          ///< Another entry's name, if it is to get that one's numbers
   bool whole = false;
   Settings values{};                    ///< By member
-  std::optional<Setting> all_values{};  ///< For a buffer that has only one
-  std::vector<ContentFile> files{};     ///< One for all of an array, or one each, like the next
+  std::optional<Setting> all_values{};  ///< The values of a buffer with only one member
+  std::vector<ContentFile> files{};     ///< One for a whole array or one each, as is `expected`
   std::vector<ContentFile> expected{};
-  bool is_faulty = false;  ///< What else is found wrong with it may only follow from that
+  bool is_faulty = false;  ///< If set, further faults may only be consequences
 
   bool is_drawn() const { return drawn || varied; }
   bool is_random() const { return varied || (drawn && drawn->listed); }
@@ -98,7 +98,7 @@ struct SamplerEntry {
 struct Reference {
   Place place;
   std::vector<Stage> stages{};  ///< Empty if no shader is to be run
-  std::string device{};         ///< Empty for the one under test
+  std::string device{};         ///< Empty for the device under test
   std::vector<std::string> command{};
   Tolerance tolerance{};
 };
@@ -114,8 +114,8 @@ struct Amounts {
 struct Manifest {
   Place place;
   std::string name{};
-  bool has_stand_in = false;  ///< A shader in it is not the one that it was written for
-  Settings sizes{};           ///< Lists in these four are swept
+  bool has_replaced_shader = false;  ///< `ab` put another shader in place of its own
+  Settings sizes{};                  ///< Lists in these four are swept
   Settings defines{};
   Settings subgroup_size{};  ///< One or none
   Settings constants{};
@@ -126,7 +126,7 @@ struct Manifest {
   std::vector<Stage> stages{};
   Reference reference{};
   Amounts throughput{};
-  Faults faults{};  ///< Whatever had one is left out of the above
+  Faults faults{};  ///< Whatever had a fault is left out of the members above
 
   bool has_reference() const;
   std::filesystem::path folder() const { return std::filesystem::path(place.file).parent_path(); }
@@ -147,7 +147,7 @@ Manifest read_manifest(const std::filesystem::path& path, const FileAccess& file
 
 /// `text` as a TOML string.
 std::string toml_string(const std::string& text);
-/// Quoted if it must be.
+/// `name` as a TOML key, quoted if it must be.
 std::string toml_key(const std::string& name);
 
 }  // namespace vkbench::manifest

@@ -3,7 +3,7 @@
 namespace vkbench::manifest {
 namespace {
 
-/// What is not a number or a truth value needs no quotes.
+/// Adds `text` as a TOML value. Text that is not a number or a truth value needs no quotes.
 void add_typed_value(const std::string& text, toml::array& list) {
   try {
     const toml::table parsed = toml::parse("value = " + text);

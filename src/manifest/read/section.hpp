@@ -36,7 +36,7 @@ class Section {
   }
   const FileAccess& files() const { return *files_; }
 
-  /// In the file's order.
+  /// The table's keys, in the file's order.
   std::vector<std::string> keys() const {
     std::vector<std::string> keys;
     for (const auto& entry : *table_) keys.emplace_back(entry.first.str());
@@ -54,10 +54,10 @@ class Section {
                                fmt::join(known, ", ")));
   }
 
-  /// The first of `rivals` that is given, or "".
-  std::string_view one_of(std::initializer_list<std::string_view> rivals) const {
+  /// The first of `alternatives` that is given, or "". Any further one is a fault.
+  std::string_view one_of(std::initializer_list<std::string_view> alternatives) const {
     std::string_view given;
-    for (const std::string_view key : rivals) {
+    for (const std::string_view key : alternatives) {
       if (!has(key)) continue;
       if (given.empty())
         given = key;
@@ -108,7 +108,7 @@ class Section {
     }
     return texts;
   }
-  /// For an enumeration that has names_of.
+  /// The enumerator that `key` names, for an enumeration that has names_of.
   template <class Enum>
   std::optional<Enum> choice(std::string_view key) const {
     const std::optional<std::string> word = text(key);
@@ -150,7 +150,7 @@ class Section {
     return all;
   }
 
-  /// All in the table `key`. Those in inner tables get dotted names.
+  /// Every setting in the table `key`. Those in inner tables get dotted names.
   Settings settings(const std::string& key, Lists lists, int depth = 0) const {
     constexpr int deepest = 16;
     Settings all;

@@ -46,7 +46,7 @@ std::size_t guess_dimensions(const shader::Kernel& kernel) {
   return workgroup[2] > 1 ? 3 : workgroup[1] > 1 ? 2 : 1;
 }
 
-/// The longest side that keeps a line of invocations inside it.
+/// The longest side that keeps a line of invocations inside the binding.
 std::uint64_t room_in(const shader::Binding& binding, std::uint64_t workgroup_width) {
   if (binding.texels) return sides_of(binding.texels->kind) == 1 ? 4096 : 256;
   std::uint64_t room = UINT64_MAX;

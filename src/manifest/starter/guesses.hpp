@@ -10,26 +10,26 @@ namespace vkbench::manifest {
 /// Lines of a manifest for what a shader declares, with sizes and values that are likely to run.
 class Guesses {
  public:
-  /// `kernel` must outlive it. The lines use the size `n` if the manifest has one.
+  /// `kernel` must outlive this object. The lines use the size `n` if the manifest has one.
   Guesses(const shader::Kernel& kernel, bool has_n);
 
   /// The problem's side, from the workgroup's shape and from arrays of fixed length.
   std::uint64_t side() const { return side_; }
-  /// One for each dimension of the problem, as a list.
+  /// A TOML list with the side once for each dimension of the problem.
   std::string sides() const { return list_of_sides(dimensions_); }
-  /// An expression, with no quotes, for the product of those.
+  /// An expression, with no quotes, for the product of the sides.
   std::string elements() const;
 
-  /// Such as `n = "n"`.
+  /// The line that gives `field` a value, such as `n = "n"`.
   std::string value_line(const shader::Field& field) const;
   /// The buffer that value_line names if `field` is an address, and its table with those of all
   /// that it leads to. Any other field has no tables.
   static std::string target_name(const shader::Field& field);
   std::string target_tables(const shader::Field& field) const;
-  /// The same for a binding.
+  /// The table for a binding, with those of the buffers that its addresses lead to.
   std::string tables(const shader::Binding& binding) const;
 
-  /// The shader's own, or a usual one.
+  /// The name of the shader's own texel format, or of a usual one.
   static std::string_view format_for(const shader::Texels& texels);
 
  private:
@@ -41,7 +41,7 @@ class Guesses {
   std::string target_tables(const shader::Field& field, Seen& seen) const;
   std::string block_lines(const shader::Layout& layout, bool all_settings, bool is_read,
                           shader::Steering steering, Seen& seen) const;
-  /// For the members that are drawn at random.
+  /// The lines for the members that are drawn at random.
   std::string random_lines(std::span<const shader::Field> fields, shader::Steering steering) const;
   std::string texel_lines(const shader::Binding& binding) const;
 

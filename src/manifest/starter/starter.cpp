@@ -84,16 +84,17 @@ class Survey {
   std::string constant_lines_;
 };
 
-/// Leaves the target that it compiled for in `options`.
-Survey survey_of(const std::filesystem::path& shader, const StarterOptions& wishes,
-                 shader::SourceOptions& options) {
+/// Compiles for the first target that works, and leaves that target in `source`.
+Survey survey_of(const std::filesystem::path& shader, const StarterOptions& options,
+                 shader::SourceOptions& source) {
   using enum shader::Target;
   std::optional<UsageError> last_error;
-  for (const shader::Target target :
-       wishes.target ? std::vector{*wishes.target} : std::vector{vulkan1_1, vulkan1_2, vulkan1_3}) {
-    options.target = target;
+  for (const shader::Target target : options.target
+                                         ? std::vector{*options.target}
+                                         : std::vector{vulkan1_1, vulkan1_2, vulkan1_3}) {
+    source.target = target;
     try {
-      return {shader, options, wishes.entries};
+      return {shader, source, options.entries};
     } catch (const UsageError& error) {
       // The latest target gets furthest.
       last_error = error;
@@ -149,9 +150,9 @@ std::string throughput_table(const shader::Interface& interface, const Guesses& 
 
 }  // namespace
 
-std::string starter_manifest(const std::filesystem::path& shader, const StarterOptions& wishes) {
-  shader::SourceOptions options = wishes.source;
-  const Survey survey = survey_of(shader, wishes, options);
+std::string starter_manifest(const std::filesystem::path& shader, const StarterOptions& options) {
+  shader::SourceOptions source = options.source;
+  const Survey survey = survey_of(shader, options, source);
   const shader::Interface& interface = survey.whole().interface;
   const Guesses guesses(survey.whole(), true);
   const std::vector<std::string>& entries = survey.entries();
@@ -159,13 +160,13 @@ std::string starter_manifest(const std::filesystem::path& shader, const StarterO
   std::string text = fmt::format(
       "# Sizes and values are guesses: check that they keep the shader inside its buffers.\n"
       "version = {}\n{}",
-      manifest_version, source_lines(shader, options));
+      manifest_version, source_lines(shader, source));
   if (entries.size() == 1 && entries.front() != "main")
     text += fmt::format("entry = {}\n", toml_string(entries.front()));
   text += fmt::format("invocations = {}\n", guesses.sides());
   if (survey.whole().needs.uses_subgroups() || !survey.whole().needs.matrix_products.empty())
     text += "# subgroup_size = 32  # If it works with only one size\n";
-  text += fmt::format("\n[sizes]\nn = {}\n{}", guesses.side(), defines_table(options.defines));
+  text += fmt::format("\n[sizes]\nn = {}\n{}", guesses.side(), defines_table(source.defines));
   if (!survey.constant_lines().empty())
     text += "\n[constants]  # A list, such as [64, 128], is swept\n" + survey.constant_lines();
   if (!interface.push.fields.empty()) text += "\n[push]\n";

@@ -16,6 +16,6 @@ struct StarterOptions {
 };
 
 /// A manifest, to be saved beside `shader`, that lacks only a reference. Throws UsageError.
-std::string starter_manifest(const std::filesystem::path& shader, const StarterOptions& wishes);
+std::string starter_manifest(const std::filesystem::path& shader, const StarterOptions& options);
 
 }  // namespace vkbench::manifest

@@ -18,7 +18,7 @@ struct Answer {
   bool leaves_alone(std::uint64_t at) const { return at < unwritten->size() && (*unwritten)[at]; }
 };
 
-/// From the output's `expected` file.
+/// The answer in the output's `expected` file.
 Answer answer_in_file(const PlannedResource& output);
 /// For each byte, whether it is padding; empty if none is.
 std::vector<bool> padding_of(const PlannedResource& resource);

@@ -24,9 +24,9 @@ class AnswerGroups {
 
  private:
   struct Group {
-    Outputs outputs;  ///< Of its first case
+    Outputs outputs;  ///< The outputs of the group's first case
     program::AnswerIdentity identity;
-    std::vector<Data::Content> kept{};  ///< Once it has been compared, so as to be worked out once
+    std::vector<Data::Content> kept{};  ///< Holds compared answers, so that each is computed once
   };
 
   std::string label_;

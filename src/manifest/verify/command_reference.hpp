@@ -7,12 +7,12 @@ namespace vkbench::manifest {
 /// A program that is given a folder with the inputs, and writes the outputs there.
 class CommandReference {
  public:
-  /// `runner` must outlive it.
+  /// `runner` must outlive this object.
   CommandReference(const Manifest& manifest, const Plan& plan, const os::ProgramRunner& runner);
 
   /// Throws UsageError if the program fails, or its outputs do not fit.
   std::map<std::string, Computed> operator()(const Passes& passes) const;
-  /// Two that are equal give the same outputs for the same resources.
+  /// Equal commands give the same outputs for the same resources.
   bool operator==(const CommandReference&) const = default;
 
  private:

@@ -14,7 +14,7 @@ using shader::Field;
 
 constexpr std::size_t values_shown = 6;
 
-/// Such as y[17], mass[3], or "texel (4, 7) channel g".
+/// The name of the value at byte `at`, such as y[17], mass[3], or "texel (4, 7) channel g".
 std::string value_name(const PlannedResource& resource, const Field& field, std::uint64_t at) {
   std::uint64_t rest = at - field.offset;
   const auto* image = std::get_if<program::ImageType>(&resource.type);
@@ -36,7 +36,7 @@ std::string value_name(const PlannedResource& resource, const Field& field, std:
   return name;
 }
 
-/// With two digits, and never less than it is.
+/// `bound` as text, rounded up to two digits.
 std::string rounded_up(double bound) {
   if (bound == 0) return "0";
   const double step = std::pow(10, std::floor(std::log10(bound)) - 1);
@@ -121,11 +121,11 @@ class MismatchTally {
   }
 
   std::string advice() const {
-    constexpr double most_telling_ulp = 1e6;
+    constexpr double most_useful_ulp = 1e6;
     constexpr double most_from_rounding = 0.01;
     if (!is_forgivable_) return "No tolerance would pass it.\n";
     std::vector<std::string> keys;
-    if (worst_.ulp < most_telling_ulp) keys.push_back(fmt::format("ulp = {:.0f}", worst_.ulp));
+    if (worst_.ulp < most_useful_ulp) keys.push_back(fmt::format("ulp = {:.0f}", worst_.ulp));
     keys.push_back("absolute = " + rounded_up(worst_.absolute));
     if (worst_.relative < 1) keys.push_back("relative = " + rounded_up(worst_.relative));
     std::string text =
@@ -146,7 +146,7 @@ class MismatchTally {
   std::uint64_t non_finite_ = 0;
   double greatest_ = 0;
   bool is_forgivable_ = true;
-  Deviation worst_;  ///< In each measure, among all the values, whether they pass or not
+  Deviation worst_;  ///< The greatest in each measure, over values that pass as well
   const Field* worst_field_ = nullptr;
   std::uint64_t worst_at_ = 0;
 };

@@ -13,7 +13,7 @@ namespace vkbench::manifest {
 /// What a reference made of one output.
 struct Computed {
   Bytes bytes;
-  std::vector<bool> unwritten{};  ///< See Answer
+  std::vector<bool> unwritten{};  ///< See Answer::unwritten
 };
 /// Gives every output that has no `expected` file, by name.
 using ComputeOutputs = std::function<std::map<std::string, Computed>(const Passes&)>;

@@ -20,13 +20,13 @@ class Column {
   Column(shader::Field field, std::uint64_t size, std::string name = "")
       : field_(std::move(field)), size_(size), name_(std::move(name)) {}
 
-  /// For messages, such as "'particles.mass'".
+  /// The name in messages, such as "'particles.mass'".
   const std::string& name() const { return name_; }
   shader::Scalar type() const { return field_.type; }
 
   std::uint64_t count() const { return field_.count(size_); }
 
-  /// Offsets.
+  /// The byte offsets of a random sample of the values.
   std::vector<std::uint64_t> sample() const {
     constexpr std::size_t sample_size = 1024;
     std::minstd_rand random;
@@ -85,31 +85,31 @@ bool differ_beyond_rounding(Real one, Real other) {
   return !is_close(rounding, one, other);
 }
 
-/// Values that the reference writes, counted by what they are worth to a check.
-struct Worth {
+/// Values that the reference writes, counted by whether they would expose a constant output.
+struct ValueCounts {
   std::uint64_t values = 0;
   std::uint64_t non_finite = 0;
-  std::uint64_t lost = 0;  ///< Those that `constant` would pass only because of the tolerance
-  std::uint64_t lost_beyond_rounding = 0;
-  std::uint64_t telling = 0;  ///< Those that it would not pass
+  std::uint64_t masked = 0;  ///< Values that `constant` would pass only by the tolerance
+  std::uint64_t masked_beyond_rounding = 0;
+  std::uint64_t exposing = 0;  ///< Values that `constant` would not pass
   double constant = 0;
 
-  void add(const Worth& part) {
+  void add(const ValueCounts& part) {
     values += part.values;
     non_finite += part.non_finite;
-    lost += part.lost;
-    telling += part.telling;
-    if (part.lost > 0) constant = part.constant;
+    masked += part.masked;
+    exposing += part.exposing;
+    if (part.masked > 0) constant = part.constant;
   }
   /// A few NaNs among values that are truly constant still say something.
   bool proves_nothing() const {
-    return telling == 0 && (lost > 0 || (values > 0 && non_finite == values));
+    return exposing == 0 && (masked > 0 || (values > 0 && non_finite == values));
   }
-  bool is_weak() const { return 2 * (non_finite + lost) > values; }
+  bool is_weak() const { return 2 * (non_finite + masked) > values; }
 };
 
 /// What a right run does to values that have starting content.
-enum class Change : std::uint8_t { none, rounding, within_tolerance, telling };
+enum class Change : std::uint8_t { none, rounding, within_tolerance, beyond_tolerance };
 
 class Assessor {
  public:
@@ -122,8 +122,8 @@ class Assessor {
       columns_.emplace_back(field, resource.size());
   }
 
-  /// For the constant that passes the most. Zero wins a tie, since a broken kernel often gives it.
-  Worth worth_of(const Column& column) const {
+  /// Counts against the constant that passes the most. Zero wins a tie: broken kernels give it.
+  ValueCounts counts_of(const Column& column) const {
     std::vector<Real> sample;
     for (const std::uint64_t at : column.sample())
       if (is_written(at)) sample.push_back(column.load(*expected_, at));
@@ -133,25 +133,25 @@ class Assessor {
       constants.insert(constants.end(), {sample[sample.size() / 2], sample.front(), sample.back()});
     // Whatever one constant passes is near the least, the median or the greatest of the values.
     const auto is_plainly_refuted = [&](Real constant) {
-      Worth worth;
-      for (const Real value : sample) count_in(worth, column, value, constant);
-      return !sample.empty() && 4 * worth.telling > 3 * worth.values;
+      ValueCounts counts;
+      for (const Real value : sample) count_in(counts, column, value, constant);
+      return !sample.empty() && 4 * counts.exposing > 3 * counts.values;
     };
     if (std::ranges::all_of(constants, is_plainly_refuted))
-      return {.values = column.count(), .telling = column.count()};
+      return {.values = column.count(), .exposing = column.count()};
 
     if (!tolerance_for(column).exact())
       std::ranges::copy(middles(column), std::back_inserter(constants));
-    std::optional<Worth> least;
+    std::optional<ValueCounts> least;
     for (const Real constant : constants) {
-      Worth worth{.constant = column.type().is_real() ? constant.value() : 0};
-      for_each_written(column, [&](Real value) { count_in(worth, column, value, constant); });
-      if (!least || worth.telling < least->telling) least = worth;
+      ValueCounts counts{.constant = column.type().is_real() ? constant.value() : 0};
+      for_each_written(column, [&](Real value) { count_in(counts, column, value, constant); });
+      if (!least || counts.exposing < least->exposing) least = counts;
     }
     return *least;
   }
 
-  /// The greatest among the column's values. The output has starting content.
+  /// The greatest change among the column's values. The output must have starting content.
   Change change_in(const Column& column) const {
     const Data::Content before = resource_->content->load();
     Change most = Change::none;
@@ -159,16 +159,17 @@ class Assessor {
       const Real right = column.load(*expected_, at);
       const Real start = column.load(*before, at);
       if (right.bits == start.bits) return;
-      most = std::max(most, !is_close(tolerance_for(column), right, start) ? Change::telling
-                            : differ_beyond_rounding(right, start) ? Change::within_tolerance
-                                                                   : Change::rounding);
+      most =
+          std::max(most, !is_close(tolerance_for(column), right, start) ? Change::beyond_tolerance
+                         : differ_beyond_rounding(right, start)         ? Change::within_tolerance
+                                                                        : Change::rounding);
     };
     std::ranges::for_each(column.sample(), look);
-    if (most != Change::telling) column.for_each(look);
+    if (most != Change::beyond_tolerance) column.for_each(look);
     return most;
   }
 
-  /// Empty if a run must change most of the values by more than the tolerance.
+  /// Says how few values a run changes by more than the tolerance; empty if it changes most.
   std::string note_on_changes() const {
     if (!resource_->content && answer_->unwritten->empty()) return {};
     const Data::Content before = resource_->content ? resource_->content->load() : nullptr;
@@ -215,19 +216,19 @@ class Assessor {
     });
   }
 
-  void count_in(Worth& worth, const Column& column, Real value, Real constant) const {
-    ++worth.values;
+  void count_in(ValueCounts& counts, const Column& column, Real value, Real constant) const {
+    ++counts.values;
     if (column.type().is_real() && !std::isfinite(value.value())) {
-      ++worth.non_finite;
+      ++counts.non_finite;
     } else if (!is_close(tolerance_for(column), value, constant)) {
-      ++worth.telling;
+      ++counts.exposing;
     } else if (value.rank() != constant.rank()) {
-      ++worth.lost;
-      if (differ_beyond_rounding(value, constant)) ++worth.lost_beyond_rounding;
+      ++counts.masked;
+      if (differ_beyond_rounding(value, constant)) ++counts.masked_beyond_rounding;
     }
   }
 
-  /// Halfway between the least and the greatest value, in steps and by size.
+  /// The midpoints between the least and the greatest value, in ULP and by size.
   std::vector<Real> middles(const Column& column) const {
     std::int64_t low = INT64_MAX;
     std::int64_t high = INT64_MIN;
@@ -250,20 +251,21 @@ class Assessor {
   std::vector<Column> columns_;
 };
 
-std::string weakness(const std::string& part, const Worth& worth, const Tolerance& tolerance) {
+std::string weakness(const std::string& part, const ValueCounts& counts,
+                     const Tolerance& tolerance) {
   const auto share = [&](std::uint64_t count) {
-    return count == worth.values ? "all" : fmt::format("{} of the {}", count, worth.values);
+    return count == counts.values ? "all" : fmt::format("{} of the {}", count, counts.values);
   };
-  if (worth.non_finite >= worth.lost)
+  if (counts.non_finite >= counts.masked)
     return fmt::format(
         "the reference gives NaN or infinity for {} values of {}; check the reference, and the "
         "range of its inputs",
-        share(worth.non_finite), part);
+        share(counts.non_finite), part);
   return fmt::format(
       "a kernel that only wrote {:g} would be {} for {} values of {}; tighten the tolerance, or "
       "use inputs whose answers differ by more",
-      worth.constant, tolerance_text(tolerance),
-      share(worth.values - worth.non_finite - worth.telling), part);
+      counts.constant, tolerance_text(tolerance),
+      share(counts.values - counts.non_finite - counts.exposing), part);
 }
 
 [[noreturn]] void refuse_check(const std::string& cause) {
@@ -271,7 +273,7 @@ std::string weakness(const std::string& part, const Worth& worth, const Toleranc
 }
 
 /// A member that is left exactly as it was is common, and is checked to be so.
-void require_telling_changes(const PlannedResource& resource, const Assessor& assessor,
+void require_visible_changes(const PlannedResource& resource, const Assessor& assessor,
                              std::span<const Column> parts, const Tolerance& tolerance) {
   const auto refuse_hidden = [&](const std::string& part) {
     refuse_check(
@@ -300,17 +302,17 @@ Caveats assess_strength(const PlannedResource& resource, const Answer& answer,
                         const Tolerance& tolerance) {
   const Assessor assessor(resource, answer, tolerance);
   const std::vector<Column> parts = parts_of(resource);
-  std::vector<std::pair<std::string, Worth>> judged{{fmt::format("'{}'", resource.name), {}}};
+  std::vector<std::pair<std::string, ValueCounts>> judged{{fmt::format("'{}'", resource.name), {}}};
   for (const Column& part : parts) {
-    Worth worth = assessor.worth_of(part);
-    judged.front().second.add(worth);
-    // Beside parts that tell, one may well be constant but for rounding.
-    if (worth.lost_beyond_rounding == 0) worth.lost = 0;
-    judged.emplace_back(part.name(), worth);
+    ValueCounts counts = assessor.counts_of(part);
+    judged.front().second.add(counts);
+    // Beside parts that vary, one may well be constant but for rounding.
+    if (counts.masked_beyond_rounding == 0) counts.masked = 0;
+    judged.emplace_back(part.name(), counts);
   }
-  for (const auto& [name, worth] : judged)
-    if (worth.proves_nothing()) refuse_check(weakness(name, worth, tolerance));
-  if (resource.content) require_telling_changes(resource, assessor, parts, tolerance);
+  for (const auto& [name, counts] : judged)
+    if (counts.proves_nothing()) refuse_check(weakness(name, counts, tolerance));
+  if (resource.content) require_visible_changes(resource, assessor, parts, tolerance);
   if (judged.front().second.values == 0 && resource.must_change)
     refuse_check(
         fmt::format("with these inputs the reference writes nothing to '{}'; use inputs that make "
@@ -318,9 +320,9 @@ Caveats assess_strength(const PlannedResource& resource, const Answer& answer,
                     resource.name));
 
   Caveats caveats{assessor.note_on_changes(), ""};
-  for (const auto& [name, worth] : judged)
-    if (worth.is_weak() && caveats.warning.empty())
-      caveats.warning = "this check is weak: " + weakness(name, worth, tolerance);
+  for (const auto& [name, counts] : judged)
+    if (counts.is_weak() && caveats.warning.empty())
+      caveats.warning = "this check is weak: " + weakness(name, counts, tolerance);
   return caveats;
 }
 

@@ -7,8 +7,7 @@
 
 namespace vkbench::manifest {
 
-/// Adds one if the reference left values of `resource` unwritten, which often means too small a
-/// grid.
+/// Adds a verdict if the reference left values of `resource` unwritten, as too small a grid does.
 void tell_of_unwritten(const std::string& probe, const std::string& label,
                        const PlannedResource& resource, const Answer& answer,
                        std::vector<Verdict>& verdicts);
