@@ -1,6 +1,6 @@
 #pragma once
 
-#include "manifest/verify/shader_reference.hpp"
+#include "manifest/verify/reference.hpp"
 
 namespace vkbench::manifest {
 

@@ -4,7 +4,7 @@
 
 #include "manifest/services.hpp"
 #include "manifest/verify/answer_groups.hpp"
-#include "manifest/verify/command_reference.hpp"
+#include "manifest/verify/reference.hpp"
 
 namespace vkbench::manifest {
 

@@ -1,4 +1,4 @@
 vkbench_library(program
   SOURCES
-    build.cpp calibration.cpp features.cpp limits.cpp link.cpp slicing.cpp texel_limits.cpp
+    build.cpp calibration.cpp features.cpp limits.cpp link.cpp slicing.cpp
   USES shader)

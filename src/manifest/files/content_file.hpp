@@ -49,7 +49,6 @@ class ContentFile {
     /// Set once the whole picture has been decoded, which also shows that the file is intact.
     std::shared_ptr<std::optional<bool>> has_colour = std::make_shared<std::optional<bool>>();
   };
-  using File = std::variant<Data, NpyFile, Picture>;
 
   void require_fit(const NpyFile& array, const std::string& name, const program::ResourceType& type,
                    const shader::Layout& layout) const;
@@ -58,7 +57,7 @@ class ContentFile {
   [[noreturn]] void refuse(std::string_view fault) const;
 
   std::filesystem::path path_;
-  File file_;
+  std::variant<Data, NpyFile, Picture> file_;
   FileKind kind_;
 };
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "manifest/plan/kernels.hpp"
-#include "manifest/plan/resource.hpp"
+#include "manifest/plan/wiring.hpp"
 
 namespace vkbench::manifest {
 namespace {

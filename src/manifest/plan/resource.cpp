@@ -1,4 +1,4 @@
-#include "manifest/plan/resource.hpp"
+#include "manifest/plan/wiring.hpp"
 
 #include <fmt/format.h>
 
@@ -16,6 +16,8 @@ constexpr std::uint64_t largest_resource = 4 * GiB;  // Vulkan's binding ranges 
 const shader::Texels* texels_of(const Use& use) {
   return use.binding != nullptr && use.binding->texels ? &*use.binding->texels : nullptr;
 }
+
+bool is_image(const Use& use) { return use.binding != nullptr && use.binding->is_image(); }
 
 class ResourcePlanner {
  public:
@@ -35,9 +37,8 @@ class ResourcePlanner {
     planned_.layout = format ? shader::info_of(*format).layout : buffer_layout();
     const std::vector<MemberValues> members =
         given_members(*entry_, planned_.layout, *context_->scope, context_->directory);
-    if (const shader::Binding* binding = uses_.front().binding;
-        binding != nullptr && binding->is_image())
-      planned_.type = program::ImageType{image_shape(binding->texels->kind, *format)};
+    if (is_image(uses_.front()))
+      planned_.type = program::ImageType{image_shape(texels_of(uses_.front())->kind, *format)};
     else
       planned_.type = program::BufferType{.bytes = buffer_bytes(members), .format = format};
     if (planned_.size() > largest_resource) refuse_oversized();
@@ -68,9 +69,6 @@ class ResourcePlanner {
 
   /// A texel buffer may stand under either heading.
   void require_kind() const {
-    const auto is_image = [](const Use& use) {
-      return use.binding != nullptr && use.binding->is_image();
-    };
     for (const Use& use : uses_) {
       if (is_image(use) ? !entry_->is_image : entry_->is_image && texels_of(use) == nullptr)
         refuse("'{0}' is {1} in {2}; describe it in [{3}.{0}]",

@@ -1,4 +1,4 @@
-#include "manifest/plan/samplers.hpp"
+#include "manifest/plan/wiring.hpp"
 
 #include <fmt/format.h>
 

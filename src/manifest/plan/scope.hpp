@@ -3,7 +3,6 @@
 #include <map>
 #include <set>
 #include <string>
-#include <string_view>
 
 #include "manifest/read/manifest.hpp"
 #include "shader/interface.hpp"

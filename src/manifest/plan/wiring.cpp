@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "manifest/plan/kernels.hpp"
-#include "manifest/plan/samplers.hpp"
 
 namespace vkbench::manifest {
 namespace {

@@ -18,7 +18,6 @@ struct Use {
   std::uint64_t offset = 0;
   bool writable = false;  ///< As the shader declares it
 };
-using Uses = std::map<Element, std::vector<Use>>;
 
 /// The names that a manifest gives, over all of its combinations.
 struct WiredNames {
@@ -37,11 +36,20 @@ struct WiringContext {
   WiredNames* names;
   Faults* faults;
   Directory directory{*manifest, *scope};
-  Uses uses{};
+  std::map<Element, std::vector<Use>> uses{};
 };
 
 /// Connects what `kernel` declares to what the manifest describes, and notes each use.
 Launch wire(const Stage& stage, std::shared_ptr<const shader::Kernel> kernel, bool by_reference,
             WiringContext& context);
+
+/// Gives each of a launch's samplers its settings, and each image the uses that follow from them.
+/// Its images must be bound already. Throws Fault.
+void wire_samplers(const Stage& stage, WiringContext& context, Launch& launch);
+
+/// Works out a buffer's or an image's type, role and content. `uses` is not empty, and the kernel's
+/// come first. Throws Fault.
+PlannedResource plan_resource(const Element& element, std::span<const Use> uses,
+                              WiringContext& context, std::uint64_t seed);
 
 }  // namespace vkbench::manifest

@@ -4,7 +4,6 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <span>
 
 #include "manifest/read/manifest.hpp"
 

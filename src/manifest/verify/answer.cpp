@@ -4,7 +4,6 @@
 
 #include "data/parallel.hpp"
 #include "data/reals.hpp"
-#include "manifest/verify/strength.hpp"
 
 namespace vkbench::manifest {
 namespace {

@@ -29,4 +29,15 @@ RealMap real_map(const PlannedResource& resource);
 Output expected_output(const PlannedResource& resource, const Answer& answer,
                        const Tolerance& tolerance);
 
+/// Says how little of an output a check against `answer` can vouch for. Throws UsageError if it is
+/// none of it: every value is NaN, or a constant would pass only because of the tolerance.
+Caveats assess_strength(const PlannedResource& resource, const Answer& answer,
+                        const Tolerance& tolerance);
+
+/// Lines that give the first wrong values by name, the worst error, and the tolerance that would
+/// pass. `output` is what expected_output made of `resource` and `answer`.
+std::string describe_mismatch(const PlannedResource& resource, const Answer& answer,
+                              const Output& output, std::span<const std::byte> expected,
+                              std::span<const std::byte> actual);
+
 }  // namespace vkbench::manifest

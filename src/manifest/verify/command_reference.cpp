@@ -1,4 +1,4 @@
-#include "manifest/verify/command_reference.hpp"
+#include "manifest/verify/reference.hpp"
 
 #include <fmt/format.h>
 

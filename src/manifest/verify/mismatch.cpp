@@ -1,4 +1,4 @@
-#include "manifest/verify/mismatch.hpp"
+#include "manifest/verify/answer.hpp"
 
 #include <fmt/format.h>
 

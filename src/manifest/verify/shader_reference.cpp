@@ -1,4 +1,4 @@
-#include "manifest/verify/shader_reference.hpp"
+#include "manifest/verify/reference.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "manifest/verify/strength.hpp"
+#include "manifest/verify/answer.hpp"
 
 #include <fmt/core.h>
 
