@@ -29,7 +29,7 @@ inline std::vector<const Result*> addresses_of(std::span<const Result> results) 
   return addresses;
 }
 
-/// Each stretch of neighbours from one probe.
+/// Splits `results` into stretches of neighbours that come from one probe.
 inline std::vector<std::span<const Result>> results_by_probe(std::span<const Result> results) {
   std::vector<std::span<const Result>> stretches;
   for (auto first = results.begin(); first != results.end(); first = stretches.back().end())

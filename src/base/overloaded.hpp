@@ -2,7 +2,7 @@
 
 namespace vkbench {
 
-/// One lambda for each alternative of a variant, so that a new one cannot be overlooked.
+/// A visitor with one lambda for each alternative of a variant, so that none can be overlooked.
 template <class... Lambdas>
 struct Overloaded : Lambdas... {
   using Lambdas::operator()...;

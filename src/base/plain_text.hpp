@@ -5,7 +5,7 @@
 
 namespace vkbench {
 
-/// With control characters escaped, so that text from a user or a driver cannot drive a terminal.
+/// Escapes control characters, so that text from a user or a driver cannot drive a terminal.
 std::string printable(std::string_view text);
 
 /// Joins the lines of a message, such as a compiler's, for one cell of a table or one sentence.

@@ -16,7 +16,7 @@
 namespace vkbench {
 namespace {
 
-/// Past this a double no longer holds every whole number.
+/// Past this value a double no longer holds every whole number.
 constexpr double largest_exact = 0x1p53;
 
 struct Quantity {

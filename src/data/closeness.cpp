@@ -20,8 +20,8 @@ bool is_all_floats(const RealMap& map) {
   return map.leading.empty();
 }
 
-/// The common case with no branch to mispredict. It leaves out NaNs, steps across zero, and a
-/// value right on the relative bound.
+/// The fast path of forgive() for f32, with no branch to mispredict. It leaves out NaNs, steps
+/// across zero, and a value right on the relative bound.
 void forgive_most_floats(const Tolerance& tolerance, std::span<const std::uint32_t> expected,
                          std::span<std::uint32_t> actual) {
   constexpr std::uint32_t infinity = 0x7f800000;

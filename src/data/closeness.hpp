@@ -15,14 +15,14 @@ struct Deviation {
   double relative = 0;
 
   static Deviation between(Real expected, Real actual);
-  /// Of the bound that suits it best; over 1 if it passes none.
+  /// The share that this deviation uses of the most lenient bound; over 1 if it passes none.
   double share_of(const Tolerance& tolerance) const;
 };
 
-/// shaders/check_compare.comp must never pass what this does not.
+/// True if `actual` is within the tolerance. shaders/check_compare.comp must never pass more.
 bool is_close(const Tolerance& tolerance, Real expected, Real actual);
 
-// In these two, both spans are the part of a buffer that starts at `offset`.
+// In the next two functions, both spans are the part of a buffer that starts at `offset`.
 
 /// Overwrites each real of `actual` that is close enough with the expected one.
 void forgive(const Tolerance& tolerance, const RealMap& map, std::uint64_t offset,
@@ -31,9 +31,9 @@ void forgive(const Tolerance& tolerance, const RealMap& map, std::uint64_t offse
 double tolerance_used(const Tolerance& tolerance, const RealMap& map, std::uint64_t offset,
                       std::span<const std::byte> expected, std::span<const std::byte> actual);
 
-/// Such as "within 4 ULP"; empty if it is exact.
+/// The tolerance in words, such as "within 4 ULP"; empty if it is exact.
 std::string tolerance_text(const Tolerance& tolerance);
-/// Such as "within 4 ULP, and the worst value uses 50% of that margin".
+/// A phrase such as "within 4 ULP, and the worst value uses 50% of that margin".
 std::string margin_text(const Tolerance& tolerance, double share_used);
 
 }  // namespace vkbench

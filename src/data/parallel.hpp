@@ -14,7 +14,7 @@ void for_each_chunk(std::uint64_t size,
                     const std::function<void(std::uint64_t start, std::uint64_t length)>& body,
                     std::uint64_t chunk = 4 * MiB);
 
-/// As Bytes(size), which for a gigabyte spends most of a second on page faults, one at a time.
+/// A faster Bytes(size), which for a gigabyte spends most of a second on page faults, one by one.
 Bytes zeroed_bytes(std::uint64_t size);
 
 }  // namespace vkbench

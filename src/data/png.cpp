@@ -54,7 +54,7 @@ class PngDecoder {
 }  // namespace
 
 PngFile::PngFile(std::filesystem::path path) : path_(std::move(path)) {
-  Data::file(path_);  // It says why a file cannot be read
+  Data::file(path_);  // Throws, with the reason, if the file cannot be read
   const spng_ihdr header = PngDecoder(path_).header();
   width_ = header.width;
   height_ = header.height;

@@ -22,7 +22,7 @@ class PngFile {
   std::uint32_t height() const { return height_; }
   bool has_16_bits() const { return has_16_bits_; }
 
-  /// Decodes it a row at a time, so it takes little memory. Pixels come in no fixed order.
+  /// Decodes the file a row at a time, which takes little memory. Pixels come in no fixed order.
   void read(const std::function<void(std::uint64_t index, const Pixel&)>& visit) const;
 
  private:

@@ -19,7 +19,7 @@ double full_scale(const RealTraits& traits) {
   return static_cast<double>(traits.kind == RealKind::snorm ? traits.mask() / 2 : traits.mask());
 }
 
-/// An unsigned float is a half with no sign and this many fewer digits.
+/// How many fewer digits an unsigned float has than a half. It is otherwise a half with no sign.
 int digits_short_of_half(const RealTraits& traits) { return 15 - traits.width; }
 
 /// Rounding to the nearest float and then to a shorter format could round twice. An inexact float
@@ -31,7 +31,7 @@ float rounded_to_odd(double value) {
   return std::nextafter(single, single < value ? HUGE_VALF : -HUGE_VALF);
 }
 
-/// To the nearest, and to the even one in a tie.
+/// Shifts out `count` bits, rounding to the nearest value, and to the even one in a tie.
 std::uint64_t without_low_bits(std::uint64_t bits, int count) {
   return (bits + (std::uint64_t{1} << (count - 1)) - 1 + (bits >> count & 1)) >> count;
 }

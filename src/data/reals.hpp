@@ -85,7 +85,7 @@ struct Real {
 
   static Real nearest(double value, RealFormat format);
   double value() const;
-  /// Its place among the finite numbers of its format. Both zeros are at 0.
+  /// The number's place among the finite numbers of its format. Both zeros are at 0.
   std::int64_t rank() const;
   static Real of_rank(std::int64_t rank, RealFormat format);
 
@@ -94,7 +94,7 @@ struct Real {
   void store_any(std::span<std::byte> buffer, std::uint64_t at) const;
 };
 
-/// The least and the greatest finite value.
+/// The least and the greatest finite value of a format.
 std::pair<double, double> range_of(RealFormat format);
 
 /// Calls `visit(at, format)` for each real in the `size` bytes from `offset`, which must be a

@@ -10,7 +10,7 @@ namespace vkbench {
 /// threads may do that at once, to different bytes.
 class Storage {
  public:
-  /// The most that one call moves.
+  /// The most bytes that one read or write moves.
   static constexpr std::size_t chunk_bytes = std::size_t{4} << 20;
 
   virtual ~Storage() = default;

@@ -17,7 +17,7 @@ Probe instances();
 Probe peak();
 Probe memory();
 
-/// In the order that `all` runs them.
+/// The built-in probes, in the order that `all` runs them.
 inline std::vector<Probe> table() {
   return {
       launch(), memcpy(),      idct(),      reduce(), scan(),
@@ -25,7 +25,7 @@ inline std::vector<Probe> table() {
   };
 }
 
-/// Those that --roofline takes its ceilings from.
+/// The probes that --roofline takes its ceilings from.
 inline std::vector<Probe> ceilings() { return {peak(), memory()}; }
 
 }  // namespace vkbench::probes

@@ -84,7 +84,7 @@ TEST(Vp9Recorder, LeavesOutABlockThatOverflowsEvenIfThePixelsAgree) {
 /// A stage with an R of 0 was not timed.
 std::map<std::string, Verdict> offload_answer(std::array<double, 3> rs) {
   Study study;
-  study.census.frames_with_work.fill(1);
+  study.counts.frames_with_work.fill(1);
   study.time = {100, {0.3, 0, 0.1, 0, 0.2, 0, 0.4}};
   std::vector<Result> results;
   for (const Stage stage : stages)

@@ -11,10 +11,10 @@ namespace vkbench::probes {
 /// --threads, for every probe with CPU rows.
 Option threads_option();
 
-/// What --threads asks for, or else the number of cores.
+/// The thread counts that --threads asks for, or else the number of cores.
 std::vector<std::uint32_t> thread_counts(const Arguments& arguments);
 
-/// The label shows it, as t2 or t4, only if it is `swept`.
+/// The axis for a thread count. A row's label shows it, as t2 or t4, only if it is `swept`.
 CaseAxis threads_axis(std::uint32_t threads, bool swept);
 
 struct CpuKernels {

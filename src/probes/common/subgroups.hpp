@@ -14,7 +14,7 @@ namespace vkbench::probes {
 /// How the shaders that include subgroup.glsl run on one device.
 class Subgroups {
  public:
-  /// They use subgroup operations only where Vulkan can promise full subgroups of one size.
+  /// The shaders use subgroup operations only where Vulkan can promise full subgroups of one size.
   explicit Subgroups(const DeviceInfo& device)
       : most_invocations_(device.fit_workgroup(std::numeric_limits<std::uint32_t>::max())) {
     const auto& choice = program::abilities_of(device).subgroup_choice;
@@ -32,12 +32,12 @@ class Subgroups {
     return are_used() ? "subgroups of " + std::to_string(lanes_) : "no subgroup operations";
   }
   bool allow_workgroup(std::uint32_t size) const { return size <= most_invocations_; }
-  /// A power of two: 256 where the device allows it.
+  /// The default workgroup size, a power of two: 256 where the device allows it.
   std::uint32_t usual_workgroup() const {
     return std::bit_floor(std::min(most_invocations_, 256U));
   }
 
-  /// `dispatch` has the plain build of a shader, and its constants after LANES.
+  /// Adapts `dispatch`, which has a shader's plain build and its constants after LANES.
   Dispatch fit(Dispatch dispatch, const Shader& subgroup_build) const {
     dispatch.constants.insert(dispatch.constants.begin(), lanes_);
     if (are_used()) {

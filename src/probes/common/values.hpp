@@ -15,9 +15,9 @@ struct UsualCount {
   int log2_on_software;
 };
 
-/// `what` starts the help, as "Values to add" does.
+/// The --count option. `what` starts its help, as "Values to add" does.
 Option count_option(std::string_view what, UsualCount usual);
-/// `verb` starts the help, as "Add up" does.
+/// The --input option. `verb` starts its help, as "Add up" does.
 Option values_file_option(std::string_view verb);
 
 /// The file that --input names, or else random values for each --count.

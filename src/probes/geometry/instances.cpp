@@ -16,13 +16,13 @@ constexpr std::uint32_t record_bytes = cpu::instance_record_floats * sizeof(floa
 constexpr std::uint64_t operations_per_instance = 200;
 constexpr double usual_time = 1.5;
 
-struct Crowd {
+struct Instances {
   float time;
   Data source;
   Data records;
 };
 
-Crowd make_crowd(std::uint64_t count, float time) {
+Instances make_instances(std::uint64_t count, float time) {
   const Data source =
       Data::of<float>(count * cpu::instance_source_floats, [](std::span<float> values) {
         for (std::uint64_t index = 0; index < values.size(); ++index)
@@ -34,10 +34,10 @@ Crowd make_crowd(std::uint64_t count, float time) {
           })};
 }
 
-void crowd_on_gpu(Bench& bench, const Crowd& crowd, bool staged) {
+void instances_on_gpu(Bench& bench, const Instances& instances, bool staged) {
   const DeviceInfo& device = bench.device();
-  const Buffer source = bench.input(crowd.source);
-  const Buffer records = bench.output({.expected = crowd.records});
+  const Buffer source = bench.input(instances.source);
+  const Buffer records = bench.output({.expected = instances.records});
   constexpr std::uint32_t workgroup_size = 128;  // Its records fit any device's shared memory
   for (const auto [start, size] :
        program::binding_windows(records.size, workgroup_size * record_bytes, device)) {
@@ -51,15 +51,15 @@ void crowd_on_gpu(Bench& bench, const Crowd& crowd, bool staged) {
          .buffers = {source.slice(std::uint64_t{first} * source_bytes,
                                   std::uint64_t{count} * source_bytes),
                      records.slice(start, size)},
-         .push = {first, count, std::bit_cast<std::uint32_t>(crowd.time)}},
+         .push = {first, count, std::bit_cast<std::uint32_t>(instances.time)}},
         Order::overlapping);
   }
 }
 
-void crowd_on_cpu(Bench& bench, const Crowd& crowd, cpu::Parallelism how) {
-  const Buffer source = bench.input(crowd.source);
-  const Buffer records = bench.output({.expected = crowd.records});
-  bench.on_cpu([=, time = crowd.time](const HostBuffers& host) {
+void instances_on_cpu(Bench& bench, const Instances& instances, cpu::Parallelism how) {
+  const Buffer source = bench.input(instances.source);
+  const Buffer records = bench.output({.expected = instances.records});
+  bench.on_cpu([=, time = instances.time](const HostBuffers& host) {
     cpu::place_instances(host.read<float>(source), time, host.write<float>(records), how);
   });
 }
@@ -68,7 +68,7 @@ std::vector<Case> instances_cases(const Arguments& arguments, const DeviceInfo& 
   const double time = arguments.real("time");
   std::vector<Case> cases;
   for (const std::uint64_t count : arguments.numbers("count")) {
-    const Crowd crowd = make_crowd(count, static_cast<float>(time));
+    const Instances data = make_instances(count, static_cast<float>(time));
     Case job{.variant = "",
              .params = {{"count", count}, {"time", time}},
              .bytes = count * (source_bytes + record_bytes),
@@ -82,10 +82,10 @@ std::vector<Case> instances_cases(const Arguments& arguments, const DeviceInfo& 
     for (const bool staged : {false, true}) {
       Case& row = cases.emplace_back(job);
       row.variant = staged ? "staged" : "direct";
-      row.prepare = [=](Bench& bench) { crowd_on_gpu(bench, crowd, staged); };
+      row.prepare = [=](Bench& bench) { instances_on_gpu(bench, data, staged); };
     }
     add_lane_rows(cases, job, arguments,
-                  [=](Bench& bench, cpu::Parallelism how) { crowd_on_cpu(bench, crowd, how); });
+                  [=](Bench& bench, cpu::Parallelism how) { instances_on_cpu(bench, data, how); });
   }
   return cases;
 }

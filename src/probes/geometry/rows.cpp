@@ -12,7 +12,7 @@ namespace {
 
 using LaneKernel = std::function<void(Bench&, cpu::Parallelism)>;
 
-/// `scalar`, `vector` and `threads`.
+/// The rows `scalar`, `vector` and `threads`, for vectors of `lanes` floats.
 std::vector<Case> rows_of_width(const Case& job, const Arguments& arguments,
                                 const LaneKernel& prepare, std::uint32_t lanes) {
   const auto vector = [=](Bench& bench, std::uint32_t threads) {

@@ -16,7 +16,7 @@ Option lanes_option();
 void add_lane_rows(std::vector<Case>& cases, const Case& job, const Arguments& arguments,
                    const std::function<void(Bench&, cpu::Parallelism)>& prepare);
 
-/// Of a shader's two builds, the one that declares round-to-nearest-even if the device allows that.
+/// Picks the build of a shader that declares round-to-nearest-even, if the device allows that.
 const Shader& exact_build(const DeviceInfo& device, const Shader& plain, const Shader& to_even);
 
 }  // namespace vkbench::probes

@@ -30,7 +30,7 @@ void idct_vector(Bench& bench, const Frame& frame, std::uint32_t threads) {
   });
 }
 
-/// Loading it throws Unsupported if libvpx would get a block wrong.
+/// The coefficients as int32. Loading them throws Unsupported if libvpx would get a block wrong.
 Data libvpx_coefficients(const Data& narrow, const cpu::Libvpx& libvpx) {
   return Data::of<std::int32_t>(narrow.size() / 2, [=](std::span<std::int32_t> wide) {
     const Data::Content content = narrow.load();

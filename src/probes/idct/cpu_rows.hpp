@@ -4,10 +4,11 @@
 
 namespace vkbench::probes {
 
-/// `scalar`, `libvpx`, `vector` and `threads`.
+/// Appends `scalar`, `libvpx`, `vector` and `threads`.
 void add_idct_cpu_rows(std::vector<Case>& cases, const Frame& frame, const Arguments& arguments);
 
-/// `tuned` and `threads`, each verified and timed while the other works on a copy of the frame.
+/// Appends `tuned` and `threads`. Each is verified and timed while the other works on a copy of the
+/// frame.
 void add_idct_concurrent_rows(std::vector<Case>& cases, const Frame& frame,
                               const Arguments& arguments);
 

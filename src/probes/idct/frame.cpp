@@ -15,9 +15,9 @@ namespace {
 class Xorshift {
  public:
   explicit Xorshift(std::uint64_t seed) : state_(seed) {}
-  /// As if `draws` had been made. A step is linear in the state's bits, so it can be squared.
+  /// Skips ahead by `draws` draws. A step is linear in the state's bits, so it can be squared.
   void skip(std::uint64_t draws) {
-    std::array<std::uint64_t, 64> leap{};  // Where it takes each bit
+    std::array<std::uint64_t, 64> leap{};  // What the leap turns each bit of the state into
     for (std::size_t bit = 0; bit < leap.size(); ++bit) leap[bit] = step(std::uint64_t{1} << bit);
     for (; draws > 0; draws /= 2) {
       const auto apply = [by = leap](std::uint64_t state) {
@@ -29,7 +29,7 @@ class Xorshift {
       std::ranges::transform(leap, leap.begin(), apply);
     }
   }
-  /// From `least` up, with `choices` values.
+  /// Draws one of the `choices` values from `least` up.
   int draw(int least, std::uint32_t choices) {
     state_ = step(state_);
     return least + static_cast<int>(state_ % choices);
@@ -109,7 +109,7 @@ Explanation explain_blocks(std::span<const std::byte> expected, std::span<const 
   return explanation;
 }
 
-/// No kernel is to blame if the reference cannot give the expected file.
+/// Throws UsageError if the reference cannot give the expected file, since no kernel is to blame.
 void require_agreement(const Frame& frame, const Data& expected, const std::string& path) {
   const std::uint64_t exact =
       explain_blocks(*expected.load(), *frame.expected.load(), frame.width).exact_items;

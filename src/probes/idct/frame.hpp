@@ -28,7 +28,7 @@ struct Frame {
 Frame generate_frame(std::uint32_t width, std::uint32_t height, const std::string& pattern,
                      std::uint64_t seed);
 
-/// From STEM.coeffs and STEM.pred. The reference must give STEM.expected, if that exists. Throws
+/// Reads STEM.coeffs and STEM.pred. The reference must give STEM.expected, if that exists. Throws
 /// UsageError.
 Frame read_frame(std::uint32_t width, std::uint32_t height, const std::string& stem);
 

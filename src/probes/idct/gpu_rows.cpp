@@ -43,7 +43,7 @@ const Shape& tuned_shape(const Bench& bench, const Frame& frame) {
   const DeviceInfo& device = bench.device();
   constexpr std::uint32_t broadcom = 0x14e4;
   if (device.vendor_id == broadcom) return stepwise_shape;  // Made to run four threads there
-  if (device.is_software()) return block_shape;             // Barriers are dear there
+  if (device.is_software()) return block_shape;             // Barriers are slow there
   const auto suits = [&](const Shape& shape) {
     return bench.suits(dispatch_of(bench, frame, shape, {}, {}));
   };
@@ -51,7 +51,7 @@ const Shape& tuned_shape(const Bench& bench, const Frame& frame) {
   constexpr std::uint32_t blocks_to_fill = 100'000;
   const bool underfilled = device.type == DeviceType::discrete && frame.blocks() < blocks_to_fill;
   if (underfilled && suits(columns_shape)) return columns_shape;
-  // The later ones hold less in registers, and are slower where all three fit.
+  // The later shapes hold less in registers, and are slower where all three fit.
   if (suits(looped_shape)) return looped_shape;
   return suits(pairs_shape) ? pairs_shape : stepwise_shape;
 }

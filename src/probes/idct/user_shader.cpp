@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint32_t idct_bindings = 3;
 constexpr std::uint32_t idct_push_words = 4;
 
-/// Empty if the shader fits the interface in docs/idct.md. It may leave parts of that unused.
+/// How a shader breaks the interface in docs/idct.md, or empty. It may leave parts of that unused.
 std::string idct_disagreement(const shader::Interface& interface) {
   bool writes_pixels = false;
   for (const shader::Binding& binding : interface.bindings) {
@@ -44,7 +44,7 @@ Shader load_idct_shader(const std::string& path, const DeviceInfo& device) {
         "positions at bindings 0, 1 and 2, and the push constants are four uints; for any other "
         "interface, use `vkbench run`",
         path, fault));
-  // As a skipped row among the built-in variants, it would leave the exit code at 0.
+  // A shortfall is an error, since a skipped row among the built-in ones would exit with code 0.
   if (const std::optional<program::Shortfall> shortfall =
           program::find_shortfall(kernel->needs, device))
     throw DeviceError(fmt::format("cannot run --spv on {}: {} {}", device.name, kernel->name,

@@ -29,7 +29,7 @@ struct Tiling {
             .size = {1U << (log_across + log_tile_side), down << log_tile_side, 1}};
   }
   std::uint32_t sum_of_tile(std::span<const std::uint32_t> image, std::size_t tile) const {
-    constexpr std::size_t tile_words = 4 << log_tile_side;  // In one of its rows
+    constexpr std::size_t tile_words = 4 << log_tile_side;  // In one row of a tile
     const std::size_t top = tile >> log_across << log_tile_side;
     std::uint32_t sum = 0;
     for (std::size_t y = top; y < top + (1U << log_tile_side); ++y) {
@@ -41,7 +41,7 @@ struct Tiling {
   }
 };
 
-/// Nearly square, since devices limit an image's sides.
+/// Makes the image nearly square, since devices limit an image's sides.
 Tiling plan_tiling(std::uint64_t size, const DeviceInfo& device) {
   const auto tiles = static_cast<std::uint32_t>(size / tile_bytes);
   const auto log_across = static_cast<std::uint32_t>(std::bit_width(tiles) - 1) / 2;

@@ -17,9 +17,9 @@ constexpr std::uint32_t words_in_line = 32;  // One link in each 128-byte cache 
 Data shuffled_lines(std::size_t lines, std::uint64_t seed) {
   return Data::of<std::uint32_t>(lines, [=](std::span<std::uint32_t> order) {
     // std::shuffle differs between libraries, and the checksum must not.
-    const Data::Content dice = Data::random(lines * sizeof(std::uint32_t), seed).load();
+    const Data::Content random = Data::random(lines * sizeof(std::uint32_t), seed).load();
     for (std::uint32_t line = 0; line < lines; ++line) {
-      const std::uint32_t other = view_as<std::uint32_t>(*dice)[line] % (line + 1);
+      const std::uint32_t other = view_as<std::uint32_t>(*random)[line] % (line + 1);
       order[line] = order[other];
       order[other] = line * words_in_line;
     }
@@ -30,12 +30,12 @@ Data shuffled_lines(std::size_t lines, std::uint64_t seed) {
 /// That would take one chaser too long, so several share it: too few to load the memory.
 Case latency_case(std::uint64_t size, std::uint64_t seed, const DeviceInfo& device) {
   constexpr std::uint32_t unrolled = 16;
-  constexpr std::uint64_t laps = 32;
+  constexpr std::uint64_t passes = 32;
   constexpr Scaled most_chasers{1, 16, 256};
   const std::size_t lines = size / (words_in_line * sizeof(std::uint32_t));
   const std::uint32_t steps = device.is_software() || size <= 256 * KiB ? 1 << 17 : 1 << 15;
   const std::size_t chasers = std::max(
-      ceil_div(lines, steps), std::min(ceil_div(laps * lines, steps), most_chasers.on(device)));
+      ceil_div(lines, steps), std::min(ceil_div(passes * lines, steps), most_chasers.on(device)));
 
   const Data order = shuffled_lines(lines, seed);
   const auto from_order = [&](std::size_t count, auto fill) {
@@ -80,19 +80,19 @@ std::vector<Case> memory_cases(const Arguments& arguments, const DeviceInfo& dev
     row.params = {{"size", size}};
     cases.push_back(std::move(row));
   };
-  const auto add_rung = [&](std::uint64_t size, bool with_streams) {
+  const auto add_size = [&](std::uint64_t size, bool with_streams) {
     if (with_streams)
       for (Case& row : stream_cases(size, seed, device)) add(size, std::move(row));
     add(size, latency_case(size, seed, device));
   };
 
   std::vector<std::uint64_t> image_sizes = arguments.numbers("size");
-  for (const std::uint64_t size : arguments.numbers("size")) add_rung(size, true);
+  for (const std::uint64_t size : arguments.numbers("size")) add_size(size, true);
   if (cases.empty()) {
     const std::uint64_t largest = largest_set.on(device);
     for (std::uint64_t size = smallest_set; size <= largest; size *= 2)
-      add_rung(size, std::countr_zero(size) % 2 == 0 || size == largest);
-    // Some caches hold most of the last rung. Of the streams, `read` is the quickest to verify.
+      add_size(size, std::countr_zero(size) % 2 == 0 || size == largest);
+    // Some caches hold most of the largest set. Of the streams, `read` is the quickest to verify.
     if (device.type == DeviceType::discrete)
       add(2 * largest, stream_cases(2 * largest, seed, device).front());
     image_sizes = {64 * KiB, 4 * MiB, largest};  // Within each level of cache, and past them

@@ -12,7 +12,7 @@ enum class Targets : std::uint8_t { own_words, two_words };
 /// What peak_atomic.comp is asked to do.
 struct AtomicAdds {
   PeakGrid grid;
-  std::uint32_t each;  ///< For one invocation
+  std::uint32_t each;  ///< Adds for each invocation
   Targets targets;
 
   std::uint32_t sum_of_lane(std::uint32_t lane) const {

@@ -97,7 +97,7 @@ Case integer_peak(Arithmetic kind, const Shader& shader, Launch launch, std::uin
 std::vector<Case> chain_peaks(PeakGrid grid, std::uint64_t seed, const DeviceInfo& device) {
   using enum Arithmetic;
   const Launch full{grid, static_cast<std::uint32_t>(unrolled_steps.on(device))};
-  // For the types that most GPUs are slow at.
+  // The types that most GPUs are slow at get half as many invocations.
   const Launch half{{grid.groups, grid.workgroup_size / 2}, full.steps_in_round};
   return {float_peak<float>(fp32, shaders::peak_fp32, full),
           float_peak<float>(fp16, shaders::peak_fp16, full, 2),

@@ -16,7 +16,7 @@ using shader::MatrixProduct;
 using shader::Scalar;
 
 constexpr std::uint32_t matrix_rounds = 64;
-constexpr int product_repeats = matrix_rounds * 16;  // Of each of four products
+constexpr int product_repeats = matrix_rounds * 16;  // Times that each of four products is made
 
 /// One build of peak_matrix.comp.
 struct MatrixKind {
@@ -27,7 +27,7 @@ struct MatrixKind {
   Scalar sum;
 };
 
-/// The largest that the KHR extension lists for those types.
+/// The largest matrix product that the KHR extension lists for the types of `kind`.
 std::optional<MatrixProduct> largest_product(const MatrixKind& kind, const DeviceInfo& device) {
   const auto listed = [](Scalar type) {
     return type.is_real() ? type : Scalar{.bytes = type.bytes};
@@ -56,9 +56,9 @@ std::optional<std::string> khr_obstacle(const MatrixKind& kind, const DeviceInfo
   return std::nullopt;
 }
 
-int cell_of(std::byte die) { return std::to_integer<int>(die) % 3 - 1; }
+int cell_of(std::byte random) { return std::to_integer<int>(random) % 3 - 1; }
 
-/// `count` numbers of `type`, which go round and round those that `make` gives.
+/// `count` numbers of `type`, which cycle through those that `make` gives.
 Data matrix_cells(Scalar type, std::size_t count, std::function<std::vector<int>()> make) {
   return {count * type.bytes, [type, make = std::move(make)](std::span<std::byte> bytes) {
             std::size_t end = 0;
@@ -95,13 +95,13 @@ Case matrix_peak(const MatrixKind& kind, std::uint64_t groups, std::uint64_t see
                           has(device, Feature::cooperativeMatrix);
   const MatrixProduct shape = obstacle ? MatrixProduct{16, 16, 16} : *largest_product(kind, device);
 
-  const Data dice = Data::random(2UL * shape.k * (shape.m + shape.n), seed);
-  const auto cells = [dice] {
-    std::vector<int> all(dice.size());
-    std::ranges::transform(*dice.load(), all.begin(), cell_of);
+  const Data random = Data::random(2UL * shape.k * (shape.m + shape.n), seed);
+  const auto cells = [random] {
+    std::vector<int> all(random.size());
+    std::ranges::transform(*random.load(), all.begin(), cell_of);
     return all;
   };
-  const Data factors = matrix_cells(kind.factor, dice.size(), cells);
+  const Data factors = matrix_cells(kind.factor, random.size(), cells);
   const Data results = matrix_cells(kind.sum, groups * shape.m * shape.n,
                                     [=] { return sum_of_products(shape, cells()); });
   const std::uint64_t operations = groups * 4 * product_repeats * 2 * shape.m * shape.n * shape.k;

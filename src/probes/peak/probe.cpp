@@ -11,7 +11,7 @@ namespace {
 
 constexpr Scaled usual_invocations{1 << 12, 1 << 17, 1 << 22};
 
-/// What no kernel can beat.
+/// The smallest possible dispatch, whose time no kernel can beat.
 Case smallest_dispatch(std::uint64_t seed) {
   return {.variant = "dispatch",
           .prepare =

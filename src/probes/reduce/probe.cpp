@@ -52,7 +52,7 @@ void sum_multipass(Bench& bench, const Sum& sum) {
   add_tree_pass(bench, from, sum.total, sum.workgroup_size);
 }
 
-/// `tally` is for the shaders that take tickets.
+/// `tally` is the counter for shaders whose workgroups each take an atomic ticket as they finish.
 void add_wide_pass(Bench& bench, const Sum& sum, const Shader& shader, std::uint32_t loads,
                    std::optional<Buffer> tally) {
   const std::uint64_t tile = 4 * word * loads * sum.workgroup_size;

@@ -75,7 +75,7 @@ void scan_in_passes(Bench& bench, Buffer values, Buffer sums) {
 void scan_in_one_pass(Bench& bench, Buffer values, Buffer sums, std::uint32_t stall_every) {
   constexpr std::uint64_t ticket_bytes = 128;  // These two are the layout of the shader's Board
   constexpr std::uint64_t post_bytes = 32;
-  // Reads of a post. A GPU that runs every workgroup has it in far fewer.
+  // How often to poll an earlier tile's sum. A GPU that runs every workgroup needs far fewer reads.
   constexpr std::uint32_t patience = 64;
 
   // A discrete GPU starts its workgroups in order anyway, and tickets would cost it 7%.

@@ -18,7 +18,7 @@ constexpr std::uint64_t table_row_bytes = radix * sizeof(std::uint32_t);
 
 struct TileShape {
   std::uint32_t teams;
-  std::uint32_t keys_each;  ///< For each invocation
+  std::uint32_t keys_each;  ///< Keys for each invocation
   bool loads_values_late = false;
 };
 
@@ -28,12 +28,12 @@ struct SortShape {
   Subgroups subgroups;
   std::uint32_t count;
   bool pairs;
-  std::uint32_t team;  ///< Invocations in each
+  std::uint32_t team;  ///< Invocations in each team
   TileShape tile{};
 
   std::uint32_t workgroup_size() const { return tile.teams * team; }
   std::uint32_t tiles() const { return ceil_div32(count, workgroup_size() * tile.keys_each); }
-  /// Enough bands to fill a large GPU, and few enough to add up quickly.
+  /// Tiles in a band. There must be enough bands to fill a large GPU, and few enough to sum fast.
   std::uint32_t band_tiles() const { return std::min(ceil_div32(tiles(), 2048), 8U); }
   std::uint32_t bands() const { return ceil_div32(tiles(), band_tiles()); }
 

@@ -13,7 +13,7 @@
 namespace vkbench::probes {
 namespace {
 
-// Fewer than for the other probes, since std::sort takes over a second for 2^24.
+// Fewer values than the other probes take, since std::sort takes over a second for 2^24.
 constexpr UsualCount usual_sort_count{.log2_on_gpu = 20, .log2_on_software = 16};
 
 /// A copy of `words`, as `edit` leaves it.

@@ -11,7 +11,7 @@ namespace vkbench::probes {
 struct Kind {
   const char* name;
   const Shader* shader;
-  const Shader* for_large_gpus = shader;  ///< If they have the features for it
+  const Shader* for_large_gpus = shader;  ///< Used if the GPU has the features for it
 };
 
 struct BatchLaunch {
@@ -29,8 +29,8 @@ struct Layout {
   std::vector<BatchLaunch> launches;               ///< One for each batch
 };
 
-// For each stage: its kinds, the index of an item's, and how to add a batch. That is the layout's
-// items from `first` on, which have no places yet.
+// Each stage has three functions. kinds_of lists its kinds, and kind_of gives an item's index among
+// them. place_batch lays out a new batch: the layout's items from `first` on.
 
 std::span<const Kind> kinds_of(const vp9::Transform& /*tag*/);
 std::size_t kind_of(const vp9::Transform& transform);

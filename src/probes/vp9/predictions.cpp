@@ -17,7 +17,7 @@ constexpr std::uint32_t column_width = 4;
 constexpr std::uint32_t fractions = 16;
 constexpr std::uint32_t shelf_words = 4 + shelf_width / column_width;
 
-/// A byte for each tap. Only a fraction of 0 has one that does not fit, and it is never used.
+/// Every filter's taps, a byte each. Only fraction 0 has a tap that does not fit, and it is unused.
 std::vector<std::uint32_t> all_taps() {
   std::vector<std::uint8_t> bytes;
   for (std::uint8_t filter = 0; filter < 4; ++filter)

@@ -6,7 +6,7 @@
 namespace vkbench::probes {
 namespace {
 
-/// With the copies that checking takes, three of these keep a run within 300 MB.
+/// The default sample of a stage. Three, with the copies that checking takes, fit in 300 MB.
 constexpr std::uint64_t usual_sample_bytes = 28 * MiB;
 
 Grouping grouping_of(const Arguments& arguments) {
@@ -17,7 +17,7 @@ Grouping grouping_of(const Arguments& arguments) {
 
 }  // namespace
 
-Probe vp9_clip(const vp9::Clip& clip, const vp9::StudyOptions& wishes) {
+Probe vp9_clip(const vp9::Clip& clip, const vp9::StudyOptions& options) {
   // Listing the cases is what decodes the clip, so that happens in a worker, once it has a device.
   struct Findings {
     vp9::Study study;
@@ -26,7 +26,7 @@ Probe vp9_clip(const vp9::Clip& clip, const vp9::StudyOptions& wishes) {
   const auto found = std::make_shared<Findings>();
   const auto cases = [=](const Arguments& arguments, const DeviceInfo& /*device*/) {
     const Grouping grouping = grouping_of(arguments);
-    vp9::StudyOptions all = wishes;
+    vp9::StudyOptions all = options;
     if (arguments.given("frames"))
       all.sample.frames = arguments.numbers("frames").front();
     else

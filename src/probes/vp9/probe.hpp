@@ -5,8 +5,8 @@
 
 namespace vkbench::probes {
 
-/// It is not in `all`, and it takes more from the command line than a Probe's options can give.
-/// `wishes` lacks only the size of the sample.
-Probe vp9_clip(const vp9::Clip& clip, const vp9::StudyOptions& wishes);
+/// The `vp9` probe. It is not in `all`, and takes more from the command line than a Probe's own
+/// options can give. `options` lacks only the size of the sample.
+Probe vp9_clip(const vp9::Clip& clip, const vp9::StudyOptions& options);
 
 }  // namespace vkbench::probes

@@ -8,7 +8,7 @@ namespace {
 
 using vp9::Placed;
 
-/// Its items point into the study.
+/// A layout that keeps alive the study that its items point into.
 template <class Item>
 struct HeldLayout : Layout<Item> {
   std::shared_ptr<const vp9::Study> study;

@@ -10,7 +10,7 @@ namespace vkbench::probes {
 
 /// All the work of one shader, as buffers and dispatches.
 struct Replay {
-  /// On the CPU, with the buffers of inputs and of pixels.
+  /// Does the work on the CPU, with the buffers of inputs and of pixels.
   using Run = std::function<void(const std::uint8_t* inputs, std::uint8_t* pixels)>;
 
   Kind kind;
@@ -32,12 +32,12 @@ struct ReplayGroup {
 
 struct Grouping {
   bool by_kind = false;
-  /// To repeat a group's work until it moves so many bytes, and make one batch of it all. Otherwise
+  /// If set, a group's work is repeated until it moves so many bytes, all in one batch. Otherwise
   /// each frame is a batch.
   std::optional<std::uint64_t> least_bytes;
 };
 
-/// Those that have any work. They keep the study alive.
+/// The groups that have any work. They keep the study alive.
 std::vector<ReplayGroup> replays_of(const std::shared_ptr<const vp9::Study>& study,
                                     const Grouping& grouping);
 

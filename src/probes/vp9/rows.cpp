@@ -87,7 +87,7 @@ void add_rows(std::vector<Case>& cases, ReplayGroup group, const vp9::Study& stu
   const Case job = job_of(group, study, grouping);
   const vp9::SampleSize sample = study.sample_size(group.stage);
   const std::string note = fmt::format("{} {}s from {} of {} frames{}", job.items, job.item,
-                                       sample.frames, study.census.frames_with_work[group.stage],
+                                       sample.frames, study.counts.frames_with_work[group.stage],
                                        grouping.least_bytes ? ", all at once" : "");
   const auto replays = std::make_shared<const std::vector<Replay>>(std::move(group.replays));
 

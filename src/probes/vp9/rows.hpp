@@ -4,7 +4,7 @@
 
 namespace vkbench::probes {
 
-/// `tuned` and `libvpx`, for each group that has any work.
+/// The rows `tuned` and `libvpx`, for each group that has any work.
 std::vector<Case> vp9_rows(const std::shared_ptr<const vp9::Study>& study,
                            const Grouping& grouping);
 

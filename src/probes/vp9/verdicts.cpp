@@ -23,7 +23,7 @@ constexpr vp9::ByStage<StageWords> stage_words{
 
 std::vector<Verdict> clip_verdicts(const vp9::Study& study) {
   using enum Part;
-  const vp9::WorkCounts& counts = study.census;
+  const vp9::WorkCounts& counts = study.counts;
   const auto [of_4, of_8, of_16, of_32] = counts.transforms;
   const findings::ClipBlocks blocks{study.name,
                                     counts.shown_frames,
@@ -61,7 +61,7 @@ std::vector<Verdict> stage_verdicts(const vp9::Study& study, std::span<const Res
              std::ranges::count(each.gpu->axes, job_axis(CaseAxis::Job::stage, name_of(stage))) > 0;
     });
     if (rows == jobs.end()) {
-      all.has_every_stage = all.has_every_stage && study.census.frames_with_work[stage] == 0;
+      all.has_every_stage = all.has_every_stage && study.counts.frames_with_work[stage] == 0;
       continue;
     }
     const auto [part, title, phrase] = stage_words[stage];

@@ -7,7 +7,7 @@
 
 namespace vkbench::cpu {
 
-/// How many of `wanted` OpenMP will start, since its environment variables can set a limit.
+/// How many of the `wanted` threads OpenMP will start. Its environment can set a limit.
 std::uint32_t granted_threads(std::uint32_t wanted);
 
 /// Cuts [0, count) into one range for each thread, and returns when `body`, which must not throw,
@@ -27,7 +27,7 @@ struct Share {
   }
 };
 
-/// As parallel_for, for work in several steps: each call gives each thread the same share.
+/// A parallel_for for work in several steps: each call gives each thread the same share.
 void for_each_share(std::size_t count, std::uint32_t threads,
                     const std::function<void(const Share&)>& body);
 

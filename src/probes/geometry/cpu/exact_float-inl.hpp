@@ -23,7 +23,7 @@ struct ExactFloat {
     Float cosine;
   };
 
-  /// With -0 as +0.
+  /// `x` as it is to be stored, with -0 turned into +0.
   static HWY_INLINE Float stored(Float x) { return x + 0.0F; }
 
   static HWY_INLINE Uint hash(Uint x) {
@@ -38,7 +38,7 @@ struct ExactFloat {
     return L::to_float(hash2(index, stream) >> 8) * 0x1p-24F;
   }
 
-  /// Finite at 0, so that a zero vector normalises to zero.
+  /// The result is finite at 0, so that a zero vector normalises to zero.
   static HWY_INLINE Float inverse_sqrt(Float x) {
     Float y = L::from_bits(Uint(0x5f375a86U) - (L::to_bits(x) >> 1));
     const Float half_x = x * 0.5F;

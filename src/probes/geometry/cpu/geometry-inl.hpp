@@ -19,7 +19,7 @@ namespace vkbench::cpu::HWY_NAMESPACE {
 template <class L>
 class Geometry {
  public:
-  /// An octave at a time, so that what depends on the row alone is worked out once.
+  /// Adds an octave at a time, so that what depends on the row alone is worked out once.
   static HWY_NOINLINE void heights(std::uint32_t begin, std::uint32_t end, Terrain terrain,
                                    float* heights, std::uint32_t row) {
     float* const sums = heights + std::size_t{row} * terrain.side;
@@ -102,7 +102,7 @@ class Geometry {
 
   static HWY_INLINE Float blend(Float a, Float b, Float t) { return a + (b - a) * t; }
 
-  /// For x and z that are not negative.
+  /// `x` and `z` must not be negative.
   static HWY_INLINE Float gradient_noise(Float x, Float z) {
     const Uint cx = L::to_whole(x);
     const Uint cz = L::to_whole(z);

@@ -37,13 +37,13 @@ struct OneLane {
 
   static Float load(const float* from) { return *from; }
   static void store(float* to, Float x) { *to = x; }
-  /// Each lane's three floats, packed.
+  /// Stores each lane's three floats, packed.
   static void store_triples(float* to, Float x, Float y, Float z) {
     to[0] = x;
     to[1] = y;
     to[2] = z;
   }
-  /// Each lane's four floats, `stride` floats after the last lane's.
+  /// Loads each lane's four floats, `stride` floats after the last lane's.
   static std::array<Float, 4> load_quads(const float* from, std::size_t /*stride*/) {
     return {from[0], from[1], from[2], from[3]};
   }

@@ -11,7 +11,7 @@ namespace vkbench::cpu {
 void idct_add_scalar(std::span<const std::int16_t> coefficients, std::span<std::uint8_t> pixels,
                      std::size_t width);
 
-/// The same pixels, for any coefficients, from the CPU's vector unit.
+/// Gives the reference's pixels, for any coefficients, on the CPU's vector unit.
 void idct_add_vector(std::span<const std::int16_t> coefficients, std::span<std::uint8_t> pixels,
                      std::size_t width, std::uint32_t threads);
 

@@ -18,7 +18,7 @@ struct Libvpx {
 
   /// True if the block is conformant, and within `highest_exact`.
   bool is_exact_on(std::span<const std::int16_t, 64> block) const;
-  /// Like idct_add_scalar. `coefficients` must start on a 16-byte boundary.
+  /// Does what idct_add_scalar does. `coefficients` must start on a 16-byte boundary.
   void add(std::span<const std::int32_t> coefficients, std::span<std::uint8_t> pixels,
            std::size_t width) const;
   /// No header declares these functions, and some builds of libvpx give them 16-bit coefficients.

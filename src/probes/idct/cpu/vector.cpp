@@ -102,7 +102,7 @@ HWY_INLINE Lines<hn::Vec<D>> riffle(D d, const Lines<hn::Vec<D>>& x) {
           hn::InterleaveLower(d, x[3], x[7]), hn::InterleaveUpper(d, x[3], x[7])};
 }
 
-/// The same row of as many consecutive blocks as fill a vector.
+/// Loads the same row of as many consecutive blocks as fill a vector.
 template <class D>
 HWY_INLINE hn::Vec<D> load_row(D d, const hn::TFromD<D>* row) {
   if constexpr (hn::MaxLanes(D()) <= 8) {
@@ -176,7 +176,7 @@ HWY_INLINE void add_blocks(D d, const std::int16_t* blocks, std::uint8_t* pixels
     add_to_pixels(d, hn::MulFixedPoint15(x[row], hn::Set(d, 1024)), pixels + row * stride);
 }
 
-/// One row of blocks.
+/// Transforms one row of blocks.
 void idct_strip(const std::int16_t* coefficients, std::uint8_t* pixels, std::size_t width) {
   const hn::ScalableTag<std::int16_t> full;
   std::size_t left = 0;

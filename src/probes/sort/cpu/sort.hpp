@@ -7,11 +7,11 @@
 // of pairs a stable one.
 namespace vkbench::cpu {
 
-/// The reference, by counting. It is several times as fast as std::sort.
+/// The reference: a counting sort, which is several times as fast as std::sort.
 template <class Item>
 void sort_by_counting(std::span<Item> items);
 
-/// Each of these fills `sorted`. They are made for uint32 and uint64.
+/// The two baselines each fill `sorted`. They are instantiated for uint32 and uint64.
 template <class Item>
 void sort_scalar(std::span<const Item> items, std::span<Item> sorted);
 template <class Item>

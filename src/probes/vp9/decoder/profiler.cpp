@@ -10,22 +10,22 @@
 namespace vkbench::vp9 {
 namespace {
 
-std::array<std::atomic<std::uint64_t>, part_count> seen;
+std::array<std::atomic<std::uint64_t>, part_count> sample_counts;
 
-void look(int /*signal*/) {
-  if (hooks.is_decoding) ++seen[static_cast<std::size_t>(hooks.part.load())];
+void take_sample(int /*signal*/) {
+  if (hooks.is_decoding) ++sample_counts[static_cast<std::size_t>(hooks.part.load())];
 }
 
 }  // namespace
 
 Profiler::Profiler(Nanoseconds period) {
-  std::ranges::fill(seen, 0);
-  timer_ = os::call_periodically(look, period);
+  std::ranges::fill(sample_counts, 0);
+  timer_ = os::call_periodically(take_sample, period);
 }
 
 ProfileSamples Profiler::samples() {
   ProfileSamples counts{};
-  std::ranges::copy(seen, counts.begin());
+  std::ranges::copy(sample_counts, counts.begin());
   return counts;
 }
 

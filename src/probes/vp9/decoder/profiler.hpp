@@ -9,13 +9,13 @@ namespace vkbench::vp9 {
 /// How often the decoder was found at each Part.
 using ProfileSamples = std::array<std::uint64_t, part_count>;
 
-/// While it lives, a timer looks at what the decoder is doing. Reading a clock round each of its
-/// calls would take longer than many of them do.
+/// While a Profiler lives, a timer samples what the decoder is doing. Reading a clock round each of
+/// the decoder's calls would take longer than many of them do.
 class Profiler {
  public:
   explicit Profiler(Nanoseconds period);
 
-  /// Those of the latest Profiler.
+  /// The samples of the latest Profiler.
   static ProfileSamples samples();
 
  private:

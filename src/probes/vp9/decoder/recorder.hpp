@@ -14,8 +14,8 @@ struct Call {
   Pixels pixels;
 };
 
-/// Adds the `calls` that `decode` carries out to `frame`. Each is kept only if the
-/// reference gives what the decoder did, so that an answer has two witnesses.
+/// Adds the `calls` that `decode` carries out to `frame`. Each is kept only if the reference gives
+/// what the decoder did, so that two implementations agree on each answer.
 template <class Item, std::size_t count>
 void record(FrameWork<Item>& frame, const std::array<Call<Item>, count>& calls, auto decode) {
   constexpr std::size_t most_pixels = 64 * 64;

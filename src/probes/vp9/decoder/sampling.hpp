@@ -7,9 +7,9 @@
 
 namespace vkbench::vp9 {
 
-/// How much of one stage's work may be kept. One frame always may.
+/// How much of one stage's work may be kept. One frame is always allowed.
 struct SampleLimit {
-  std::uint64_t bytes = UINT64_MAX;  ///< That the work moves
+  std::uint64_t bytes = UINT64_MAX;  ///< Bytes that the work moves
   std::uint64_t frames = 64;         ///< Each costs a few dispatches
 };
 
@@ -20,11 +20,11 @@ class FrameChoice {
  public:
   FrameChoice(std::uint64_t packets, SampleLimit limit);
 
-  /// For each frame in turn, with its packet's number from 0.
+  /// True to keep a frame. Call it for each frame in turn, with its packet's number from 0.
   bool wants(std::uint64_t packet);
-  /// That frame was kept. Otherwise, as when it had no work, the next is wanted in its place.
+  /// Reports that the wanted frame was kept. If not, as when it had no work, the next is wanted.
   void add(std::uint64_t bytes);
-  /// The index among those kept of one that must go, if any. It then counts as gone.
+  /// The index of a kept frame that must be dropped, if any. That frame then counts as gone.
   std::optional<std::size_t> take_surplus();
 
  private:

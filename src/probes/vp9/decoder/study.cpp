@@ -21,21 +21,21 @@ Nanoseconds sum_of(const std::vector<Nanoseconds>& times) {
 /// Decodes a clip from its start, again and again.
 class Player {
  public:
-  /// It reads the file through, so that one that is cut short is refused at once.
-  Player(const Clip& clip, const StudyOptions& wishes)
-      : clip_(&clip), wishes_(&wishes), decoder_(clip) {
+  /// Reads the file through, so that a clip that is cut short is refused at once.
+  Player(const Clip& clip, const StudyOptions& options)
+      : clip_(&clip), options_(&options), decoder_(clip) {
     clip.for_each_packet([&](Packet /*unread*/) { ++packets_; });
     if (packets_ == 0) clip.refuse("has no frames in it; give a clip that has");
   }
 
   Tally count() {
-    const FrameChoice choice(packets_, wishes_->sample);
+    const FrameChoice choice(packets_, options_->sample);
     Tally tally{.captures = {{choice}, {choice}, {choice}}};
     first_pass_ = sum_of(play("counting and sampling", &tally));
     return tally;
   }
   Nanoseconds first_pass() const { return first_pass_; }
-  /// What each packet took.
+  /// Decodes the clip once, and returns the time that each packet took.
   std::vector<Nanoseconds> time() { return play("timing libvpx", nullptr); }
 
  private:
@@ -46,14 +46,14 @@ class Player {
       const auto start = std::chrono::steady_clock::now();
       decoder_.decode(packet, times.size() + 1, tally);
       times.emplace_back(std::chrono::steady_clock::now() - start);
-      wishes_->progress(times.size(), packets_, activity);
+      options_->progress(times.size(), packets_, activity);
     });
     if (times.size() != packets_) clip_->refuse("changed while vkbench ran; try again");
     return times;
   }
 
   const Clip* clip_;
-  const StudyOptions* wishes_;
+  const StudyOptions* options_;
   Decoder decoder_;
   std::uint64_t packets_ = 0;
   Nanoseconds first_pass_{};
@@ -61,11 +61,12 @@ class Player {
 
 /// Each packet is given its least time, which leaves out what interrupted it.
 DecodingTime time_decoding(Player& player, std::uint64_t frames, Nanoseconds wanted) {
-  constexpr double looks = 3000;  // For shares that are good to about a point
+  constexpr double wanted_samples = 3000;  // Enough for shares good to about a point
   constexpr Nanoseconds shortest_period =
-      std::chrono::microseconds(200);  // Each look takes time too
-  const Nanoseconds least = std::max(wanted, looks / 2 * shortest_period);
-  const Profiler profiler(std::max(std::max(least, player.first_pass()) / looks, shortest_period));
+      std::chrono::microseconds(200);  // Each sample takes time too
+  const Nanoseconds least = std::max(wanted, wanted_samples / 2 * shortest_period);
+  const Profiler profiler(
+      std::max(std::max(least, player.first_pass()) / wanted_samples, shortest_period));
   std::vector<Nanoseconds> fastest = player.time();
   for (Nanoseconds spent = sum_of(fastest); spent < least;) {
     const std::vector<Nanoseconds> times = player.time();
@@ -96,20 +97,20 @@ StageSample<Item> sample_in(Tally& tally, const Clip& clip) {
 
 }  // namespace
 
-Study study(const Clip& clip, const StudyOptions& wishes) {
-  Player player(clip, wishes);
+Study study(const Clip& clip, const StudyOptions& options) {
+  Player player(clip, options);
   Tally tally = player.count();  // This also takes the page faults, so the timing is warm
-  if (tally.census.shown_frames == 0)
+  if (tally.counts.shown_frames == 0)
     clip.refuse("has no frame that can be shown; give a clip that starts with a key frame");
   Study found{.name = clip.name(),
               .decoder = Decoder::version(),
-              .census = tally.census,
+              .counts = tally.counts,
               .time = std::nullopt,
               .transforms = sample_in<Transform>(tally, clip),
               .edges = sample_in<Edge>(tally, clip),
               .predictions = sample_in<Prediction>(tally, clip)};
-  if (wishes.timing > Nanoseconds{})
-    found.time = time_decoding(player, found.census.shown_frames, wishes.timing);
+  if (options.timing > Nanoseconds{})
+    found.time = time_decoding(player, found.counts.shown_frames, options.timing);
   return found;
 }
 

@@ -35,7 +35,7 @@ struct WorkCounts {
   std::uint64_t edges = 0;
   std::uint64_t predictions = 0;
   ByStage<std::uint64_t> frames_with_work{};
-  bool has_scaled_references = false;  ///< Predictions from those are not among the above
+  bool has_scaled_references = false;  ///< Predictions from such frames are not counted
 };
 
 struct DecodingTime {
@@ -55,7 +55,7 @@ struct SampleSize {
 template <class Item>
 struct StageSample {
   std::vector<FrameWork<Item>> frames;
-  Replayer<Item> by_libvpx = nullptr;  ///< For a Transform, its coefficients must be int32
+  Replayer<Item> by_libvpx = nullptr;  ///< It needs a Transform's coefficients as int32
 
   SampleSize size() const {
     SampleSize sum{frames.size()};
@@ -70,7 +70,7 @@ struct StageSample {
 struct Study {
   std::string name;
   std::string decoder;  ///< Such as libvpx v1.12.0
-  WorkCounts census;
+  WorkCounts counts;
   std::optional<DecodingTime> time;
   StageSample<Transform> transforms;
   StageSample<Edge> edges;
@@ -91,6 +91,6 @@ struct StudyOptions {
 
 /// Throws UsageError for a bad clip, and if vkbench was built without libvpx. It takes over
 /// SIGPROF, so only one thread may call it.
-Study study(const Clip& clip, const StudyOptions& wishes);
+Study study(const Clip& clip, const StudyOptions& options);
 
 }  // namespace vkbench::vp9

@@ -16,7 +16,7 @@ void read_webm(std::istream& /*file*/, std::uint64_t /*size*/, const TakePacket&
   throw UsageError(what_to_install);
 }
 
-Study study(const Clip& /*clip*/, const StudyOptions& /*wishes*/) {
+Study study(const Clip& /*clip*/, const StudyOptions& /*options*/) {
   throw UsageError(what_to_install);
 }
 

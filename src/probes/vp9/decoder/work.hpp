@@ -70,7 +70,7 @@ struct Edge {
   enum class Direction : std::uint8_t { horizontal, vertical };  ///< Of the edge itself
   static constexpr std::uint32_t length = 8;
 
-  std::uint8_t width = 4;  ///< Of the widest filter that it may get: 4, 8 or 16
+  std::uint8_t width = 4;  ///< The widest filter that the edge may get: 4, 8 or 16
   Direction direction = Direction::horizontal;
   // The specification's blimit, limit and thresh.
   std::uint8_t edge_limit = 0;
@@ -83,7 +83,7 @@ struct Edge {
     return direction == Direction::horizontal ? Area{length, across()} : Area{across(), length};
   }
   static bool reads_pixels() { return true; }
-  /// What it reads, what it may change, and its limits.
+  /// The bytes that the filter reads, those that it may change, and its three limits.
   std::uint32_t moved_bytes() const {
     return length * (across() + (width == 4 ? 4 : width - 2)) + 3;
   }
@@ -100,11 +100,11 @@ struct Prediction {
   std::uint8_t x = 0;  ///< The motion's fraction of a pixel, in sixteenths, like the next
   std::uint8_t y = 0;
   Filter filter = Filter::regular;
-  bool averages = false;  ///< With the pixels, which hold another prediction
+  bool averages = false;  ///< True to average with another prediction, held in the pixels
 
   /// The window reaches 3 pixels before the block and 4 after, in each direction with a fraction.
   static std::uint32_t margin(std::uint8_t fraction) { return fraction != 0 ? taps - 1 : 0; }
-  /// From the window's corner to the block's.
+  /// The offset from the window's corner to the block's.
   std::ptrdiff_t lead(std::ptrdiff_t pitch) const { return margin(y) / 2 * pitch + margin(x) / 2; }
   Area input() const { return {width + margin(x), height + margin(y)}; }
   Area pixels() const { return {width, height}; }

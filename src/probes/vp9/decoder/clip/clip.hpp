@@ -16,12 +16,12 @@ using TakePacket = std::function<void(Packet)>;
 /// A VP9 video in a WebM or IVF file. Only one packet is in memory at a time.
 class Clip {
  public:
-  /// Throws UsageError unless it is a readable regular file.
+  /// Throws UsageError unless `path` is a readable regular file.
   explicit Clip(const std::filesystem::path& path);
-  /// A small one that is part of the program.
+  /// A small clip that is part of the program.
   static Clip built_in() { return {}; }
 
-  /// For results: its file name, without the extension.
+  /// The clip's name in results: its file name, without the extension.
   std::string name() const { return path_.empty() ? "built-in" : path_.stem().string(); }
   /// Throws UsageError if the file is of another kind, or is cut short or damaged.
   void for_each_packet(const TakePacket& take) const;
@@ -34,7 +34,7 @@ class Clip {
   std::filesystem::path path_;
 };
 
-/// True if it starts as a WebM, IVF or MP4 file does.
+/// True if the file starts as a WebM, IVF or MP4 file does.
 bool looks_like_video(const std::filesystem::path& path);
 
 }  // namespace vkbench::vp9

@@ -14,7 +14,7 @@ namespace {
 
 using webm::Status;
 
-/// libwebm's own can skip past the end of a file, and so miss that it was cut short.
+/// libwebm's own reader can skip past the end of a file, and so miss that it was cut short.
 class SizedReader final : public webm::Reader {
  public:
   SizedReader(std::istream& file, std::uint64_t size) : file_(&file), size_(size) {}

@@ -8,12 +8,12 @@
 namespace vkbench::vp9 {
 namespace {
 
-void count_shown_frame(const vpx_image_t& frame, WorkCounts& census) {
-  if (census.shown_frames++ > 0 && (frame.d_w != census.width || frame.d_h != census.height))
-    census.changes_size = true;
-  if (frame.d_w * frame.d_h <= census.width * census.height) return;
-  census.width = frame.d_w;
-  census.height = frame.d_h;
+void count_shown_frame(const vpx_image_t& frame, WorkCounts& counts) {
+  if (counts.shown_frames++ > 0 && (frame.d_w != counts.width || frame.d_h != counts.height))
+    counts.changes_size = true;
+  if (frame.d_w * frame.d_h <= counts.width * counts.height) return;
+  counts.width = frame.d_w;
+  counts.height = frame.d_h;
 }
 
 }  // namespace
@@ -28,7 +28,7 @@ Decoder::Decoder(const Clip& clip) : clip_(&clip) {
 std::string Decoder::version() { return fmt::format("libvpx {}", vpx_codec_version_str()); }
 
 void Decoder::require_within_limit(Packet packet) const {
-  constexpr std::uint64_t most_pixels = 8192 * 4352;  // That of VP9's highest level
+  constexpr std::uint64_t most_pixels = 8192 * 4352;  // The limit of VP9's highest level
   vpx_codec_stream_info_t frame{sizeof frame, 0, 0, 0};
   vpx_codec_peek_stream_info(vpx_codec_vp9_dx(), packet.data(),
                              static_cast<unsigned>(packet.size()), &frame);
@@ -60,7 +60,7 @@ void Decoder::decode(Packet packet, std::uint64_t number, Tally* tally) {
     if (frame->bit_depth != 8)
       clip_->refuse(fmt::format("is {}-bit video, and vkbench's kernels are for 8-bit; {}",
                                 frame->bit_depth, convert_remedy));
-    if (tally != nullptr) count_shown_frame(*frame, tally->census);
+    if (tally != nullptr) count_shown_frame(*frame, tally->counts);
   }
 }
 

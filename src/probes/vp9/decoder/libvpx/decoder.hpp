@@ -6,10 +6,10 @@
 
 namespace vkbench::vp9 {
 
-/// libvpx's, on the calling thread alone. It reports to the hooks.
+/// libvpx's decoder, on the calling thread alone. It reports to the hooks.
 class Decoder {
  public:
-  /// Its errors name the clip, which must outlive it.
+  /// Errors name `clip`, which must outlive the decoder.
   explicit Decoder(const Clip& clip);
   Decoder(const Decoder&) = delete;
   Decoder& operator=(const Decoder&) = delete;

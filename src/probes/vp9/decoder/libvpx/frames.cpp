@@ -17,7 +17,7 @@ template <class Item>
 void end_frame(Capture<Item>& capture) {
   std::optional<FrameWork<Item>> frame = std::exchange(capture.frame, std::nullopt);
   if (capture.moved_bytes == 0) return;
-  ++hooks.tally->census.frames_with_work[Item::stage];
+  ++hooks.tally->counts.frames_with_work[Item::stage];
   if (!frame) return;
   frame->entries.shrink_to_fit();
   frame->bytes.shrink_to_fit();

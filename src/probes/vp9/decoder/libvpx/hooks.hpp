@@ -16,18 +16,18 @@ template <class Item>
 struct Capture {
   FrameChoice choice;
   std::vector<FrameWork<Item>> kept{};
-  std::optional<FrameWork<Item>> frame{};  ///< The one being decoded, if that is wanted
+  std::optional<FrameWork<Item>> frame{};  ///< The frame being decoded, if it is wanted
   std::uint64_t moved_bytes = 0;           ///< In that frame, wanted or not
 };
 
 /// What a pass that counts has found so far.
 struct Tally {
-  WorkCounts census{};
+  WorkCounts counts{};
   std::uint64_t packet = 0;
   std::tuple<Capture<Transform>, Capture<Edge>, Capture<Prediction>> captures;
 };
 
-/// There is only one, since libvpx's functions take no context of ours.
+/// The hooks' state is global, since libvpx's functions take no context of ours.
 inline struct Hooks {
   std::atomic<bool> is_decoding = false;
   std::atomic<Part> part = Part::other;
@@ -46,10 +46,10 @@ FrameWork<Item>* note(const Item& item, std::uint64_t& count) {
   return capture.frame ? &*capture.frame : nullptr;
 }
 
-/// For those that libvpx calls through pointers, which the linker cannot wrap.
+/// Hooks the loop filters that libvpx calls through pointers, which the linker cannot wrap.
 void hook_loop_filters();
 
-// Each is a Replayer, and uses the functions that the decoder does.
+// Each overload is a Replayer, and uses the functions that the decoder does.
 void replay_by_libvpx(std::span<const Placed<Transform>> items, const std::uint8_t* inputs,
                       std::uint8_t* pixels);
 void replay_by_libvpx(std::span<const Placed<Edge>> items, const std::uint8_t* inputs,

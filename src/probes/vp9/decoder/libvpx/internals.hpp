@@ -23,7 +23,7 @@ AddHybrid real_hybrid_4 VKBENCH_REAL("vp9_iht4x4_add");
 AddHybrid real_hybrid_8 VKBENCH_REAL("vp9_iht8x8_add");
 AddHybrid real_hybrid_16 VKBENCH_REAL("vp9_iht16x16_add");
 
-using Limit = const std::uint8_t*;  ///< To 16 aligned copies of it
+using Limit = const std::uint8_t*;  ///< Points to 16 aligned copies of the limit
 using FilterEdge = void(std::uint8_t* after_edge, int pitch, Limit edge, Limit inner,
                         Limit variance);
 using FilterEdges = void(std::uint8_t* after_edge, int pitch, Limit, Limit, Limit, Limit, Limit,

@@ -17,14 +17,14 @@ namespace {
 
 using enum Edge::Direction;
 
-/// The best that this CPU has, for one direction. A pair is two edges end to end.
+/// The fastest filters that this CPU has, for one direction. A pair is two edges end to end.
 struct LoopFilters {
   FilterEdge* single_4;
   FilterEdge* single_8;
   FilterEdge* single_16;
   FilterEdges* pair_4;
   FilterEdges* pair_8;
-  FilterEdge* pair_16;  ///< They share their limits
+  FilterEdge* pair_16;  ///< The two edges share their limits
 };
 std::array<LoopFilters, 2> real_loop_filters;  ///< By direction
 
@@ -32,12 +32,12 @@ LoopFilters& filters_for(Edge::Direction direction) {
   return real_loop_filters[static_cast<std::size_t>(direction)];
 }
 
-/// From the corner of an edge's area to its first pixel after the edge.
+/// The offset from the corner of an edge's area to its first pixel after the edge.
 std::ptrdiff_t lead_of(const Edge& edge, std::ptrdiff_t pitch) {
   return edge.across() / 2 * (edge.direction == horizontal ? pitch : 1);
 }
 
-/// From one edge of a pair to the other.
+/// The offset from one edge of a pair to the other.
 std::ptrdiff_t along(Edge::Direction direction, std::ptrdiff_t pitch) {
   return Edge::length * (direction == horizontal ? 1 : pitch);
 }
@@ -48,7 +48,7 @@ template <std::size_t count>
   FrameWork<Edge>* frame = nullptr;
   std::array<Call<Edge>, count> calls;
   for (std::size_t index = 0; index < count; ++index) {
-    frame = note(edges[index], hooks.tally->census.edges);
+    frame = note(edges[index], hooks.tally->counts.edges);
     calls[index] = {edges[index], {}, {after_edge - lead_of(edges[index], pitch), pitch}};
     after_edge += along(edges[index].direction, pitch);
   }
@@ -78,7 +78,7 @@ Function* take_over(Function** pointer, Function* baseline, Function* hook) {
   return chosen == hook ? baseline : chosen;
 }
 
-/// Each limit as libvpx wants it.
+/// Each value of a limit as libvpx wants it: 16 copies.
 alignas(16) constexpr auto repeated_bytes = [] {
   std::array<std::array<std::uint8_t, 16>, 256> table{};
   for (std::size_t value = 0; value < table.size(); ++value)
@@ -91,7 +91,7 @@ auto limits_of(const Edge& edge) {
                     repeated_bytes[edge.variance_limit].data());
 }
 
-/// Two at a time is quicker, where libvpx can.
+/// True if libvpx can filter both edges in one call, which is quicker.
 bool make_a_pair(const Placed<Edge>& first, const Placed<Edge>& second) {
   return second.pixels_at == first.pixels_at + along(first.item.direction, first.pixels_pitch) &&
          (first.item.width < 16 || limits_of(first.item) == limits_of(second.item));

@@ -6,7 +6,7 @@
 namespace vkbench::vp9 {
 namespace {
 
-/// Those of ScaleFactors::predict, for a frame of the same size.
+/// libvpx's own functions from ScaleFactors::predict, for a frame of the same size.
 std::array<Convolve*, 8> real_convolves;
 
 template <bool averages>
@@ -21,7 +21,7 @@ void count_prediction(const std::uint8_t* block, std::ptrdiff_t block_pitch, std
   const auto filter = static_cast<Prediction::Filter>(std::ranges::find(filter_kernels, kernels) -
                                                       filter_kernels.begin());
   const Prediction item{byte(width), byte(height), byte(x), byte(y), filter, averages};
-  FrameWork<Prediction>* const frame = note(item, hooks.tally->census.predictions);
+  FrameWork<Prediction>* const frame = note(item, hooks.tally->counts.predictions);
   if (frame == nullptr) return predict();
   const Input window{block - item.lead(block_pitch), block_pitch};
   record(*frame, std::array{Call<Prediction>{item, window, {pixels, pitch}}}, predict);
@@ -32,11 +32,11 @@ void count_prediction(const std::uint8_t* block, std::ptrdiff_t block_pitch, std
 SetUpScale set_up_scale VKBENCH_WRAP("vp9_setup_scale_factors_for_frame");
 void set_up_scale(ScaleFactors* factors, int other_width, int other_height, int width, int height,
                   int is_high_depth) {
-  factors->step = {};  // It leaves them alone for a reference frame that cannot be used
+  factors->step = {};  // libvpx leaves the steps alone for an unusable reference frame
   real_set_up_scale(factors, other_width, other_height, width, height, is_high_depth);
   if (hooks.tally == nullptr || factors->step[0] == 0) return;
   if (std::ranges::count(factors->step, ScaleFactors::unscaled_step) < 2) {
-    hooks.tally->census.has_scaled_references = true;
+    hooks.tally->counts.has_scaled_references = true;
     return;
   }
   for (std::size_t slot = 0; slot < real_convolves.size(); ++slot)

@@ -19,10 +19,10 @@ void add_by_libvpx(const Transform& item, const std::int32_t* coefficients, Pixe
 [[gnu::noinline]] void count_transform(const Transform& item, const std::int32_t* coefficients,
                                        Pixels pixels) {
   const auto add = [&] { add_by_libvpx(item, coefficients, pixels); };
-  WorkCounts& census = hooks.tally->census;
+  WorkCounts& counts = hooks.tally->counts;
   FrameWork<Transform>* const frame =
-      note(item, item.lossless ? census.lossless_transforms
-                               : census.transforms[std::countr_zero(item.side) - 2]);
+      note(item, item.lossless ? counts.lossless_transforms
+                               : counts.transforms[std::countr_zero(item.side) - 2]);
   if (frame == nullptr) return add();
   std::array<std::int16_t, 32 * 32> narrow;
   std::transform(coefficients, coefficients + item.pixels().bytes(), narrow.begin(),

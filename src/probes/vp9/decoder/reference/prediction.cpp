@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::uint32_t longest_side = 64;
 
-/// For 1 to 8 sixteenths. The other fractions are their mirror images.
+/// Each filter's taps for 1 to 8 sixteenths. The other fractions are their mirror images.
 constexpr std::array<std::array<Taps, 8>, 3> first_half_taps{
     {{{{0, 1, -5, 126, 8, -3, 1, 0},
        {-1, 3, -10, 122, 18, -6, 2, 0},
@@ -35,7 +35,7 @@ constexpr std::array<std::array<Taps, 8>, 3> first_half_taps{
        {-4, 11, -24, 90, 70, -21, 10, -4},
        {-4, 11, -23, 80, 80, -23, 11, -4}}}}};
 
-/// Each pixel from the 8 that start at its own place in `from`, and lie `step` apart.
+/// Makes each pixel from the 8 that start at its own place in `from`, and lie `step` apart.
 void interpolate(Area area, Input from, std::ptrdiff_t step, const Taps& taps, Pixels to) {
   for (std::uint32_t y = 0; y < area.rows; ++y)
     for (std::uint32_t x = 0; x < area.row_bytes; ++x) {

@@ -8,7 +8,7 @@
 namespace vkbench::vp9 {
 namespace {
 
-/// Signed in meaning. It wraps, as a shader's int does.
+/// A Word is signed in meaning, but wraps, as a shader's int does.
 using Word = std::uint32_t;
 template <int n>
 using Line = std::array<Word, n>;
@@ -60,7 +60,7 @@ void for_each_below(auto body) {
   for (int i = 0; i < count; ++i) body(i);
 }
 
-/// On the `m` values that the odd coefficients became: in runs of `span`, and then in longer ones.
+/// Mixes the `m` values that the odd coefficients became: in runs of `span`, then in longer ones.
 template <int m, int span = 2>
 void mix_odd_half(Word* odd) {
   if constexpr (span < m) {
@@ -79,7 +79,7 @@ void mix_odd_half(Word* odd) {
   }
 }
 
-/// On values in bit-reversed order, so the first half is a DCT of its own.
+/// The DCT of values in bit-reversed order, so the first half is a DCT of its own.
 template <int n>
 void permuted_dct(Word* t) {
   if constexpr (n == 2) {
@@ -176,7 +176,7 @@ Passes<n> passes_of(const Transform& transform) {
   return passes;
 }
 
-/// False if a result did not fit in 16 bits.
+/// Adds the inverse transform to `pixels`. Returns false if a result did not fit in 16 bits.
 template <int n>
 bool add_residual(const Transform& transform, Input coefficients, Pixels pixels) {
   const Passes<n> passes = passes_of<n>(transform);
