@@ -30,7 +30,6 @@ class PngDecoder {
   }
   PngDecoder(const PngDecoder&) = delete;
   PngDecoder& operator=(const PngDecoder&) = delete;
-  ~PngDecoder() = default;
 
   spng_ctx* codec() const { return codec_.get(); }
   const spng_ihdr& header() const { return header_; }

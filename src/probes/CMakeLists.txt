@@ -9,8 +9,8 @@ vkbench_library(probes
     idct/cpu_rows.cpp idct/frame.cpp idct/gpu_rows.cpp idct/probe.cpp idct/user_shader.cpp
     memory/images.cpp memory/probe.cpp memory/streams.cpp
     peak/atomics.cpp peak/chains.cpp peak/matrices.cpp peak/probe.cpp
-    reduce/cpu_rows.cpp reduce/probe.cpp
-    scan/gpu.cpp scan/probe.cpp
+    reduce/probe.cpp
+    scan/probe.cpp
     sort/cpu_rows.cpp sort/gpu.cpp sort/probe.cpp
     vp9/edges.cpp vp9/predictions.cpp vp9/probe.cpp vp9/replay.cpp vp9/rows.cpp
     vp9/transforms.cpp vp9/verdicts.cpp

@@ -6,7 +6,7 @@
 #include "base/names.hpp"
 #include "probes/vp9/decoder/recorder.hpp"
 #include "probes/vp9/decoder/sampling.hpp"
-#include "probes/vp9/verdicts.hpp"
+#include "probes/vp9/probe.hpp"
 #include "report/verdicts/verdicts.hpp"
 #include "results/axes.hpp"
 

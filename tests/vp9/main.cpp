@@ -1,6 +1,6 @@
 // A program whose one command gives vp9's shaders random work in place of a clip's.
 #include "cli/benchmark.hpp"
-#include "probes/vp9/rows.hpp"
+#include "probes/vp9/replay.hpp"
 #include "random_work.hpp"
 
 namespace vkbench::vp9 {

@@ -1,5 +1,3 @@
-#include "probes/idct/cpu_rows.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,7 +7,7 @@
 #include "probes/common/cpu_rows.hpp"
 #include "probes/idct/cpu/idct.hpp"
 #include "probes/idct/cpu/libvpx.hpp"
-#include "probes/idct/gpu_rows.hpp"
+#include "probes/idct/rows.hpp"
 
 namespace vkbench::probes {
 namespace {

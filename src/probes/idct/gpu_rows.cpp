@@ -1,4 +1,4 @@
-#include "probes/idct/gpu_rows.hpp"
+#include "probes/idct/rows.hpp"
 
 #include "probes/common/gpu_rows.hpp"
 #include "shaders.hpp"
@@ -56,14 +56,10 @@ const Shape& tuned_shape(const Bench& bench, const Frame& frame) {
   return suits(pairs_shape) ? pairs_shape : stepwise_shape;
 }
 
-void dispatch_shape(Bench& bench, const Frame& frame, const Shape& shape, Buffer coefficients,
-                    Buffer pixels) {
-  bench.commands().dispatch(dispatch_of(bench, frame, shape, coefficients, pixels));
-}
-
 void idct_shaped(Bench& bench, const Frame& frame, const Shape& shape) {
   const Buffer coefficients = bench.input(frame.coefficients);
-  dispatch_shape(bench, frame, shape, coefficients, bench.output(frame.pixels()));
+  const Buffer pixels = bench.output(frame.pixels());
+  bench.commands().dispatch(dispatch_of(bench, frame, shape, coefficients, pixels));
 }
 
 void idct_lanes(Bench& bench, const Frame& frame) {
@@ -107,8 +103,8 @@ void add_idct_gpu_rows(std::vector<Case>& cases, const Frame& frame) {
   add_transfer_row(cases, frame.make_case({}, Processor::gpu, {}),
                    {{frame.coefficients}, {frame.pixels()}},
                    [=](Bench& bench, const OperandBuffers& buffers) {
-                     dispatch_shape(bench, frame, tuned_shape(bench, frame), buffers.inputs[0],
-                                    buffers.outputs[0]);
+                     bench.commands().dispatch(dispatch_of(bench, frame, tuned_shape(bench, frame),
+                                                           buffers.inputs[0], buffers.outputs[0]));
                    });
 }
 

@@ -2,9 +2,7 @@
 
 #include "analysis/offload/offload.hpp"
 #include "probes/common/cpu_rows.hpp"
-#include "probes/idct/cpu_rows.hpp"
-#include "probes/idct/gpu_rows.hpp"
-#include "probes/idct/user_shader.hpp"
+#include "probes/idct/rows.hpp"
 #include "probes/probes.hpp"
 #include "probes/vp9/decoder/clip/clip.hpp"
 

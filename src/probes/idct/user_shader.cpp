@@ -1,8 +1,6 @@
-#include "probes/idct/user_shader.hpp"
-
 #include <fmt/core.h>
 
-#include "probes/idct/gpu_rows.hpp"
+#include "probes/idct/rows.hpp"
 #include "program/build.hpp"
 #include "program/limits.hpp"
 #include "shader/module.hpp"

@@ -7,7 +7,6 @@
 #include "probes/common/values.hpp"
 #include "probes/probes.hpp"
 #include "probes/reduce/cpu/sum.hpp"
-#include "probes/reduce/cpu_rows.hpp"
 #include "program/windows.hpp"
 #include "shaders.hpp"
 
@@ -90,6 +89,21 @@ void sum_tuned(Bench& bench, const Sum& sum) {
   add_wide_pass(bench, sum, shader, loads, bench.state(Data::value<std::uint64_t>(0)));
   bench.note(fmt::format("{} x {} loads, {}-bit ticket", sum.workgroup_size, loads,
                          wide_ticket ? 64 : 32));
+}
+
+void add_reduce_cpu_rows(std::vector<Case>& cases, const Case& job, const Data& values,
+                         const Data& total, const Arguments& arguments) {
+  const auto sum_by = [=](Bench& bench, auto sum, auto... threads) {
+    const Buffer from = bench.input(values);
+    const Buffer to = bench.output({.expected = total});
+    bench.on_cpu([=](const HostBuffers& buffers) {
+      buffers.write<std::uint32_t>(to)[0] = sum(buffers.read<std::uint32_t>(from), threads...);
+    });
+  };
+  add_cpu_rows(cases, job, arguments,
+               {.scalar = [=](Bench& bench) { sum_by(bench, cpu::sum_scalar); },
+                .vector = [=](Bench& bench,
+                              std::uint32_t threads) { sum_by(bench, cpu::sum_vector, threads); }});
 }
 
 std::vector<Case> reduce_cases(const Arguments& arguments, const DeviceInfo& device) {

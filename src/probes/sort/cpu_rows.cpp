@@ -1,4 +1,4 @@
-#include "probes/sort/cpu_rows.hpp"
+#include "probes/sort/rows.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "probes/sort/gpu.hpp"
+#include "probes/sort/rows.hpp"
 
 #include <fmt/core.h>
 

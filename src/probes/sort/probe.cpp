@@ -7,8 +7,7 @@
 #include "probes/common/values.hpp"
 #include "probes/probes.hpp"
 #include "probes/sort/cpu/sort.hpp"
-#include "probes/sort/cpu_rows.hpp"
-#include "probes/sort/gpu.hpp"
+#include "probes/sort/rows.hpp"
 
 namespace vkbench::probes {
 namespace {

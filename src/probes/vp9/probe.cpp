@@ -1,7 +1,6 @@
 #include "probes/vp9/probe.hpp"
 
-#include "probes/vp9/rows.hpp"
-#include "probes/vp9/verdicts.hpp"
+#include "probes/vp9/replay.hpp"
 
 namespace vkbench::probes {
 namespace {

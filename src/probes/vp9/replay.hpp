@@ -41,4 +41,8 @@ struct Grouping {
 std::vector<ReplayGroup> replays_of(const std::shared_ptr<const vp9::Study>& study,
                                     const Grouping& grouping);
 
+/// The rows `tuned` and `libvpx`, for each group that has any work.
+std::vector<Case> vp9_rows(const std::shared_ptr<const vp9::Study>& study,
+                           const Grouping& grouping);
+
 }  // namespace vkbench::probes

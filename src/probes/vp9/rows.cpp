@@ -1,4 +1,4 @@
-#include "probes/vp9/rows.hpp"
+#include "probes/vp9/replay.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "probes/vp9/verdicts.hpp"
+#include "probes/vp9/probe.hpp"
 
 #include "analysis/findings.hpp"
 #include "base/names.hpp"

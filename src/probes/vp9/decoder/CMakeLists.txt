@@ -22,7 +22,7 @@ if(NOT (LIBVPX_ARCHIVE AND LIBVPX_CAN_BE_HOOKED AND LIBWEBM AND LIBWEBM_HEADERS)
 endif()
 
 target_sources(vkbench_vp9 PRIVATE
-  profiler.cpp study.cpp clip/webm.cpp
+  study.cpp clip/webm.cpp
   libvpx/decoder.cpp libvpx/frames.cpp libvpx/loop_filter.cpp libvpx/parts.cpp
   libvpx/prediction.cpp libvpx/transforms.cpp)
 target_include_directories(vkbench_vp9 SYSTEM PRIVATE ${LIBWEBM_HEADERS})

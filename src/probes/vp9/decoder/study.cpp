@@ -4,15 +4,30 @@
 
 #include <algorithm>
 #include <chrono>
+#include <memory>
 #include <numeric>
 
 #include "base/names.hpp"
+#include "os/signals.hpp"
 #include "probes/vp9/decoder/libvpx/decoder.hpp"
 #include "probes/vp9/decoder/libvpx/hooks.hpp"
-#include "probes/vp9/decoder/profiler.hpp"
 
 namespace vkbench::vp9 {
 namespace {
+
+/// How often the decoder was found at each Part.
+std::array<std::atomic<std::uint64_t>, part_count> profile;
+
+void take_sample(int /*signal*/) {
+  if (hooks.is_decoding) ++profile[static_cast<std::size_t>(hooks.part.load())];
+}
+
+/// While the returned timer lives, it fills `profile`. Reading a clock round each of the decoder's
+/// calls would take longer than many of them do.
+std::shared_ptr<void> start_profiler(Nanoseconds period) {
+  std::ranges::fill(profile, 0);
+  return os::call_periodically(take_sample, period);
+}
 
 Nanoseconds sum_of(const std::vector<Nanoseconds>& times) {
   return std::reduce(times.begin(), times.end());
@@ -65,7 +80,7 @@ DecodingTime time_decoding(Player& player, std::uint64_t frames, Nanoseconds wan
   constexpr Nanoseconds shortest_period =
       std::chrono::microseconds(200);  // Each sample takes time too
   const Nanoseconds least = std::max(wanted, wanted_samples / 2 * shortest_period);
-  const Profiler profiler(
+  const std::shared_ptr<void> profiler = start_profiler(
       std::max(std::max(least, player.first_pass()) / wanted_samples, shortest_period));
   std::vector<Nanoseconds> fastest = player.time();
   for (Nanoseconds spent = sum_of(fastest); spent < least;) {
@@ -73,7 +88,8 @@ DecodingTime time_decoding(Player& player, std::uint64_t frames, Nanoseconds wan
     std::ranges::transform(fastest, times, fastest.begin(), std::ranges::min);
     spent += sum_of(times);
   }
-  const ProfileSamples samples = Profiler::samples();
+  std::array<std::uint64_t, part_count> samples{};
+  std::ranges::copy(profile, samples.begin());
   const double all = std::accumulate(samples.begin(), samples.end(), 0.0);
   DecodingTime time{1e9 * static_cast<double>(frames) / sum_of(fastest).count()};
   std::ranges::transform(samples, time.shares.begin(), [all](std::uint64_t count) {

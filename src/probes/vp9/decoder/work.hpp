@@ -138,7 +138,6 @@ struct Placed {
   std::uint32_t pixels_at = 0;
   const std::uint8_t* captured = nullptr;  ///< In a FrameWork
 
-  Input input(const std::uint8_t* buffer) const { return {buffer + input_at, input_pitch}; }
   Pixels pixels(std::uint8_t* buffer) const { return {buffer + pixels_at, pixels_pitch}; }
 };
 

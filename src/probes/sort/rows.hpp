@@ -2,9 +2,12 @@
 
 #include "probes/common/gpu_rows.hpp"
 
+// The inputs and the outputs are each the keys, and then their values if it is a sort of pairs.
 namespace vkbench::probes {
 
-/// The inputs and the outputs are each the keys, and then their indices if it is a sort of pairs.
+void radix_sort(Bench& bench, const OperandBuffers& buffers);
+
+/// The values of pairs must be their keys' indices.
 void add_sort_cpu_rows(std::vector<Case>& cases, const Case& job, const Operands& operands,
                        const Arguments& arguments);
 
