@@ -42,9 +42,9 @@ struct Crossover {
     bool all_cores = false;
     bool with_transfers = false;
     bool wins = false;
-    analysis::OffloadJob job{};  ///< The first that it wins, or else the largest
+    analysis::OffloadJob job{};  ///< The first job that the GPU wins, or else the largest
     bool is_smallest = false;
-    std::string close_from{};  ///< The size from which it is within the noise, if there is one
+    std::string close_from{};  ///< The size from which the GPU is within the noise, if any
     void serialize(auto& archive) {
       archive(all_cores, with_transfers, wins, job.size, job.items, is_smallest, close_from);
     }
@@ -77,9 +77,9 @@ struct Fastest {
   std::string label;
   std::string variant;
   double ns = 0;
-  double speedup = 1;  ///< Over the slowest
+  double speedup = 1;  ///< Speed over that of the slowest variant
   bool unverified = false;
-  std::optional<std::string> tie{};  ///< A variant that is within the noise of it
+  std::optional<std::string> tie{};  ///< A variant within the noise of the fastest
   void serialize(auto& archive) { archive(label, variant, ns, speedup, unverified, tie); }
 };
 
@@ -103,10 +103,10 @@ struct Unwritten {
 struct ClipBlocks {
   std::string clip;
   std::uint64_t frames = 0;
-  std::array<std::uint64_t, 2> size{};  ///< Of its largest frame
+  std::array<std::uint64_t, 2> size{};  ///< Width and height of the largest frame
   bool changes_size = false;
   bool has_scaled_references = false;
-  std::array<std::uint64_t, 5> transforms{};  ///< From 4x4 to 32x32, and then the lossless
+  std::array<std::uint64_t, 5> transforms{};  ///< Counts from 4x4 to 32x32, then the lossless
   std::uint64_t edges = 0;
   std::uint64_t predictions = 0;
   void serialize(auto& archive) {
@@ -121,7 +121,7 @@ struct ClipTime {
   double frames_per_s = 0;
   double parsing = 0;
   double transforms = 0;
-  double prediction = 0;  ///< Of every kind, with the next two
+  double prediction = 0;  ///< Includes intra and inter prediction
   double intra_prediction = 0;
   double inter_prediction = 0;
   double loop_filter = 0;
@@ -136,11 +136,11 @@ struct ClipTime {
 struct StageOffload {
   std::string title;   ///< Such as "Loop filter"
   std::string phrase;  ///< Such as "the loop filter"
-  std::string gpu;     ///< The name of a result, like the next
+  std::string gpu;     ///< The name of a result, as is `baseline`
   std::string baseline;
   analysis::SpeedRatio r;
-  double share = 0;         ///< Of the decoder's time
-  double frames_per_s = 0;  ///< Without the GPU
+  double share = 0;         ///< The stage's share of the decoder's time
+  double frames_per_s = 0;  ///< The decoder's speed without the GPU
 
   double share_saved() const { return r.wins() ? share * (1 - 1 / r.value) : 0; }
   void serialize(auto& archive) { archive(title, phrase, gpu, baseline, r, share, frames_per_s); }
@@ -173,8 +173,8 @@ struct Difference {
   std::string label;
   analysis::Outcome outcome{};
   std::optional<PairedRatio> paired{};
-  std::string why_no_ratio{};       ///< If there is none
-  bool work_differs = false;        ///< This is why there is none
+  std::string why_no_ratio{};       ///< Set if `paired` is empty
+  bool work_differs = false;        ///< There is no ratio because the work differs
   bool is_fine = false;             ///< The interval is narrow enough to rule out a difference
   std::optional<double> jump_ns{};  ///< A step in a GPU's clock that could explain the difference
   bool same_shader = false;

@@ -47,7 +47,7 @@ std::string shaders_cell(const ComparedCase& compared) {
   return compared.shaders_changed.value_or(false) ? "changed" : "";
 }
 
-/// What to look at first, and how to let it pass if it was meant.
+/// Says which case to look at first, and how to accept a change that was meant.
 std::vector<std::string> closing_advice(const Comparison& comparison) {
   std::vector<std::string> lines;
   const std::vector<ComparedCase>& cases = comparison.cases;
@@ -106,7 +106,7 @@ std::string comparison_table(const Comparison& comparison, const Palette& palett
                                    comparison.passed() ? Style::good : Style::bad));
 }
 
-/// What needs a look comes first, and the rest is folded away.
+/// The cases that need a look come first, and the rest are folded away.
 std::string comparison_markdown(const Comparison& comparison) {
   std::vector<std::vector<std::string>> shown;
   std::vector<std::vector<std::string>> folded;

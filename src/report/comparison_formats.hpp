@@ -12,16 +12,16 @@ using analysis::ComparedCase;
 using analysis::Comparison;
 using analysis::Outcome;
 
-/// Such as "Failed: 1 slower, 13 same, at a threshold of 5%".
+/// The closing line, such as "Failed: 1 slower, 13 same, at a threshold of 5%".
 std::string comparison_summary(const Comparison& comparison);
 
-/// Such as "1.113x (1.09 to 1.14)". Empty if the case has no ratio.
+/// The case's ratio, such as "1.11x (1.09 to 1.14)". Empty if it has none.
 std::string ratio_and_interval(const ComparedCase& compared);
 
-/// That, the reason for its verdict, and whether its shaders changed.
+/// The case's ratio, the reason for its verdict, and whether its shaders changed.
 std::string case_details(const ComparedCase& compared);
 
-/// Whether the code changed. Empty unless both sides record their shaders.
+/// Says whether the shaders changed. Empty unless both sides record their shaders.
 std::string shaders_line(const Comparison& comparison);
 
 std::string comparison_json(const Comparison& comparison);

@@ -35,20 +35,20 @@ std::string rates_line(const std::vector<const Result*>& results, analysis::Rate
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-std::string offload_line(const analysis::FastestRows& race) {
-  const Result& cpu = race.all_cores != nullptr ? *race.all_cores : *race.one_core;
-  const analysis::SpeedRatio resident = analysis::speed_ratio(*race.gpu, cpu);
-  const analysis::SpeedRatio moved = race.transfer != nullptr
-                                         ? analysis::speed_ratio(*race.transfer, cpu)
+std::string offload_line(const analysis::FastestRows& fastest) {
+  const Result& cpu = fastest.all_cores != nullptr ? *fastest.all_cores : *fastest.one_core;
+  const analysis::SpeedRatio resident = analysis::speed_ratio(*fastest.gpu, cpu);
+  const analysis::SpeedRatio moved = fastest.transfer != nullptr
+                                         ? analysis::speed_ratio(*fastest.transfer, cpu)
                                          : analysis::SpeedRatio{};
   const char* answer = resident.loses()   ? "does not pay"
                        : !resident.wins() ? "is within the noise"
                        : moved.wins()     ? "pays"
                                           : "pays if the data stays on the GPU";
-  std::string line = fmt::format("{} {}: {}x the speed of {}", race.gpu->probe, answer,
+  std::string line = fmt::format("{} {}: {}x the speed of {}", fastest.gpu->probe, answer,
                                  format_figure(resident.value),
-                                 race.all_cores != nullptr ? "all cores" : "one core");
-  if (race.transfer != nullptr)
+                                 fastest.all_cores != nullptr ? "all cores" : "one core");
+  if (fastest.transfer != nullptr)
     line +=
         fmt::format(", {} {}x with upload and download{}",
                     resident.wins() && !moved.wins() ? "but" : "and", format_figure(moved.value),

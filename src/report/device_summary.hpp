@@ -12,8 +12,8 @@ struct Topic {
   std::vector<std::string> lines;
 };
 
-/// Launch cost, bandwidth, arithmetic, and whether offloading pays. Empty unless the run has the
-/// first three, as that of `all` does.
+/// Sums up launch cost, bandwidth, arithmetic, and whether offloading pays. Empty unless the run
+/// has the first three, as a run of `all` does.
 std::vector<Topic> device_summary(const Run& run);
 
 }  // namespace vkbench::report

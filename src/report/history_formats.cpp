@@ -37,7 +37,7 @@ std::string past_failures_text(const History& history, std::span<const std::size
                      run_mention(history.runs[runs.back()]));
 }
 
-/// A character for each run, or for each few if there are many. Higher is slower.
+/// Draws a character for each run, or for each few runs if there are many. Higher is slower.
 std::string sparkline(std::span<const analysis::TrendPoint> points) {
   constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   const std::size_t width = std::min<std::size_t>(points.size(), 50);

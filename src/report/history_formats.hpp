@@ -13,13 +13,13 @@ using analysis::History;
 using analysis::Trend;
 using analysis::TrendStep;
 
-/// Its file, label and start.
+/// The run's file, label and start time.
 std::string run_mention(const SavedRun& saved);
 
 /// How many runs there are, and the first and last.
 std::string history_extent(const History& history);
 
-/// Such as "Steps of over 5% stand out from the noise in 2 of 97 cases: 1 slower, 2 faster".
+/// Counts the changes, as in "Steps of over 5% stand out from the noise in 2 of 97 cases: ...".
 std::string history_summary(const History& history);
 
 /// Something that happened to a case.
@@ -30,10 +30,10 @@ struct Event {
 };
 std::vector<Event> events_of(const History& history, const Trend& trend);
 
-/// Its name, and a remark if it is unverified.
+/// The case's name, and a remark if it is unverified.
 std::string trend_title(const Trend& trend);
 
-// These take one history or more.
+// These functions need at least one history.
 std::string history_json(std::span<const History> histories);
 std::string render(std::span<const History> histories, const std::string& format,
                    const Palette& palette);

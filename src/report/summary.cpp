@@ -75,7 +75,7 @@ std::vector<std::string> rate_texts(const Result& result) {
   return texts;
 }
 
-std::string standing_text(const analysis::Ranking& ranking, const Result& row) {
+std::string rank_text(const analysis::Ranking& ranking, const Result& row) {
   const std::optional<double> slower = ranking.times_slower(row);
   return ranking.is_best(row) ? "best" : slower ? format_figure(*slower) + 'x' : "";
 }

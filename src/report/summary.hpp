@@ -10,39 +10,39 @@
 // What several formats say about a run, said once.
 namespace vkbench::report {
 
-/// Such as "12 ok, 1 mismatch, interrupted".
+/// The count of cases by status, such as "12 ok, 1 mismatch, interrupted".
 std::string tally(const Run& run);
 
 /// The run's warnings and its cases', each text once.
 std::vector<std::string> merged_warnings(const Run& run);
 
-/// Such as "results.json (v1.2)", where the run has that label.
+/// The run's path and its label, if it has one, such as "results.json (v1.2)".
 std::string file_and_label(const SavedRun& saved);
 
-/// Such as "2026-12-25 16:32", in UTC. Text that is no such time is left as it is.
+/// The run's start in UTC, such as "2026-12-25 16:32". Text that is no time is left as it is.
 std::string start_text(const SavedRun& saved);
 
 struct Rate {
   double per_second = 0;
   std::string unit;  ///< Such as B or block
 };
-/// Empty if the result has none of that kind.
+/// The result's rate of one kind, with its unit. Empty if the result has no such rate.
 std::optional<Rate> rate_of(const Result& result, analysis::RateField field);
 std::string format_rate(const Rate& rate);  ///< Such as 4167 GB/s
 /// Bytes and operations a second, or with neither, items.
 std::vector<std::string> rate_texts(const Result& result);
 
-/// "best", or how many times slower the row is than that. Empty if it is in no contest.
-std::string standing_text(const analysis::Ranking& ranking, const Result& row);
+/// Returns "best", or how many times slower the row is than the best. Empty if it is not ranked.
+std::string rank_text(const analysis::Ranking& ranking, const Result& row);
 
-/// Such as "memory type 1 (device-local) in heap 0 (80 GiB)".
+/// A buffer's memory, such as "memory type 1 (device-local) in heap 0 (80 GiB)".
 std::string memory_type_text(const Placement& placement);
-/// That for each buffer that the case shows, after its name, on one line. Empty if there is none.
+/// The name and memory of each buffer that the case shows, on one line. Empty if there is none.
 std::string memory_text(const Result& result);
-/// `text`, and then that line.
+/// Appends memory_text to `text`.
 std::string and_memory(const std::string& text, const Result& result);
 
-/// Such as "88% of the launch limit".
+/// A kernel's share of its ceiling, such as "88% of the launch limit".
 std::string share_text(const Roofline& roofline);
 
 }  // namespace vkbench::report

@@ -11,7 +11,7 @@
 namespace vkbench::report {
 namespace {
 
-/// A number stays with its unit.
+/// Splits text into words, keeping each number with its unit.
 std::vector<std::string> unbreakable_words(const std::string& text) {
   constexpr std::array<std::string_view, 11> units{"ns",  "µs",  "ms",  "s",    "B",    "KiB",
                                                    "MiB", "GiB", "ULP", "GB/s", "Gop/s"};

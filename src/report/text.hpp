@@ -12,19 +12,19 @@ namespace vkbench::report {
 
 inline constexpr std::size_t page_width = 100;
 
-/// In terminal columns.
+/// The text's width in terminal columns.
 std::size_t display_width(std::string_view text);
 
 /// Printable lines that fit the page. The first starts with `lead`, and the rest line up after it.
 std::string wrap(std::string_view lead, std::string_view text);
 
 std::string format_value(const Value& value);
-/// With no rounding, as for a setting.
+/// Formats a value with no rounding, as a setting needs.
 std::string exact_value(const Value& value);
 
 enum class Style : std::uint8_t { plain, bold, dim, good, bad, caution };
 
-/// Adds colour, or does not.
+/// Adds terminal colours to text, if they are enabled.
 struct Palette {
   bool colour = false;
   std::string paint(std::string_view text, Style style) const;
@@ -45,12 +45,12 @@ class Grid {
   struct Row {
     std::vector<Cell> cells;
     std::string note{};   ///< After the cells if it fits there, and otherwise below
-    std::string below{};  ///< Finished lines
+    std::string below{};  ///< Lines that are printed under the row as they are
   };
 
   explicit Grid(std::vector<Column> columns) : columns_(std::move(columns)) {}
   void add(Row row);
-  /// At the usual indent, and without the notes.
+  /// The table's width at the usual indent, and without the notes.
   std::size_t width() const;
   std::string render(const Palette& palette, std::size_t indent = 2) const;
 

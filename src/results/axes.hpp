@@ -13,13 +13,13 @@ inline CaseAxis job_axis(CaseAxis::Job job, const std::string& which) {
   return {name_of(job), CaseAxis::Kind::input, which, which, job};
 }
 
-/// The first of that kind; null if there is none.
+/// The first axis of that kind; null if there is none.
 const CaseAxis* find_axis(const CaseAxes& axes, CaseAxis::Kind kind);
-/// Its value; 0 if there is none, or if it is not a number.
+/// The value of the first axis of that kind; 0 if there is none, or if it is not a number.
 double axis_number(const CaseAxes& axes, CaseAxis::Kind kind);
 
 CaseAxes axes_of_kind(CaseAxes axes, CaseAxis::Kind kind);
-/// Their texts, with slashes between.
+/// The axes' texts, with slashes between.
 std::string axes_text(const CaseAxes& axes);
 
 inline bool is_users_kernel(const Result& result) {

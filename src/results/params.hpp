@@ -12,7 +12,7 @@ inline std::optional<Value> find_param(const Params& params, std::string_view na
   return found == params.end() ? std::nullopt : std::optional(found->second);
 }
 
-/// Empty if there is none, or if it is not text.
+/// The parameter's text. Empty if it is absent, or if it is not text.
 inline std::string text_param(const Params& params, std::string_view name) {
   const Value value = find_param(params, name).value_or(false);
   const auto* text = std::get_if<std::string>(&value);

@@ -14,7 +14,7 @@ struct SavedRun {
   Run run;
 };
 
-/// What runs are put in order by. Empty if the file has no start time, or one that is not ISO 8601.
+/// The time that runs are sorted by. Empty if the file has none, or one that is not ISO 8601.
 inline std::optional<std::time_t> start_time(const SavedRun& saved) {
   return os::parse_time(saved.run.started);
 }

@@ -12,8 +12,8 @@ double student_t(double degrees_of_freedom, double risk);
 /// true median with a probability of at most `risk`; 0 if there is none.
 std::size_t median_interval_rank(std::size_t count, double risk);
 
-/// The same for an interval that is worked out afresh after every sample: the risk is that of its
-/// ever missing. Empty if there are too few samples for any.
+/// Like median_interval_rank, for an interval that is worked out afresh after every sample: `risk`
+/// is the chance that it ever misses. Empty if there are too few samples for any interval.
 std::optional<std::size_t> running_median_interval_rank(std::size_t count, double risk);
 
 }  // namespace vkbench

@@ -17,7 +17,7 @@ struct PairedRatio {
   std::size_t pairs = 0;
 };
 
-/// Empty unless both were timed, and by one clock.
+/// The time of `after` over that of `before`. Empty unless both were timed, and by one clock.
 std::optional<PairedRatio> paired_ratio(const Result& before, const Result& after, double risk);
 
 /// The smallest difference that it is worth taking more turns to find.

@@ -52,7 +52,7 @@ double margin_of(const Sides& sides, const auto& figure, const Expectation& expe
   double within = 0;
   double within_freedom = 0;
   double between = 0;
-  double share = 0;  // Of one process's variance, that the difference has
+  double share = 0;  // The share of one process's variance that the difference has
   for (const Readings side : sides) {
     const double mean = mean_of(side, [&](const Reading& one) { return figure(one).value; });
     for (const Reading& reading : side) {
@@ -77,8 +77,8 @@ double margin_of(const Sides& sides, const auto& figure, const Expectation& expe
   return std::min(student_t(square(variance) / doubt, risk) * std::sqrt(variance), 100.0);
 }
 
-/// A jump that struck some processes of a side is in the measured spread. This is for one that
-/// struck all of one side and none of the other, unless there are too many processes for that.
+/// A jump that struck some processes of a side is in the measured spread. This margin is for one
+/// that struck all of one side and none of the other, unless there are too many processes for that.
 double jump_margin(const Sides& sides, const Expectation& expected, double risk) {
   double chance = 2;
   for (const Readings side : sides)
@@ -152,7 +152,7 @@ Ratio estimate_ratio(Readings before, Readings after, Taken taken, double risk) 
 }
 
 double margin_across_processors(Readings one, Readings other, double risk) {
-  // Against its own like, a side has twice the variance that it brings here.
+  // Compared with itself, a side has twice the variance that it brings here.
   const auto own_margin = [risk](Readings side) {
     const Expectation& expected = expectations.at(static_cast<std::size_t>(side.front().noise));
     const auto time = [](const Reading& reading) { return reading.time; };

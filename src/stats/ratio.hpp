@@ -22,14 +22,14 @@ struct Ratio {
     return low >= 1 / (1 + threshold) && high <= 1 + threshold;
   }
 
-  /// Such as "0.81 to 1.7".
+  /// The interval as text, such as "0.81 to 1.7".
   std::string interval_text() const;
 };
 
-/// Of calling any one of a set of ratios wrongly. They share it.
+/// The risk of calling any one of a set of ratios wrongly. The ratios share it between them.
 inline constexpr double risk_in_all = 0.05;
 
-/// For each pair among several cases, since any of them could have come first by chance.
+/// The risk for each pair among several cases, since any case could have come first by chance.
 inline double risk_among(std::size_t cases) {
   return risk_in_all / static_cast<double>(std::max<std::size_t>(cases * (cases - 1) / 2, 1));
 }
@@ -44,14 +44,14 @@ enum class Taken : std::uint8_t { one_after_the_other, in_turns, on_different_de
 /// place of what is expected. The true ratio lies outside the interval with probability `risk`.
 Ratio estimate_ratio(Readings before, Readings after, Taken taken, double risk);
 
-/// For two processors, whose noise has nothing in common: the factor by which the true ratio of
-/// their times may be off, either way.
+/// The factor by which the true ratio of two processors' times may be off, either way. Their noise
+/// has nothing in common.
 double margin_across_processors(Readings one, Readings other, double risk);
 
-/// For times that were taken in pairs, each in a random order. The true ratio ever lies outside the
-/// interval with probability `risk`, however often this is asked as the pairs come in. With too
-/// few, the interval is from 0 to infinity. Each side has at least one time; one with no partner is
-/// left out.
+/// The ratio of times that were taken in pairs, each in a random order. The true ratio ever lies
+/// outside the interval with probability `risk`, however often this is asked as the pairs come in.
+/// With too few pairs, the interval is from 0 to infinity. Each side has at least one time; one
+/// with no partner is left out.
 Ratio estimate_paired_ratio(std::span<const double> before_ns, std::span<const double> after_ns,
                             double risk);
 

@@ -18,7 +18,7 @@ constexpr double error_without_rounds = 0.1;
 constexpr double timestamp_jump_ns = 256;
 constexpr double wake_up_jump_ns = 20'000;
 
-/// From the rounds, since samples within one are not independent.
+/// The error is estimated from the rounds, since samples within a round are not independent.
 double error_of_median(const std::vector<double>& logs) {
   if (logs.size() < fewest_telling_rounds) return error_without_rounds;
   const Summary summary = summarize(logs);

@@ -7,7 +7,7 @@
 
 namespace vkbench {
 
-// Each needs at least one value.
+// Each function needs at least one value.
 
 /// Interpolates between neighbours. `share` is from 0 to 1.
 double percentile(std::span<const double> sorted, double share);

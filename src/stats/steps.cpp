@@ -55,7 +55,7 @@ class StepFinder {
   /// Where a level begins.
   struct Edge {
     std::size_t start;
-    bool is_real = false;  ///< Known to be, between its present neighbours
+    bool is_real = false;  ///< The step is known to be real, between its present neighbours
   };
 
   Ratio ratio_of(Readings before, Readings after) const {
@@ -87,7 +87,7 @@ class StepFinder {
     return difference * difference * before * after / (before + after);
   }
 
-  /// Of those not known to be real; 0 if there is none.
+  /// The edge with the least gain, among those not known to be real; 0 if there is none.
   std::size_t weakest_edge() const {
     std::size_t weakest = 0;
     double least = HUGE_VAL;
@@ -119,9 +119,9 @@ class StepFinder {
   }
 
   double threshold_;
-  double risk_;  ///< At each place
+  double risk_;  ///< The risk at each place where a step could be
   std::vector<Reading> readings_;
-  std::vector<Start> starts_;  ///< With one more for the end, as has the next
+  std::vector<Start> starts_;  ///< Has one more entry for the end, as has edges_
   std::vector<Edge> edges_;
 };
 

@@ -8,9 +8,9 @@ namespace vkbench {
 
 /// A lasting change in a case's time.
 struct LevelStep {
-  std::size_t run = 0;          ///< The first after it
-  std::vector<Reading> before;  ///< Since the step before
-  std::vector<Reading> after;   ///< Until the next
+  std::size_t run = 0;          ///< The first run after the step
+  std::vector<Reading> before;  ///< Readings since the step before
+  std::vector<Reading> after;   ///< Readings until the next step
   Ratio ratio;
 };
 

@@ -12,13 +12,13 @@
 namespace vkbench::analysis {
 namespace {
 
-/// A lower threshold asks for a finer answer, as far as there is one to be had.
+/// The smallest difference to resolve. A lower threshold asks for a finer one, down to a floor.
 double finest_for(const GateRules& rules, const DeviceInfo& device) {
   return std::min(finest_difference(device), std::max(rules.threshold, 0.003));
 }
 
-/// On a GPU's clock, one of two identical sides can be slower by a jump in every sample. Empty
-/// unless the difference between these is no more than that.
+/// On a GPU's clock, one of two identical sides can be slower by a fixed jump in every sample.
+/// Returns that jump if it could explain the whole difference found.
 std::optional<double> jump_that_explains(const findings::Difference& found, const Result& before,
                                          const DeviceInfo& device) {
   const Reading reading = readings_of(before, device).front();

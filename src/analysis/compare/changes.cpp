@@ -37,7 +37,7 @@ std::vector<Change> find_changes(Side before, Side after) {
   const auto gather = [&](Side side, std::size_t column) {
     for (const SavedRun& saved : side)
       for (const auto& [name, value] : set_up_of(saved.run))
-        // As text, so that 1.0 and 1 are the same
+        // Values are compared as text, so that 1.0 and 1 are the same.
         values[name][column].insert(
             std::visit([](const auto& held) { return fmt::to_string(held); }, value));
   };

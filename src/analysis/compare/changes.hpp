@@ -17,13 +17,13 @@ struct Change {
   std::string before;
   std::string after;
 
-  /// Such as "driver: 580 → 590".
+  /// The change as text, such as "driver: 580 → 590".
   std::string text() const { return name + ": " + before + " → " + after; }
 };
 
 bool same_device(const DeviceInfo& one, const DeviceInfo& other);
 
-/// In the device, its driver, vkbench's version, the options and the host.
+/// Finds changes in the device, its driver, vkbench's version, the options and the host.
 std::vector<Change> find_changes(Side before, Side after);
 
 }  // namespace vkbench::analysis

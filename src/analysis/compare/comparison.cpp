@@ -63,7 +63,7 @@ class Gate {
  private:
   bool accepts(const ComparedCase& compared) const { return rules_->accepts(compared.name); }
 
-  /// For a change that may have been made on purpose.
+  /// Fails the case for a change that may have been made on purpose, unless the rules accept it.
   void object_to(const std::string& change, Outcome outcome, ComparedCase& compared) const {
     if (accepts(compared)) return put_reason_first(compared, "accepted: " + change);
     compared.outcome = std::min(compared.outcome, outcome);
@@ -107,7 +107,7 @@ class Gate {
       compared.reason = "not timed before";
     }
     if (!weaker_check.empty() && !accepts(compared) && compared.outcome != Outcome::slower)
-      compared.reason.clear();  // It was about the time, which no longer decides
+      compared.reason.clear();  // The reason was about the time, which no longer decides
     if (!other_work.empty()) object_to(other_work, Outcome::changed, compared);
     if (!weaker_check.empty()) object_to(weaker_check, Outcome::weaker, compared);
   }
@@ -127,7 +127,7 @@ bool is_worse(const ComparedCase& one, const ComparedCase& other) {
   return rank(one) < rank(other);
 }
 
-/// For sides that have no timed case in common.
+/// Explains why the sides have no timed case in common.
 std::string why_untimed(std::span<const Pairing> pairings) {
   for (const auto& [side, run] : {std::pair{&Pairing::after, "new"}, {&Pairing::before, "old"}})
     for (const Pairing& pairing : pairings)

@@ -10,7 +10,7 @@
 
 namespace vkbench::analysis {
 
-/// From the worst to the least notable. docs/ci.md defines each.
+/// A case's outcome, from the worst to the least notable. docs/ci.md defines each.
 enum class Outcome : std::uint8_t {
   failing,
   slower,
@@ -50,12 +50,12 @@ struct ComparedCase {
   std::optional<double> new_ns{};
   std::optional<Ratio> ratio{};
   std::string reason{};
-  bool unverified = false;                ///< On either side
+  bool unverified = false;                ///< True if either side is unverified
   std::optional<bool> shaders_changed{};  ///< Empty unless both sides record their shaders
-  bool acceptable = false;                ///< It fails for something that the rules could accept
+  bool acceptable = false;                ///< The case fails for a change that --accept allows
 };
 
-/// It refers to the runs that were compared.
+/// Two sides, compared case by case. The runs must outlive the comparison.
 struct Comparison {
   Side before;
   Side after;
@@ -63,7 +63,7 @@ struct Comparison {
   std::vector<Change> changes{};
   std::vector<std::string> warnings{};
   std::vector<ComparedCase> cases{};  ///< The worst first
-  std::string why_untimed{};          ///< If no case has a time on both sides: the cause and remedy
+  std::string why_untimed{};          ///< Cause and remedy, if no case is timed on both sides
 
   bool any_timed() const { return why_untimed.empty(); }
   bool any_fails() const { return !cases.empty() && rules.fails(cases.front().outcome); }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double least_telling_canary = 0.03;
 
-/// The median; 0 if no reading has the figure.
+/// The median of one figure over the readings; 0 if no reading has it.
 double middle_of(Readings readings, auto figure) {
   std::vector<double> values;
   for (const Reading& reading : readings)

@@ -12,10 +12,10 @@ struct Disturbance {
   std::string cause{};  ///< Empty if there was none
 };
 
-/// Other processes on a busy host.
+/// The disturbance from other processes on a busy host.
 Disturbance load_on_host(Readings before, Readings after);
 
-/// That, for work on the host's cores; for work on a GPU, a change of its clock.
+/// Looks for host load if the work is on the host's cores, and for a clock change if on a GPU.
 Disturbance find_disturbance(Readings before, Readings after);
 
 }  // namespace vkbench::analysis

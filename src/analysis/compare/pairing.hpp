@@ -17,13 +17,13 @@ struct Evidence {
   std::set<std::uint32_t> shader_hashes;
   std::vector<const Time*> times;
   std::vector<Reading> readings;
-  std::multiset<std::optional<std::time_t>> starts;  ///< Of the runs that timed it
+  std::multiset<std::optional<std::time_t>> starts;  ///< Start times of the runs that timed it
 
   bool passes() const { return !terms.empty() && failed == nullptr; }
   bool timed() const { return passes() && !readings.empty(); }
 };
 
-/// One case on both sides. It refers to their runs.
+/// One case on both sides. The sides' runs must outlive it.
 struct Pairing {
   const Result* first;
   Evidence before{};

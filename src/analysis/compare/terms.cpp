@@ -13,7 +13,7 @@
 namespace vkbench::analysis {
 namespace {
 
-/// Such a small change is a new table or block of parameters, and not another job.
+/// A change of this share or less is a new table or block of parameters, and not another job.
 constexpr double negligible_change = 0.01;
 
 std::string count_text(std::uint64_t count) { return std::to_string(count); }

@@ -12,15 +12,15 @@ struct Terms {
   bool verified = false;
   Tolerance tolerance;
   std::optional<CaseWork> work;
-  std::uint64_t checked_bytes = 0;  ///< 0 if unknown, as is the next
+  std::uint64_t checked_bytes = 0;  ///< 0 if unknown, as is working_set_bytes
   std::uint64_t working_set_bytes = 0;
-  std::optional<std::uint32_t> answer_crc32;  ///< If only one answer was right
+  std::optional<std::uint32_t> answer_crc32;  ///< Set if only one answer was right
   std::size_t answer_depends_on = 0;          ///< A hash of the seed, the device and its driver
 };
 
 Terms terms_of(const Result& result, const Run& run);
 
-// Each says what happened, and is empty if nothing did.
+// Each function describes the change, and returns an empty string if there was none.
 std::string how_check_weakened(const Terms& before, const Terms& after);
 std::string how_work_changed(const Terms& before, const Terms& after);
 

@@ -8,13 +8,13 @@ namespace vkbench::analysis {
 struct TimeVerdict {
   Outcome outcome;  ///< Slower, inconclusive, faster or same
   Ratio ratio;
-  std::string reason;  ///< If it is inconclusive: why, and what would settle it
+  std::string reason;  ///< Why the outcome is inconclusive, and what would settle it
 };
 
-/// Slower, inconclusive, faster or same.
+/// Returns slower, inconclusive, faster or same.
 Outcome classify(const Ratio& ratio, double threshold);
 
-/// Both sides of the pairing are timed.
+/// Both sides of the pairing must be timed.
 TimeVerdict judge_times(const Pairing& pairing, bool one_device, double threshold, double risk);
 
 }  // namespace vkbench::analysis

@@ -8,7 +8,7 @@
 #include "stats/statistics.hpp"
 
 // A step is judged against the noise that is expected of a device, which can hide a slow rise
-// altogether. So this goes by the order of the runs alone: Mann and Kendall's test for a trend.
+// altogether. So drift is found from the order of the runs alone, by the Mann-Kendall trend test.
 namespace vkbench::analysis {
 namespace {
 
@@ -25,7 +25,7 @@ double squared_error(Logs logs) {
   return sum;
 }
 
-/// Creep makes steps too. A true one fits two levels better than it fits a straight line.
+/// Slow drift shows as steps too. A true step fits two levels better than a straight line.
 bool is_true_step(Logs logs, std::size_t at) {
   const auto count = static_cast<double>(logs.size());
   double moment = 0;
@@ -51,7 +51,7 @@ std::vector<Logs> stretches_of(Logs logs, std::span<const LevelStep> steps) {
   return stretches;
 }
 
-/// Where Theil and Sen's line through `logs`, which one odd run cannot tilt, is at `run`.
+/// The value at `run` of the Theil-Sen line through `logs`, which one odd run cannot tilt.
 double line_at(Logs logs, std::size_t run) {
   std::vector<double> slopes;
   for (std::size_t later = 1; later < logs.size(); ++later)
@@ -77,7 +77,7 @@ std::optional<Drift> find_drift(std::span<const Readings> runs, std::span<const 
   if (runs.empty()) return std::nullopt;
   const bool over_canary = std::ranges::all_of(runs, all_over_canary);
   std::vector<double> times;
-  std::vector<double> logs;  // With the host's speed divided out, where it can be
+  std::vector<double> logs;  // Log times, with the host's speed divided out where it can be
   for (const Readings run : runs) {
     times.push_back(std::log(typical_ns(run)));
     double sum = 0;
@@ -86,7 +86,7 @@ std::optional<Drift> find_drift(std::span<const Readings> runs, std::span<const 
   }
 
   const std::vector<Logs> stretches = stretches_of(logs, steps);
-  double rises = 0;  // Less the falls, among all pairs of runs within a stretch
+  double rises = 0;  // Rises less falls, among all pairs of runs within a stretch
   double variance = 0;
   double crept = 0;
   for (const Logs stretch : stretches) {

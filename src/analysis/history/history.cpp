@@ -13,13 +13,13 @@ namespace vkbench::analysis {
 namespace {
 
 /// A case in one of a history's runs.
-struct Sighting {
+struct Sample {
   std::size_t run;
   const RunDigest::Case* seen;
 };
 
-std::vector<std::string> coincidences_of(const LevelStep& step, const Sighting& before,
-                                         const Sighting& after, std::span<const RunDigest> runs) {
+std::vector<std::string> coincidences_of(const LevelStep& step, const Sample& before,
+                                         const Sample& after, std::span<const RunDigest> runs) {
   std::vector<std::string> found{how_work_changed(before.seen->terms, after.seen->terms),
                                  how_check_weakened(before.seen->terms, after.seen->terms),
                                  find_disturbance(step.before, step.after).cause};
@@ -34,10 +34,10 @@ std::vector<std::string> coincidences_of(const LevelStep& step, const Sighting& 
 
 /// Files from several commands may take turns in one history. So a case is gone only if a later run
 /// has one that it ran beside, or if it has been away for longer than ever before.
-std::optional<std::size_t> gone_since(std::span<const Sighting> sightings,
+std::optional<std::size_t> gone_since(std::span<const Sample> samples,
                                       std::span<const RunDigest> runs) {
   std::vector<std::size_t> ran_in;
-  for (const auto& [run, seen] : sightings)
+  for (const auto& [run, seen] : samples)
     if (!seen->skipped) ran_in.push_back(run);
   if (ran_in.empty()) return std::nullopt;
   std::set<std::string_view> companions;
@@ -53,24 +53,24 @@ std::optional<std::size_t> gone_since(std::span<const Sighting> sightings,
   return is_overdue ? std::optional(ran_in.back() + longest_gap) : std::nullopt;
 }
 
-Trend trend_of(std::vector<Sighting> sightings, std::span<const RunDigest> runs, double threshold,
+Trend trend_of(std::vector<Sample> samples, std::span<const RunDigest> runs, double threshold,
                double risk) {
-  Trend trend{sightings.front().seen->name, {}};
-  trend.gone_since = gone_since(sightings, runs);
+  Trend trend{samples.front().seen->name, {}};
+  trend.gone_since = gone_since(samples, runs);
   std::vector<Readings> timed;
-  for (const auto& [run, seen] : sightings) {
+  for (const auto& [run, seen] : samples) {
     trend.points.push_back({.run = run, .failed = seen->failed});
     if (seen->readings.empty()) continue;
     trend.points.back().ns = typical_ns(timed.emplace_back(seen->readings));
     trend.unverified = trend.unverified || !seen->terms.verified;
   }
-  std::erase_if(sightings, [](const Sighting& one) { return one.seen->readings.empty(); });
+  std::erase_if(samples, [](const Sample& one) { return one.seen->readings.empty(); });
 
   const std::vector<LevelStep> steps = find_steps(timed, threshold, risk);
   trend.drift = find_drift(timed, steps, threshold, risk);
   for (const LevelStep& step : steps) {
-    const Sighting& before = sightings[step.run - 1];
-    const Sighting& after = sightings[step.run];
+    const Sample& before = samples[step.run - 1];
+    const Sample& after = samples[step.run];
     TrendStep& found = trend.steps.emplace_back(
         TrendStep{after.run, typical_ns(step.before), typical_ns(step.after), step.ratio});
     if (before.seen->shader_hash && after.seen->shader_hash)
@@ -87,15 +87,15 @@ auto urgency_of(const Trend& trend) {
 }
 
 History history_of(std::vector<RunDigest> runs, double threshold) {
-  std::vector<Sighting> all;
+  std::vector<Sample> all;
   for (std::size_t run = 0; run < runs.size(); ++run)
     for (const RunDigest::Case& seen : runs[run].cases) all.push_back({run, &seen});
-  std::vector<std::vector<Sighting>> cases =
-      group_by(all, [](const Sighting& one) { return std::string_view(one.seen->name); });
+  std::vector<std::vector<Sample>> cases =
+      group_by(all, [](const Sample& one) { return std::string_view(one.seen->name); });
   History history{.runs = {}, .trends = {}, .threshold = threshold};
   const double risk = risk_in_all / static_cast<double>(std::max<std::size_t>(cases.size(), 1));
-  for (std::vector<Sighting>& sightings : cases)
-    history.trends.push_back(trend_of(std::move(sightings), runs, threshold, risk));
+  for (std::vector<Sample>& samples : cases)
+    history.trends.push_back(trend_of(std::move(samples), runs, threshold, risk));
   std::ranges::stable_sort(history.trends, std::greater{}, urgency_of);
 
   if (runs.size() > 1 && !start_time(runs.front().saved))

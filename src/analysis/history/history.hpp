@@ -21,7 +21,7 @@ struct RunDigest {
     std::vector<Reading> readings;
   };
 
-  SavedRun saved;  ///< Without its results and verdicts
+  SavedRun saved;  ///< The run without its results and verdicts
   std::vector<Case> cases;
 };
 
@@ -36,9 +36,9 @@ struct TrendPoint {
 
 /// A lasting change in a case's time.
 struct TrendStep {
-  std::size_t run = 0;  ///< The first after it
-  double old_ns = 0;    ///< Typical of the runs since the step before
-  double new_ns = 0;    ///< Typical of the runs until the next
+  std::size_t run = 0;  ///< The first run after the step
+  double old_ns = 0;    ///< Typical time since the step before
+  double new_ns = 0;    ///< Typical time until the next step
   Ratio ratio;
   std::optional<bool> shaders_changed{};
   std::vector<std::string> coincidences{};  ///< What else changed at that run
@@ -51,18 +51,18 @@ struct Trend {
   std::string name;
   std::vector<TrendPoint> points;  ///< One for each run that has the case
   std::vector<TrendStep> steps{};
-  bool unverified = false;  ///< In any run that timed it
+  bool unverified = false;  ///< True if any run that timed it was unverified
   std::optional<Drift> drift{};
-  std::optional<std::size_t> gone_since{};  ///< The first of the latest runs, which lack or skip it
+  std::optional<std::size_t> gone_since{};  ///< The run from which the case is missing or skipped
 
   bool fails_now() const { return points.back().failed; }
-  /// The run with the first of the failures that it ends with.
+  /// The run at which the case's current streak of failures began.
   std::size_t failing_since() const {
     return std::ranges::find(points.rbegin(), points.rend(), false, &TrendPoint::failed)
         .base()
         ->run;
   }
-  /// The runs in which it failed, but for those that it ends with.
+  /// The runs in which the case failed, apart from its current streak.
   std::vector<std::size_t> past_failures() const;
   bool is_notable() const {
     return !steps.empty() || drift || gone_since ||
@@ -73,12 +73,12 @@ struct Trend {
 /// One device's runs.
 struct History {
   std::vector<SavedRun> runs;  ///< In order of their start, without results and verdicts
-  std::vector<Trend> trends;   ///< Those that fail now, and then by their worst change
+  std::vector<Trend> trends;   ///< Failing cases first, and then by their worst change
   double threshold = usual_threshold;
   std::vector<std::string> warnings{};
 };
 
-/// One for each device. Runs that started at the same time stay in the order given.
+/// Returns a history for each device. Runs that started at the same time stay in the order given.
 std::vector<History> trace_histories(std::vector<RunDigest> runs, double threshold);
 
 }  // namespace vkbench::analysis

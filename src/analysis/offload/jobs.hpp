@@ -24,7 +24,7 @@ struct FastestRows {
   OffloadJob job;
   const Result* gpu = nullptr;
   const Result* one_core = nullptr;   ///< Null if none was timed, as are the next two
-  const Result* all_cores = nullptr;  ///< On any number of threads
+  const Result* all_cores = nullptr;  ///< The fastest on any number of threads
   const Result* transfer = nullptr;
 };
 
@@ -39,7 +39,7 @@ struct SpeedRatio : Ratio {
 };
 SpeedRatio speed_ratio(const Result& gpu, const Result& cpu);
 
-/// One for each job with a timed GPU result, among one probe's results.
+/// The fastest rows of each job that has a timed GPU result, among one probe's results.
 std::vector<FastestRows> fastest_by_job(std::span<const Result> results);
 
 }  // namespace vkbench::analysis

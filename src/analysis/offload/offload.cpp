@@ -59,7 +59,7 @@ void add_point(findings::Crossover& crossover, std::vector<FastestRows> sweep, b
                               first_close != first ? first_close->job.size : ""});
 }
 
-/// From the mean. A median would leave out the runs that the other side held up.
+/// The rate comes from the mean. A median would leave out runs that the other processor held up.
 double sustained_items_per_s(const Result& result) {
   const std::vector<double>& samples = result.time->samples_ns;
   return 1e9 * static_cast<double>(job_of(result).items * samples.size()) /

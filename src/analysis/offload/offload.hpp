@@ -19,15 +19,15 @@ struct Band {
   const char* meaning;
 };
 const Band& band_of(double r);
-/// For each job: R and its band.
+/// Returns a verdict for each job, with R and its band.
 std::vector<Verdict> offload_verdicts(std::span<const Result> results);
 
-/// For each input with more than one size: the size from which the GPU wins.
+/// Returns a verdict for each input with several sizes: the size from which the GPU wins.
 std::vector<Verdict> crossover_verdicts(std::span<const Result> results);
 
 std::vector<Verdict> offload_and_crossover_verdicts(std::span<const Result> results);
 
-/// For each job that ran on the GPU and the CPU at once: what that gained over the CPU alone.
+/// Returns a verdict for each job that ran on the GPU and CPU at once: the gain over the CPU alone.
 std::vector<Verdict> concurrent_verdicts(std::span<const Result> results);
 
 }  // namespace vkbench::analysis

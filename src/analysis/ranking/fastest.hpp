@@ -7,10 +7,10 @@
 
 namespace vkbench::analysis {
 
-/// Why one label's rivals have no best, and the remedy. Empty if they may be ranked.
-std::optional<Verdict> unranked_verdict(std::span<const Result* const> rivals);
+/// A verdict on why one label's candidates cannot be ranked, with the remedy. Empty if they can.
+std::optional<Verdict> unranked_verdict(std::span<const Result* const> candidates);
 
-/// For each label with several timed variants: the fastest, and whether it clearly beats the rest.
+/// Names each label's fastest variant, if several were timed, and says whether it wins clearly.
 std::vector<Verdict> name_the_fastest(std::span<const Result> results, const DeviceInfo& device);
 
 }  // namespace vkbench::analysis

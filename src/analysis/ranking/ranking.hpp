@@ -14,10 +14,10 @@ using RateField = std::optional<double> Throughput::*;
 /// point, and otherwise bytes or items. Null if they have only times.
 RateField telling_rate(std::span<const Result* const> results);
 
-/// That rate, or with none, runs a second. Empty if the result does not have it.
+/// The result's `rate`, or its runs a second if `rate` is null. Empty if the result lacks it.
 std::optional<double> speed_of(const Result& result, RateField rate);
 
-/// Empty unless two of the timed rows have different right answers. It then says which, and how.
+/// Says which two timed rows have different right answers, and how. Empty if all agree.
 std::string why_unranked(std::span<const Result* const> rows);
 
 /// How the rows of one table stand against its best. Every table, verdict and page asks this, so
@@ -27,14 +27,14 @@ std::string why_unranked(std::span<const Result* const> rows);
 /// ranked by time. A probe's rows may each do another amount, and are ranked by rate.
 class Ranking {
  public:
-  /// The rows must outlive it.
+  /// The rows must outlive the ranking.
   explicit Ranking(std::span<const Result* const> rows);
 
   /// Null if no row has a time, or if the rows cannot be ranked.
   const Result* best() const { return best_; }
-  /// False for all if there is no contest.
+  /// No row is best unless two or more are ranked.
   bool is_best(const Result& row) const { return has_several_ && &row == best_; }
-  /// The best speed over the row's. Empty if the row is in no contest.
+  /// The best speed over the row's. Empty unless the row is one of two or more that are ranked.
   std::optional<double> times_slower(const Result& row) const;
   /// The rate that agrees with the ranking; null if only the time does.
   RateField rate() const { return rate_; }

@@ -11,25 +11,25 @@
 namespace vkbench::analysis {
 namespace {
 
-const Result* find_variant(std::span<const Result* const> finalists, const std::string& variant) {
-  const auto found = std::ranges::find(finalists, variant, &Result::variant);
-  return found != finalists.end() && (*found)->time ? *found : nullptr;
+const Result* find_variant(std::span<const Result* const> shortlist, const std::string& variant) {
+  const auto found = std::ranges::find(shortlist, variant, &Result::variant);
+  return found != shortlist.end() && (*found)->time ? *found : nullptr;
 }
 
-/// The best time in the finals for one value of a setting. Empty if the search had a better one
-/// that was no finalist, as when the only finalist with this value is there for being listed first.
-std::optional<double> final_ns_of(const SettingEffect& effect, const std::string& setting,
-                                  bool led_the_search, const Search& search,
-                                  std::span<const Result* const> finalists) {
+/// The best time in the confirmation run for one value of a setting. Empty if the search had a
+/// better one off the shortlist, as when the value is on it only for being listed first.
+std::optional<double> confirmed_ns_of(const SettingEffect& effect, const std::string& setting,
+                                      bool led_the_search, const Search& search,
+                                      std::span<const Result* const> shortlist) {
   double best_ns = HUGE_VAL;
   bool had_its_best = led_the_search || effect.timed == 1;
-  for (const Result* finalist : finalists) {
+  for (const Result* candidate : shortlist) {
     const auto has_value = [&](const CaseAxis& axis) {
       return axis.name == setting && axis.value == effect.value;
     };
-    if (!finalist->time || std::ranges::none_of(finalist->axes, has_value)) continue;
-    best_ns = std::min(best_ns, finalist->time->summary.median_ns);
-    had_its_best |= finalist->variant != search.first || search.first == search.winner;
+    if (!candidate->time || std::ranges::none_of(candidate->axes, has_value)) continue;
+    best_ns = std::min(best_ns, candidate->time->summary.median_ns);
+    had_its_best |= candidate->variant != search.first || search.first == search.winner;
   }
   return had_its_best && best_ns < HUGE_VAL ? std::optional(best_ns) : std::nullopt;
 }
@@ -58,27 +58,27 @@ void add_verdicts(const Search& search, const Run& run, const std::string& probe
 
 }  // namespace
 
-std::vector<bool> undecided_candidates(std::size_t entrants, Turns turns,
+std::vector<bool> undecided_candidates(std::size_t initial_count, Turns turns,
                                        const DeviceInfo& device) {
   const auto against = [&](std::size_t one, std::size_t other) {
-    return estimate_paired_ratio(turns[one], turns[other], risk_among(entrants));
+    return estimate_paired_ratio(turns[one], turns[other], risk_among(initial_count));
   };
   std::size_t leader = 0;
-  for (std::size_t rival = 1; rival < turns.size(); ++rival)
-    if (against(leader, rival).value < 1) leader = rival;
+  for (std::size_t candidate = 1; candidate < turns.size(); ++candidate)
+    if (against(leader, candidate).value < 1) leader = candidate;
   std::vector<bool> undecided(turns.size());
-  for (std::size_t rival = 0; rival < turns.size(); ++rival)
-    if (rival != leader && !is_settled(against(leader, rival), finest_difference(device)))
-      undecided[rival] = undecided[leader] = true;
+  for (std::size_t candidate = 0; candidate < turns.size(); ++candidate)
+    if (candidate != leader && !is_settled(against(leader, candidate), finest_difference(device)))
+      undecided[candidate] = undecided[leader] = true;
   return undecided;
 }
 
 std::vector<const Result*> shortlist_of(const Search& search, const Run& run) {
-  std::vector<const Result*> finalists = addresses_of(run.results);
-  std::erase_if(finalists, [&](const Result* result) {
+  std::vector<const Result*> shortlist = addresses_of(run.results);
+  std::erase_if(shortlist, [&](const Result* result) {
     return result->label != search.label || result->role != CaseRole::kernel;
   });
-  return finalists;
+  return shortlist;
 }
 
 void name_the_winner(Search& search, const Run& run) {
@@ -90,8 +90,9 @@ void name_the_winner(Search& search, const Run& run) {
     return paired_ratio(*one, *other, risk_among(timed.size())).value_or(PairedRatio{}).ratio;
   };
   search.winner = winner->variant;
-  for (const Result* rival : timed)
-    if (rival != winner && against(winner, rival).low <= 1) search.ties.push_back(rival->variant);
+  for (const Result* candidate : timed)
+    if (candidate != winner && against(winner, candidate).low <= 1)
+      search.ties.push_back(candidate->variant);
 }
 
 std::vector<Verdict> search_verdicts(const Run& run, const std::string& probe) {
@@ -102,8 +103,8 @@ std::vector<Verdict> search_verdicts(const Run& run, const std::string& probe) {
 
 std::vector<SearchedSetting> confirmed_settings(const Search& search, const Run& run) {
   std::vector<SearchedSetting> settings = search.settings;
-  const std::vector<const Result*> finalists = shortlist_of(search, run);
-  const Result* winner = find_variant(finalists, search.winner);
+  const std::vector<const Result*> shortlist = shortlist_of(search, run);
+  const Result* winner = find_variant(shortlist, search.winner);
   if (winner == nullptr) return settings;
   const double winner_ns = winner->time->summary.median_ns;
   for (SearchedSetting& setting : settings) {
@@ -113,9 +114,9 @@ std::vector<SearchedSetting> confirmed_settings(const Search& search, const Run&
     const double scale = winner_ns / std::max(fastest_ns, shortest_ns);
     for (SettingEffect& effect : setting.values) {
       if (!effect.best_ns || !effect.typical_ns) continue;
-      const std::optional<double> final_ns =
-          final_ns_of(effect, setting.name, effect.best_ns == fastest_ns, search, finalists);
-      effect.best_ns = std::max(final_ns.value_or(*effect.best_ns * scale), winner_ns);
+      const std::optional<double> confirmed_ns =
+          confirmed_ns_of(effect, setting.name, effect.best_ns == fastest_ns, search, shortlist);
+      effect.best_ns = std::max(confirmed_ns.value_or(*effect.best_ns * scale), winner_ns);
       effect.typical_ns = effect.timed == 1 ? *effect.best_ns
                                             : std::max(*effect.typical_ns * scale, *effect.best_ns);
     }

@@ -14,11 +14,11 @@ struct Sweep {
   std::vector<const Result*> steps;  ///< Two or more
 };
 
-// Both take the results of one probe in one run.
+// Both functions take the results of one probe in one run.
 
-/// Those in which only the size changes, each in order of working set.
+/// The sweeps in which only the size changes, each in order of working set.
 std::vector<Sweep> size_sweeps(std::span<const Result* const> results);
-/// Those in which anything but the manifest changes, each in the order that it ran.
+/// The sweeps in which anything but the manifest changes, each in the order that it ran.
 std::vector<Sweep> variant_sweeps(std::span<const Result* const> results);
 
 }  // namespace vkbench::analysis

@@ -9,7 +9,7 @@ namespace vkbench::analysis {
 std::optional<DeviceProfile> profile_device(std::span<const Result> results) {
   DeviceProfile profile{.bandwidth = bandwidth_roof(results)};
   for (const Result& result : results) {
-    // The one with a round trip, if there is one, tells both what the device and a caller see.
+    // A launch with a round trip is preferred: it tells both what the device and a caller see.
     if (result.role == CaseRole::launch_cost && result.time &&
         (profile.launch == nullptr || result.time->round_trip_median_ns))
       profile.launch = &result;

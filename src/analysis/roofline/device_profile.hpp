@@ -8,13 +8,13 @@
 
 namespace vkbench::analysis {
 
-/// The few results that characterise a device. It refers to them.
+/// Pointers to the few results that characterise a device.
 struct DeviceProfile {
   const Result* launch = nullptr;
   std::map<double, double> bandwidth{};    ///< The most bytes a second at each working set
   std::vector<const Result*> transfers{};  ///< Plain copies between the host and the device
   std::vector<const Result*> arithmetic{};
-  std::vector<FastestRows> jobs{};  ///< Those with a CPU result
+  std::vector<FastestRows> jobs{};  ///< The jobs that have a CPU result
 };
 
 /// Empty unless launching, bandwidth and arithmetic were all timed.

@@ -9,13 +9,13 @@
 
 namespace vkbench::analysis {
 
-/// True if it measures bandwidth or latency at one working set.
+/// True if the result measures bandwidth or latency at one working set.
 inline bool is_on_memory_curve(const Result& result) {
   return result.role == CaseRole::bandwidth_ceiling || result.role == CaseRole::image_ceiling ||
          result.role == CaseRole::latency;
 }
 
-/// That working set, in bytes. The one in its time also counts the buffer that verifies it.
+/// A curve point's working set, in bytes. Time::working_set_bytes also counts the verifying buffer.
 inline double curve_size(const Result& result) {
   return axis_number(result.axes, CaseAxis::Kind::size);
 }

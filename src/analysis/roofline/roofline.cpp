@@ -22,15 +22,15 @@ const Result* find_timed(std::span<const Result> results, const auto& fits) {
   return found == results.end() ? nullptr : &*found;
 }
 
-/// Greatest for the largest stream that is no larger than the working set, or failing that for the
-/// smallest. Rounding down keeps the ceiling from being too low.
+/// A score that is greatest for the largest stream no larger than the working set, or failing that
+/// for the smallest. Rounding down keeps the ceiling from being too low.
 std::pair<bool, double> fit_of(const CaseAxes& stream, std::uint64_t working_set, Cache cache) {
   const double size = axis_number(stream, CaseAxis::Kind::size);
   const bool is_within = cache == Cache::cold || size <= static_cast<double>(working_set);
   return {is_within, is_within ? size : -size};
 }
 
-/// The fastest of those with this role that fit best.
+/// The fastest of the streams with this role that best fit the kernel's working set.
 const Result* best_stream(std::span<const Result> results, CaseRole role, const Time& kernel) {
   const auto rank = [&](const Result& stream) {
     return std::pair(fit_of(stream.axes, kernel.working_set_bytes, kernel.cache),
@@ -43,7 +43,7 @@ const Result* best_stream(std::span<const Result> results, CaseRole role, const 
   return best;
 }
 
-/// Empty if the ceiling was not measured.
+/// The kernel's share of one ceiling. Empty if the ceiling was not measured.
 std::optional<Roofline> against(const Result* ceiling, Bound bound, const Result& kernel) {
   const RateField rate =
       bound == Bound::memory ? &Throughput::bytes_per_s : &Throughput::operations_per_s;
@@ -101,19 +101,19 @@ bool limits_arithmetic_of(const Result& ceiling, const Result& kernel) {
 std::vector<Case> ceilings_for(const Demands& demands, std::vector<Case> cases) {
   std::vector roles{CaseRole::bandwidth_ceiling};
   if (demands.images) roles.push_back(CaseRole::image_ceiling);
-  const auto rung_of = [](const Case& each) {
+  const auto point_of = [](const Case& each) {
     return std::pair(each.role, axis_number(each.axes, CaseAxis::Kind::size));
   };
-  std::set<std::pair<CaseRole, double>> rungs;
+  std::set<std::pair<CaseRole, double>> points;
   for (const CaseRole role : roles)
     for (const std::uint64_t working_set : demands.working_sets) {
       const auto best = std::ranges::max_element(cases, {}, [&](const Case& each) {
         return std::pair(each.role == role, fit_of(each.axes, working_set, demands.cache));
       });
-      if (best != cases.end() && best->role == role) rungs.insert(rung_of(*best));
+      if (best != cases.end() && best->role == role) points.insert(point_of(*best));
     }
   std::erase_if(cases, [&](const Case& each) {
-    if (rungs.contains(rung_of(each))) return false;
+    if (points.contains(point_of(each))) return false;
     return each.role == CaseRole::arithmetic_ceiling ? each.arithmetic != demands.arithmetic
                                                      : each.role != CaseRole::launch_ceiling;
   });

@@ -7,7 +7,7 @@
 
 namespace vkbench::analysis {
 
-/// The cases that the roofline is drawn from.
+/// The roles of the cases that the roofline is drawn from.
 inline constexpr std::array roofline_roles{CaseRole::arithmetic_ceiling,
                                            CaseRole::bandwidth_ceiling, CaseRole::image_ceiling,
                                            CaseRole::launch_ceiling};
@@ -17,12 +17,12 @@ bool limits_arithmetic_of(const Result& ceiling, const Result& kernel);
 
 /// What some kernels ask of a device.
 struct Demands {
-  std::vector<std::uint64_t> working_sets{};  ///< Of those that count their bytes
+  std::vector<std::uint64_t> working_sets{};  ///< Of the kernels that count their bytes
   std::optional<std::string> arithmetic{};
   Cache cache = Cache::warm;
   bool images = false;
 };
-/// Those of `cases` that their rooflines would be drawn from.
+/// Keeps only the `cases` that the rooflines of kernels with these demands are drawn from.
 std::vector<Case> ceilings_for(const Demands& demands, std::vector<Case> cases);
 
 /// Gives each timed kernel its share of the ceilings among `results`, and a warning if it passes

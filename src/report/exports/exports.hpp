@@ -4,11 +4,11 @@
 
 #include "vkbench/result.hpp"
 
-// A run, for other programs. Each says when the device is software, and which rows are unverified.
+// Formats for other programs. Each says when the device is software, and which rows are unverified.
 namespace vkbench::report {
 
 std::string result_csv(const Run& run);
-// Its two parts, for a table of several runs.
+// The two parts of the CSV, for a table of several runs.
 std::string csv_heading();
 std::string csv_rows(const Run& run);
 

@@ -6,8 +6,8 @@
 
 namespace vkbench::report {
 
-// The first result files saved no roles, axes or tolerances, so these work them out from the names
-// that those files used. Nothing else may take meaning from a name, and no new probe belongs here.
+// The first result files saved no roles, axes or tolerances, so these functions infer them from
+// those files' names for things. No other code takes meaning from a name. Add no new probe here.
 
 CaseRole role_from_name(const Result& result);
 CaseAxes axes_from_label(const Result& result);

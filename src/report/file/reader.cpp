@@ -21,7 +21,7 @@
 namespace vkbench::report {
 namespace {
 
-// Sorted keys: their order in the file then makes no difference, and look-up stays quick.
+// Keys are sorted, so their order in the file makes no difference, and look-up stays quick.
 using Parsed = nlohmann::json;
 
 constexpr std::string_view save_again = "save one with `vkbench PROBE --json FILE`";
@@ -64,7 +64,7 @@ class FieldReader {
   FieldReader(const Parsed& json, const FieldReader* parent, KeyOrIndex step)
       : json_(&json), parent_(parent), step_(step) {}
 
-  /// As jq would name it.
+  /// The path of this value in the file, as jq would write it.
   std::string place() const {
     if (parent_ == nullptr) return "";
     const auto* index = std::get_if<std::size_t>(&step_);
@@ -141,7 +141,7 @@ class FieldReader {
   KeyOrIndex step_;
 };
 
-/// Checked before parsing, which would spend memory on every level.
+/// Nesting is checked before parsing, which would spend memory on every level.
 void require_shallow(std::string_view text) {
   std::int64_t depth = 0;
   bool quoted = false;

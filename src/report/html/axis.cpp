@@ -12,7 +12,7 @@ using Scale = Axis::Scale;
 
 constexpr double most_steps = 6;
 
-/// 2, 5 or 10 times a power of ten, which covers `range` in few enough steps.
+/// A step of 2, 5 or 10 times a power of ten, which covers `range` in few enough ticks.
 double round_step(double range) {
   const double rough = range / most_steps;
   const double decade = std::pow(10, std::floor(std::log10(rough)));

@@ -18,11 +18,11 @@ struct Axis {
 
   std::string title;
   Scale scale = Scale::linear;
-  std::function<std::string(double)> format;    ///< For a tick
+  std::function<std::string(double)> format;    ///< Makes a tick's label
   std::function<std::string(double)> remark{};  ///< A second line under a tick
-  std::vector<double> also_covers{};            ///< Besides the points
+  std::vector<double> also_covers{};            ///< Values to cover besides the points
 
-  /// False for such as zero on a logarithmic axis.
+  /// False for a value that the axis cannot show, such as zero on a logarithmic one.
   bool holds(double value) const;
 };
 
@@ -35,7 +35,7 @@ class Ruler {
  public:
   Ruler(Axis::Scale scale, const std::vector<double>& values);
 
-  /// From 0 at its start to 1 at its end.
+  /// The value's position, from 0 at the start of the axis to 1 at its end.
   double place(double value) const { return (warp(value) - low_) / (high_ - low_); }
   /// Evenly spaced round values.
   std::vector<double> ticks() const;

@@ -19,10 +19,10 @@ namespace {
 struct TableScale {
   analysis::RateField rate = nullptr;  ///< What the bars show; with none, time
   double longest = 0;
-  double reach = 0.02;  ///< Of a histogram, either side of the median and as a share of it
-  std::map<std::size_t, analysis::Ranking> ranking{};  ///< In each run
+  double reach = 0.02;  ///< A histogram's width either side of the median, as a share of it
+  std::map<std::size_t, analysis::Ranking> ranking{};  ///< By index of run
 
-  /// 0 for a row that is not measured in the table's unit.
+  /// The length of the row's bar; 0 if the row is not measured in the table's unit.
   double figure(const Result& result) const {
     return rate != nullptr ? analysis::speed_of(result, rate).value_or(0)
                            : result.time->summary.median_ns;
@@ -115,7 +115,7 @@ std::string timed_cells(const Shown& shown, const TableScale& scale) {
       summary.count > 1 ? fmt::format("±{:.1f}%", 100 * summary.relative_interval()) : "", rates,
       figure > 0 ? fmt::format(R"(<i style="width:{:.1f}%"></i>)", 100 * figure / scale.longest)
                  : "",
-      ranking.is_best(result) ? "best" : "behind", standing_text(ranking, result),
+      ranking.is_best(result) ? "best" : "behind", rank_text(ranking, result),
       spread_html(*result.time, scale.reach));
 }
 

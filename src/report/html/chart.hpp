@@ -21,7 +21,7 @@ struct Series {
   enum class Line : std::uint8_t { none, solid, dashed, dotted };
   enum class Mark : std::uint8_t { none, dot, ring };
 
-  std::string name;        ///< For the legend; empty to stay out of it
+  std::string name;        ///< Shown in the legend, unless empty
   std::size_t colour = 0;  ///< Any number: the palette repeats
   Line line = Line::solid;
   Mark mark = Mark::dot;
@@ -33,7 +33,7 @@ struct Chart {
   Axis x;
   Axis y;
   std::vector<Series> series{};
-  std::string note{};  ///< Under the legend
+  std::string note{};  ///< Shown under the legend
 };
 
 inline constexpr std::size_t palette_size = 12;

@@ -39,7 +39,7 @@ Series variant_series(const analysis::Sweep& sweep, std::size_t index) {
           index < palette_size ? Series::Mark::dot : Series::Mark::ring};
 }
 
-/// The curves share a unit. A lone run gets a colour for each variant, and several get one each.
+/// The curves must share a unit. Colours tell the variants of a lone run apart, or else the runs.
 Chart sweep_chart(std::string title, std::span<const Curve> curves, bool rates, bool lone_run) {
   Chart chart{std::move(title), size_axis("working set"),
               rates ? number_axis('G' + rate_unit(curves.front()) + "/s", Axis::Scale::log10)

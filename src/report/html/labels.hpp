@@ -7,7 +7,7 @@
 // Text in a chart. Lengths are in the SVG's own units, which are about a pixel each.
 namespace vkbench::report {
 
-/// At the largest size that the style sheet gives it.
+/// The text's width at the largest size that the style sheet gives it.
 double text_width(std::string_view text);
 
 std::string svg_text(double x, double y, std::string_view anchor, std::string_view text);
@@ -25,7 +25,7 @@ class Labeller {
   explicit Labeller(const Box& room) : room_(room) {}
 
   void keep_clear(const Box& box) { taken_.push_back(box); }
-  /// The text as near to the point as it fits, with a line to the point if that is not beside it.
+  /// Draws the text as near to the point as it fits, with a leader line unless right beside it.
   std::string label_svg(double x, double y, std::string_view text);
 
  private:

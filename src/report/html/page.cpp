@@ -19,7 +19,7 @@ namespace vkbench::report {
 namespace {
 
 constexpr std::size_t fewest_for_trends = 3;
-constexpr std::ptrdiff_t most_side_by_side = 8;  // From one device
+constexpr std::ptrdiff_t most_side_by_side = 8;  // Runs from one device
 
 struct Section {
   std::string title;
@@ -37,7 +37,7 @@ bool is_from(const SavedRun& saved, const DeviceInfo& device) {
   return analysis::same_device(saved.run.device, device);
 }
 
-/// True if they are from one device, and have a case in common.
+/// True if the runs are from one device, and have a case in common.
 bool are_comparable(const SavedRun& one, const SavedRun& other) {
   const std::vector<Result>& results = one.run.results;
   return is_from(one, other.run.device) &&
@@ -53,7 +53,7 @@ std::optional<Judgement> judge_run(std::span<const SavedRun> runs, std::size_t r
   return std::nullopt;
 }
 
-/// Puts them in order of time, and drops each of the device's that a later one repeats.
+/// Sorts the runs by time, and drops each run of `device` that a later one repeats.
 void keep_latest(std::vector<SavedRun>& runs, const DeviceInfo& device) {
   std::ranges::stable_sort(runs, {}, start_time);
   for (auto run = runs.begin(); run != runs.end();) {

@@ -9,7 +9,7 @@
 #include "analysis/history/history.hpp"
 #include "results/saved_run.hpp"
 
-// The pieces of the report page. Each gives HTML, and nothing if it has nothing to show.
+// The pieces of the report page. Each function returns HTML, which is empty with nothing to show.
 namespace vkbench::report {
 
 /// A result, and the index of its run.
@@ -23,14 +23,14 @@ struct Judgement {
   std::size_t earlier_run;
   analysis::Comparison comparison;
 };
-/// One for each run.
+/// An entry for each run, which is empty if no earlier run is comparable.
 using Judgements = std::span<const std::optional<Judgement>>;
 
 std::vector<const Result*> results_of(const std::vector<Shown>& cases);
 
 /// A, B, C: what the page calls a run.
 std::string run_letter(std::size_t run);
-/// The letter in the run's colour. Empty if it is the only run.
+/// The run's letter in its colour. Empty if it is the only run.
 std::string run_badge(std::size_t run, std::size_t runs);
 /// The title, and which run it is of if there are several.
 std::string titled(std::string_view title, std::size_t run, std::size_t runs);

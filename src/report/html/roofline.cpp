@@ -33,7 +33,7 @@ double gigaops_per_s(const Result& result) {
   return analysis::speed_of(result, &Throughput::operations_per_s).value_or(0) / 1e9;
 }
 
-/// The nearest to its limit first.
+/// The run's kernels that have a roofline, with the nearest to its limit first.
 Kernels ranked_kernels(const Run& run) {
   Kernels kernels;
   for (const Result& result : run.results)
@@ -44,7 +44,7 @@ Kernels ranked_kernels(const Run& run) {
   return kernels;
 }
 
-/// Such as "3339 GB/s, against 4786 GB/s for", which the ceiling's name completes.
+/// Text such as "3339 GB/s, against 4786 GB/s for", which the ceiling's name completes.
 std::string limit_text(const Result& kernel) {
   const Roofline& roofline = *kernel.roofline;
   const std::optional<Rate> rate =

@@ -61,7 +61,7 @@ std::string warnings_html(const Run& run) {
       warnings.size(), warnings.size() > 1 ? "s" : "", items);
 }
 
-std::string_view run_standing(const Run& run) {
+std::string_view tally_class(const Run& run) {
   const auto any = [&](Status status) {
     return std::ranges::count(run.results, status, &Result::status) > 0;
   };
@@ -79,14 +79,14 @@ std::string verdicts_html(std::span<const SavedRun> runs, Judgements judgements)
     const std::optional<Judgement>& judgement = judgements[index];
     if (judgement) judged += judgement_card(*judgement, index);
     // Right answers are no good news in a run that failed the comparison.
-    const std::string_view standing = run_standing(run);
-    const bool muted = standing == "ok" && judgement && !judgement->comparison.passed();
+    const std::string_view css_class = tally_class(run);
+    const bool muted = css_class == "ok" && judgement && !judgement->comparison.passed();
     cards += fmt::format(
         R"(<article class="card"><p class="tally {}">{}</p><h3>{}{} <span class="tag {}">{}</span>)"
         R"(</h3><p class="aside"><span>{}</span> <span>{}</span> <span>{}</span></p>)"
         R"({}<ul class="findings">{}</ul>{}</article>)"
         "\n",
-        muted ? "" : standing, tally(run), run_badge(index, runs.size()),
+        muted ? "" : css_class, tally(run), run_badge(index, runs.size()),
         html_text(run.device.name), run.device.is_software() ? "software" : "", kind_of(run.device),
         html_text(driver_of(run.device)), html_text(start_text(runs[index])),
         html_text(file_and_label(runs[index])), summary_html(run), run_findings(run),

@@ -86,7 +86,7 @@ void add_time_cells(const Result& result, const Group& group, std::vector<Grid::
       cells.end(),
       {{format_duration(summary.median_ns), Style::bold},
        {summary.count > 1 ? fmt::format("{:.1f}%", 100 * summary.relative_interval()) : ""},
-       {standing_text(group.ranking, result),
+       {rank_text(group.ranking, result),
         group.ranking.is_best(result) ? Style::good : Style::plain},
        {name_of(time.clock), Style::dim},
        {duration_cell(time.round_trip_median_ns)},

@@ -11,31 +11,31 @@
 namespace vkbench::report {
 namespace {
 
-std::string placing_of(const Result& finalist, const Search& search) {
+std::string placing_of(const Result& candidate, const Search& search) {
   std::vector<std::string_view> words;
-  if (finalist.variant == search.winner) words.emplace_back("best");
-  if (std::ranges::count(search.ties, finalist.variant) > 0) words.emplace_back("tie");
-  if (finalist.variant == search.first) words.emplace_back("first listed");
-  if (finalist.status == Status::unverified) words.emplace_back("unverified");
+  if (candidate.variant == search.winner) words.emplace_back("best");
+  if (std::ranges::count(search.ties, candidate.variant) > 0) words.emplace_back("tie");
+  if (candidate.variant == search.first) words.emplace_back("first listed");
+  if (candidate.status == Status::unverified) words.emplace_back("unverified");
   return fmt::to_string(fmt::join(words, ", "));
 }
 
-/// A column for each setting, since a variant's whole name can fill a line.
+/// The table has a column for each setting, since a variant's whole name can fill a line.
 std::string shortlist_table(const Search& search, const Run& run, const Palette& palette) {
-  std::vector<const Result*> finalists = analysis::shortlist_of(search, run);
-  std::erase_if(finalists, [](const Result* result) { return !result->time; });
-  if (finalists.empty()) return "";
+  std::vector<const Result*> shortlist = analysis::shortlist_of(search, run);
+  std::erase_if(shortlist, [](const Result* result) { return !result->time; });
+  if (shortlist.empty()) return "";
   if (!search.winner.empty())
-    std::ranges::stable_sort(finalists, {}, [&](const Result* result) {
+    std::ranges::stable_sort(shortlist, {}, [&](const Result* result) {
       return std::pair(result->variant != search.winner, result->time->summary.median_ns);
     });
-  const analysis::RateField rate = analysis::telling_rate(finalists);
-  const CaseAxes settings = axes_of_kind(finalists.front()->axes, CaseAxis::Kind::setting);
+  const analysis::RateField rate = analysis::telling_rate(shortlist);
+  const CaseAxes settings = axes_of_kind(shortlist.front()->axes, CaseAxis::Kind::setting);
   std::vector<Grid::Column> columns;
   for (const CaseAxis& setting : settings) columns.push_back({setting.name});
   columns.insert(columns.end(), {{"checks"}, {"median"}, {"±"}, {"rate"}, {"", Grid::Align::left}});
   Grid grid(std::move(columns));
-  for (const Result* result : finalists) {
+  for (const Result* result : shortlist) {
     std::vector<Grid::Cell> cells;
     for (const CaseAxis& setting : axes_of_kind(result->axes, CaseAxis::Kind::setting))
       cells.push_back({exact_value(setting.value)});
@@ -54,8 +54,8 @@ std::string shortlist_table(const Search& search, const Run& run, const Palette&
   }
   return fmt::format(
       "\n{}{}\n{}",
-      palette.paint(printable(finalists.front()->probe + ' ' + search.label), Style::bold),
-      palette.paint("  the finalists, measured afresh", Style::dim), grid.render(palette));
+      palette.paint(printable(shortlist.front()->probe + ' ' + search.label), Style::bold),
+      palette.paint("  the shortlist, measured afresh", Style::dim), grid.render(palette));
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 
 namespace vkbench::report {
 
-/// For a terminal: each variant that was timed under several labels, with a bar for each.
+/// A bar chart of each variant that was timed under several labels.
 std::string sweep_bars(std::span<const Result> results, const Palette& palette);
 
 }  // namespace vkbench::report

@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* how_to_accept = "; if that is meant, pass --accept '*'";
 
-/// As a factor of 1 or more, either way round.
+/// The ratio or its inverse, whichever is 1 or more.
 double size_of(double ratio) { return std::max(ratio, 1 / ratio); }
 
 std::string percent_figure(double ratio) {
@@ -19,7 +19,7 @@ std::string percent_figure(double ratio) {
   return fmt::format("{:.{}f}", percent, percent < 0.095 ? 2 : percent < 9.95 ? 1 : 0);
 }
 
-/// Such as "3.1% faster" or "2.40x slower".
+/// A ratio in words, such as "3.1% faster" or "2.40x slower".
 std::string difference_text(double ratio) {
   return fmt::format(
       "{} {}",

@@ -47,7 +47,7 @@ Wording words_for(const findings::Unwritten& output) {
           {{"buffer", buffer}, {"values", values}, {"unwritten", unwritten}}};
 }
 
-/// These say nothing of a device's speed, or follow a verdict that has warned of it.
+/// These findings say nothing of a device's speed, or follow a verdict that has warned of it.
 template <class Facts>
 constexpr bool needs_no_caveat =
     std::is_same_v<Facts, Search> || std::is_same_v<Facts, Dropouts> ||

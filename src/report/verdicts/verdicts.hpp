@@ -23,13 +23,13 @@ Wording words_for(const findings::Winner& winner);
 Wording words_for(const findings::Gain& gain);
 Wording words_for(const findings::Difference& difference);
 Wording words_for(const findings::StatChanges& stats);
-/// R, its interval and its band, after what the band means, unless the noise leaves that open.
+/// Says what R's band means, unless the noise leaves that open, and then R, its interval and band.
 Wording words_for(const analysis::SpeedRatio& r);
 
 /// The verdicts of a run on `device`, with each one's finding put into its text and its values.
 std::vector<Verdict> worded(std::vector<Verdict> verdicts, const DeviceInfo& device);
 
-/// Puts a saved run's offload verdicts in today's words, as an early release's left R undefined.
+/// Rewords a saved run's offload verdicts, since the text in older files does not define R.
 void reword_offload_verdicts(Run& run);
 
 }  // namespace vkbench::report

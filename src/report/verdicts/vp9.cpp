@@ -19,7 +19,7 @@ std::string list_of_phrases(std::span<const std::string> phrases) {
 /// What a decoder gains by saving a share of its time.
 struct DecoderGain {
   double saved;
-  double frames_per_s;  ///< Before
+  double frames_per_s;  ///< The speed before the saving
 
   double more() const { return 1 / (1 - saved) - 1; }
   double reached() const { return frames_per_s / (1 - saved); }
