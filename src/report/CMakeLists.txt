@@ -7,7 +7,7 @@ vkbench_library(report
     text.cpp
     exports/json.cpp exports/junit.cpp exports/text.cpp
     file/old_files.cpp file/reader.cpp file/writer.cpp
-    html/axis.cpp html/cases.cpp html/chart.cpp html/figures.cpp html/labels.cpp html/page.cpp
+    html/axis.cpp html/cases.cpp html/chart.cpp html/figures.cpp html/page.cpp
     html/parts.cpp html/roofline.cpp html/settings.cpp html/trends.cpp html/verdicts.cpp
     terminal/curve_table.cpp terminal/device_list.cpp terminal/profile_table.cpp
     terminal/result_table.cpp terminal/search_table.cpp terminal/sweep_bars.cpp

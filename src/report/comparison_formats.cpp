@@ -62,8 +62,6 @@ std::vector<std::string> closing_advice(const Comparison& comparison) {
   return lines;
 }
 
-std::string time_cell(std::optional<double> ns) { return ns ? format_duration(*ns) : ""; }
-
 Style outcome_style(Outcome outcome, const analysis::GateRules& rules) {
   if (rules.fails(outcome)) return Style::bad;
   if (outcome == Outcome::inconclusive) return Style::caution;
@@ -92,8 +90,8 @@ std::string comparison_table(const Comparison& comparison, const Palette& palett
       if (added) footnotes += wrap(fmt::format("  [{}] ", entry->second), compared.reason);
     }
     grid.add({{{compared.name},
-               {time_cell(compared.old_ns)},
-               {time_cell(compared.new_ns)},
+               {duration_cell(compared.old_ns)},
+               {duration_cell(compared.new_ns)},
                {ratio_and_interval(compared)},
                {verdict, outcome_style(compared.outcome, comparison.rules)},
                {shaders_cell(compared)}}});
@@ -112,8 +110,8 @@ std::string comparison_markdown(const Comparison& comparison) {
   std::vector<std::vector<std::string>> folded;
   for (const ComparedCase& compared : comparison.cases)
     (compared.outcome == Outcome::same ? folded : shown)
-        .push_back({compared.name, verdict_word(compared), time_cell(compared.old_ns),
-                    time_cell(compared.new_ns), ratio_and_interval(compared),
+        .push_back({compared.name, verdict_word(compared), duration_cell(compared.old_ns),
+                    duration_cell(compared.new_ns), ratio_and_interval(compared),
                     shaders_cell(compared), compared.reason});
   std::vector<std::string> remarks = closing_advice(comparison);
   std::ranges::move(comparison_remarks(comparison), std::back_inserter(remarks));

@@ -1,5 +1,3 @@
-#include "report/device_summary.hpp"
-
 #include <fmt/format.h>
 
 #include "analysis/roofline/device_profile.hpp"

@@ -15,10 +15,6 @@
 namespace vkbench::report {
 namespace {
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string step_text(const History& history, const TrendStep& step) {
   std::vector<std::string> parts{fmt::format(
       "{}x, {} → {}, from {}", format_figure(step.ratio.value), format_duration(step.old_ns),

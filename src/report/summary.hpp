@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -44,5 +43,14 @@ std::string and_memory(const std::string& text, const Result& result);
 
 /// A kernel's share of its ceiling, such as "88% of the launch limit".
 std::string share_text(const Roofline& roofline);
+
+struct Topic {
+  std::string name;
+  std::vector<std::string> lines;
+};
+
+/// Sums up launch cost, bandwidth, arithmetic, and whether offloading pays. Empty unless the run
+/// has the first three, as a run of `all` does.
+std::vector<Topic> device_summary(const Run& run);
 
 }  // namespace vkbench::report

@@ -62,6 +62,16 @@ std::string exact_value(const Value& value) {
   return std::visit([](const auto& held) { return fmt::to_string(held); }, value);
 }
 
+std::string duration_cell(std::optional<double> ns) { return ns ? format_duration(*ns) : ""; }
+
+std::string interval_cell(const Summary& summary) {
+  return summary.count > 1 ? fmt::format("{:.1f}%", 100 * summary.relative_interval()) : "";
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string Palette::paint(std::string_view text, Style style) const {
   constexpr std::array codes{"0", "1", "2", "32", "1;31", "33"};
   if (!colour || style == Style::plain || text.empty()) return std::string(text);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,12 @@ std::string wrap(std::string_view lead, std::string_view text);
 std::string format_value(const Value& value);
 /// Formats a value with no rounding, as a setting needs.
 std::string exact_value(const Value& value);
+/// A duration for a table, whose cell stays empty if there is none.
+std::string duration_cell(std::optional<double> ns);
+/// Half the median's interval, such as "1.2%". Empty with fewer than two samples.
+std::string interval_cell(const Summary& summary);
+/// A count and its noun, such as "1 run" or "2 runs".
+std::string counted(std::uint64_t count, std::string_view noun);
 
 enum class Style : std::uint8_t { plain, bold, dim, good, bad, caution };
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 #include <map>
 
 #include "stats/statistics.hpp"
@@ -18,14 +17,6 @@ void add_new_lines(std::vector<std::string>& lines, const std::vector<std::strin
 
 void add_count(std::optional<std::uint64_t>& total, std::optional<std::uint64_t> more) {
   if (more) total = total.value_or(0) + *more;
-}
-
-/// The median over the processes that have the figure.
-std::optional<double> middle_figure(const std::vector<Time>& times, const auto& figure) {
-  std::vector<double> values;
-  for (const Time& time : times)
-    if (const std::optional<double> value = std::invoke(figure, time)) values.push_back(*value);
-  return values.empty() ? std::nullopt : std::optional(median(std::move(values)));
 }
 
 Time pool_times(const std::vector<Time>& times) {
@@ -47,11 +38,11 @@ Time pool_times(const std::vector<Time>& times) {
 
   for (const auto figure :
        {&Time::round_trip_median_ns, &Time::wait_idle_median_ns, &Time::canary_best_ns})
-    pooled.*figure = middle_figure(times, figure);
-  pooled.host_load = *middle_figure(times, &Time::host_load);
+    pooled.*figure = median_of(times, figure);
+  pooled.host_load = *median_of(times, &Time::host_load);
   for (std::size_t pass = 0; pass < pooled.passes.size(); ++pass)
     pooled.passes[pass].median_ns =
-        *middle_figure(times, [pass](const Time& time) { return time.passes.at(pass).median_ns; });
+        *median_of(times, [pass](const Time& time) { return time.passes.at(pass).median_ns; });
   return pooled;
 }
 

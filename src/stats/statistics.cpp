@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "stats/distributions.hpp"
 
 namespace vkbench {

@@ -5,7 +5,7 @@
 
 #include "analysis/compare/changes.hpp"
 #include "analysis/compare/terms.hpp"
-#include "stats/ratio.hpp"
+#include "stats/reading.hpp"
 
 namespace vkbench::analysis {
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "data/closeness.hpp"
 #include "results/device_text.hpp"

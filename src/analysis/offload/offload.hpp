@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct Band {
   const char* meaning;
 };
 const Band& band_of(double r);
+
 /// Returns a verdict for each job, with R and its band.
 std::vector<Verdict> offload_verdicts(std::span<const Result> results);
 
@@ -29,5 +31,10 @@ std::vector<Verdict> offload_and_crossover_verdicts(std::span<const Result> resu
 
 /// Returns a verdict for each job that ran on the GPU and CPU at once: the gain over the CPU alone.
 std::vector<Verdict> concurrent_verdicts(std::span<const Result> results);
+
+/// How many times faster `result` is than the scalar baseline among `same_job`. Empty if there is
+/// none, or if one of its probe's verdicts already measures the GPU against a fairer baseline.
+std::optional<double> speedup_over_scalar(const Result& result, std::span<const Result> same_job,
+                                          std::span<const Verdict> verdicts);
 
 }  // namespace vkbench::analysis

@@ -1,7 +1,5 @@
 #include "analysis/ranking/fastest.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "analysis/findings.hpp"

@@ -1,6 +1,7 @@
 #include "analysis/roofline/memory_curve.hpp"
 
 #include <algorithm>
+
 #include "analysis/findings.hpp"
 
 namespace vkbench::analysis {

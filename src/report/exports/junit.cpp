@@ -7,7 +7,7 @@
 #include <array>
 #include <sstream>
 
-#include "report/text.hpp"
+#include "base/plain_text.hpp"
 
 namespace vkbench::report {
 

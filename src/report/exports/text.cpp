@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include "base/names.hpp"
-#include "report/device_summary.hpp"
 #include "report/exports/exports.hpp"
 #include "report/exports/junit.hpp"
 #include "report/markup.hpp"
 #include "report/summary.hpp"
+#include "report/text.hpp"
 #include "results/device_text.hpp"
 #include "vkbench/units.hpp"
 
@@ -70,9 +70,7 @@ std::vector<std::string> markdown_row(const Result& result) {
   return {result.name,
           name_of(result.status),
           time ? format_duration(time->summary.median_ns) : "",
-          time && time->summary.count > 1
-              ? fmt::format("{:.1f}%", 100 * time->summary.relative_interval())
-              : "",
+          time ? interval_cell(time->summary) : "",
           time ? name_of(time->clock) : "",
           fmt::to_string(fmt::join(rate_texts(result), ", ")),
           and_memory(result.reason.empty() ? result.note : result.reason, result)};

@@ -17,6 +17,7 @@
 #include "results/fields.hpp"
 #include "stats/statistics.hpp"
 #include "vkbench/error.hpp"
+#include "vkbench/units.hpp"
 
 namespace vkbench::report {
 namespace {
@@ -28,6 +29,8 @@ constexpr std::string_view save_again = "save one with `vkbench PROBE --json FIL
 constexpr std::array<std::string_view, 5> required_keys{"device", "results", "name", "status",
                                                         "median_ns"};
 constexpr double largest_figure = 1e30;
+constexpr std::uint64_t largest_result_file = 256 * MiB;
+constexpr int deepest_nesting = 64;
 
 /// Fills a structure from a JSON value. Unknown keys are ignored, and null counts as absent.
 class FieldReader {
@@ -224,8 +227,6 @@ std::string read_text(const std::string& path) {
   return text;
 }
 
-}  // namespace
-
 Run parse_result(std::string_view text) {
   const Parsed json = parse_json(text);
   require_known_schema(json);
@@ -255,6 +256,8 @@ Run parse_result(std::string_view text) {
     if (verdict.baseline.empty()) verdict.baseline = baseline_from_values(verdict);
   return run;
 }
+
+}  // namespace
 
 SavedRun read_result_file(const std::string& path) {
   try {

@@ -91,12 +91,11 @@ std::string case_remarks(const Result& result) {
 
 std::string profile_html(const Result& result) {
   std::string items;
-  const auto add = [&](const std::string& name, const Value& value) {
-    items += fmt::format("<dt>{}</dt><dd>{}</dd>", html_text(name), html_text(format_value(value)));
-  };
   for (const auto* list : {&result.counters, &result.counter_ratios})
-    for (const Counter& counter : *list) add(counter.name, counter.value);
-  for (const ShaderStat& stat : result.shader_stats) add(stat.shader + ' ' + stat.name, stat.value);
+    for (const Counter& counter : *list)
+      items += definition_html(counter.name, format_value(counter.value));
+  for (const ShaderStat& stat : result.shader_stats)
+    items += definition_html(stat.shader + ' ' + stat.name, format_value(stat.value));
   if (items.empty()) return "";
   return "<details><summary>Counters and statistics</summary><dl>" + items + "</dl></details>";
 }

@@ -7,7 +7,6 @@
 #include "analysis/roofline/memory_curve.hpp"
 #include "base/group_by.hpp"
 #include "report/file/writer.hpp"
-#include "report/html/chart.hpp"
 #include "report/html/page_style.hpp"
 #include "report/html/parts.hpp"
 #include "report/markup.hpp"
@@ -109,9 +108,7 @@ std::string set_up_html(std::span<const SavedRun> runs) {
       facts.insert(facts.end(), more->begin(), more->end());
     html += fmt::format("<details><summary>{}{}</summary><dl>", run_badge(index, runs.size()),
                         html_text(file_and_label(runs[index])));
-    for (const auto& [name, value] : facts)
-      html +=
-          fmt::format("<dt>{}</dt><dd>{}</dd>", html_text(name), html_text(format_value(value)));
+    for (const auto& [name, value] : facts) html += definition_html(name, format_value(value));
     html += "</dl></details>\n";
   }
   return html;

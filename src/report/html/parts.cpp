@@ -35,6 +35,10 @@ std::string finding_html(std::string_view kind, std::string_view subject, std::s
                      html_text(text));
 }
 
+std::string definition_html(std::string_view term, std::string_view text) {
+  return fmt::format("<dt>{}</dt><dd>{}</dd>", html_text(term), html_text(text));
+}
+
 std::string figure_grid(const std::string& figures) {
   return figures.empty() ? "" : R"(<div class="figures">)" + figures + "</div>\n";
 }

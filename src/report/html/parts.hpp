@@ -39,6 +39,8 @@ std::string titled(std::string_view title, std::size_t run, std::size_t runs);
 std::string tag_html(std::string_view kind);
 /// An item for a list of findings.
 std::string finding_html(std::string_view kind, std::string_view subject, std::string_view text);
+/// An item for a <dl>.
+std::string definition_html(std::string_view term, std::string_view text);
 std::string figure_grid(const std::string& figures);
 
 /// Where each case stepped, and its time over the runs.

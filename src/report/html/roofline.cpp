@@ -7,7 +7,6 @@
 
 #include "analysis/roofline/memory_curve.hpp"
 #include "base/group_by.hpp"
-#include "base/names.hpp"
 #include "report/html/chart.hpp"
 #include "report/html/parts.hpp"
 #include "report/markup.hpp"

@@ -83,8 +83,7 @@ std::string trend_figure(const History& history, const Trend& trend) {
 std::string runs_html(const History& history) {
   std::string items;
   for (const SavedRun& saved : history.runs)
-    items += fmt::format("<dt>{}</dt><dd>{}</dd>", html_text(start_text(saved)),
-                         html_text(file_and_label(saved)));
+    items += definition_html(start_text(saved), file_and_label(saved));
   return fmt::format("<details><summary>The runs, in order</summary><dl>{}</dl></details>\n",
                      items);
 }

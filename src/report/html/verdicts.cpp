@@ -2,10 +2,10 @@
 
 #include "base/names.hpp"
 #include "report/comparison_formats.hpp"
-#include "report/device_summary.hpp"
 #include "report/html/parts.hpp"
 #include "report/markup.hpp"
 #include "report/summary.hpp"
+#include "report/text.hpp"
 #include "results/device_text.hpp"
 
 namespace vkbench::report {
@@ -56,9 +56,8 @@ std::string warnings_html(const Run& run) {
   if (warnings.empty()) return "";
   std::string items;
   for (const std::string& warning : warnings) items += "<li>" + html_text(warning) + "</li>";
-  return fmt::format(
-      R"(<details class="warnings"><summary>{} warning{}</summary><ul>{}</ul></details>)",
-      warnings.size(), warnings.size() > 1 ? "s" : "", items);
+  return fmt::format(R"(<details class="warnings"><summary>{}</summary><ul>{}</ul></details>)",
+                     counted(warnings.size(), "warning"), items);
 }
 
 std::string_view tally_class(const Run& run) {

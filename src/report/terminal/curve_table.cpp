@@ -1,9 +1,8 @@
-#include "report/terminal/curve_table.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "report/terminal/parts.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {

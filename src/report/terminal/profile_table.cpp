@@ -1,5 +1,4 @@
-#include "report/terminal/profile_table.hpp"
-
+#include "report/terminal/parts.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {

@@ -7,17 +7,13 @@
 #include <span>
 #include <sstream>
 
-#include "analysis/offload/baseline.hpp"
+#include "analysis/offload/offload.hpp"
 #include "analysis/roofline/memory_curve.hpp"
 #include "base/group_by.hpp"
 #include "base/names.hpp"
-#include "report/device_summary.hpp"
 #include "report/summary.hpp"
-#include "report/terminal/curve_table.hpp"
 #include "report/terminal/device_list.hpp"
-#include "report/terminal/profile_table.hpp"
-#include "report/terminal/search_table.hpp"
-#include "report/terminal/sweep_bars.hpp"
+#include "report/terminal/parts.hpp"
 #include "results/device_text.hpp"
 #include "vkbench/units.hpp"
 
@@ -66,8 +62,6 @@ Style status_style(const Result& result) {
   return result.status == Status::ok ? Style::good : Style::caution;
 }
 
-std::string duration_cell(std::optional<double> ns) { return ns ? format_duration(*ns) : ""; }
-
 void add_check_cells(const Result& result, const Group& group, std::vector<Grid::Cell>& cells) {
   const Check check = result.check.value_or(Check{});
   cells.push_back({check.runs ? std::to_string(*check.runs) : ""});
@@ -82,21 +76,20 @@ void add_time_cells(const Result& result, const Group& group, std::vector<Grid::
   const Throughput rate = result.throughput.value_or(Throughput{});
   const Summary& summary = time.summary;
   const double items = rate.items_per_s.value_or(0);
-  cells.insert(
-      cells.end(),
-      {{format_duration(summary.median_ns), Style::bold},
-       {summary.count > 1 ? fmt::format("{:.1f}%", 100 * summary.relative_interval()) : ""},
-       {rank_text(group.ranking, result),
-        group.ranking.is_best(result) ? Style::good : Style::plain},
-       {name_of(time.clock), Style::dim},
-       {duration_cell(time.round_trip_median_ns)},
-       {duration_cell(time.wait_idle_median_ns)},
-       {items > 0 ? format_figure(items / group.item_scale) : ""},
-       {items > 0 && group.item_prefix == "M" && group.shows_time_per_item
-            ? format_figure(1e9 / items)
-            : ""},
-       {rate.bytes_per_s ? format_figure(*rate.bytes_per_s / 1e9) : ""},
-       {rate.operations_per_s ? format_figure(*rate.operations_per_s / 1e9) : ""}});
+  cells.insert(cells.end(),
+               {{format_duration(summary.median_ns), Style::bold},
+                {interval_cell(summary)},
+                {rank_text(group.ranking, result),
+                 group.ranking.is_best(result) ? Style::good : Style::plain},
+                {name_of(time.clock), Style::dim},
+                {duration_cell(time.round_trip_median_ns)},
+                {duration_cell(time.wait_idle_median_ns)},
+                {items > 0 ? format_figure(items / group.item_scale) : ""},
+                {items > 0 && group.item_prefix == "M" && group.shows_time_per_item
+                     ? format_figure(1e9 / items)
+                     : ""},
+                {rate.bytes_per_s ? format_figure(*rate.bytes_per_s / 1e9) : ""},
+                {rate.operations_per_s ? format_figure(*rate.operations_per_s / 1e9) : ""}});
 }
 
 std::string row_note(const Result& result, const Group& group) {

@@ -1,10 +1,8 @@
-#include "report/terminal/search_table.hpp"
-
 #include <fmt/format.h>
 
 #include "analysis/ranking/shortlist.hpp"
 #include "report/summary.hpp"
-#include "report/terminal/profile_table.hpp"
+#include "report/terminal/parts.hpp"
 #include "results/axes.hpp"
 #include "vkbench/units.hpp"
 
@@ -46,7 +44,7 @@ std::string shortlist_table(const Search& search, const Run& run, const Palette&
         cells.end(),
         {{result->check && result->check->runs ? std::to_string(*result->check->runs) : ""},
          {format_duration(summary.median_ns), Style::bold},
-         {summary.count > 1 ? fmt::format("{:.1f}%", 100 * summary.relative_interval()) : ""},
+         {interval_cell(summary)},
          {speed ? format_rate(*speed) : ""},
          {placing_of(*result, search),
           result->variant == search.winner ? Style::good : Style::plain}});

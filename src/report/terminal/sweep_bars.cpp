@@ -1,13 +1,11 @@
-#include "report/terminal/sweep_bars.hpp"
-
-#include <fmt/core.h>
-
+#include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "analysis/ranking/sweeps.hpp"
 #include "base/group_by.hpp"
 #include "report/summary.hpp"
+#include "report/terminal/parts.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/names.hpp"
+#include "report/text.hpp"
 #include "report/verdicts/verdicts.hpp"
 #include "vkbench/units.hpp"
 
@@ -35,8 +36,7 @@ std::string answer_text(const findings::Difference& found) {
         "larger size",
         difference_text(ratio.value), format_duration(*found.jump_ns));
   if (!std::isfinite(ratio.high))
-    return fmt::format("not settled: {} pair{} cannot tell; take more", pairs,
-                       pairs == 1 ? "" : "s");
+    return fmt::format("not settled: {} cannot tell; take more", counted(pairs, "pair"));
   if (found.shows_difference()) {
     const auto bound = [&](double end) {
       return size_of(ratio.value) < 2 ? percent_figure(end) : format_figure(size_of(end));

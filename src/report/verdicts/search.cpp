@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/names.hpp"
+#include "report/summary.hpp"
 #include "report/verdicts/verdicts.hpp"
 #include "vkbench/units.hpp"
 
@@ -51,9 +52,7 @@ Wording words_for(const findings::Winner& winner) {
                             best.status == Status::unverified ? ", though unverified," : "",
                             best.label, best.variant,
                             format_duration(best.time->summary.median_ns))};
-  if (best.roofline)
-    words.text += fmt::format(", which is {:.0f}% of the {} limit", 100 * best.roofline->share,
-                              name_of(best.roofline->bound));
+  if (best.roofline) words.text += ", which is " + share_text(*best.roofline);
   if (!ties.empty()) words.text += ". It ties with " + ties.front();
   if (ties.size() > 1) words.text += fmt::format(" and {} more", ties.size() - 1);
   if (!best.throughput)

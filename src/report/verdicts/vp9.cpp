@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "report/text.hpp"
 #include "report/verdicts/verdicts.hpp"
 #include "vkbench/units.hpp"
 
@@ -35,12 +36,11 @@ Wording words_for(const findings::ClipBlocks& blocks) {
   const auto [of_4, of_8, of_16, of_32, lossless] = blocks.transforms;
   const auto [width, height] = blocks.size;
   std::string text = fmt::format(
-      "{} has {} frame{} of {}{}x{}. Its transforms that have coefficients are {} of 4x4, {} of "
+      "{} has {} of {}{}x{}. Its transforms that have coefficients are {} of 4x4, {} of "
       "8x8, {} of 16x16, {} of 32x32 and {} lossless. It has {} edges to filter, and {} blocks to "
       "predict from other frames.",
-      blocks.clip, blocks.frames, blocks.frames == 1 ? "" : "s",
-      blocks.changes_size ? "up to " : "", width, height, of_4, of_8, of_16, of_32, lossless,
-      blocks.edges, blocks.predictions);
+      blocks.clip, counted(blocks.frames, "frame"), blocks.changes_size ? "up to " : "", width,
+      height, of_4, of_8, of_16, of_32, lossless, blocks.edges, blocks.predictions);
   if (blocks.has_scaled_references)
     text +=
         " Blocks that are predicted from a frame of another size are neither counted nor replayed.";
