@@ -110,7 +110,7 @@ void CaseRun::fail(Status status, const std::string& reason) {
   result_.reason = on_one_line(reason);
 }
 
-/// Whatever else went wrong may only follow from it, so the reason always tells of it.
+/// Any other failure may only follow from dropped work, so the reason always mentions that.
 void CaseRun::fail_if_work_was_dropped() {
   if (!std::exchange(met_dropped_work_, false)) return;
   running_.reset();
@@ -147,7 +147,7 @@ void CaseRun::compile_ahead() const {
   if (program_) harness::compile_ahead(*context_->device, *program_);
 }
 
-/// An input is there twice: for the case to read, and to compare that with.
+/// Lists each input twice: the copy that the case reads, and the one that it is compared with.
 std::vector<Data> CaseRun::shared_data() const {
   if (!program_ || checking_ == Checking::on_host) return {};
   std::vector<Data> shared = master_copies(*program_);
@@ -187,7 +187,7 @@ void CaseRun::verify(const CaseRun* pool_owner) {
   attempt([&] {
     start(*program_, pool_owner);
     const bool right = passes_verification();
-    // Even so: people want counters and statistics most when the output is wrong.
+    // Profile a wrong case too: that is when people most want counters and statistics.
     if (const program::DeviceWork* work = program_->device_work()) profile(*work);
     if (!right) return;
     const bool unverified =
@@ -280,7 +280,7 @@ void CaseRun::profile(const program::DeviceWork& work) {
   counters_.read(job, result_);
 }
 
-/// So that the next look at the outputs sees the work of timed runs, and of no checked one.
+/// Spoils a GPU case's outputs, so that the next check sees only the work of timed runs.
 void CaseRun::spoil_device_outputs() {
   if (result_.on == Processor::gpu) running_->verifier->spoil_outputs();
 }
@@ -292,7 +292,7 @@ void CaseRun::take_round(bool is_alone) {
     Verifier& verifier = *running_->verifier;
     if (in_turns_) verifier.spoil_outputs();
     with_background(running_->background(), [&] { timer.take_round(); });
-    // A rival is about to overwrite what a turn has left, and would be blamed for any damage.
+    // The next candidate would overwrite this turn's outputs, and be blamed for any damage.
     const bool is_last = in_turns_ || !timer.wants_round();
     if (!verifier.wants_leftovers(is_last) || !verifier.check_leftovers() || is_last) return;
     spoil_device_outputs();

@@ -19,7 +19,7 @@ class CaseRun {
  public:
   enum class Loss : std::uint8_t { none, device_failed, device_hung };
 
-  /// Both arguments must outlive it.
+  /// `context` and `chosen` must outlive the run.
   CaseRun(RunContext& context, const ChosenCase& chosen, bool in_turns);
   CaseRun(const CaseRun&) = delete;
   CaseRun& operator=(const CaseRun&) = delete;
@@ -30,26 +30,26 @@ class CaseRun {
   /// After a loss, the process must end.
   Loss loss() const { return loss_; }
   bool holds_memory() const { return running_ != nullptr; }
-  /// The memory that it takes, less what it shares with `other`, if that is not null.
+  /// The case's memory in bytes, less what it shares with `other`, if that is not null.
   std::uint64_t footprint(const CaseRun* other) const;
-  /// Those of its inputs and references that are in memory now.
+  /// The case's inputs and references that are in memory now.
   std::vector<Data::Content> loaded_data() const;
 
   /// Allocates nothing, but may have the driver compile shaders, to choose among them.
   void plan();
-  /// On any thread, before `verify`.
+  /// Has the driver compile the case's shaders. Any thread may call it, before `verify`.
   void compile_ahead() const;
   bool runs_built_in_shaders() const {
     return program_ && program_->device_work() != nullptr && !program_->has_users_shader();
   }
-  /// It takes what places it can from `pool_owner`, which holds memory, or is null.
+  /// Reuses what buffers it can of `pool_owner`, which must hold memory or be null.
   void verify(const CaseRun* pool_owner);
-  /// More checks, for a case that has passed.
+  /// Checks a case that has passed some more, for up to `budget`.
   void verify_further(Nanoseconds budget);
-  /// For when a case that shared its places has failed.
+  /// Rewrites the case's guards and initial content, after a case that shared its buffers failed.
   void mend();
   bool wants_round() const { return running_ && running_->timer && running_->timer->wants_round(); }
-  /// If no other case will run before its next round, it leaves the caches warm for that.
+  /// `is_alone` says that no other case runs before the next round, so the caches are left warm.
   void take_round(bool is_alone);
   std::vector<double> round_medians_ns() const { return running_->timer->round_medians_ns(); }
   /// Publishes the time if the output is still right.
@@ -94,8 +94,7 @@ class CaseRun {
   bool met_dropped_work_ = false;
   Loss loss_ = Loss::none;
   std::unique_ptr<Running> running_;
-  std::vector<Data::Content>
-      contents_;  ///< Held to the end, so that the next case need not remake them
+  std::vector<Data::Content> contents_;  ///< Held so the next case need not remake them
   CaseCounters counters_;
   Result result_;
 };

@@ -39,7 +39,8 @@ std::vector<std::string> opening_warnings(const Settings& settings, const Device
     warnings.push_back(faults);
   if (settings.validate && !settings.verify_only)
     warnings.emplace_back("the validation layer slows every submission; time without --validate");
-  if (settings.counters && counters.indices().empty()) warnings.push_back(counters.excuse(device));
+  if (settings.counters && counters.indices().empty())
+    warnings.push_back(counters.why_empty(device));
   if (settings.shader_stats && !has(device, program::Feature::pipelineExecutableInfo))
     warnings.emplace_back(
         "no shader statistics: this driver lacks VK_KHR_pipeline_executable_properties; try "

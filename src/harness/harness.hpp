@@ -26,8 +26,8 @@ struct Settings {
   std::uint64_t processes = 1;  ///< Each runs every case
   std::optional<std::uint64_t> iterations;
   std::optional<std::uint64_t> warmups;
-  Nanoseconds budget = std::chrono::milliseconds(500);        ///< For each case's samples
-  Nanoseconds check_budget = std::chrono::milliseconds(500);  ///< For its repeated checks
+  Nanoseconds budget = std::chrono::milliseconds(500);        ///< Time for each case's samples
+  Nanoseconds check_budget = std::chrono::milliseconds(500);  ///< Time for its repeated checks
   Nanoseconds timeout = std::chrono::seconds(10);
   Cache cache = Cache::warm;
   std::vector<std::string> variants;                 ///< Empty for all
@@ -37,16 +37,16 @@ struct Settings {
   vulkan::InstanceOptions instance_options() const { return {validate, counters.has_value()}; }
 };
 
-/// Makes rivals of the cases that share a label. They use the same memory, and take brief rounds
-/// in turns, in a new random order each time. So their rounds can be compared one for one.
+/// Compares the cases that share a label, the candidates. They use the same memory, and take brief
+/// rounds in turns, in a new random order each time. So their rounds can be compared one for one.
 struct PairedSampling {
-  /// Says which of the rivals need another turn, from the medians of each one's rounds so far.
+  /// Says which candidates need another turn, from the medians of each one's rounds so far.
   using Undecided =
       std::function<std::vector<bool>(std::span<const std::vector<double>>, const DeviceInfo&)>;
 
   Undecided undecided;
   std::optional<Nanoseconds> budget{};  ///< For each label's turns; by default, to suit the device
-  /// Rivals that have compiled before may all do so at once, since none will need the blame.
+  /// Candidates that have compiled before may all compile at once, as no crash will need tracing.
   bool known_to_compile = false;
 };
 
@@ -62,7 +62,7 @@ enum class Stage : std::uint8_t { planning, verifying, timing, checking };
 
 /// A case that has come to its end.
 struct FinishedCase {
-  std::size_t index = 0;  ///< In the run's results
+  std::size_t index = 0;  ///< The case's index in the run's results
   Result result;
   bool usage_error = false;  ///< It failed for a fault in what the user gave, not in the device
 };
@@ -70,10 +70,10 @@ struct FinishedCase {
 /// Each function is called between timed spans.
 struct Observer {
   const std::atomic<bool>* interrupted;
-  /// With a result for each case, before any of them runs: first with little but their names, in
+  /// Gets a result for each case, before any of them runs: first with little but their names, in
   /// case the driver dies during planning, and again after it.
   std::function<void(const Run&)> planned;
-  /// Until the next call of any of these, the work is that case's.
+  /// Names the case that all work belongs to, until the next call of any of these functions.
   std::function<void(Stage, std::size_t index)> working;
   std::function<void(const FinishedCase&)> finished;
 };
@@ -87,8 +87,8 @@ struct Machine {
 
 /// What other processes have done towards a run.
 struct Progress {
-  std::vector<Run> processes{};       ///< Those of Settings::processes that are complete
-  std::vector<FinishedCase> cases{};  ///< This one must leave these out
+  std::vector<Run> processes{};       ///< The results of the processes that are complete
+  std::vector<FinishedCase> cases{};  ///< Finished cases, which this process leaves out
   bool after_death = false;           ///< This worker takes the place of one that died
 };
 

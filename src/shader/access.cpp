@@ -64,7 +64,7 @@ class AccessFinder {
   }
 
   const Index* index_;
-  std::map<std::uint32_t, std::uint32_t> variable_behind_;  ///< For each pointer and image
+  std::map<std::uint32_t, std::uint32_t> variable_behind_;  ///< By id of pointer or image
   std::map<std::uint32_t, Access> accesses_;
 };
 

@@ -13,7 +13,7 @@ struct Access {
   bool indexes_dynamically = false;  ///< Its outermost index is not a constant
 };
 
-/// For each global variable that `function`, or any that it calls, refers to.
+/// The access to each global variable that `function`, or any that it calls, refers to.
 std::map<std::uint32_t, Access> find_accesses(const Index& index, std::uint32_t function);
 
 }  // namespace vkbench::shader

@@ -12,10 +12,10 @@ namespace vkbench::shader {
 
 struct Instruction {
   std::uint32_t opcode = 0;
-  std::uint32_t type = 0;  ///< 0 if it has none, like the next
+  std::uint32_t type = 0;  ///< The ids of the type and the result are 0 if it has none
   std::uint32_t result = 0;
-  Operands operands{};               ///< Those after the type and the result
-  std::vector<std::uint32_t> ids{};  ///< Those of the operands that are ids
+  Operands operands{};               ///< The words after the type and the result
+  std::vector<std::uint32_t> ids{};  ///< The operands that are ids
 };
 
 /// A valid module, for looking things up by id.
@@ -28,12 +28,12 @@ class Index {
 
   std::span<const Instruction> instructions() const { return instructions_; }
   const Instruction& operator[](std::uint32_t id) const { return instructions_[places_.at(id)]; }
-  /// From its OpFunction to its OpFunctionEnd.
+  /// A function's instructions, from its OpFunction to its OpFunctionEnd.
   std::span<const Instruction> function(std::uint32_t id) const;
 
-  /// All that are not empty, in the module's order.
+  /// The names of an id or of its member that are not empty, in the module's order.
   std::vector<std::string> names(std::uint32_t id, std::uint32_t member = whole) const;
-  /// Its first operand, or 0 if it has none.
+  /// A decoration's first operand, or 0 if it has none. Empty if the decoration is absent.
   std::optional<std::uint32_t> decoration(std::uint32_t id, SpvDecoration which,
                                           std::uint32_t member = whole) const;
   /// True if a variable has the decoration, or else every member of its structure does.

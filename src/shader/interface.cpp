@@ -112,7 +112,7 @@ Names names_of(const Index& index, const Instruction& variable, const Instructio
   return names;
 }
 
-/// Empty for what is neither a block nor in use, so that it cannot be in the way.
+/// A variable's binding. Empty if it is neither a block nor in use, so that it is never in the way.
 std::optional<Binding> binding_of(const Index& index, const Instruction& variable, bool used) {
   Binding binding{.names = {},
                   .set = index.decoration(variable.result, SpvDecorationDescriptorSet).value_or(0),
@@ -150,8 +150,7 @@ std::optional<Binding> binding_of(const Index& index, const Instruction& variabl
   return binding;
 }
 
-/// Variables with one binding are views of one resource. The first in use gives it its usual
-/// layout.
+/// Variables with one binding are views of one resource. The first in use gives the usual layout.
 void add_binding(std::vector<Binding>& bindings, Binding binding) {
   const auto place = [](const Binding& each) { return std::pair(each.set, each.number); };
   const auto same = std::ranges::lower_bound(bindings, place(binding), {}, place);
@@ -176,7 +175,7 @@ void add_binding(std::vector<Binding>& bindings, Binding binding) {
   same->access.indexes_dynamically |= binding.access.indexes_dynamically;
 }
 
-/// For each pointer that is stored in memory or made from a number, and none to a mere member.
+/// The targets of pointers that are stored in memory or made from a number, not of mere members.
 std::map<std::uint32_t, Pointee> find_pointees(const Index& index) {
   std::map<std::uint32_t, Pointee> pointees;
   const auto add = [&](std::uint32_t id) {

@@ -15,7 +15,7 @@
 // throws UsageError for a shader that vkbench has no way to feed.
 namespace vkbench::shader {
 
-/// All that something answers to, the most telling first.
+/// All the names of a binding or a constant, the most telling first.
 struct Names {
   std::vector<std::string> all;
 
@@ -23,7 +23,7 @@ struct Names {
   bool has(std::string_view name) const { return std::ranges::find(all, name) != all.end(); }
 };
 
-/// In Vulkan's order.
+/// The values are VkDescriptorType's.
 enum class DescriptorType : std::uint8_t {
   sampler,
   image_with_sampler,
@@ -34,7 +34,7 @@ enum class DescriptorType : std::uint8_t {
   uniform_buffer,
   storage_buffer,
 };
-/// Such as "storage image".
+/// A descriptor type in words, such as "storage image".
 std::string_view name_of(DescriptorType type);
 
 /// What a shader declares of an image or a texel buffer.
@@ -57,15 +57,15 @@ struct Binding {
   std::uint32_t number = 0;
   DescriptorType type = DescriptorType::storage_buffer;
   std::optional<std::uint32_t> array_length{};  ///< 0 if the shader leaves it open
-  Layout layout{};                              ///< Of a storage or uniform buffer
+  Layout layout{};                              ///< Only for a storage or uniform buffer
   std::optional<Texels> texels{};
-  bool writable = false;  ///< By its declaration
+  bool writable = false;  ///< As declared, whatever the code does
   bool used = false;
   Access access{};
   Steering steering{};
   std::vector<View> views{};  ///< Empty if it is declared only once
 
-  /// That of the view with this name, or else `layout`.
+  /// The layout of the view with this name, or else `layout`.
   const Layout& layout_named(std::string_view name) const {
     const auto view = std::ranges::find_if(views, [&](const View& v) { return v.names.has(name); });
     return view != views.end() ? view->layout : layout;
@@ -93,7 +93,7 @@ struct Interface {
   Layout push;
   std::map<std::uint32_t, Pointee> pointees;  ///< By the id of the pointer's type
   bool reads_grid_size = false;
-  Steering addressed_steering{};  ///< Of all that addresses lead to
+  Steering addressed_steering{};  ///< Covers all memory that is reached by address
 
   /// Where an address in `field` leads. If that is a mere number, it is what all that it might
   /// lead to have in common, which may be no layout at all.
@@ -105,7 +105,7 @@ std::vector<std::string> entry_points(const Index& index);
 /// The one of `entries` called `wanted`. If that is empty: the only one, or else main.
 std::string choose_entry(const std::vector<std::string>& entries, const std::string& wanted);
 std::vector<Constant> reflect_constants(const Index& index, const std::string& entry);
-/// Specialisation constants must have been made ordinary ones.
+/// The module's specialisation constants must have been made ordinary ones.
 Interface reflect_interface(const Index& index, const std::string& entry);
 
 }  // namespace vkbench::shader

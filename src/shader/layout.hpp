@@ -27,7 +27,7 @@ struct Field {
   Scalar type;
   std::uint64_t offset = 0;
   std::vector<Axis> axes{};        ///< Outermost first
-  std::uint32_t pointer_type = 0;  ///< Its id, if the shader declares this as a buffer's address
+  std::uint32_t pointer_type = 0;  ///< The type's id, if this is declared as a buffer's address
 
   /// A pointer's id says nothing outside its own module, so it does not count.
   bool operator==(const Field& other) const {
@@ -68,7 +68,7 @@ struct Field {
 struct Layout {
   std::vector<Field> fields{};
   std::uint64_t fixed_bytes = 0;
-  std::uint64_t element_bytes = 0;  ///< Of the runtime array that follows them; 0 without one
+  std::uint64_t element_bytes = 0;  ///< Stride of the runtime array at the end; 0 without one
 
   bool operator==(const Layout&) const = default;
 
@@ -84,8 +84,8 @@ struct Layout {
   bool is_padded() const;
 };
 
-/// Of a type in a valid module. Throws UsageError if a length is unknown, or it has too many
-/// members.
+/// The layout of a type in a valid module. Throws UsageError if a length is unknown, or if the type
+/// has too many members.
 Layout layout_of(const Index& index, std::uint32_t type);
 
 }  // namespace vkbench::shader

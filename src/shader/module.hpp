@@ -22,8 +22,7 @@ struct Kernel {
   Includes includes;
 };
 
-/// One entry point of a valid module. Whatever is wrong with it is a UsageError that names the
-/// file.
+/// One entry point of a valid module. Any fault in it is a UsageError that names the file.
 class Module {
  public:
   using Values = std::map<std::uint32_t, std::uint64_t>;  ///< Bits, by constant id

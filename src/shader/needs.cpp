@@ -10,10 +10,10 @@
 namespace vkbench::shader {
 namespace {
 
-/// Far past any device's limit, and small enough for products not to wrap.
+/// Caps a size far past any device's limit, yet low enough for products not to wrap.
 std::uint64_t capped(std::uint64_t value) { return std::min<std::uint64_t>(value, UINT32_MAX); }
 
-/// It reads the raw words, since building an Index would take too long for every case.
+/// Finds a shader's needs from the raw words, since an Index for every case would take too long.
 class NeedsReader {
  public:
   NeedsReader(std::string_view entry, const Specialisation& specialisation)
@@ -78,12 +78,12 @@ class NeedsReader {
     std::optional<std::uint64_t> bytes;  ///< Without padding
     bool extended = false;               ///< In the sense of shaderSubgroupExtendedTypes
     Scalar scalar{};                     ///< If it is a number, or points to one; never signed
-    std::uint64_t padded_bytes = bytes.value_or(0);  ///< In a storage buffer, like the next
+    std::uint64_t padded_bytes = bytes.value_or(0);  ///< This and the next: as in a buffer
     std::uint64_t alignment = std::max<std::uint64_t>(padded_bytes, 1);
   };
   struct Matrix {
     Scalar type;
-    std::uint32_t rows = 0;  ///< 0 if it cannot be worked out, like the next
+    std::uint32_t rows = 0;  ///< Rows and columns are 0 if they cannot be worked out
     std::uint32_t columns = 0;
   };
 
@@ -189,9 +189,9 @@ class NeedsReader {
   std::uint32_t size_constant_ = 0;
   std::span<const std::uint32_t> side_ids_;
   std::map<std::uint32_t, Type> types_;
-  std::map<std::uint32_t, std::uint32_t> storage_classes_;  ///< Of pointer types
+  std::map<std::uint32_t, std::uint32_t> storage_classes_;  ///< By pointer type
   std::map<std::uint32_t, Matrix> matrices_;                ///< Cooperative matrix types
-  std::map<std::uint32_t, std::uint32_t> value_types_;      ///< Of those two kinds
+  std::map<std::uint32_t, std::uint32_t> value_types_;      ///< Types of pointers and matrices
   std::vector<Type> shared_variables_;
   Needs needs_;
 };

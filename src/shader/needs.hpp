@@ -41,7 +41,7 @@ struct MatrixProduct {
   std::uint32_t m = 0;
   std::uint32_t n = 0;
   std::uint32_t k = 0;
-  std::array<Scalar, 4> types{};  ///< Of the factors, the addend and the result; never signed
+  std::array<Scalar, 4> types{};  ///< The two factors, the addend and the result; never signed
 
   auto operator<=>(const MatrixProduct&) const = default;
 };
@@ -50,15 +50,15 @@ struct MatrixProduct {
 struct Needs {
   std::uint32_t spirv_minor_version = 0;
   std::vector<std::uint32_t> capabilities;
-  std::vector<std::string> extensions;  ///< SPIR-V's
+  std::vector<std::string> extensions;  ///< SPIR-V extensions, not Vulkan's
   std::vector<Usage> usages;
   std::set<RealAtomic> real_atomics;
   std::set<MatrixProduct> matrix_products;
   Extent workgroup{1, 1, 1};
   std::uint64_t shared_bytes = 0;  ///< Without padding
-  /// The most that Vulkan lets a driver take for them: as in a storage buffer, and in any order.
+  /// The most shared memory that Vulkan lets a driver take: padded as in a buffer, in any order.
   std::uint64_t padded_shared_bytes = 0;
-  /// Such as "a shared array", if its size could not be worked out and so is not counted above.
+  /// What could not be sized, and so is not counted above, such as "a shared array"; or empty.
   std::string_view unsized;
   bool loops = false;
   bool declares_grid_size = false;  ///< gl_NumWorkGroups
@@ -66,7 +66,7 @@ struct Needs {
   bool uses_subgroups() const;
 };
 
-/// One pass over `words`, which must be valid. It takes microseconds, so it can run at start-up.
+/// Makes one pass over `words`, which must be valid. It takes microseconds, so it suits start-up.
 Needs find_needs(std::span<const std::uint32_t> words, std::string_view entry,
                  const Specialisation& specialisation = {});
 

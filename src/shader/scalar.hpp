@@ -28,9 +28,9 @@ struct Scalar {
   RealFormat format = RealFormat::none;
 
   static Scalar of(RealFormat format) { return {Kind::real, traits_of(format).bytes, format}; }
-  /// From the operands of OpTypeBool, OpTypeInt or OpTypeFloat, less the result.
+  /// The type that OpTypeBool, OpTypeInt or OpTypeFloat declares. `operands` omit the result.
   static Scalar declared(std::uint32_t opcode, std::span<const std::uint32_t> operands);
-  /// From a name such as u8, i32 or f16.
+  /// The type with a name such as u8, i32 or f16.
   static std::optional<Scalar> named(std::string_view name);
   std::string name() const;
   bool is_real() const { return kind == Kind::real; }

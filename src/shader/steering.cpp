@@ -130,9 +130,9 @@ class SteeringFinder {
   std::map<std::uint32_t, std::uint32_t> reads_;  ///< The root that each loaded value comes from
   std::vector<std::uint32_t> waiting_;
   std::uint32_t block_ = 0;
-  std::set<std::uint32_t> open_loops_;  ///< Their merge blocks
+  std::set<std::uint32_t> open_loops_;  ///< The merge blocks of the loops around `block_`
   std::set<std::uint32_t> leaving_blocks_;
-  std::vector<const Instruction*> branches_;  ///< Those inside loops
+  std::vector<const Instruction*> branches_;  ///< Conditional branches inside loops
 };
 
 }  // namespace

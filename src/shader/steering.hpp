@@ -19,10 +19,10 @@ struct Steering {
   }
 };
 
-/// In place of a variable, for all that is reached by an address.
+/// Stands in place of a variable's id for all memory that is reached by an address.
 inline constexpr std::uint32_t addressed_memory = 0;
 
-/// By variable. It follows values through variables and calls, whatever the order of the code.
+/// Each variable's steering. Values are followed through variables and calls, in any order of code.
 std::map<std::uint32_t, Steering> find_steering(const Index& index);
 
 }  // namespace vkbench::shader

@@ -35,7 +35,7 @@ inline const FormatInfo& info_of(TexelFormat format) {
 /// How a shader addresses an image. Layers and a cube's faces count as its last side.
 enum class ImageKind : std::uint8_t { line, plane, volume, lines, planes, cube };
 
-/// How many numbers its size has.
+/// How many numbers the size of such an image has.
 std::size_t sides_of(ImageKind kind);
 
 /// An image's texels, which the host sees row by row with no padding.

@@ -48,8 +48,8 @@ std::vector<std::string_view> extensions_of(const Words& words) {
   return extensions;
 }
 
-/// The tools have a pass for this, but cannot read a module whose debug information is newer than
-/// they are. Names stay.
+/// Strips debug information, except names. SPIRV-Tools has a pass for this, but cannot read a
+/// module whose debug information is newer than itself.
 Words without_debug_information(const Words& words) {
   std::set<std::uint32_t> debug_sets;
   const auto is_debug = [&](std::uint32_t opcode, Operands operands) {

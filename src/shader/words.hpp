@@ -16,7 +16,7 @@ using Operands = std::span<const std::uint32_t>;
 
 inline constexpr std::size_t header_words = 5;
 
-/// From the SPIR-V specification, since Debian 12's headers predate them.
+/// Numbers copied from the SPIR-V specification, since Debian 12's headers predate them.
 namespace newer {
 inline constexpr auto capability_bfloat16 = static_cast<SpvCapability>(5116);
 inline constexpr auto capability_bfloat16_dot = static_cast<SpvCapability>(5117);
@@ -41,8 +41,8 @@ void for_each_instruction(std::span<const std::uint32_t> words, const Visit& vis
   }
 }
 
-/// Less each instruction for which `is_unwanted(opcode, operands)`. Whatever follows one whose
-/// length is wrong stays.
+/// The module less each instruction for which `is_unwanted(opcode, operands)`. Whatever follows one
+/// whose length is wrong stays.
 template <class Test>
 Words without_instructions(const Words& words, const Test& is_unwanted) {
   auto next = words.begin() + header_words;

@@ -11,7 +11,7 @@ using program::Feature;
 using program::TexelUse;
 using FormatBit = vk::FormatFeatureFlagBits2;
 
-/// For images, and for texel buffers.
+/// A format's features for images, and then for texel buffers.
 std::array<vk::FormatFeatureFlags2, 2> format_features(const PhysicalDevice& physical,
                                                        vk::Format format) {
   const vk::raii::PhysicalDevice& handle = physical.handle();
@@ -21,7 +21,7 @@ std::array<vk::FormatFeatureFlags2, 2> format_features(const PhysicalDevice& phy
             .get<vk::FormatProperties3>();
     return {all.optimalTilingFeatures, all.bufferFeatures};
   }
-  // Before that, the device's features speak for every format.
+  // Before Vulkan 1.3, the device's features speak for every format.
   vk::FormatFeatureFlags2 formatless;
   if (has(physical.info(), Feature::shaderStorageImageReadWithoutFormat))
     formatless |= FormatBit::eStorageReadWithoutFormat;
@@ -82,7 +82,7 @@ std::optional<program::Abilities::SubgroupChoice> subgroup_choice(const Physical
 }
 
 #ifdef VK_KHR_cooperative_matrix
-/// Never signed, since a shader's matrix types are not. Empty for one that vkbench does not know.
+/// A matrix's component type, or empty if unknown. It is never signed, since a shader's is not.
 std::optional<shader::Scalar> scalar_of(vk::ComponentTypeKHR type) {
   using enum vk::ComponentTypeKHR;
   const auto code = static_cast<std::uint32_t>(type);

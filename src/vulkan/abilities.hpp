@@ -7,7 +7,7 @@ namespace vkbench::vulkan {
 
 vk::Format vulkan_format(shader::TexelFormat format);
 
-/// Its features and extensions must have been chosen.
+/// The device's features and extensions must have been chosen.
 program::Abilities find_abilities(const PhysicalDevice& physical);
 
 }  // namespace vkbench::vulkan

@@ -115,7 +115,7 @@ void Context::spin_on_fence(HostClock::time_point since) {
 }
 
 void Context::time_out() {
-  immortal_ = shared_from_this();
+  kept_alive_ = shared_from_this();
   failure_ = fmt::format(
       "timed out: the device did not finish a submission in {}; raise --timeout, or try a smaller "
       "size",

@@ -44,7 +44,7 @@ class Context : public std::enable_shared_from_this<Context> {
   std::shared_ptr<T> make(Args&&... args) {
     return {new T(*this, std::forward<Args>(args)...), [self = shared_from_this()](T* object) {
               const os::Watched watched(os::ExternalCode::driver, "freeing what the case used");
-              if (!self->immortal_) delete object;
+              if (!self->kept_alive_) delete object;
             }};
   }
 
@@ -53,9 +53,9 @@ class Context : public std::enable_shared_from_this<Context> {
   /// Submits `commands`, which must end by setting `end`, and returns once they may be submitted
   /// again.
   Completion run(vk::CommandBuffer commands, const EndEvent& end, Wait wait = Wait::fence);
-  /// The same with a fence, for commands that set no event.
+  /// Submits commands that set no event, and waits on a fence.
   Completion run_and_wait(vk::CommandBuffer commands, const void* submit_chain = nullptr);
-  /// For commands that only make the driver compile. The worker's parent bounds the wait.
+  /// Runs commands that only make the driver compile. The worker's parent bounds the wait.
   void run_to_compile(vk::CommandBuffer commands);
   /// See Device::dropped_submissions.
   std::uint64_t dropped_submissions() const { return dropped_submissions_; }
@@ -80,7 +80,7 @@ class Context : public std::enable_shared_from_this<Context> {
   bool host_sees_all_writes_ = true;
   std::uint64_t dropped_submissions_ = 0;
   std::string failure_;
-  std::shared_ptr<Context> immortal_;
+  std::shared_ptr<Context> kept_alive_;
 };
 
 void record_barrier(const vk::raii::CommandBuffer& commands, vk::PipelineStageFlags from,

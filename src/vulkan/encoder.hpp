@@ -18,7 +18,7 @@ class Encoder {
   const vk::raii::CommandBuffer& commands() const { return commands_; }
   /// The stages that the steps use.
   vk::PipelineStageFlags stages() const { return stages_; }
-  /// With the barrier that it asks for, unless it is the first.
+  /// Encodes a step after the barrier that it asks for. The first step gets no barrier.
   void encode(const program::Step& step);
 
  private:

@@ -49,7 +49,7 @@ class Recording {
  public:
   virtual ~Recording() = default;
   virtual Completion run() = 0;
-  /// Such as "polled event".
+  /// How the host waits for the work, such as "polled event".
   virtual std::string wait_name() const = 0;
 };
 
@@ -62,12 +62,12 @@ class Device {
  public:
   virtual ~Device() = default;
   virtual const DeviceInfo& info() const = 0;
-  /// With guard bytes at both ends, which the offsets in steps do not count.
+  /// Allocates a buffer with guard bytes at both ends, which the offsets in steps do not count.
   virtual std::shared_ptr<Storage> allocate(const program::BufferType& type) = 0;
   virtual std::shared_ptr<Storage> allocate_image(const program::ImageType& type) = 0;
-  /// With no name.
+  /// The memory type and heap of a buffer. The placement's name is left empty.
   virtual Placement placement_of(const Storage& buffer) const = 0;
-  /// Of the content of a buffer that was allocated as `addressed`.
+  /// The device address of the content of a buffer that was allocated as `addressed`.
   virtual std::uint64_t address_of(const Storage& buffer) const = 0;
   virtual std::shared_ptr<Recording> record(std::span<const program::Step> steps,
                                             Resources resources, RecordingMode mode) = 0;
@@ -81,13 +81,12 @@ class Device {
                                         std::span<const program::Steps> submissions,
                                         Resources resources,
                                         const std::function<void()>& before_pass) = 0;
-  /// So that recording need not wait for the driver's compiler. Any thread may call it, at any
-  /// time.
+  /// Compiles a pipeline now, so that recording need not wait. Any thread may call it, at any time.
   virtual void compile_ahead(const program::Pipeline& pipeline) = 0;
   /// Has the driver finish compiling the shaders of `steps`, so that no time-out for running them
   /// has to cover that. No workgroup runs.
   virtual void finish_compiling(std::span<const program::Step> steps, Resources resources) = 0;
-  /// Needs the feature pipelineExecutableInfo.
+  /// The compiler's statistics. The device must have the feature pipelineExecutableInfo.
   virtual std::vector<ShaderStat> shader_stats(const program::Pipeline& pipeline) = 0;
 };
 
@@ -99,16 +98,16 @@ struct ValidationLog {
 class Instance {
  public:
   virtual ~Instance() = default;
-  /// Never empty.
+  /// The physical devices. There is always at least one.
   virtual const std::vector<DeviceInfo>& devices() const = 0;
-  /// Empty without VK_KHR_performance_query.
+  /// A device's hardware counters; none without VK_KHR_performance_query.
   virtual std::vector<CounterInfo> counters(std::uint32_t device) const = 0;
   /// `timeout` bounds every wait for the device. Opening one that is open gives the same one.
   virtual std::shared_ptr<Device> open(std::uint32_t device, Nanoseconds timeout) = 0;
   virtual ValidationLog validation() const = 0;
 };
 
-/// Those that vkbench was built with, such as "Vulkan headers 1.3.239".
+/// The headers that vkbench was built with, such as "Vulkan headers 1.3.239".
 std::string headers_version();
 
 struct InstanceOptions {
@@ -116,11 +115,10 @@ struct InstanceOptions {
   bool counters = false;  ///< Each device uses a queue that has them, though it may be a slower one
 };
 
-/// Opens the Vulkan loader. That is slow, so while the instance lives, every call gives the same
-/// one.
+/// Opens the Vulkan loader. That is slow, so every call gives the same instance while it lives.
 std::shared_ptr<Instance> load_vulkan(InstanceOptions options);
-/// For a process that will compile a great many shaders, and use each once. They would overflow
-/// NVIDIA's cache, which then takes minutes to close. Call it before `load_vulkan`.
+/// Turns off NVIDIA's shader cache. A process that compiles a great many shaders, each for one use,
+/// would overflow it, and it then takes minutes to close. Call this before `load_vulkan`.
 void bypass_shader_disk_cache();
 
 }  // namespace vkbench::vulkan

@@ -10,7 +10,7 @@ namespace {
 
 using Property = vk::MemoryPropertyFlagBits;
 
-/// The greater fits better, and one that starts with false does not fit.
+/// How well a memory type fits. Greater is better; a rank that starts with false does not fit.
 std::tuple<bool, bool, bool, bool> memory_rank(vk::MemoryPropertyFlags flags, Memory memory) {
   const auto has = [flags](Property property) { return static_cast<bool>(flags & property); };
   if (memory == Memory::device)
@@ -110,7 +110,7 @@ void Allocation::invalidate(std::uint64_t offset, std::uint64_t bytes) const {
 
 template <class Body>
 auto HostTransfers::with_driver(Body body) {
-  const std::scoped_lock lock(driver_turn_);
+  const std::scoped_lock lock(driver_mutex_);
   return context_->guarded("copying a buffer", body);
 }
 

@@ -23,7 +23,7 @@ class Allocation {
              vk::BufferUsageFlags more_usage = {});
 
   vk::Buffer buffer() const { return *buffer_; }
-  /// Null if the host cannot see it.
+  /// The mapped memory; null if the host cannot see it.
   std::byte* mapped() const { return mapped_; }
   std::uint32_t memory_type() const { return type_; }
 
@@ -67,7 +67,7 @@ class HostTransfers {
 
   Context* context_;
   EndEvent end_;
-  std::mutex driver_turn_;
+  std::mutex driver_mutex_;
   std::deque<Allocation> staging_;
   std::vector<const Allocation*> idle_staging_;
   vk::raii::CommandBuffer commands_{nullptr};
@@ -86,7 +86,7 @@ class DeviceStorage : public Storage {
   }
   vk::Buffer buffer() const { return allocation_.buffer(); }
   std::uint32_t memory_type() const { return allocation_.memory_type(); }
-  /// Null unless it is a texel buffer.
+  /// The buffer's view; null unless it is a texel buffer.
   vk::BufferView texels() const { return *texels_; }
 
  private:

@@ -43,7 +43,7 @@ std::vector<std::string> subgroup_operations(const vk::PhysicalDeviceSubgroupPro
   return names;
 }
 
-/// The one that `peak` runs: 16 x 16 x 16 in a subgroup, with fp16 factors and fp32 sums.
+/// True for the product that `peak` runs: 16 x 16 x 16 in a subgroup, of fp16 with fp32 sums.
 bool is_usual_matrix_product(const VkCooperativeMatrixPropertiesNV& product) {
   return product.MSize == 16 && product.NSize == 16 && product.KSize == 16 &&
          product.AType == VK_COMPONENT_TYPE_FLOAT16_NV && product.BType == product.AType &&

@@ -31,7 +31,7 @@ class PhysicalDevice {
   Struct properties() const {
     return handle_.getProperties2<vk::PhysicalDeviceProperties2, Struct>().template get<Struct>();
   }
-  /// With one queue, and the features that info() lists.
+  /// Creates a logical device with one queue, and the features that info() lists.
   vk::raii::Device create_device() const;
 
  private:
@@ -39,7 +39,7 @@ class PhysicalDevice {
   void describe_details();
   void choose_queue(bool for_counters);
   void choose_features();
-  // These give false if the device does not offer it.
+  // These two give false if the device does not offer the extension or the feature.
   bool enable_extension(const std::string& name);
   template <class Struct, class Member>
   bool enable_feature(Member member, const std::string& extension);

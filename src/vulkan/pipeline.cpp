@@ -84,7 +84,7 @@ CompiledPipeline::CompiledPipeline(const Context& context, const program::Pipeli
 }
 
 std::shared_ptr<const CompiledPipeline> Pipelines::get(const program::Pipeline& pipeline) {
-  std::unique_lock lock(compiled_turn_);
+  std::unique_lock lock(compiled_mutex_);
   if (const auto known = compiled_.find(pipeline.key);
       known != compiled_.end() && !known->second.is_stale())
     return known->second.compiled;

@@ -17,7 +17,7 @@ class CompiledPipeline {
   CompiledPipeline(const Context& context, const program::Pipeline& source,
                    vk::PipelineCreateFlags flags = {});
 
-  /// From set 0 to the last in use.
+  /// The layout of each descriptor set, from set 0 to the last in use.
   const std::vector<vk::DescriptorSetLayout>& set_layouts() const { return set_layouts_; }
   vk::PipelineLayout layout() const { return *layout_; }
   vk::Pipeline handle() const { return *pipeline_; }
@@ -48,7 +48,7 @@ class Pipelines {
 
   const Context* context_;
   std::map<program::Sampler, vk::raii::Sampler> samplers_;
-  std::mutex compiled_turn_;
+  std::mutex compiled_mutex_;
   std::map<program::PipelineKey, Entry> compiled_;
 };
 

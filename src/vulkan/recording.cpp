@@ -42,7 +42,7 @@ void VulkanRecording::encode_with_timestamps(std::span<const program::Step> step
   commands.resetQueryPool(*stamps_, 0, stamp_count_);
   bool is_copying = false;
   const auto write_stamp = [&] {
-    // Only where it is needed, since the barrier's own cost falls inside the span.
+    // Add the barrier only where it is needed, since its own cost falls inside the span.
     if (std::exchange(is_copying, false) &&
         program::quirks_of(context_->physical().info()).stamps_pass_copies)
       commands.pipelineBarrier(Stage::eTransfer, Stage::eBottomOfPipe, {}, vk::MemoryBarrier(), {},

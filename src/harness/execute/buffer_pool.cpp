@@ -11,22 +11,23 @@ bool hold_the_same(const Data& one, const Data& other) {
          std::memcmp(one.load()->data(), other.load()->data(), one.size()) == 0;
 }
 
-bool can_reuse(const program::Resource& wanted, const program::Resource& lent) {
+bool can_reuse(const program::Resource& wanted, const program::Resource& pooled) {
   using enum program::Resource::Role;
-  if (wanted.type != lent.type || wanted.role != lent.role || wanted.role == state) return false;
-  if (!wanted.addresses.empty() || !lent.addresses.empty()) return false;
-  return wanted.role != input || hold_the_same(*wanted.initial, *lent.initial);
+  if (wanted.type != pooled.type || wanted.role != pooled.role || wanted.role == state)
+    return false;
+  if (!wanted.addresses.empty() || !pooled.addresses.empty()) return false;
+  return wanted.role != input || hold_the_same(*wanted.initial, *pooled.initial);
 }
 
 }  // namespace
 
-Reused find_reusable(const program::Program& program, HeldResources lent) {
+Reused find_reusable(const program::Program& program, HeldResources pool) {
   Reused reused;
   for (const program::Resource& wanted : program.resources) {
-    const auto found = std::ranges::find_if(lent, [&](const HeldResource& held) {
+    const auto found = std::ranges::find_if(pool, [&](const HeldResource& held) {
       return std::ranges::count(reused, &held) == 0 && can_reuse(wanted, held.declared());
     });
-    reused.push_back(found == lent.end() ? nullptr : &*found);
+    reused.push_back(found == pool.end() ? nullptr : &*found);
   }
   return reused;
 }

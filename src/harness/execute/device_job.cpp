@@ -64,7 +64,7 @@ DeviceJob::DeviceJob(std::unique_ptr<Linked> linked, const OpenDevice& target, I
   prepare_restoring();
   fill_undefined();
   prepare_images();
-  restore();  // A borrowed place holds what its pool_owner left
+  restore();  // Reused storage holds what the pool owner left
   if (program::has_users_shader(work_->steps))
     target_.device->finish_compiling(work_->steps, storage_);
   calibrate();
@@ -114,7 +114,7 @@ void DeviceJob::prepare_images() {
       }));
 }
 
-/// So that the calibration goes the same way every time.
+/// Fills the resources that start undefined, so that calibration goes the same way every time.
 void DeviceJob::fill_undefined() {
   program::Steps fills;
   for (std::uint32_t index = 0; index < resources().size(); ++index)
@@ -259,7 +259,7 @@ Sample DeviceJob::run(std::span<const Submission> submissions, bool timestamps) 
   return sample;
 }
 
-/// As a program would that has its data in ordinary memory.
+/// Times a run with its uploads and downloads, as for a program whose data is in host memory.
 Sample DeviceJob::run_with_copies(std::span<const Submission> submissions) {
   const auto start = std::chrono::steady_clock::now();
   for (const HeldResource& resource : resources()) resource.write_initial();

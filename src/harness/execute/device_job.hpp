@@ -43,7 +43,7 @@ class DeviceJob final : public Job {
   struct Submission {
     std::shared_ptr<vulkan::Recording> recording;
     std::vector<std::string> passes;           ///< One for each interval between its timestamps
-    std::optional<program::Dispatch> piece;    ///< If it is only a piece of an indirect dispatch
+    std::optional<program::Dispatch> piece;    ///< Set if this is a piece of an indirect dispatch
     std::shared_ptr<vulkan::Recording> whole;  ///< On the first piece: that dispatch uncut
   };
 
@@ -59,10 +59,10 @@ class DeviceJob final : public Job {
 
   program::Steps image_copies(program::ImageCopy::Direction direction,
                               const std::function<bool(const program::Resource&)>& wanted) const;
-  /// Null if there are no steps.
+  /// Records untimed helper steps. Gives null if there are none.
   std::shared_ptr<vulkan::Recording> record_aside(const program::Steps& steps) const;
   Extent read_grid(const program::BufferRange& range) const;
-  /// Throws UsageError if the device does not allow it.
+  /// Reads an indirect dispatch's grid. Throws UsageError if it is past the device's limits.
   Extent read_allowed_grid(const program::BufferRange& range) const;
   void prepare_restoring();
   void prepare_images();
@@ -79,8 +79,7 @@ class DeviceJob final : public Job {
   std::unique_ptr<Linked> linked_;
   program::DeviceWork* work_;
   OpenDevice target_;
-  std::vector<std::shared_ptr<Storage>>
-      storage_;  ///< The resources, then the in-place ones' copies
+  std::vector<std::shared_ptr<Storage>> storage_;  ///< Resources, then copies of in-place ones
   std::shared_ptr<vulkan::Recording> restore_;
   std::shared_ptr<vulkan::Recording> send_images_;
   std::shared_ptr<vulkan::Recording> fetch_images_;

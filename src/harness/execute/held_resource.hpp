@@ -18,16 +18,16 @@ Data guard_of(std::size_t index);
 void write_guards(Storage& storage, std::uint64_t bytes, std::size_t index);
 void write_content(Storage& storage, std::span<const std::byte> content);
 
-/// A resource, and the place where it lives: its content, between two stretches of guard bytes.
+/// A resource and its storage, which has the content between two stretches of guard bytes.
 class HeldResource {
  public:
-  /// It is called on several threads at once, in no fixed order.
+  /// A visitor of chunks. It is called on several threads at once, in no fixed order.
   using Visit = std::function<void(std::uint64_t offset, std::span<std::byte>)>;
 
   /// Writes nothing. `resource` must outlive this.
   HeldResource(const program::Resource& resource, std::size_t index,
                std::shared_ptr<Storage> storage);
-  /// The same, in the place that `pool_owner` has, and between its guards.
+  /// Reuses the storage and the guards of `pool_owner`, and also writes nothing.
   HeldResource(const program::Resource& resource, const HeldResource& pool_owner);
 
   const program::Resource& declared() const { return *resource_; }

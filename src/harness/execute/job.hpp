@@ -21,12 +21,12 @@ struct RunMode {
 /// A job, recorded in one mode. It must not outlive its job.
 struct RecordedRun {
   std::function<Sample()> run;
-  std::function<void()> run_for_checking;  ///< The very same, or the program's twin
+  std::function<void()> run_for_checking;  ///< The same as `run`, or the program's twin
   std::string wait_name{};
   std::uint32_t submissions = 1;
 };
 
-/// A program made real, on the device or on the host.
+/// A program with its resources allocated, ready to run on the device or on the host.
 class Job {
  public:
   virtual ~Job() = default;
@@ -35,7 +35,7 @@ class Job {
   virtual RecordedRun record(const RunMode& mode) = 0;
   /// Gives in-place resources their starting content.
   virtual void restore() = 0;
-  /// Undoes whatever a wrong job has done to the places that it shared with this one.
+  /// Undoes whatever a wrong job has done to the storage that it shared with this one.
   virtual void mend();
   /// Gives the images that start undefined what has been written to their storage.
   virtual void send_images() {}
@@ -43,12 +43,12 @@ class Job {
   virtual void fetch_images() {}
 
  protected:
-  /// Gives a resource its place, with its guards and any initial content written.
+  /// Gives a resource its storage, with its guards and any initial content written.
   using Hold = std::function<HeldResource(const program::Resource&, std::size_t index)>;
 
   /// `program` must outlive the job.
   Job(const program::Program& program, const Hold& hold);
-  /// What Hold gives, in a place that is new.
+  /// Puts a resource in new storage, and writes its guards and any initial content.
   static HeldResource hold_in(std::shared_ptr<Storage> storage, const program::Resource& resource,
                               std::size_t index);
 

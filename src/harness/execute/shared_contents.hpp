@@ -14,19 +14,19 @@ class SharedContents {
  public:
   explicit SharedContents(vulkan::Device& device) : device_(&device) {}
 
-  /// For a program's resource number `index`, with its guards. So two inputs of one program never
-  /// share a place, which would halve what it reads.
+  /// The storage of `data` as a program's resource number `index`, with its guards. Two inputs of
+  /// one program never share storage, which would halve what it reads.
   std::shared_ptr<Storage> input(const Data& data, Memory memory, std::size_t index) {
     return find_or_make({data, memory, index});
   }
-  /// For the harness alone, to compare with or to copy from.
+  /// A copy of `data` for the harness alone, to compare with or to copy from.
   std::shared_ptr<Storage> master_copy(const Data& data, Memory memory = Memory::device) {
     return find_or_make({data, memory, std::nullopt});
   }
 
-  /// A case that has failed may have changed the inputs.
+  /// Call this after a case has failed, since it may have changed the inputs.
   void distrust_inputs() { distrusted_ = std::max(distrusted_, Distrusted::inputs); }
-  /// A device that dropped work may have dropped an upload.
+  /// Call this after the device has dropped work, since that may have been an upload.
   void distrust_all() { distrusted_ = Distrusted::all; }
   /// Writes again whatever is distrusted.
   void mend();

@@ -18,7 +18,7 @@ struct Ratio {
   Names whole;
 };
 
-/// Each name twice, where V3D 7.1 and 4.2 account for the shader cores' cycles differently.
+/// A ratio is listed twice where V3D 7.1 and 4.2 account for the shader cores' cycles differently.
 std::vector<Ratio> known_ratios() {
   const Names v71{"QPU-active", "QPU-stalls", "QPU-wait-bubble", "QPU-ic-miss-bubble"};
   const Names v42{"QPU-total-clk-cycles-executing-valid-instr", "QPU-total-clk-cycles-waiting-TMU",
@@ -31,7 +31,7 @@ std::vector<Ratio> known_ratios() {
           {"stalled on memory", v42[1], v42}};
 }
 
-/// By driver, because Broadcom's own has Mesa's vendor ID and none of its names.
+/// The default counters. They go by driver: Broadcom's has Mesa's vendor ID, but other names.
 Names preset_for(const DeviceInfo& device) {
   if (device.driver_id == "BroadcomProprietary")
     return {"cycle_count",   "gpu_vertex_cycles", "gpu_fragment_cycles", "render_jobs_completed",
@@ -83,7 +83,7 @@ CounterSet::CounterSet(std::vector<CounterInfo> offered, std::span<const std::st
     if (chosen[index]) indices_.push_back(index);
 }
 
-std::string CounterSet::excuse(const DeviceInfo& device) const {
+std::string CounterSet::why_empty(const DeviceInfo& device) const {
   if (offered_.empty()) return "no counters: " + program::quirks_of(device).why_no_counters;
   return "no counters: this driver has no preset; pick from `vkbench counters` with "
          "--counters=PATTERN";

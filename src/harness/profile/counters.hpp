@@ -12,14 +12,14 @@ namespace vkbench::harness {
 class CounterSet {
  public:
   CounterSet() = default;
-  /// Those whose names match a pattern, or with no patterns the driver's preset. Throws UsageError
-  /// for a pattern that is not valid, or that matches none of a device's counters.
+  /// Chooses the counters whose names match a pattern, or with none the driver's preset. Throws
+  /// UsageError for a pattern that is not valid, or that matches none of a device's counters.
   CounterSet(std::vector<CounterInfo> offered, std::span<const std::string> patterns,
              const DeviceInfo& device);
 
   const std::vector<std::uint32_t>& indices() const { return indices_; }
-  /// Why it is empty, and the remedy.
-  std::string excuse(const DeviceInfo& device) const;
+  /// Why the set is empty, and the remedy.
+  std::string why_empty(const DeviceInfo& device) const;
 
   /// `values` are for `operations` operations of `items` each, which took `seconds` each if timed.
   std::vector<Counter> present(std::span<const Value> values, std::uint32_t operations,

@@ -13,13 +13,13 @@ std::vector<ShaderStat> shader_stats(const program::DeviceWork& work, vulkan::De
 /// One case's hardware counters, which are read before it is timed and told of after.
 class CaseCounters {
  public:
-  /// Both must outlive it.
+  /// `set` and `definition` must outlive this.
   CaseCounters(const CounterSet& set, const Case& definition)
       : set_(&set), definition_(&definition) {}
 
-  /// Puts them in `result`, or else a warning.
+  /// Reads the counters into `result`, or else adds a warning to it.
   void read(DeviceJob& job, Result& result);
-  /// With rates and ratios, once the result has a time.
+  /// Puts the counters in `result`, with rates and ratios if it has a time.
   void present(Result& result) const;
 
  private:

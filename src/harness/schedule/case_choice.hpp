@@ -12,7 +12,7 @@ struct ChosenCase {
   std::string name;  ///< probe/label/variant
   std::string probe;
   Case definition;  ///< With the label and the axes that it may have left out
-  const PairedSampling* paired = nullptr;  ///< Its request's, if that has one
+  const PairedSampling* paired = nullptr;  ///< Null unless its request asks for pairing
 };
 
 ChosenCase name_case(const std::string& probe, Case definition);

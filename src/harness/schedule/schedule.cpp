@@ -60,7 +60,7 @@ bool Schedule::can_share_batch(std::size_t one, std::size_t other) const {
   return first.on == second.on && one + 1 == other && std::ranges::all_of(first.axes, is_shared);
 }
 
-/// Neighbours that can be in memory together. Rivals share theirs.
+/// Groups neighbouring cases that can be in memory together. Paired candidates share their memory.
 std::vector<Schedule::Batch> Schedule::form_batches() const {
   // With no rounds to interleave, a case is best finished at once.
   const std::uint64_t budget =
@@ -106,12 +106,12 @@ void Schedule::step(Stage stage, const Batch& batch, std::size_t index, Body bod
   context_->observer.working(stage, index);
   body(run);
   if (!run.result().failed() || reported_.contains(index)) return;
-  // A failure goes out at once. Lost in a crash, it would be tried again, and a race might then
-  // pass.
+  // Report a failure at once. If a crash lost it, the case would run again, and a data race might
+  // then pass.
   report(index);
   if (run.loss() != CaseRun::Loss::none) throw vulkan::DeviceLost(run.result().reason);
   if (cases_[index].paired != nullptr)
-    for (const std::size_t rival : batch) runs_[rival].mend();
+    for (const std::size_t candidate : batch) runs_[candidate].mend();
 }
 
 void Schedule::compile_together(const Batch& batch) const {
@@ -156,19 +156,19 @@ void Schedule::take_rounds(const Batch& batch) {
 }
 
 void Schedule::take_turns(const Batch& batch) {
-  std::vector<const CaseRun*> rivals;
-  for (const std::size_t index : batch) rivals.push_back(&runs_[index]);
-  if (std::ranges::none_of(rivals, &CaseRun::wants_round)) return;
+  std::vector<const CaseRun*> candidates;
+  for (const std::size_t index : batch) candidates.push_back(&runs_[index]);
+  if (std::ranges::none_of(candidates, &CaseRun::wants_round)) return;
   context_->governor.heat();  // Before the budget starts to run
-  TurnOrder order(*cases_[batch.front()].paired, rivals, *context_);
-  while (const std::optional<std::size_t> rival = order.next())
-    step(Stage::timing, batch, batch[*rival], [](CaseRun& run) { run.take_round(false); });
+  TurnOrder order(*cases_[batch.front()].paired, candidates, *context_);
+  while (const std::optional<std::size_t> candidate = order.next())
+    step(Stage::timing, batch, batch[*candidate], [](CaseRun& run) { run.take_round(false); });
 }
 
 void Schedule::run_batch(const Batch& batch, const Batch& next) {
   const bool is_paired = cases_[batch.front()].paired != nullptr;
   if (is_paired && cases_[batch.front()].paired->known_to_compile) compile_together(batch);
-  os::release_free_memory();  // Or what earlier work has freed would add to this batch's peak
+  os::release_free_memory();  // Memory that earlier work freed would add to this batch's peak
   verify(batch);
   const os::HostLoad load;
   is_paired ? take_turns(batch) : take_rounds(batch);
@@ -185,7 +185,7 @@ void Schedule::run_batch(const Batch& batch, const Batch& next) {
     });
     if (!is_paired) report(index);
   }
-  // Rivals go out together, since rounds from two workers would make no pairs.
+  // Paired candidates are reported together, since rounds from two workers would make no pairs.
   for (const std::size_t index : batch) report(index);
 }
 

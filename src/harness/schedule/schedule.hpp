@@ -9,9 +9,9 @@
 
 namespace vkbench::harness {
 
-/// Cases go in batches that fit in memory together. All of a batch are verified, and then take
-/// their rounds in turn, so that a drift in the machine falls on them alike. The rivals in
-/// a contest are a batch of their own.
+/// Runs cases in batches that fit in memory together. All of a batch are verified, and then take
+/// their rounds in turn, so that a drift in the machine falls on them alike. The candidates of one
+/// paired sampling are a batch of their own.
 class Schedule {
  public:
   /// All the arguments must outlive it.
@@ -20,10 +20,10 @@ class Schedule {
 
   /// Plans the cases that no earlier process has finished.
   void plan();
-  /// All at once, to save time. If the driver dies of one, nobody can tell which.
+  /// Compiles the built-in shaders in parallel, to save time. A driver crash then names no case.
   void compile_built_ins() const;
   void carry_out();
-  /// One for each case, as it stands.
+  /// Each case's result as it stands.
   std::vector<Result> results() const;
 
  private:

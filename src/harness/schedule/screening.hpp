@@ -9,7 +9,7 @@ namespace vkbench::harness {
 class Screening {
  public:
   enum class Next : std::uint8_t { another_round, stop, check_in_full_and_stop };
-  /// Is asked after each round, and given the median of every one so far.
+  /// Decides after each round whether to go on, given the median of every round so far.
   using Judge = std::function<Next(std::span<const double> medians_ns)>;
 
   struct Screened {
@@ -39,7 +39,7 @@ class Screening {
   Observer observer_;
   RunContext context_;
   std::unique_ptr<Candidate> pool_owner_;
-  std::vector<Data::Content> contents_;  ///< So that failures do not have the reference run again
+  std::vector<Data::Content> contents_;  ///< Held so that no failure reruns the reference
 };
 
 }  // namespace vkbench::harness

@@ -8,7 +8,7 @@
 namespace vkbench::harness {
 namespace {
 
-constexpr double least_steps_in_span = 50;  // Of the clock that times it
+constexpr double least_steps_in_span = 50;  // Steps of the clock that times the span
 constexpr std::uint32_t largest_batch = 64;
 constexpr double host_resolution_ns = 40;
 // Past this, timestamps are lost in the round trip, and it needs no command buffer of its own.

@@ -35,7 +35,7 @@ class CaseTimer {
   std::vector<double> round_medians_ns() const { return sampler_->round_medians_ns(); }
   /// Puts back in the caches what a check has pushed out.
   void warm_again();
-  /// Empty if there is no sample.
+  /// The measurement from all the rounds; empty if there is no sample.
   std::optional<Measurement> finish(double host_load);
   /// What may be wrong with the figure, and the remedy.
   std::vector<std::string> warnings(const Measurement& measurement) const;

@@ -17,7 +17,7 @@ Prepare chain(std::uint32_t workgroup_size, std::uint64_t groups) {
   };
 }
 
-/// Enough to keep every core busy for about 0.3 ms.
+/// Streams enough memory to keep every core busy for about 0.3 ms.
 void stream_on_every_core(Bench& bench) {
   const std::uint64_t size = 256 * KiB * std::clamp(std::thread::hardware_concurrency(), 1U, 32U);
   const std::uint32_t workgroup_size = bench.device().fit_workgroup(256);

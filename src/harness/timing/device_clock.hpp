@@ -19,7 +19,7 @@ class DeviceClock {
   bool trusted() const { return distrust_.empty(); }
   /// Why timestamps were refused.
   std::string complaint() const;
-  /// The smallest step that it has been seen to take.
+  /// The smallest step that the clock has been seen to take.
   double resolution_ns() const;
 
  private:

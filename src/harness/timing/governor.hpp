@@ -7,7 +7,7 @@
 
 namespace vkbench::harness {
 
-/// The two levers on a device's shader clock.
+/// The ways to read a device's shader clock and to raise it.
 class ClockControls {
  public:
   virtual ~ClockControls() = default;
@@ -34,7 +34,7 @@ class ClockGovernor {
   double read_after(double busy_share);
 
   bool steady(double canary_ns) const;
-  /// The least that two readings in a row have both reached.
+  /// The shortest canary time that two readings in a row have both reached.
   std::optional<double> best_ns() const { return best_ns_; }
 
  private:

@@ -226,7 +226,7 @@ std::optional<Measurement> Sampler::finish() {
   return measurement;
 }
 
-/// The figures that stand beside the median.
+/// Adds the figures that are shown beside the median: round trip, queue idle and passes.
 void Sampler::add_companions(Time& time) const {
   std::vector<double> round_trips_ns;
   std::vector<double> wait_idles_ns;

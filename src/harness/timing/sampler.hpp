@@ -45,9 +45,9 @@ class Sampler {
 
   bool wants_round() const;
   void take_round();
-  /// Of every round so far, kept or not.
+  /// The median of every round so far, kept or not.
   std::vector<double> round_medians_ns() const;
-  /// Empty if there is no sample.
+  /// The measurement from all the rounds; empty if there is no sample.
   std::optional<Measurement> finish();
 
  private:
@@ -81,7 +81,7 @@ class Sampler {
   Stopwatch* stopwatch_;
   ClockGovernor* governor_;
   std::vector<Taken> taken_;
-  Nanoseconds wasted_{};  ///< On recovering the clock, and on rounds that were retaken
+  Nanoseconds wasted_{};  ///< Time spent on recovering the clock, and on retaken rounds
   std::uint64_t warmups_ = 0;
 };
 

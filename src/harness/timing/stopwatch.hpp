@@ -11,7 +11,7 @@ namespace vkbench::harness {
 class Stopwatch {
  public:
   virtual ~Stopwatch() = default;
-  /// Since the run began.
+  /// The time since the run began.
   virtual Nanoseconds now() = 0;
   virtual void sleep(Nanoseconds duration) = 0;
 };

@@ -19,11 +19,11 @@ struct Mailbox {
   std::uint32_t comparisons_done = 0;
   std::uint32_t any_differed = 0;
   std::uint32_t seed = 0;
-  std::array<std::uint32_t, 2> kinds{};  ///< Of the outputs' pattern, and the scratch's
+  std::array<std::uint32_t, 2> kinds{};  ///< Pattern::Kind of the outputs and of the scratch
   std::array<std::uint32_t, 2> words{};
 };
 
-/// The map's bytes follow it.
+/// The tolerance of a comparison. A RealMap's bytes follow it in the buffer.
 struct Rules {
   std::uint64_t ulp = 0;
   float absolute = -1;
@@ -54,7 +54,7 @@ Data rules_for(const Tolerance& tolerance, const RealMap& map) {
           }};
 }
 
-/// Commands on storage that exists already.
+/// Builds the commands of a check, on storage that exists already.
 class CheckCommands {
  public:
   CheckCommands(const OpenDevice& target, std::shared_ptr<Storage> mailbox, Bench& bench,

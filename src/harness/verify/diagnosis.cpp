@@ -57,7 +57,7 @@ std::string diagnose(std::span<const Record> records) {
   if (repeatable && always_fails(records.front())) {
     const Record* record =
         first([](const Record& each) { return is_fixed(each) && always_passes(each); });
-    if (record == nullptr) return {};  // Right only by the grace of what an earlier run left
+    if (record == nullptr) return {};  // Right only thanks to what an earlier run left
     return reads_too_early(
         *record, varies_scratch(*record) ? "" : ", or leaves part of it unwritten", "right when");
   }

@@ -16,7 +16,7 @@ namespace {
 struct Difference {
   std::uint64_t bytes = 0;
   std::uint64_t first = 0;
-  std::byte found{};  ///< At `first`
+  std::byte found{};  ///< The byte at `first`
 };
 
 /// Both spans are the part of a buffer that starts at `offset`.
@@ -33,8 +33,8 @@ Difference difference_of(std::span<const std::byte> expected, std::span<const st
 /// Reads a resource once, on several threads.
 class Scan {
  public:
-  /// `output` is for its tolerance. Either pointer may be null. A full account has the CRC, and
-  /// the share of the tolerance that is used.
+  /// `output` gives the tolerance. Either pointer may be null. A full account has the CRC, and the
+  /// share of the tolerance that is used.
   Scan(const HeldResource& resource, const Bytes* expected, const Output* output,
        bool full_account) {
     std::mutex mutex;
@@ -109,29 +109,29 @@ void explain_mismatch(const HeldResource& resource, const Output& output, const 
 
 // Each of these gives the fault that it finds, or nothing.
 
-std::string inspect_output(const HeldResource& resource, const InspectionOptions& wishes,
+std::string inspect_output(const HeldResource& resource, const InspectionOptions& options,
                            Inspection& inspection) {
   const std::optional<Output>& output = resource.declared().answer;
   if (!output) {
-    if (wishes.full_account)
+    if (options.full_account)
       inspection.output_crc32 =
           Scan(resource, nullptr, nullptr, true).crc_after(inspection.output_crc32);
     return {};
   }
   const Data::Content expected = output->expected.load();
-  const Scan scan(resource, expected.get(), &*output, wishes.full_account);
+  const Scan scan(resource, expected.get(), &*output, options.full_account);
   inspection.output_crc32 = scan.crc_after(inspection.output_crc32);
   const Difference difference = scan.difference();
   Check& check = inspection.check;
   check.bytes += expected->size();
-  if (output->explain && wishes.items > 0 && !check.items)
-    check.items = check.exact_items = wishes.items;
-  if (wishes.full_account && !output->tolerance.exact())
+  if (output->explain && options.items > 0 && !check.items)
+    check.items = check.exact_items = options.items;
+  if (options.full_account && !output->tolerance.exact())
     check.tolerance_used = std::max(check.tolerance_used.value_or(0), scan.most_tolerance_used());
   if (difference.bytes == 0) return {};
 
   check.differing_bytes += difference.bytes;
-  if (wishes.full_account) explain_mismatch(resource, *output, *expected, check);
+  if (options.full_account) explain_mismatch(resource, *output, *expected, check);
   return fmt::format(
       "{} differs from the reference in {} of {} bytes, first at byte {} ({:#04x}, not {:#04x})",
       resource.declared().description, difference.bytes, expected->size(), difference.first,
@@ -175,7 +175,7 @@ bool is_right_from_the_start(const Output& output) {
 
 }  // namespace
 
-Inspection inspect(HeldResources resources, const InspectionOptions& wishes) {
+Inspection inspect(HeldResources resources, const InspectionOptions& options) {
   Inspection inspection;
   const auto note = [&](std::string fault) {
     const bool found = !fault.empty();
@@ -184,9 +184,9 @@ Inspection inspect(HeldResources resources, const InspectionOptions& wishes) {
   };
   for (const HeldResource& resource : resources)
     if (resource.declared().role == program::Resource::Role::output)
-      note(inspect_output(resource, wishes, inspection));
+      note(inspect_output(resource, options, inspection));
   for (const HeldResource& resource : resources)
-    if (note(inspect_guards(resource)) || (wishes.with_inputs && note(inspect_input(resource))))
+    if (note(inspect_guards(resource)) || (options.with_inputs && note(inspect_input(resource))))
       inspection.did_damage = true;
   if (!inspection.fault.empty()) inspection.check.tolerance_used.reset();
   return inspection;

@@ -17,14 +17,14 @@ class ReferenceRunner {
   ReferenceRunner(LoadInstance load, Nanoseconds timeout)
       : load_(std::move(load)), timeout_(timeout) {}
 
-  /// By index or part of a name. Throws DeviceError.
+  /// Finds a device by its index or by part of its name. Throws DeviceError.
   DeviceInfo find_device(const std::string& wanted);
-  /// Its outputs, in order. Throws Unsupported, DeviceError, or UsageError if it writes elsewhere.
+  /// Gives a workload's outputs. Throws Unsupported, DeviceError, or UsageError for a stray write.
   std::vector<Bytes> run_once(const DeviceInfo& device, const Prepare& prepare);
 
  private:
   vulkan::Instance& instance();
-  /// As `run`, but throws DeviceError if the device dropped any of the work.
+  /// Calls `run`, and throws DeviceError if the device dropped any of the work.
   std::vector<Bytes> run_trusted(program::Program program);
   std::vector<Bytes> run(program::Program program);
 

@@ -14,8 +14,7 @@ struct Pattern {
   enum class Kind : std::uint8_t { as_left, wrong, one_word, random, half_random };
 
   Kind kind = Kind::wrong;
-  std::uint32_t word =
-      0xa5a5a5a5;  ///< For one_word, and for `wrong` where there is no right answer
+  std::uint32_t word = 0xa5a5a5a5;  ///< The fill for one_word, and for `wrong` with no reference
   std::string_view text = "garbage";
 
   /// True if every run finds the same bytes.
@@ -25,7 +24,7 @@ struct Pattern {
 
 inline constexpr Pattern as_left{Pattern::Kind::as_left, 0, "the last run left it"};
 
-/// By default, every byte of every output is wrong.
+/// What outputs and scratch hold before a checked run. By default, every output byte is wrong.
 struct Start {
   Pattern outputs{};
   Pattern scratch{};
@@ -36,10 +35,10 @@ struct Start {
   }
 };
 
-/// Those that mean something for these resources: the default, and then the most telling first.
+/// The starts that matter for these resources: the default, and then the most telling first.
 std::vector<Start> starts_for(std::span<const program::Resource> resources);
 
-/// On the host. `seed` picks the random bytes.
+/// Writes a start from the host. `seed` picks the random bytes.
 void write_start(HeldResources resources, const Start& start, std::uint32_t seed = 0);
 
 }  // namespace vkbench::harness

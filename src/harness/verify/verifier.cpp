@@ -22,7 +22,7 @@ bool has_answer(const program::Program& program) {
   });
 }
 
-/// The most that any of a user's shaders takes.
+/// Shared memory, in bytes, of the user's shader that takes the most.
 std::uint64_t users_shared_bytes(const program::Program& program) {
   std::uint64_t bytes = 0;
   if (!program.has_users_shader()) return bytes;

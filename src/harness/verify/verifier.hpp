@@ -13,7 +13,7 @@ namespace vkbench::harness {
 /// Where the checks between the first and the last are made.
 enum class Checking : std::uint8_t { on_host, on_device };
 
-/// On the device, unless that is the host's own processor, or there is no room for the copies.
+/// Chooses the device, unless that is the host's own processor, or has no room for the copies.
 Checking choose_checking(const program::Program& program, const DeviceInfo& device,
                          std::uint64_t free_host_bytes);
 
@@ -36,14 +36,13 @@ class Verifier {
   bool check_many(const RecordedRun& recorded, Nanoseconds budget);
   /// One more execution, on scratch as it was left. `when` goes before the reason for a mismatch.
   bool check_again(const RecordedRun& recorded, std::string_view when);
-  /// The same by the host alone, so that a driver that skips work cannot vouch for itself.
+  /// Like check_again, but the host judges, so a driver that skips work cannot vouch for itself.
   bool check_last(const RecordedRun& recorded, std::string_view when);
 
-  /// Makes the outputs wrong, so that what an earlier run left there cannot pass for the next
-  /// one's.
+  /// Makes the outputs wrong, so that what an earlier run left cannot pass for the next run's work.
   void spoil_outputs();
-  /// False if there is nothing to see, or if the checks between rounds have had their share of
-  /// time.
+  /// Whether to call check_leftovers: not with nothing to check, or once its share of time is
+  /// spent.
   bool wants_leftovers(bool last_round) const;
   /// Looks at what the last timed run left, and runs nothing.
   bool check_leftovers();
@@ -63,7 +62,7 @@ class Verifier {
   std::optional<DeviceChecker> on_device_;
   std::optional<StandaloneRun> spoil_shared_memory_;
   std::vector<Record> records_;
-  Check check_;  ///< Of the first wrong run, or else of the first run
+  Check check_;  ///< The check of the first wrong run, or else of the first run
   std::uint64_t runs_ = 0;
   std::uint64_t wrong_runs_ = 0;
   std::string first_fault_;

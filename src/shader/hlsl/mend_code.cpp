@@ -21,8 +21,8 @@ Words with_wave_intrinsics_mended(Words words) {
     if (scans && operands[3] == SpvGroupOperationInclusiveScan)
       operands[3] = SpvGroupOperationExclusiveScan;
 
-    // It makes a variable for each call of WaveGetLaneIndex or WaveGetLaneCount, and Vulkan allows
-    // one for each built-in.
+    // glslang makes a variable for each call of WaveGetLaneIndex or WaveGetLaneCount, and Vulkan
+    // allows one for each built-in.
     if (opcode == SpvOpDecorate && operands[1] == SpvDecorationBuiltIn &&
         (operands[2] == SpvBuiltInSubgroupLocalInvocationId ||
          operands[2] == SpvBuiltInSubgroupSize))
@@ -72,14 +72,14 @@ class Rewriter {
       numeric_.insert(operands[0]);
   }
 
-  /// Of a number and a NaN, min, max, clamp and saturate give the number.
+  /// In HLSL, min, max, clamp and saturate of a number and a NaN give the number.
   static std::uint32_t ignoring_nan(std::uint32_t function) {
     if (function == GLSLstd450FMin) return GLSLstd450NMin;
     if (function == GLSLstd450FMax) return GLSLstd450NMax;
     return function == GLSLstd450FClamp ? std::uint32_t{GLSLstd450NClamp} : function;
   }
 
-  /// As a - a / b * b, since Vulkan leaves OpSRem undefined for a negative operand.
+  /// Adds a remainder as a - a / b * b, since Vulkan leaves OpSRem undefined for negative operands.
   void add_remainder(Operands operands) {
     const std::uint32_t type = operands[0];
     const std::uint32_t quotient = new_id();

@@ -46,7 +46,7 @@ bool is_compound_assignment(std::string_view text) {
   return text.size() == 2 && text[1] == '=' && std::string_view("+-*/%").find(text[0]) != text.npos;
 }
 
-/// True for that scalar type, and for its vectors and matrices.
+/// True if `text` names the type `scalar`, or one of its vectors or matrices.
 bool is_type_of(std::string_view text, std::string_view scalar) {
   return text.starts_with(scalar) && text.find_first_not_of("1234x", scalar.size()) == text.npos;
 }

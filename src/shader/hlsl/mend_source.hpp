@@ -15,7 +15,7 @@ struct PrintedTrees {
   std::string whole;
   std::string reached;  ///< Without the functions that nothing calls
 };
-/// Gives nothing if the source does not compile.
+/// Has glslang print a source's trees. Gives nothing if the source does not compile.
 using PrintTrees = std::function<std::optional<PrintedTrees>(const std::string& source)>;
 
 /// The source rewritten so that glslang compiles what it means; empty if it does already. The

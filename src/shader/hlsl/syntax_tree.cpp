@@ -5,7 +5,7 @@
 namespace vkbench::shader::hlsl {
 namespace {
 
-/// From a type such as "temp 2-component vector of uint".
+/// The kind of numbers in a printed type, such as "temp 2-component vector of uint".
 SyntaxTree::Numbers numbers_in(const std::string& type) {
   using enum SyntaxTree::Numbers;
   const auto has = [&](const char* word) { return type.find(word) != type.npos; };

@@ -20,7 +20,7 @@ class SyntaxTree {
   /// `printed` is the tree as EShMsgAST gives it.
   explicit SyntaxTree(const std::string& printed);
 
-  /// Those at token number `at`, outermost first. None if glslang folded it into a constant.
+  /// The nodes at token number `at`, outermost first. None if glslang folded it into a constant.
   const std::vector<Node>& nodes_at(std::size_t at) const;
 
  private:

@@ -10,7 +10,7 @@ namespace vkbench::shader::hlsl {
 /// Preprocessed HLSL as tokens, which know where they came from and how their brackets pair.
 class TokenList {
  public:
-  /// From `first` up to, but not including, `last`.
+  /// The tokens from `first` up to, but not including, `last`.
   struct Range {
     std::size_t first;
     std::size_t last;
@@ -20,11 +20,11 @@ class TokenList {
   TokenList(const std::string& text, const std::string& file);
 
   std::size_t size() const { return tokens_.size(); }
-  /// Empty for a place outside the list, so that looking at a neighbour needs no test.
+  /// A token's text. It is empty outside the list, so that looking at a neighbour needs no test.
   std::string_view operator[](std::size_t at) const {
     return at < size() ? std::string_view(tokens_[at].text) : std::string_view();
   }
-  /// Such as "blur.hlsl:12".
+  /// A token's file and line, such as "blur.hlsl:12".
   std::string place_of(std::size_t at) const;
   bool is_name(std::size_t at) const;
   bool is_number(std::size_t at) const;

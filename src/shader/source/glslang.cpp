@@ -144,7 +144,7 @@ class Compilation {
   Compilation& operator=(const Compilation&) = delete;
   ~Compilation() = default;
 
-  /// False if it fails. Call this or `trees` once, before `words`.
+  /// Parses and links, and gives false on failure. Call this or `trees` once, before `words`.
   bool link() {
     const bool parsed = shader_.parse(&limits_, 450, false, rules_, includer_);
     if (!includer_.failure().empty()) throw UsageError(includer_.failure());
@@ -190,7 +190,7 @@ class Compilation {
   glslang::TProgram program_;
 };
 
-/// Empty if glslang compiles this HLSL rightly as it is.
+/// The SPIR-V of the corrected HLSL; empty if glslang compiles it rightly as it is.
 Words mended_hlsl(const fs::path& path, const std::string& text, const SourceOptions& options) {
   const hlsl::TokenList tokens(Compilation(path, text, options).preprocessed(), path.string());
   SourceOptions preprocessed = options;

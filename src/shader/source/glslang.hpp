@@ -4,7 +4,7 @@
 
 namespace vkbench::shader {
 
-/// Such as "glslang 12.0.0".
+/// The built-in compiler's name and version, such as "glslang 12.0.0".
 std::string glslang_version();
 
 /// `text` is the content of `path`. The options must give the language, and for HLSL the entry

@@ -29,7 +29,7 @@ bool is_spirv(const fs::path& path, std::string_view content) {
   return content.starts_with(magic) || path.extension() == ".spv";
 }
 
-/// Empty if it is not whole, little-endian SPIR-V.
+/// A file's content as words; empty if it is not whole, little-endian SPIR-V.
 Words words_of(std::string_view content) {
   if (!content.starts_with(magic) || content.size() % sizeof(std::uint32_t) != 0) return {};
   Words words(content.size() / sizeof(std::uint32_t));

@@ -22,10 +22,10 @@ constexpr auto names_of(Target /*tag*/) {
   return std::array{"vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "vulkan1.4"};
 }
 
-/// Text by name. The name of a function-like macro includes its parameters, as in `twice(x)`.
+/// Each macro's text, by its name. A function-like macro's name has its parameters: `twice(x)`.
 using Defines = std::map<std::string, std::string>;
 
-/// False if the two would not make one `#define`.
+/// False if `name` and `text` would not make one `#define`.
 bool is_macro(std::string_view name, std::string_view text);
 
 /// True if the name ends as a shader's usually does.
@@ -60,11 +60,11 @@ struct Code {
 /// Reads or compiles a shader. Throws UsageError, which names the file.
 Code load_code(const std::filesystem::path& path, const SourceOptions& options);
 
-/// Empty if it is SPIR-V, which lists its own.
+/// The entry points that a source's text shows. Empty for SPIR-V, which lists its own.
 std::optional<std::vector<std::string>> entries_in_source(const std::filesystem::path& path,
                                                           const SourceOptions& options);
 
-/// Without a byte order mark. Throws UsageError.
+/// A source file's text, without a byte order mark. Throws UsageError.
 std::string read_source(const std::filesystem::path& path, const SourceOptions& options);
 
 /// Puts `values` in place of `{name}`s, and a word `-DNAME=TEXT` for each define in place of

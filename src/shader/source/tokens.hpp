@@ -13,7 +13,7 @@ struct Token {
   bool is_name() const;
 };
 
-/// Of GLSL or HLSL, without its comments. It is only good enough for hints and guesses.
+/// The tokens of GLSL or HLSL, without its comments. They are fit only for hints and guesses.
 std::vector<Token> tokenise(std::string_view source);
 
 }  // namespace vkbench::shader
