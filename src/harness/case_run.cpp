@@ -6,7 +6,7 @@
 #include "data/closeness.hpp"
 #include "harness/execute/background.hpp"
 #include "harness/identity.hpp"
-#include "harness/profile/registers.hpp"
+#include "harness/profile/shader_stats.hpp"
 #include "harness/verify/inspection.hpp"
 #include "program/build.hpp"
 #include "program/limits.hpp"

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "harness/profile/profile.hpp"
+#include "harness/profile/counters.hpp"
 #include "harness/schedule/case_choice.hpp"
 #include "harness/timing/case_timer.hpp"
 #include "harness/verify/verifier.hpp"
@@ -23,7 +23,6 @@ class CaseRun {
   CaseRun(RunContext& context, const ChosenCase& chosen, bool in_turns);
   CaseRun(const CaseRun&) = delete;
   CaseRun& operator=(const CaseRun&) = delete;
-  ~CaseRun() = default;
 
   const Result& result() const { return result_; }
   bool met_usage_error() const { return usage_error_; }

@@ -21,7 +21,8 @@ bool is_named(const DeviceInfo& device, std::string_view wanted) {
 
 }  // namespace
 
-const DeviceInfo& select_device(std::span<const DeviceInfo> devices, std::string_view wanted) {
+const DeviceInfo& select_device(std::span<const DeviceInfo> devices, std::string_view wanted,
+                                bool require_gpu) {
   const auto rank = [&](const DeviceInfo& device) {
     return std::tuple(wanted != std::to_string(device.index), !device.unusable.empty(),
                       device.type);
@@ -40,18 +41,12 @@ const DeviceInfo& select_device(std::span<const DeviceInfo> devices, std::string
   if (!best->unusable.empty())
     throw DeviceError(fmt::format("cannot use {}: {}; update the driver, or choose from {}",
                                   best->name, best->unusable, names));
-  return *best;
-}
-
-const DeviceInfo& select_device(std::span<const DeviceInfo> devices, std::string_view wanted,
-                                bool require_gpu) {
-  const DeviceInfo& device = select_device(devices, wanted);
-  if (require_gpu && device.is_software())
+  if (require_gpu && best->is_software())
     throw DeviceError(fmt::format(
         "{} is a software device, and --require-gpu was given; install your GPU's Vulkan driver, "
         "or see `vkbench devices`",
-        device.name));
-  return device;
+        best->name));
+  return *best;
 }
 
 }  // namespace vkbench::harness

@@ -38,15 +38,4 @@ std::optional<std::uint32_t> shader_hash_of(const program::Program& program) {
   return seen.empty() ? std::nullopt : std::optional(static_cast<std::uint32_t>(hash));
 }
 
-Tolerance widest_tolerance(const program::Program& program) {
-  Tolerance widest;
-  for (const program::Resource& resource : program.resources) {
-    if (!resource.answer) continue;
-    widest.ulp = std::max(widest.ulp, resource.answer->tolerance.ulp);
-    widest.absolute = std::max(widest.absolute, resource.answer->tolerance.absolute);
-    widest.relative = std::max(widest.relative, resource.answer->tolerance.relative);
-  }
-  return widest;
-}
-
 }  // namespace vkbench::harness

@@ -14,6 +14,4 @@ CaseWork work_of(const Case& definition, const program::Program& program);
 /// A CRC of each shader's SPIR-V, entry point and specialisation constants. Empty with no shader.
 std::optional<std::uint32_t> shader_hash_of(const program::Program& program);
 
-Tolerance widest_tolerance(const program::Program& program);
-
 }  // namespace vkbench::harness

@@ -1,4 +1,4 @@
-#include "shader/access.hpp"
+#include "shader/data_flow.hpp"
 
 #include <set>
 

@@ -7,8 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "shader/access.hpp"
-#include "shader/steering.hpp"
+#include "shader/data_flow.hpp"
 #include "shader/texels.hpp"
 
 // What a shader expects of the program that runs it. Each function here takes valid SPIR-V, and

@@ -1,4 +1,4 @@
-#include "shader/steering.hpp"
+#include "shader/data_flow.hpp"
 
 #include <set>
 

@@ -1,5 +1,7 @@
 #include "shader/texels.hpp"
 
+#include <vector>
+
 #include "shader/words.hpp"
 
 namespace vkbench::shader {

@@ -4,7 +4,7 @@ find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_raii.hpp HINTS $ENV{VULKAN_SDK}/inclu
 vkbench_library(vulkan
   SOURCES
     abilities.cpp context.cpp counters.cpp device.cpp encoder.cpp image.cpp instance.cpp memory.cpp
-    physical_device.cpp pipeline.cpp quirks.cpp recording.cpp
+    physical_device.cpp pipeline.cpp recording.cpp
   USES program
   PACKAGES Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(vkbench_vulkan SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "os/activity.hpp"
-#include "vulkan/end_event.hpp"
+#include "program/abilities.hpp"
 #include "vulkan/gpu.hpp"
 #include "vulkan/physical_device.hpp"
 #include "vulkan/watchdog.hpp"
@@ -14,6 +14,29 @@ namespace vkbench::vulkan {
 
 /// The cause of a failed Vulkan call, and the remedy.
 std::string describe_failure(const vk::SystemError& error);
+
+/// An event that a command buffer sets last. A fence signals even if the commands were dropped, so
+/// only this shows that they ran. It does nothing on a device whose events are costly.
+class EndEvent {
+ public:
+  EndEvent(const vk::raii::Device& device, const DeviceInfo& info) {
+    if (!program::quirks_of(info).costly_events) event_ = device.createEvent({});
+  }
+
+  bool exists() const { return static_cast<bool>(*event_); }
+  /// By default the event waits for no work, and so adds the least to a timed span.
+  void record(const vk::raii::CommandBuffer& commands,
+              vk::PipelineStageFlags after = vk::PipelineStageFlagBits::eTopOfPipe) const {
+    if (exists()) commands.setEvent(*event_, after);
+  }
+  void reset() const {
+    if (exists()) event_.reset();
+  }
+  bool is_unset() const { return exists() && event_.getStatus() != vk::Result::eEventSet; }
+
+ private:
+  vk::raii::Event event_{nullptr};
+};
 
 /// A logical device with its one queue. No wait on it is endless.
 class Context : public std::enable_shared_from_this<Context> {

@@ -1,6 +1,5 @@
 #include "vulkan/counters.hpp"
 
-#include <fmt/core.h>
 #include "program/features.hpp"
 
 namespace vkbench::vulkan {

@@ -25,8 +25,6 @@ enum class Inputs : std::uint8_t { own, shared };
 class DeviceJob final : public Job {
  public:
   /// Calibrates the work, and throws Unsupported if one run would outlast the time-out.
-  DeviceJob(const program::Program& program, const OpenDevice& target)
-      : DeviceJob(program, target, Inputs::own, find_reusable(program, {})) {}
   DeviceJob(const program::Program& program, const OpenDevice& target, Inputs inputs,
             const Reused& reused);
 

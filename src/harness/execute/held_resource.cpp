@@ -5,10 +5,15 @@
 #include "data/parallel.hpp"
 
 namespace vkbench::harness {
+namespace {
 
 using program::guard_bytes;
 
+/// The guard bytes of a program's resource number `index`. They are unlike any other's, so that a
+/// copy that overruns both of its ends is seen.
 Data guard_of(std::size_t index) { return Data::random(guard_bytes, index); }
+
+}  // namespace
 
 void write_guards(Storage& storage, std::uint64_t bytes, std::size_t index) {
   const Data::Content guard = guard_of(index).load();

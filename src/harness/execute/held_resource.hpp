@@ -3,16 +3,11 @@
 #include <functional>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "data/storage.hpp"
 #include "program/program.hpp"
 
 namespace vkbench::harness {
-
-/// The guard bytes of a program's resource number `index`. They are unlike any other's, so that a
-/// copy that overruns both of its ends is seen.
-Data guard_of(std::size_t index);
 
 /// Writes the guards of resource number `index` around `bytes` of content.
 void write_guards(Storage& storage, std::uint64_t bytes, std::size_t index);

@@ -9,12 +9,13 @@ namespace vkbench::harness {
 class StandaloneRun {
  public:
   StandaloneRun(program::Program program, const OpenDevice& target, const RunMode& mode = {})
-      : program_(std::move(program)), job_(program_, target), recorded_(job_.record(mode)) {}
+      : program_(std::move(program)),
+        job_(program_, target, Inputs::own, find_reusable(program_, {})),
+        recorded_(job_.record(mode)) {}
   StandaloneRun(const Prepare& prepare, const OpenDevice& target, const RunMode& mode = {})
       : StandaloneRun(program::build(prepare, target.device->info()), target, mode) {}
   StandaloneRun(const StandaloneRun&) = delete;
   StandaloneRun& operator=(const StandaloneRun&) = delete;
-  ~StandaloneRun() = default;
 
   Job& job() { return job_; }
   const RecordedRun& recorded() const { return recorded_; }

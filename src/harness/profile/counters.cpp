@@ -124,4 +124,24 @@ std::vector<Counter> counter_ratios(std::span<const Counter> counters) {
   return ratios;
 }
 
+void CaseCounters::read(DeviceJob& job, Result& result) {
+  if (set_->indices().empty()) return;
+  try {
+    vulkan::CounterReadings readings = job.read_counters(set_->indices());
+    values_ = std::move(readings.values);
+    result.counter_passes = readings.passes;
+    present(result);
+  } catch (const Unsupported& reason) {
+    result.warnings.push_back(fmt::format("no counters: {}", reason.what()));
+  }
+}
+
+void CaseCounters::present(Result& result) const {
+  std::optional<double> seconds;
+  if (result.time) seconds = result.time->summary.median_ns / 1e9;
+  result.counters =
+      set_->present(values_, definition_->timing.operations, definition_->items, seconds);
+  if (result.time) result.counter_ratios = counter_ratios(result.counters);
+}
+
 }  // namespace vkbench::harness

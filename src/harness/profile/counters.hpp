@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/execute/device_job.hpp"
 #include "vkbench/probe.hpp"
 
 namespace vkbench::harness {
@@ -32,5 +33,23 @@ class CounterSet {
 
 /// Each ratio whose counters are all there and whose divisor is not zero.
 std::vector<Counter> counter_ratios(std::span<const Counter> counters);
+
+/// One case's hardware counters, which are read before it is timed and told of after.
+class CaseCounters {
+ public:
+  /// `set` and `definition` must outlive this.
+  CaseCounters(const CounterSet& set, const Case& definition)
+      : set_(&set), definition_(&definition) {}
+
+  /// Reads the counters into `result`, or else adds a warning to it.
+  void read(DeviceJob& job, Result& result);
+  /// Puts the counters in `result`, with rates and ratios if it has a time.
+  void present(Result& result) const;
+
+ private:
+  const CounterSet* set_;
+  const Case* definition_;
+  std::vector<Value> values_;
+};
 
 }  // namespace vkbench::harness

@@ -8,7 +8,6 @@
 #include "os/host.hpp"
 #include "os/host_limits.hpp"
 #include "os/memory.hpp"
-#include "results/axes.hpp"
 
 namespace vkbench::harness {
 namespace {

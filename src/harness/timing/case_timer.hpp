@@ -28,7 +28,6 @@ class CaseTimer {
             Recordings& recordings, bool in_turns);
   CaseTimer(const CaseTimer&) = delete;
   CaseTimer& operator=(const CaseTimer&) = delete;
-  ~CaseTimer() = default;
 
   bool wants_round() const { return sampler_->wants_round(); }
   void take_round() { sampler_->take_round(); }

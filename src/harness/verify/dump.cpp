@@ -3,12 +3,108 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 
 #include "base/plain_text.hpp"
-#include "harness/verify/pictures.hpp"
+#include "data/closeness.hpp"
+#include "data/png.hpp"
 #include "os/files.hpp"
 
 namespace vkbench::harness {
+namespace {
+
+using Rgba = std::array<std::uint8_t, 4>;
+
+/// Turns texels into colours, on one scale for all the pictures of an image.
+class Painter {
+ public:
+  /// The scale is 0 to 1, or 0 to 255 for integers, widened to hold all that is finite in `model`.
+  Painter(const shader::ImageShape& shape, const Bytes& model)
+      : shape_(shape),
+        format_(&shader::info_of(shape.format)),
+        white_(format_->channel_type().is_real() ? 1 : 255) {
+    for (const shader::Field& channel : format_->layout.fields) {
+      for (std::uint64_t texel = 0; texel < shape.texels(); ++texel) {
+        const double each = value(model, texel, channel);
+        if (!std::isfinite(each)) continue;
+        black_ = std::min(black_, each);
+        white_ = std::max(white_, each);
+      }
+    }
+  }
+
+  std::string picture(const Bytes& texels) const {
+    const std::vector<shader::Field>& channels = format_->layout.fields;
+    return paint([&](std::uint64_t texel) {
+      Rgba colour{0, 0, 0, 255};
+      for (std::size_t index = 0; index < channels.size(); ++index)
+        colour.at(index) = level(value(texels, texel, channels[index]) - black_);
+      if (channels.size() == 1) colour[1] = colour[2] = colour[0];
+      return colour;
+    });
+  }
+
+  /// Black where a texel passes. A wrong one is red, and nearer to white the larger its error.
+  std::string difference(const Bytes& expected, Bytes actual, const Output& rules) const {
+    forgive(rules.tolerance, rules.reals, 0, expected, actual);
+    return paint([&](std::uint64_t texel) {
+      Rgba colour{0, 0, 0, 255};
+      for (const shader::Field& channel : format_->layout.fields) {
+        if (bits(expected, texel, channel) == bits(actual, texel, channel)) continue;
+        const std::uint8_t error =
+            level(std::abs(value(expected, texel, channel) - value(actual, texel, channel)));
+        colour = std::max(colour, {255, error, error, 255});
+      }
+      return colour;
+    });
+  }
+
+ private:
+  std::uint64_t bits(const Bytes& texels, std::uint64_t texel, const shader::Field& channel) const {
+    return channel.type.load(texels, texel * format_->bytes() + channel.offset);
+  }
+  double value(const Bytes& texels, std::uint64_t texel, const shader::Field& channel) const {
+    return shader::as_real(channel.type.decode(bits(texels, texel, channel)));
+  }
+  /// NaN is the brightest.
+  std::uint8_t level(double above_black) const {
+    const double share = std::fmax(std::fmin(above_black / (white_ - black_), 1), 0);
+    return static_cast<std::uint8_t>(std::lround(255 * share));
+  }
+  std::string paint(const std::function<Rgba(std::uint64_t texel)>& colour_of) const {
+    std::vector<Rgba> pixels(shape_.texels());
+    for (std::uint64_t texel = 0; texel < pixels.size(); ++texel) pixels[texel] = colour_of(texel);
+    return encode_png(pixels, static_cast<std::uint32_t>(shape_.size[0]));
+  }
+
+  shader::ImageShape shape_;
+  const shader::FormatInfo* format_;
+  double black_ = 0;
+  double white_;
+};
+
+/// An image as PNG files: "input", "expected", "actual" and "difference", as far as it has each.
+/// Layers and slices are stacked from top to bottom.
+std::map<std::string, std::string> pictures_of(const HeldResource& image) {
+  const program::Resource& resource = image.declared();
+  const shader::ImageShape& shape = resource.image()->shape;
+  std::map<std::string, std::string> pictures;
+  if (const Data::Content input = resource.initial ? resource.initial->load() : nullptr)
+    pictures["input"] = Painter(shape, *input).picture(*input);
+  if (resource.role != program::Resource::Role::output) return pictures;
+
+  Bytes actual = image.read();
+  const Data::Content expected = resource.answer ? resource.answer->expected.load() : nullptr;
+  const Painter painter(shape, expected ? *expected : actual);
+  pictures["actual"] = painter.picture(actual);
+  if (!resource.answer) return pictures;
+  pictures["expected"] = painter.picture(*expected);
+  pictures["difference"] = painter.difference(*expected, std::move(actual), *resource.answer);
+  return pictures;
+}
+
+}  // namespace
 
 void prepare_dump_folder(const std::filesystem::path& folder) {
   std::error_code reported_below;

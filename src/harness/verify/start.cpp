@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 namespace vkbench::harness {
 namespace {
@@ -32,7 +31,6 @@ void draw_words(const Pattern& pattern, std::uint32_t seed, std::uint64_t offset
                 std::span<std::byte> chunk) {
   auto next = [&, index = static_cast<std::uint32_t>(offset / 4) +
                           scramble(seed)](std::uint32_t old) mutable {
-    if (pattern.is_fixed()) return pattern.word;
     const std::uint32_t random = scramble(++index);
     return pattern.kind == Kind::half_random && scramble(random) % 2 == 0 ? old : random;
   };

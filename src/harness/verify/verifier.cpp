@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "harness/execute/background.hpp"
-#include "harness/identity.hpp"
 #include "harness/verify/dump.hpp"
 #include "harness/verify/inspection.hpp"
 #include "os/spread_threads.hpp"
@@ -20,6 +19,17 @@ bool has_answer(const program::Program& program) {
   return std::ranges::any_of(program.resources, [](const program::Resource& resource) {
     return resource.answer.has_value();
   });
+}
+
+Tolerance widest_tolerance(const program::Program& program) {
+  Tolerance widest;
+  for (const program::Resource& resource : program.resources) {
+    if (!resource.answer) continue;
+    widest.ulp = std::max(widest.ulp, resource.answer->tolerance.ulp);
+    widest.absolute = std::max(widest.absolute, resource.answer->tolerance.absolute);
+    widest.relative = std::max(widest.relative, resource.answer->tolerance.relative);
+  }
+  return widest;
 }
 
 /// Shared memory, in bytes, of the user's shader that takes the most.

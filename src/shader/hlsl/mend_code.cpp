@@ -1,4 +1,4 @@
-#include "shader/hlsl/mend_code.hpp"
+#include "shader/hlsl/mend.hpp"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

@@ -1,4 +1,4 @@
-#include "shader/hlsl/mend_source.hpp"
+#include "shader/hlsl/mend.hpp"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,3 @@
-#include "shader/source/compile_errors.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,13 +14,6 @@ namespace {
 
 bool mentions(std::string_view text, std::string_view words) {
   return text.find(words) != text.npos;
-}
-
-std::vector<std::string> lines_in(const std::string& text) {
-  std::vector<std::string> lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) lines.push_back(line);
-  return lines;
 }
 
 /// True for a word that can come before a name without being its type.
@@ -101,7 +92,8 @@ std::string explain_compile_errors(const std::string& log, std::string_view prep
   constexpr std::string_view unknown = "extension not supported: ";
   std::vector<std::string> errors;
   std::string extension;
-  for (const std::string& line : lines_in(log)) {
+  std::istringstream lines(log);
+  for (std::string line; std::getline(lines, line);) {
     if (line.starts_with(mark) && !mentions(line, " compilation ") && errors.size() < errors_shown)
       errors.push_back(line.substr(mark.size()));
     if (mentions(line, unknown) && extension.empty())

@@ -8,9 +8,7 @@
 #include <deque>
 
 #include "os/files.hpp"
-#include "shader/hlsl/mend_code.hpp"
-#include "shader/hlsl/mend_source.hpp"
-#include "shader/source/compile_errors.hpp"
+#include "shader/hlsl/mend.hpp"
 #include "shader/tools.hpp"
 #include "vkbench/error.hpp"
 
@@ -142,7 +140,6 @@ class Compilation {
   }
   Compilation(const Compilation&) = delete;
   Compilation& operator=(const Compilation&) = delete;
-  ~Compilation() = default;
 
   /// Parses and links, and gives false on failure. Call this or `trees` once, before `words`.
   bool link() {

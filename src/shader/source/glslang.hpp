@@ -12,4 +12,8 @@ std::string glslang_version();
 Code compile_with_glslang(const std::filesystem::path& path, const std::string& text,
                           const SourceOptions& options);
 
+/// The errors in glslang's log and their likely cause, each after a line break.
+std::string explain_compile_errors(const std::string& log, std::string_view preprocessed,
+                                   const SourceOptions& options);
+
 }  // namespace vkbench::shader

@@ -1,4 +1,6 @@
-#include "harness/profile/registers.hpp"
+#include "harness/profile/shader_stats.hpp"
+
+#include <set>
 
 #include "program/abilities.hpp"
 #include "program/features.hpp"
@@ -21,6 +23,17 @@ bool shows_lack_of_registers(const ShaderStat& stat) {
 }
 
 }  // namespace
+
+std::vector<ShaderStat> shader_stats(const program::DeviceWork& work, vulkan::Device& device) {
+  std::vector<ShaderStat> stats;
+  if (!has(device.info(), program::Feature::pipelineExecutableInfo)) return stats;
+  std::set<std::string_view> seen;
+  for (const program::Step& step : work.steps)
+    if (const auto* dispatch = std::get_if<program::Dispatch>(&step.command);
+        dispatch != nullptr && seen.insert(dispatch->pipeline->name).second)
+      std::ranges::move(device.shader_stats(*dispatch->pipeline), std::back_inserter(stats));
+  return stats;
+}
 
 bool fits_in_registers(vulkan::Device& device, const program::Pipeline& pipeline) {
   return !has(device.info(), program::Feature::pipelineExecutableInfo) ||

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "shader/hlsl/token_list.hpp"
+#include "shader/words.hpp"
 
 // glslang gives some of HLSL the meaning that it has in GLSL, and says nothing.
 // docs/shader-sources.md lists what is mended and what is refused.
@@ -23,6 +24,9 @@ using PrintTrees = std::function<std::optional<PrintedTrees>(const std::string& 
 /// will do.
 std::string mend_source(const TokenList& tokens, bool formatless_images,
                         const PrintTrees& print_trees);
+
+/// Corrects glslang's SPIR-V for HLSL where it has GLSL's meaning. The words need not be valid.
+Words mend_code(Words words);
 
 inline constexpr const char* use_dxc = "or have DXC compile it, with the manifest's `compile` key";
 

@@ -4,7 +4,18 @@
 
 #include "shader/index.hpp"
 
+// What a shader's code does with its buffers and images.
 namespace vkbench::shader {
+
+/// What code does with a variable, whatever its declaration allows. In doubt, it reads and writes.
+struct Access {
+  bool reads = false;
+  bool writes = false;
+  bool indexes_dynamically = false;  ///< Its outermost index is not a constant
+};
+
+/// The access to each global variable that `function`, or any that it calls, refers to.
+std::map<std::uint32_t, Access> find_accesses(const Index& index, std::uint32_t function);
 
 /// Which of a buffer's or an image's values decide an index, an address or the end of a loop. Just
 /// any number there could send the shader out of bounds, or keep it running for hours.
