@@ -31,8 +31,12 @@ if(VKBENCH_SANITIZE)
 endif()
 
 # One folder of src/ as the library vkbench_<name>. USES are other folders; PACKAGES stay private.
+# With no SOURCES, it takes every .cpp file under the folder.
 function(vkbench_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;PACKAGES")
+  if(NOT arg_SOURCES)
+    file(GLOB_RECURSE arg_SOURCES CONFIGURE_DEPENDS *.cpp)
+  endif()
   list(TRANSFORM arg_USES PREPEND vkbench_)
   add_library(vkbench_${name} STATIC ${arg_SOURCES})
   target_include_directories(vkbench_${name} PUBLIC

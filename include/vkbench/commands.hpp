@@ -25,7 +25,7 @@ struct Step;
 /// A range of one of a case's buffers.
 struct Buffer {
   std::uint32_t index = 0;
-  std::uint64_t offset = 0;
+  std::uint64_t offset = 0;  ///< It wraps round, so the guard in front is just below 0
   std::uint64_t size = 0;
 
   /// To be bound, a slice must start at a multiple of 256. It may end up to 15 bytes past the

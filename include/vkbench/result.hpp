@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 #include <variant>
 #include <vector>
 
-#include <memory>
 #include "vkbench/device.hpp"
 #include "vkbench/tolerance.hpp"
 

@@ -1,1 +1,1 @@
-vkbench_library(base SOURCES arguments.cpp plain_text.cpp units.cpp)
+vkbench_library(base)

@@ -8,7 +8,7 @@
 #include "cli/terminal.hpp"
 #include "os/signals.hpp"
 #include "probes/probes.hpp"
-#include "worker/whole_run.hpp"
+#include "worker/supervisor.hpp"
 
 namespace vkbench::cli {
 namespace {

@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 
 #include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 
 #include "cli/terminal.hpp"

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "harness/harness.hpp"
+#include "vkbench/tunable.hpp"
 
 // The commands that are not a probe's own.
 namespace vkbench::cli {
@@ -16,5 +18,11 @@ Command manual_command(const std::vector<Command>& commands);
 Command compare_command();
 Command history_command();
 Command report_command();
+
+using MakeTunable =
+    std::function<std::unique_ptr<Tunable>(const Invocation&, const harness::Settings&)>;
+
+/// A `tune` that searches whatever kernel `make_tunable` gives.
+Command tune_command_for(const MakeTunable& make_tunable);
 
 }  // namespace vkbench::cli

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "cli/output_files.hpp"
 #include "cli/terminal.hpp"
 #include "harness/verify/dump.hpp"
 #include "os/files.hpp"

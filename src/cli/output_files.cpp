@@ -1,11 +1,10 @@
-#include "cli/output_files.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 #include <vector>
 
+#include "cli/delivery.hpp"
 #include "os/files.hpp"
 #include "report/file/reader.hpp"
 #include "vkbench/error.hpp"

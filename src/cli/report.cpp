@@ -4,7 +4,7 @@
 #include <map>
 
 #include "cli/commands.hpp"
-#include "cli/output_files.hpp"
+#include "cli/delivery.hpp"
 #include "cli/saved_results.hpp"
 #include "cli/terminal.hpp"
 #include "os/files.hpp"

@@ -2,9 +2,5 @@ find_path(FP16_INCLUDE_DIR fp16.h REQUIRED)
 find_path(SPNG_INCLUDE_DIR spng.h REQUIRED)
 find_library(SPNG_LIBRARY spng REQUIRED)
 
-vkbench_library(data
-  SOURCES
-    closeness.cpp data.cpp parallel.cpp png.cpp reals.cpp
-  USES os
-  PACKAGES Threads::Threads ${SPNG_LIBRARY})
+vkbench_library(data USES os PACKAGES Threads::Threads ${SPNG_LIBRARY})
 target_include_directories(vkbench_data SYSTEM PRIVATE ${FP16_INCLUDE_DIR} ${SPNG_INCLUDE_DIR})

@@ -1,6 +1,6 @@
-#include "manifest/checks.hpp"
-
 #include <fmt/format.h>
+
+#include "manifest/probe.hpp"
 
 namespace vkbench::manifest {
 namespace {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "analysis/ranking/fastest.hpp"
-#include "manifest/checks.hpp"
 #include "manifest/suite.hpp"
 
 namespace vkbench::manifest {

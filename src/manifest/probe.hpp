@@ -3,6 +3,7 @@
 #include <span>
 
 #include "manifest/services.hpp"
+#include "vkbench/tunable.hpp"
 
 namespace vkbench::manifest {
 
@@ -24,5 +25,17 @@ Probe probe_of(const std::string& name, std::vector<PlannedManifest> planned,
 /// `vkbench run`: every combination of each manifest, and the fastest for each size. Throws
 /// UsageError, with all that can be seen to be wrong without a device.
 Probe manifest_probe(std::span<const Manifest> manifests, const Services& services);
+
+/// The manifest's lists, as axes to search. `overrides` are the user's words for --set. Throws
+/// UsageError.
+std::unique_ptr<Tunable> tunable_of(Manifest manifest, Services services, std::string overrides);
+
+// Both throw UsageError, with every fault that can be found without a device.
+
+/// Plans and checks every combination of the manifest's sweeps.
+std::vector<Plan> checked_plans(const Manifest& manifest, const Services& services);
+/// Plans and checks `some` combinations, which stand for the rest.
+std::vector<Plan> checked_plans(const Manifest& manifest, const Services& services,
+                                std::span<const Combination> some, const OnPlanning& on_planning);
 
 }  // namespace vkbench::manifest

@@ -1,4 +1,3 @@
-#include "manifest/tunable.hpp"
 
 #include <fmt/format.h>
 #include <zlib.h>
@@ -6,7 +5,6 @@
 #include <set>
 
 #include "data/parallel.hpp"
-#include "manifest/checks.hpp"
 #include "manifest/plan/declare.hpp"
 #include "manifest/probe.hpp"
 #include "manifest/suite.hpp"

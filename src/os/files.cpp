@@ -2,18 +2,16 @@
 
 #include <fmt/core.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
-#include <mutex>
-#include <vector>
-
-#include <sys/stat.h>
 #include <fstream>
+#include <mutex>
 #include <set>
+
 #include "vkbench/error.hpp"
 #include "vkbench/units.hpp"
 

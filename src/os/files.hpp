@@ -1,16 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
+#include <map>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <cstdio>
-#include <map>
-#include <memory>
-#include <span>
 #include "os/spawn.hpp"
 
 // No output of a command may replace one of its inputs. So the process notes both, and refuses

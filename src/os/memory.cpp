@@ -2,9 +2,9 @@
 
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-#include <sys/resource.h>
 #include <algorithm>
 #include <memory>
 

@@ -1,5 +1,5 @@
 #include "probes/probes.hpp"
-#include "program/windows.hpp"
+#include "program/limits.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {

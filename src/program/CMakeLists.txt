@@ -1,4 +1,1 @@
-vkbench_library(program
-  SOURCES
-    build.cpp calibration.cpp features.cpp limits.cpp link.cpp slicing.cpp
-  USES shader)
+vkbench_library(program USES shader)

@@ -23,11 +23,11 @@ DeviceWork& device_work_of(Program& program) {
   return std::get<DeviceWork>(program.work);
 }
 
-BufferRange range_of(const Buffer& buffer, const Program& program) {
+Buffer declared(Buffer buffer, const Program& program) {
   if (buffer.index >= program.resources.size())
     throw MalformedCase(
         "a command uses a buffer that the case did not declare; get it from the Bench");
-  return {buffer.index, static_cast<std::int64_t>(buffer.offset), buffer.size};
+  return buffer;
 }
 
 PipelineKey key_of(const vkbench::Dispatch& dispatch, std::span<const Binding> more) {
@@ -125,23 +125,23 @@ void Commands::dispatch(const Dispatch& dispatch, const program::Bindings& more,
   step.divisible = dispatch.shader.addressing != Addressing::whole_grid &&
                    (step.pipeline->users_own || !step.pipeline->needs.declares_grid_size);
   for (const Buffer& buffer : dispatch.buffers)
-    step.descriptors.emplace_back(program::StorageBuffer{program::range_of(buffer, *program_)});
+    step.descriptors.emplace_back(program::declared(buffer, *program_));
   for (const program::Binding& binding : more.bindings)
     std::ranges::copy(binding.descriptors, std::back_inserter(step.descriptors));
   for (const program::AddressSlot& slot : more.push_addresses)
     program::buffer_at(slot.resource, *program_).addressed = true;
-  if (more.indirect) program::buffer_at(more.indirect->resource, *program_).holds_grid = true;
+  if (more.indirect) program::buffer_at(more.indirect->index, *program_).holds_grid = true;
   steps().push_back({std::move(step), order, std::exchange(next_pass_, {})});
 }
 
 void Commands::copy(Buffer from, Buffer to) {
-  steps().push_back({.command = program::Copy{program::range_of(from, *program_),
-                                              program::range_of(to, *program_)},
+  steps().push_back({.command = program::Copy{program::declared(from, *program_),
+                                              program::declared(to, *program_)},
                      .pass = std::exchange(next_pass_, {})});
 }
 
 void Commands::fill(Buffer buffer, std::uint32_t word) {
-  steps().push_back({.command = program::Fill{program::range_of(buffer, *program_), word},
+  steps().push_back({.command = program::Fill{program::declared(buffer, *program_), word},
                      .pass = std::exchange(next_pass_, {})});
 }
 

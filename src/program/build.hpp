@@ -25,7 +25,7 @@ struct Binding {
 struct Bindings {
   std::vector<Binding> bindings{};
   std::vector<AddressSlot> push_addresses{};
-  std::optional<BufferRange> indirect{};  ///< Where the device reads the grid from
+  std::optional<Buffer> indirect{};  ///< Where the device reads the grid from
 };
 
 /// A user's kernel, as a shader that a case can dispatch.

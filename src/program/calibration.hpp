@@ -13,7 +13,7 @@ struct CalibrationDevice {
   /// Makes the resources ready for another run.
   std::function<void()> restore = [] {};
   /// What an indirect dispatch would find now.
-  std::function<Extent(const BufferRange&)> read_grid{};
+  std::function<Extent(const Buffer&)> read_grid{};
 };
 
 /// Finds what `steps` cost from one true run, in pieces that start tiny and grow. So no workgroup

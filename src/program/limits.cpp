@@ -80,16 +80,17 @@ void require_pipeline(const Pipeline& pipeline, const DeviceInfo& device) {
 }
 
 void require_dispatch(const Dispatch& dispatch, const Limits& limits) {
-  const Overloaded require_descriptor{
-      [&](const StorageBuffer& buffer) {
-        require_bytes(buffer.range.bytes, limits.storage_buffer_bytes, "in one buffer binding");
-      },
-      [&](const UniformBuffer& buffer) {
-        require_bytes(buffer.range.bytes, limits.uniform_buffer_bytes, "in one uniform buffer");
-      },
-      [](const auto& /*bound_whole*/) {}};
-  for (const Descriptor& descriptor : dispatch.descriptors)
-    std::visit(require_descriptor, descriptor);
+  auto descriptor = dispatch.descriptors.begin();
+  for (const DescriptorSlot& slot : dispatch.pipeline->key.slots) {
+    for (std::uint32_t element = 0; element < slot.count; ++element, ++descriptor) {
+      if (slot.type == DescriptorType::storage_buffer)
+        require_bytes(std::get<Buffer>(*descriptor).size, limits.storage_buffer_bytes,
+                      "in one buffer binding");
+      if (slot.type == DescriptorType::uniform_buffer)
+        require_bytes(std::get<Buffer>(*descriptor).size, limits.uniform_buffer_bytes,
+                      "in one uniform buffer");
+    }
+  }
   constexpr std::array along{"workgroups along x", "workgroups along y", "workgroups along z"};
   for (std::size_t axis = 0; axis < along.size(); ++axis)
     require_count(dispatch.grid[axis], limits.workgroup_count[axis], along[axis]);

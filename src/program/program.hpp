@@ -24,18 +24,18 @@ struct Dispatch {
   bool divisible = true;  ///< Its workgroups may run in several pieces
   std::vector<AddressSlot> push_addresses{};
   /// Where the device reads the grid from. Calibration fills in the grid above, for cutting.
-  std::optional<BufferRange> indirect{};
+  std::optional<Buffer> indirect{};
 
   std::uint64_t groups_in_grid() const { return grid[0] * grid[1] * grid[2]; }
 };
 
 struct Copy {
-  BufferRange from;
-  BufferRange to;
+  Buffer from;
+  Buffer to;
 };
 
 struct Fill {
-  BufferRange range;
+  Buffer range;
   std::uint32_t word = 0;
 };
 

@@ -106,16 +106,6 @@ constexpr auto names_of(Resource::Role /*tag*/) {
   return std::array{"input", "output", "scratch", "state"};
 }
 
-struct BufferRange {
-  std::uint32_t resource = 0;  ///< Its index in the program
-  std::int64_t offset = 0;     ///< Counts from the content, so the front guard is below 0
-  std::uint64_t bytes = 0;
-
-  BufferRange slice(std::uint64_t start, std::uint64_t length) const {
-    return {resource, offset + static_cast<std::int64_t>(start), length};
-  }
-};
-
 /// How a shader reads between and beyond an image's texels. The choices are in Vulkan's order.
 struct Sampler {
   enum class Filter : std::uint8_t { nearest, linear };
@@ -139,13 +129,7 @@ constexpr auto names_of(Sampler::Address /*tag*/) {
 constexpr auto names_of(Sampler::Reduction /*tag*/) { return std::array{"average", "min", "max"}; }
 constexpr auto names_of(Sampler::Coordinates /*tag*/) { return std::array{"normalised", "texels"}; }
 
-// The ways in which a shader can be given a resource.
-struct StorageBuffer {
-  BufferRange range;
-};
-struct UniformBuffer {
-  BufferRange range;
-};
+// The ways in which a shader can be given a resource, besides a plain Buffer.
 struct TexelBuffer {
   std::uint32_t resource = 0;
 };
@@ -153,6 +137,6 @@ struct Image {
   std::uint32_t resource = 0;
   std::optional<Sampler> sampler{};
 };
-using Descriptor = std::variant<StorageBuffer, UniformBuffer, TexelBuffer, Image, Sampler>;
+using Descriptor = std::variant<Buffer, TexelBuffer, Image, Sampler>;
 
 }  // namespace vkbench::program

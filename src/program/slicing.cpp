@@ -22,7 +22,7 @@ Step part_of(Step step, std::uint64_t first, std::uint64_t count) {
     dispatch->groups = count;
   } else if (auto* copy = std::get_if<Copy>(&step.command)) {
     const std::uint64_t start = first * copy_unit;
-    const std::uint64_t length = std::min(count * copy_unit, copy->from.bytes - start);
+    const std::uint64_t length = std::min(count * copy_unit, copy->from.size - start);
     *copy = {copy->from.slice(start, length), copy->to.slice(start, length)};
   }
   return step;
@@ -62,11 +62,10 @@ const Dispatch* indirect_piece(const Step& step) {
 }
 
 std::uint64_t work_units(const Step& step) {
-  return std::visit(
-      Overloaded{[](const Dispatch& dispatch) { return dispatch.groups; },
-                 [](const Copy& copy) { return ceil_div(copy.from.bytes, copy_unit); },
-                 [](const auto& /*indivisible*/) { return std::uint64_t{1}; }},
-      step.command);
+  return std::visit(Overloaded{[](const Dispatch& dispatch) { return dispatch.groups; },
+                               [](const Copy& copy) { return ceil_div(copy.from.size, copy_unit); },
+                               [](const auto& /*indivisible*/) { return std::uint64_t{1}; }},
+                    step.command);
 }
 
 std::uint64_t work_units(std::span<const Step> steps) {

@@ -1,1 +1,1 @@
-vkbench_library(results SOURCES axes.cpp device_text.cpp USES os)
+vkbench_library(results USES os)

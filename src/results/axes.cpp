@@ -1,7 +1,5 @@
 #include "results/axes.hpp"
 
-#include <algorithm>
-
 namespace vkbench {
 
 const CaseAxis* find_axis(const CaseAxes& axes, CaseAxis::Kind kind) {

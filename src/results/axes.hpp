@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <string_view>
 
 #include "base/names.hpp"
 #include "vkbench/result.hpp"
@@ -29,6 +30,18 @@ inline bool is_users_kernel(const Result& result) {
 /// True if other work ran meanwhile, on purpose.
 inline bool is_contended(const Result& result) {
   return find_axis(result.axes, CaseAxis::Kind::contention) != nullptr;
+}
+
+inline std::optional<Value> find_param(const Params& params, std::string_view name) {
+  const auto found = std::ranges::find(params, name, &Params::value_type::first);
+  return found == params.end() ? std::nullopt : std::optional(found->second);
+}
+
+/// The parameter's text. Empty if it is absent, or if it is not text.
+inline std::string text_param(const Params& params, std::string_view name) {
+  const Value value = find_param(params, name).value_or(false);
+  const auto* text = std::get_if<std::string>(&value);
+  return text != nullptr ? *text : "";
 }
 
 }  // namespace vkbench

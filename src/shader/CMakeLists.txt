@@ -4,11 +4,6 @@ find_package(glslang CONFIG REQUIRED)
 find_path(SPIRV_INCLUDE_DIR spirv/unified1/spirv.h REQUIRED)
 
 vkbench_library(shader
-  SOURCES
-    access.cpp constants.cpp index.cpp interface.cpp layout.cpp module.cpp needs.cpp scalar.cpp
-    steering.cpp texels.cpp tools.cpp
-    hlsl/mend_code.cpp hlsl/mend_source.cpp hlsl/syntax_tree.cpp hlsl/token_list.cpp
-    source/compile_errors.cpp source/glslang.cpp source/source.cpp source/tokens.cpp
   USES data
   PACKAGES glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt)
 target_include_directories(vkbench_shader SYSTEM PUBLIC ${SPIRV_INCLUDE_DIR})

@@ -1,6 +1,6 @@
-#include "shader/data_flow.hpp"
-
 #include <set>
+
+#include "shader/data_flow.hpp"
 
 namespace vkbench::shader {
 namespace {

@@ -1,7 +1,5 @@
 #include "shader/constants.hpp"
 
-#include "shader/words.hpp"
-
 namespace vkbench::shader {
 
 void ConstantFolder::read(std::uint32_t opcode, std::span<const std::uint32_t> operands) {

@@ -2,8 +2,6 @@
 
 #include <vector>
 
-#include "shader/words.hpp"
-
 namespace vkbench::shader {
 namespace {
 

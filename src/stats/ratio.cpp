@@ -1,6 +1,5 @@
 #include "stats/ratio.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>

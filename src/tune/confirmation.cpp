@@ -5,7 +5,7 @@
 #include "os/signals.hpp"
 #include "program/build.hpp"
 #include "worker/encoding.hpp"
-#include "worker/whole_run.hpp"
+#include "worker/supervisor.hpp"
 
 namespace vkbench::tune {
 namespace {

@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 #include <zlib.h>
-#include <nlohmann/json.hpp>
 
 #include <cstring>
+#include <nlohmann/json.hpp>
 
 #include "base/names.hpp"
 #include "base/overloaded.hpp"
-#include "os/files.hpp"
 #include "vkbench/data.hpp"
 #include "vkbench/error.hpp"
 #include "vkbench/units.hpp"

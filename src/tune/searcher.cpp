@@ -1,5 +1,3 @@
-#include "tune/searcher.hpp"
-
 #include <fmt/core.h>
 
 #include "harness/schedule/screening.hpp"
@@ -12,6 +10,7 @@
 #include "tune/journal.hpp"
 #include "tune/lookahead.hpp"
 #include "tune/strategy/strategy.hpp"
+#include "tune/tuner.hpp"
 
 namespace vkbench::tune {
 namespace {

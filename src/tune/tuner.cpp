@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+
 #include "analysis/ranking/shortlist.hpp"
 #include "analysis/roofline/roofline.hpp"
 #include "base/plain_text.hpp"
 #include "os/signals.hpp"
 #include "stats/statistics.hpp"
 #include "tune/confirmation.hpp"
-#include "tune/searcher.hpp"
 #include "worker/encoding.hpp"
 #include "worker/supervisor.hpp"
 

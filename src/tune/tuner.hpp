@@ -34,4 +34,9 @@ std::optional<Run> tune(const Task& task, const Observer& observer);
 void work(const Task& task, const worker::Worker& worker,
           const worker::ShowProgress& show_progress);
 
+// The worker's side of a search.
+
+/// Sends a line for each Entry. It may return before the goal is reached, and may end the process.
+void search(const Task& task, const SearchJob& job, const worker::Worker& worker);
+
 }  // namespace vkbench::tune

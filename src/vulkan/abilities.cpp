@@ -1,8 +1,7 @@
-#include "vulkan/abilities.hpp"
-
+#include "program/abilities.hpp"
 #include "program/features.hpp"
-#include "program/quirks.hpp"
 #include "vulkan/gpu.hpp"
+#include "vulkan/physical_device.hpp"
 
 namespace vkbench::vulkan {
 namespace {

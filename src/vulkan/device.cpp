@@ -1,7 +1,6 @@
-#include "vulkan/device.hpp"
-
 #include "vulkan/counters.hpp"
 #include "vulkan/image.hpp"
+#include "vulkan/physical_device.hpp"
 #include "vulkan/recording.hpp"
 
 namespace vkbench::vulkan {

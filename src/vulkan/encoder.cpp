@@ -92,7 +92,7 @@ void Encoder::write_descriptor(vk::WriteDescriptorSet write,
         if (bound.sampler) image.sampler = pipelines_->get(*bound.sampler);
       },
       [&](const program::Sampler& sampler) { image.sampler = pipelines_->get(sampler); },
-      [&](const auto& bound) { buffer = locate(bound.range); }};
+      [&](const Buffer& bound) { buffer = locate(bound); }};
   std::visit(describe, descriptor);
   // The driver reads only the one that the descriptor's type calls for.
   write.setPBufferInfo(&buffer).setPTexelBufferView(&texels).setPImageInfo(&image);
@@ -129,9 +129,9 @@ void Encoder::launch(const program::Dispatch& dispatch) const {
   }
 }
 
-vk::DescriptorBufferInfo Encoder::locate(const program::BufferRange& range) const {
-  return {storage<DeviceStorage>(range.resource).buffer(), program::guard_bytes + range.offset,
-          range.bytes};
+vk::DescriptorBufferInfo Encoder::locate(const Buffer& range) const {
+  return {storage<DeviceStorage>(range.index).buffer(), program::guard_bytes + range.offset,
+          range.size};
 }
 
 }  // namespace vkbench::vulkan

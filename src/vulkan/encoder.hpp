@@ -29,7 +29,7 @@ class Encoder {
   void bind_descriptors(const CompiledPipeline& pipeline, const program::Dispatch& dispatch);
   void write_descriptor(vk::WriteDescriptorSet write, const program::Descriptor& descriptor) const;
   void launch(const program::Dispatch& dispatch) const;
-  vk::DescriptorBufferInfo locate(const program::BufferRange& range) const;
+  vk::DescriptorBufferInfo locate(const Buffer& range) const;
   template <class Kind>
   const Kind& storage(std::uint32_t resource) const {
     return dynamic_cast<const Kind&>(*resources_.at(resource));

@@ -1,6 +1,6 @@
 #include "vulkan/image.hpp"
 
-#include "vulkan/abilities.hpp"
+#include "vulkan/physical_device.hpp"
 
 namespace vkbench::vulkan {
 namespace {

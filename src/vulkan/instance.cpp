@@ -6,7 +6,6 @@
 #include "os/activity.hpp"
 #include "os/process.hpp"
 #include "vulkan/counters.hpp"
-#include "vulkan/device.hpp"
 #include "vulkan/physical_device.hpp"
 
 namespace vkbench::vulkan {

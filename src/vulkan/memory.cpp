@@ -3,7 +3,7 @@
 #include <cstring>
 #include <tuple>
 
-#include "vulkan/abilities.hpp"
+#include "vulkan/physical_device.hpp"
 
 namespace vkbench::vulkan {
 namespace {

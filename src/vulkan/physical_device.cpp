@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "program/feature_table.hpp"
-#include "vulkan/abilities.hpp"
 
 namespace vkbench::vulkan {
 namespace {

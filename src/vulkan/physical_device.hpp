@@ -1,13 +1,14 @@
 #pragma once
 
-#include <vulkan/vulkan_raii.hpp>
-
 #include <map>
 #include <memory>
 #include <set>
 #include <string>
+#include <vulkan/vulkan_raii.hpp>
 
+#include "program/abilities.hpp"
 #include "vkbench/device.hpp"
+#include "vulkan/gpu.hpp"
 
 namespace vkbench::vulkan {
 
@@ -56,5 +57,13 @@ class PhysicalDevice {
   vk::PhysicalDeviceFeatures2 features_;
   std::map<vk::StructureType, std::shared_ptr<void>> feature_chain_;
 };
+
+std::unique_ptr<Device> open_device(std::shared_ptr<const PhysicalDevice> physical,
+                                    Nanoseconds timeout);
+
+vk::Format vulkan_format(shader::TexelFormat format);
+
+/// The device's features and extensions must have been chosen.
+program::Abilities find_abilities(const PhysicalDevice& physical);
 
 }  // namespace vkbench::vulkan

@@ -1,6 +1,7 @@
 #include "worker/failure.hpp"
 
 #include <fmt/core.h>
+
 #include "os/memory.hpp"
 #include "vkbench/error.hpp"
 

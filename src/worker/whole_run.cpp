@@ -1,4 +1,3 @@
-#include "worker/whole_run.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,5 +1,5 @@
 #include "cli/benchmark.hpp"
-#include "cli/tune.hpp"
+#include "cli/commands.hpp"
 
 namespace vkbench::probes {
 Probe invert();

@@ -1,7 +1,7 @@
 // A probe with a row for each way of using a Bench, since compiling does not show that they work.
 #include <algorithm>
-
 #include <stdexcept>
+
 #include "program/build.hpp"
 #include "shaders.hpp"
 
@@ -70,16 +70,13 @@ void with_starting_values(Bench& bench) {
 }
 
 void with_slots_and_a_grid(Bench& bench) {
-  const auto at = [](std::uint32_t number, Buffer buffer) {
-    return program::Binding{
-        .number = number, .descriptors = {program::StorageBuffer{{buffer.index, 0, buffer.size}}}};
-  };
   const Buffer to = bench.output({words_of(~pattern)});
   const Buffer from = bench.input(words_of(pattern));
   Dispatch dispatch = inversion(from, to);
   dispatch.buffers.clear();
   dispatch.grid = Extent{std::exchange(dispatch.groups, 1), 1, 1};
-  bench.commands().dispatch(dispatch, {.bindings = {at(1, to), at(0, from)}});
+  bench.commands().dispatch(
+      dispatch, {.bindings = {{.number = 1, .descriptors = {to}}, {.descriptors = {from}}}});
 }
 
 void with_a_twin(Bench& bench) {

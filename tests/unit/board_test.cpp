@@ -1,9 +1,9 @@
-#include "os/board.hpp"
-
 #include <gtest/gtest.h>
 #include <unistd.h>
 
 #include <fstream>
+
+#include "os/board.hpp"
 
 namespace vkbench::harness {
 namespace {

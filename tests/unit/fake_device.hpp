@@ -80,9 +80,9 @@ class Vulkan final : public vulkan::Instance, public harness::Stopwatch {
 
    private:
     void carry_out(const program::Copy& copy) const {
-      Bytes bytes(copy.from.bytes);
-      resources_[copy.from.resource]->read(program::guard_bytes + copy.from.offset, bytes);
-      resources_[copy.to.resource]->write(program::guard_bytes + copy.to.offset, bytes);
+      Bytes bytes(copy.from.size);
+      resources_[copy.from.index]->read(program::guard_bytes + copy.from.offset, bytes);
+      resources_[copy.to.index]->write(program::guard_bytes + copy.to.offset, bytes);
     }
 
     Vulkan* vulkan_;

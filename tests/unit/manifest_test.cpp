@@ -1,5 +1,3 @@
-#include "manifest/read/manifest.hpp"
-
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
@@ -8,6 +6,7 @@
 
 #include "manifest/plan/combinations.hpp"
 #include "manifest/plan/expression.hpp"
+#include "manifest/read/manifest.hpp"
 #include "os/files.hpp"
 #include "vkbench/error.hpp"
 #include "vkbench/units.hpp"

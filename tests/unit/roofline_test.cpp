@@ -1,7 +1,6 @@
-#include "analysis/roofline/roofline.hpp"
-
 #include <gtest/gtest.h>
 
+#include "analysis/roofline/roofline.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::analysis {

@@ -251,8 +251,7 @@ TEST_F(Scheduling, NoDispatchSeesScratchThatAnEarlierStepHasNotFilled) {
     if (dispatch.pipeline->name != shaders::launch_count.name) return;
     ++scatters;
     Bytes seen(MiB);
-    resources[std::get<program::StorageBuffer>(dispatch.descriptors[0]).range.resource]->read(
-        program::guard_bytes, seen);
+    resources[std::get<Buffer>(dispatch.descriptors[0]).index]->read(program::guard_bytes, seen);
     EXPECT_TRUE(seen == *places.load());
   });
   settings.verify_only = true;

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "data/closeness.hpp"
+#include "results/axes.hpp"
 #include "results/device_text.hpp"
-#include "results/params.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::analysis {

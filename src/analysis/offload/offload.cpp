@@ -8,7 +8,6 @@
 
 #include "analysis/findings.hpp"
 #include "results/axes.hpp"
-#include "results/params.hpp"
 
 namespace vkbench::analysis {
 namespace {

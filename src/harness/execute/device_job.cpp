@@ -129,14 +129,14 @@ Nanoseconds DeviceJob::time(std::span<const program::Step> steps) {
   return done.completed - done.submitted;
 }
 
-Extent DeviceJob::read_grid(const program::BufferRange& range) const {
+Extent DeviceJob::read_grid(const Buffer& range) const {
   std::array<std::uint32_t, 3> counts{};
-  storage_[range.resource]->read(program::guard_bytes + range.offset,
-                                 std::as_writable_bytes(std::span(counts)));
+  storage_[range.index]->read(program::guard_bytes + range.offset,
+                              std::as_writable_bytes(std::span(counts)));
   return {counts[0], counts[1], counts[2]};
 }
 
-Extent DeviceJob::read_allowed_grid(const program::BufferRange& range) const {
+Extent DeviceJob::read_allowed_grid(const Buffer& range) const {
   const Extent counts = read_grid(range);
   const std::array<std::uint32_t, 3>& most = target_.device->info().limits.workgroup_count;
   if (!std::ranges::equal(counts, most, std::less_equal<>()))
@@ -144,7 +144,7 @@ Extent DeviceJob::read_allowed_grid(const program::BufferRange& range) const {
         fmt::format("an indirect dispatch finds {} workgroups in {}, and this device allows {}; "
                     "write all three "
                     "counts before it, or give that buffer starting `values`",
-                    fmt::join(counts, " x "), resources()[range.resource].declared().description,
+                    fmt::join(counts, " x "), resources()[range.index].declared().description,
                     fmt::join(most, " x ")));
   return counts;
 }

@@ -59,9 +59,9 @@ class DeviceJob final : public Job {
                               const std::function<bool(const program::Resource&)>& wanted) const;
   /// Records untimed helper steps. Gives null if there are none.
   std::shared_ptr<vulkan::Recording> record_aside(const program::Steps& steps) const;
-  Extent read_grid(const program::BufferRange& range) const;
+  Extent read_grid(const Buffer& range) const;
   /// Reads an indirect dispatch's grid. Throws UsageError if it is past the device's limits.
-  Extent read_allowed_grid(const program::BufferRange& range) const;
+  Extent read_allowed_grid(const Buffer& range) const;
   void prepare_restoring();
   void prepare_images();
   void send_all_images() const;

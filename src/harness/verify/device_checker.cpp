@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "program/build.hpp"
-#include "program/windows.hpp"
+#include "program/limits.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::harness {

@@ -25,10 +25,9 @@ program::Descriptor descriptor_of(const shader::Binding& binding, const Bound& b
   program::Resource& resource = bench.program().resources.at(index);
   std::visit([&](auto& type) { type.uses.insert(bound.uses.begin(), bound.uses.end()); },
              resource.type);
-  const program::BufferRange whole{index, 0, resource.bytes()};
   switch (binding.type) {
-    case shader::DescriptorType::storage_buffer: return program::StorageBuffer{whole};
-    case shader::DescriptorType::uniform_buffer: return program::UniformBuffer{whole};
+    case shader::DescriptorType::storage_buffer:
+    case shader::DescriptorType::uniform_buffer: return Buffer{index, 0, resource.bytes()};
     case shader::DescriptorType::image_with_sampler: return program::Image{index, bound.sampler};
     default:
       return binding.is_image() ? program::Descriptor(program::Image{index})
@@ -46,8 +45,7 @@ program::Bindings bindings_of(const Launch& launch, const Passes& passes, Bench&
     all.bindings.push_back(std::move(one));
   }
   if (const std::optional<NamedAddress>& grid = launch.indirect)
-    all.indirect = {index_of(grid->resource, passes), static_cast<std::int64_t>(grid->at),
-                    grid_bytes};
+    all.indirect = {index_of(grid->resource, passes), grid->at, grid_bytes};
   return all;
 }
 

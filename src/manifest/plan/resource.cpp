@@ -1,10 +1,9 @@
-#include "manifest/plan/wiring.hpp"
-
 #include <fmt/format.h>
 
 #include <cmath>
 
 #include "manifest/plan/contents.hpp"
+#include "manifest/plan/wiring.hpp"
 
 namespace vkbench::manifest {
 namespace {

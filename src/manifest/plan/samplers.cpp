@@ -1,6 +1,6 @@
-#include "manifest/plan/wiring.hpp"
-
 #include <fmt/format.h>
+
+#include "manifest/plan/wiring.hpp"
 
 namespace vkbench::manifest {
 namespace {

@@ -8,4 +8,7 @@ namespace vkbench::manifest {
 std::vector<ResourceEntry> read_resources(const Section& top);
 std::vector<SamplerEntry> read_samplers(const Section& top);
 
+/// Makes each setting that an override names a list of its values, and marks that as applied.
+void apply_overrides(std::span<Override> overrides, toml::table& top);
+
 }  // namespace vkbench::manifest

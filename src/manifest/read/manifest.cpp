@@ -7,7 +7,6 @@
 #include "base/arithmetic.hpp"
 #include "base/names.hpp"
 #include "manifest/read/entries.hpp"
-#include "manifest/read/overrides.hpp"
 #include "os/files.hpp"
 
 namespace vkbench::manifest {

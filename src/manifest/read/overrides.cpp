@@ -1,4 +1,4 @@
-#include "manifest/read/overrides.hpp"
+#include "manifest/read/entries.hpp"
 
 namespace vkbench::manifest {
 namespace {

@@ -31,7 +31,7 @@ class Hint {
 };
 
 /// An expression needs quotes, and a plain number does not.
-std::string as_value(const std::string& expression) {
+std::string value_text(const std::string& expression) {
   return expression.find_first_not_of("0123456789") == expression.npos ? expression
                                                                        : toml_string(expression);
 }
@@ -81,7 +81,7 @@ std::string Guesses::elements() const {
 }
 
 std::string Guesses::list_of_sides(std::size_t count) const {
-  return fmt::format("[{}]", fmt::join(std::vector(count, as_value(side_name_)), ", "));
+  return fmt::format("[{}]", fmt::join(std::vector(count, value_text(side_name_)), ", "));
 }
 
 bool Guesses::is_address(const shader::Field& field) const {
@@ -97,7 +97,7 @@ std::string Guesses::value_of(const shader::Field& field) const {
   if (is_address(field)) return fmt::format("{{ address = {} }}", toml_string(target_name(field)));
   const Hint hint(field);
   if (field.type.is_real())
-    return dimensions_ > 1 && hint.mentions({"size", "width", "height"}) ? as_value(side_name_)
+    return dimensions_ > 1 && hint.mentions({"size", "width", "height"}) ? value_text(side_name_)
                                                                          : "2.0";
   if (hint.mentions({"offset", "first", "start", "base", "pad"})) return "0";
   const bool is_pair = field.axes.back().count > 1;
@@ -105,8 +105,8 @@ std::string Guesses::value_of(const shader::Field& field) const {
       hint.mentions({"iter", "step", "round", "repeat", "pass", "filter", "radius"}))
     return "1";
   if (!is_pair && hint.mentions({"count", "total", "elem", "num", "len"}))
-    return as_value(elements());
-  return hint.is_side() ? as_value(side_name_) : "1";
+    return value_text(elements());
+  return hint.is_side() ? value_text(side_name_) : "1";
 }
 
 std::string Guesses::value_line(const shader::Field& field) const {
@@ -145,7 +145,7 @@ std::string Guesses::block_lines(const shader::Layout& layout, bool all_settings
   const bool has_array = layout.element_bytes > 0;
   const bool lists_addresses = has_array && is_address(layout.fields.back());
   std::string text =
-      has_array ? fmt::format("count = {}\n", lists_addresses ? "1" : as_value(elements())) : "";
+      has_array ? fmt::format("count = {}\n", lists_addresses ? "1" : value_text(elements())) : "";
   if (!is_read) return text;
   std::vector<shader::Field> drawn;
   std::string values;
@@ -185,9 +185,9 @@ std::string Guesses::random_lines(std::span<const shader::Field> fields,
 
 std::string Guesses::texel_lines(const shader::Binding& binding) const {
   const shader::Texels& texels = *binding.texels;
-  std::string text = !binding.is_image() ? fmt::format("count = {}\n", as_value(elements()))
+  std::string text = !binding.is_image() ? fmt::format("count = {}\n", value_text(elements()))
                      : texels.kind == shader::ImageKind::cube
-                         ? fmt::format("size = [{0}, {0}, 6]\n", as_value(side_name_))
+                         ? fmt::format("size = [{0}, {0}, 6]\n", value_text(side_name_))
                          : fmt::format("size = {}\n", list_of_sides(sides_of(texels.kind)));
   if (!texels.format)
     text += fmt::format("format = \"{}\"  # The shader leaves this open\n", format_for(texels));

@@ -1,9 +1,8 @@
-#include "manifest/verify/reference.hpp"
-
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
+#include "manifest/verify/reference.hpp"
 #include "os/files.hpp"
 
 namespace vkbench::manifest {

@@ -1,11 +1,10 @@
-#include "manifest/verify/answer.hpp"
-
 #include <fmt/format.h>
 
 #include <cmath>
 #include <map>
 
 #include "data/closeness.hpp"
+#include "manifest/verify/answer.hpp"
 
 namespace vkbench::manifest {
 namespace {

@@ -1,9 +1,8 @@
-#include "manifest/verify/reference.hpp"
-
 #include <fmt/core.h>
 
 #include "data/closeness.hpp"
 #include "manifest/plan/declare.hpp"
+#include "manifest/verify/reference.hpp"
 
 namespace vkbench::manifest {
 namespace {

@@ -1,5 +1,3 @@
-#include "manifest/verify/answer.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <random>
 
 #include "data/closeness.hpp"
+#include "manifest/verify/answer.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::manifest {

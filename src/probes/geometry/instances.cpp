@@ -5,7 +5,7 @@
 #include "probes/common/cpu_rows.hpp"
 #include "probes/geometry/rows.hpp"
 #include "probes/probes.hpp"
-#include "program/windows.hpp"
+#include "program/limits.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {

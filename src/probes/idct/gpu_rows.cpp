@@ -1,6 +1,5 @@
-#include "probes/idct/rows.hpp"
-
 #include "probes/common/gpu_rows.hpp"
+#include "probes/idct/rows.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {

@@ -7,7 +7,7 @@
 #include "probes/common/values.hpp"
 #include "probes/probes.hpp"
 #include "probes/reduce/cpu/sum.hpp"
-#include "program/windows.hpp"
+#include "program/limits.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {

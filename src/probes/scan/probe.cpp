@@ -9,7 +9,7 @@
 #include "probes/common/values.hpp"
 #include "probes/probes.hpp"
 #include "probes/scan/cpu/scan.hpp"
-#include "program/windows.hpp"
+#include "program/limits.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {

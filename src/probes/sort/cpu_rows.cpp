@@ -1,10 +1,9 @@
-#include "probes/sort/rows.hpp"
-
 #include <algorithm>
 
 #include "probes/common/cpu/threads.hpp"
 #include "probes/common/cpu_rows.hpp"
 #include "probes/sort/cpu/sort.hpp"
+#include "probes/sort/rows.hpp"
 #include "program/program.hpp"
 
 namespace vkbench::probes {

@@ -1,11 +1,10 @@
-#include "probes/sort/rows.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <bit>
 
 #include "probes/common/subgroups.hpp"
+#include "probes/sort/rows.hpp"
 #include "shaders.hpp"
 
 // shaders/sort.glsl describes the passes.

@@ -1,8 +1,7 @@
-#include "probes/vp9/replay.hpp"
-
 #include <fmt/core.h>
 
 #include "base/names.hpp"
+#include "probes/vp9/replay.hpp"
 #include "results/axes.hpp"
 
 namespace vkbench::probes {

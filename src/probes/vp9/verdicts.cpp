@@ -1,7 +1,6 @@
-#include "probes/vp9/probe.hpp"
-
 #include "analysis/findings.hpp"
 #include "base/names.hpp"
+#include "probes/vp9/probe.hpp"
 #include "results/axes.hpp"
 
 namespace vkbench::probes {

@@ -1,10 +1,10 @@
 #include "report/exports/junit.hpp"
 
 #include <fmt/core.h>
-#include <pugixml.hpp>
 
 #include <algorithm>
 #include <array>
+#include <pugixml.hpp>
 #include <sstream>
 
 #include "base/plain_text.hpp"

@@ -4,7 +4,6 @@
 #include <sstream>
 
 #include "results/axes.hpp"
-#include "results/params.hpp"
 
 namespace vkbench::report {
 namespace {

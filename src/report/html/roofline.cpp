@@ -1,11 +1,10 @@
-#include "analysis/roofline/roofline.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
 #include "analysis/roofline/memory_curve.hpp"
+#include "analysis/roofline/roofline.hpp"
 #include "base/group_by.hpp"
 #include "report/html/chart.hpp"
 #include "report/html/parts.hpp"

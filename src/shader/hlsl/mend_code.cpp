@@ -1,10 +1,10 @@
-#include "shader/hlsl/mend.hpp"
-
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
+
+#include "shader/hlsl/mend.hpp"
 
 namespace vkbench::shader::hlsl {
 namespace {

@@ -1,5 +1,3 @@
-#include "shader/hlsl/mend.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "shader/hlsl/mend.hpp"
 #include "shader/hlsl/syntax_tree.hpp"
 #include "vkbench/error.hpp"
 

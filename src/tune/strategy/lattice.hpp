@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <random>
 #include <vector>
+
 #include "vkbench/tunable.hpp"
 
 namespace vkbench::tune {
