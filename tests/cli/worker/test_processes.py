@@ -67,7 +67,7 @@ def test_a_bad_count_is_refused(vkbench: Vkbench, count: str) -> None:
 
 def test_every_process_runs_the_sources_as_they_were_first_read(vkbench: Vkbench) -> None:
     """The reference runs in each process, and there it spoils the manifest and the shader."""
-    script = "cp {x} {y}; echo spoilt | tee kernel.toml > kernel.comp"
+    script = "cp $0/x.npy $0/y.npy; echo spoilt | tee kernel.toml > kernel.comp"
     reference = f'[reference]\ncommand = ["sh", "-c", "{script}"]\n'
     manifest = project(vkbench, COPY_BODY, MANIFEST + reference)
     done = vkbench.json("run", manifest, "--allow-commands", "--processes", 3, "--iters", 3)

@@ -141,7 +141,7 @@ def test_no_driver_at_all(vkbench: Vkbench) -> None:
 
 
 def test_a_program_that_a_worker_starts_may_be_vkbench(vkbench: Vkbench) -> None:
-    script = f"{vkbench.build}/vkbench --version > version.txt && cp {{x}} {{y}}"
+    script = f"{vkbench.build}/vkbench --version > version.txt && cp $0/x.npy $0/y.npy"
     reference = f'[reference]\ncommand = ["sh", "-c", "{script}"]\n'
     manifest = project(vkbench, "y[i] = x[i];", MANIFEST + reference)
     done = vkbench("run", manifest, "-V", "--allow-commands")
