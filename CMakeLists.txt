@@ -12,10 +12,12 @@ include(cmake/Libvpx.cmake)
 
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
+find_path(BOOST_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
 
 add_subdirectory(shaders)
-foreach(folder base os data results stats shader program vulkan harness analysis worker tune probes
-               manifest report cli)
+# Ninja keeps to this order. The slowest to compile go first, so that no core is idle at the end.
+foreach(folder manifest report harness probes vulkan cli tune analysis shader worker stats program
+               os data base results)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 
 #include "cli/terminal.hpp"
 #include "os/signals.hpp"
@@ -65,7 +66,9 @@ Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments
   for (const Command& command : commands) {
     CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
     subcommand->group(command.group)->footer(examples_text(command.examples));
-    for (const Parameter& parameter : command.parameters) add_parameter(*subcommand, parameter);
+    // Setting up every command's options would add milliseconds to the start of each process.
+    if (std::count(arguments.begin(), arguments.end(), command.name) > 0)
+      for (const Parameter& parameter : command.parameters) add_parameter(*subcommand, parameter);
     if (!command.examples.empty()) first_examples.push_back(command.examples.front());
   }
   app.footer(examples_text(first_examples) + "\n\n`vkbench COMMAND --help` lists its options.");

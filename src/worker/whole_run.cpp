@@ -43,8 +43,11 @@ class WholeRun final : public Assignment {
   void worker_ended(const std::optional<Failure>& reported) override {
     if (concluded_) return end_process(*std::exchange(concluded_, std::nullopt));
     const Failure failure = reported.value_or(Failure{});
-    if (!planned_ && !os::interruption()) failure.raise();
-    if (is_over_ = !planned_; is_over_) return;
+    if (!planned_) {
+      is_over_ = true;
+      if (!os::interruption()) failure.raise();
+      return;
+    }
 
     if (const std::optional<std::size_t> index = os::activity().case_index)
       fail(*index, failure.cause, failure.usage_error);
