@@ -1,5 +1,4 @@
 // VP9's 8-point inverse DCT, in wrapping 32-bit arithmetic. docs/idct.md has the definition.
-#include "residuals.glsl"
 #include "unroll.glsl"
 
 int round_shift(int value) { return (value + 8192) >> 14; }
@@ -48,6 +47,8 @@ void idct_column(inout int x[8]) {
   idct8(x, 16);
   x = int[8](x[0] >> 5, x[1] >> 5, x[2] >> 5, x[3] >> 5, x[4] >> 5, x[5] >> 5, x[6] >> 5, x[7] >> 5);
 }
+
+#include "residuals.glsl"
 
 uvec2 add_residuals(uvec2 pixels, int x[8]) {
   return uvec2(add_residuals(pixels.x, ivec4(x[0], x[1], x[2], x[3])),

@@ -34,20 +34,20 @@ vkbench \- Vulkan compute benchmarks that check every answer before they time it
   std::string shared;
   for (const Command& command : commands) {
     page += fmt::format(".SS {}\n{}.\n", command.name, roff(command.summary));
-    std::vector<std::string> borrowed;
+    std::vector<std::string> common;
     for (const Parameter& parameter : command.parameters) {
       const std::string entry = man_entry(parameter);
       const bool is_known = shared.find(entry) != std::string::npos;
       if (parameter.group == every_probe_group)
         shared += is_known ? "" : entry;
       else if (is_known)
-        borrowed.push_back("\\%" + roff("--" + parameter.name));
+        common.push_back("\\%" + roff("--" + parameter.name));
       else
         page += entry;
     }
-    if (!borrowed.empty())
+    if (!common.empty())
       page += fmt::format(".PP\nOf the options of every probe, it takes {}.\n",
-                          fmt::join(borrowed, ", "));
+                          fmt::join(common, ", "));
     page += ".PP\n.EX\n";
     for (const std::string& example : command.examples) page += roff(example) + '\n';
     page += ".EE\n";

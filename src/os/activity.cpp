@@ -13,16 +13,16 @@ Activity& activity() { return shared_state().activities[own_activity]; }
 void become_helper(std::size_t number) { own_activity = 1 + number; }
 
 Watched::Watched(ExternalCode external, std::string_view text)
-    : outer_(activity().external.exchange(external)), outer_text_(activity().text) {
-  Activity::Text& shown = activity().text;
+    : outer_(activity_->external.exchange(external)), outer_text_(activity_->text) {
+  Activity::Text& shown = activity_->text;
   shown[text.copy(shown.data(), shown.size() - 1)] = '\0';
-  ++activity().changes;
+  ++activity_->changes;
 }
 
 Watched::~Watched() {
-  activity().external = outer_;
-  activity().text = outer_text_;
-  ++activity().changes;
+  activity_->external = outer_;
+  activity_->text = outer_text_;
+  ++activity_->changes;
 }
 
 }  // namespace vkbench::os

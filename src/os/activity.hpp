@@ -41,6 +41,7 @@ class Watched {
   ~Watched();
 
  private:
+  Activity* activity_ = &activity();
   ExternalCode outer_;
   Activity::Text outer_text_;
 };

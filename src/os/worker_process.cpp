@@ -14,12 +14,12 @@
 #include <cstring>
 #include <fstream>
 #include <sstream>
-#include <system_error>
 #include <thread>
 #include <vector>
 
 #include "os/process.hpp"
 #include "os/signals.hpp"
+#include "vkbench/error.hpp"
 
 namespace vkbench::os {
 namespace {
@@ -33,7 +33,10 @@ using Length = std::uint64_t;  // It goes before each message
 int shared_memory_id = -1;
 
 [[noreturn]] void fail_to_start(int error) {
-  throw std::system_error(error, std::generic_category(), "cannot start a worker process");
+  throw DeviceError(
+      fmt::format("cannot start a worker process: {}; check that /proc is mounted, and the limits "
+                  "on processes and shared memory",
+                  std::strerror(error)));
 }
 
 /// The signals that are held back until a worker is ready to catch them.

@@ -50,7 +50,7 @@ struct ExitStatus {
 /// A running worker. It ends with this object, and with this process.
 class WorkerProcess {
  public:
-  /// Throws std::system_error.
+  /// Throws DeviceError.
   WorkerProcess();
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;

@@ -8,7 +8,7 @@
 
 namespace vkbench::harness {
 
-/// Runs workloads whose outputs are other cases' right answers. It loads Vulkan only when that is
+/// Runs programs whose outputs are other cases' right answers. It loads Vulkan only when that is
 /// first needed.
 class ReferenceRunner {
  public:
@@ -19,7 +19,7 @@ class ReferenceRunner {
 
   /// Finds a device by its index or by part of its name. Throws DeviceError.
   DeviceInfo find_device(const std::string& wanted);
-  /// Gives a workload's outputs. Throws Unsupported, DeviceError, or UsageError for a stray write.
+  /// Gives a program's outputs. Throws Unsupported, DeviceError, or UsageError for a stray write.
   std::vector<Bytes> run_once(const DeviceInfo& device, const Prepare& prepare);
 
  private:

@@ -33,7 +33,7 @@ class ReferenceRun {
   std::map<std::string, Answer> answers_;
 };
 
-/// Runs a workload once on `device`, and gives its outputs in order.
+/// Runs a program once on `device`, and gives its outputs in order.
 using RunOnce = std::function<std::vector<Bytes>(const DeviceInfo& device, const Prepare&)>;
 
 /// Runs the passes twice, to see what they write and that they agree with themselves.
