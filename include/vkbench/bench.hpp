@@ -87,7 +87,7 @@ class Bench {
 
   const DeviceInfo& device() const { return *commands_.device_; }
   /// What has been declared so far.
-  program::Program& program() const { return *commands_.program_; }
+  program::Program& program() { return *commands_.program_; }
   /// False if the device cannot run this dispatch's shader, or its compiler runs out of registers
   /// for it. Asking may compile the shader. The buffers need only be the right number.
   bool suits(const Dispatch& dispatch) const;

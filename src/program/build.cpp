@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
 #include <utility>
 
 #include "base/names.hpp"
@@ -51,8 +52,8 @@ PipelineKey key_of(const vkbench::Dispatch& dispatch, std::span<const Binding> m
 /// Reflecting a shader is slow, so this takes an earlier step's pipeline if it can.
 std::shared_ptr<const Pipeline> pipeline_of(const Shader& shader, const PipelineKey& key,
                                             std::span<const Step> earlier = {}) {
-  for (auto step = earlier.rbegin(); step != earlier.rend(); ++step)
-    if (const auto* known = std::get_if<Dispatch>(&step->command);
+  for (const Step& step : std::views::reverse(earlier))
+    if (const auto* known = std::get_if<Dispatch>(&step.command);
         known != nullptr && known->pipeline->key == key)
       return known->pipeline;
   return std::make_shared<Pipeline>(

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
 #include <set>
 
 #include "base/group_by.hpp"
@@ -11,11 +12,11 @@ namespace vkbench::tune {
 Space::Space(const Tunable& tunable, const std::vector<Point>& points) {
   const std::vector<Axis> axes = tunable.axes();
   std::vector<Dimension> dimensions;
-  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-    const auto values = static_cast<std::uint32_t>(axis->values.size());
-    if (axis->kind != CaseAxis::Kind::setting || values == 1) continue;
+  for (const Axis& axis : std::views::reverse(axes)) {
+    const auto values = static_cast<std::uint32_t>(axis.values.size());
+    if (axis.kind != CaseAxis::Kind::setting || values == 1) continue;
     dimensions.insert(dimensions.begin(), {points_to_a_size_, values});
-    choices_.insert(choices_.begin(), {*axis, dimensions.front()});
+    choices_.insert(choices_.begin(), {axis, dimensions.front()});
     points_to_a_size_ *= values;
   }
 

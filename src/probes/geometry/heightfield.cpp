@@ -73,11 +73,11 @@ void field_on_gpu(Bench& bench, const Field& field, bool two_passes) {
         exact_build(device, shaders::heightfield_heights, shaders::heightfield_heights_even);
     first.buffers = {base, heights};
     bench.commands().pass("heights");
-    bench.commands().dispatch(std::move(first));
+    bench.commands().dispatch(first);
     bench.commands().pass("normals");
     mesh.buffers.front() = heights;
   }
-  bench.commands().dispatch(std::move(mesh));
+  bench.commands().dispatch(mesh);
 }
 
 void field_on_cpu(Bench& bench, const Field& field, cpu::Parallelism how) {

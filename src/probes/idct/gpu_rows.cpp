@@ -80,7 +80,7 @@ void idct_by_position(Bench& bench, const Frame& frame, const Data& coefficients
   shape.groups = ceil_div(frame.blocks(), blocks_per_group);
   shape.buffers = {bench.input(coefficients), bench.output(frame.pixels()), bench.input(positions)};
   shape.push = {frame.blocks(), per_row, frame.width, 0};
-  bench.commands().dispatch(std::move(shape));
+  bench.commands().dispatch(shape);
 }
 
 void idct_tuned(Bench& bench, const Frame& frame) {

@@ -64,7 +64,7 @@ void add_wide_pass(Bench& bench, const Sum& sum, const Shader& shader, std::uint
                       .constants = {loads, static_cast<std::uint32_t>(size / word), all_groups},
                       .buffers = {sum.values.slice(start, size), sum.total}};
     if (tally) dispatch.buffers.push_back(*tally);
-    bench.commands().dispatch(std::move(dispatch));
+    bench.commands().dispatch(dispatch);
   }
 }
 

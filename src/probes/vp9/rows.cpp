@@ -39,7 +39,7 @@ void replay_on_gpu(Bench& bench, const std::vector<Replay>& replays) {
       dispatch.groups = replays[kind].batches[batch].groups;
       dispatch.push = replays[kind].batches[batch].push;
       if (dispatch.groups > 0)
-        bench.commands().dispatch(std::move(dispatch), std::exchange(order, Order::overlapping));
+        bench.commands().dispatch(dispatch, std::exchange(order, Order::overlapping));
     }
   }
 }
