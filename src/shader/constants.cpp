@@ -1,5 +1,7 @@
 #include "shader/constants.hpp"
 
+#include "shader/words.hpp"
+
 namespace vkbench::shader {
 
 void ConstantFolder::read(std::uint32_t opcode, std::span<const std::uint32_t> operands) {

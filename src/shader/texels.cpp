@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "shader/words.hpp"
+
 namespace vkbench::shader {
 namespace {
 
