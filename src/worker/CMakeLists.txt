@@ -1,4 +1,3 @@
 find_package(cereal REQUIRED)
 
-vkbench_library(worker USES analysis harness vulkan)
-target_link_libraries(vkbench_worker PUBLIC cereal::cereal)
+vkbench_library(worker USES analysis harness vulkan PACKAGES cereal::cereal)

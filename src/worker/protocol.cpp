@@ -20,11 +20,15 @@ void serialize(auto& archive, T& value) {
 void serialize(auto& archive, Ratio& ratio) { archive(ratio.value, ratio.low, ratio.high); }
 void serialize(auto& archive, PairedRatio& paired) { archive(paired.ratio, paired.pairs); }
 
-void serialize(auto& archive, Verdict& verdict) {
+template <class Archive>
+void serialize(Archive& archive, Verdict& verdict) {
+  const auto field = [&](const char* /*key*/, auto& member) { archive(member); };
+  fields(field, verdict);
   std::optional<decltype(Finding::facts)> facts;
   if (verdict.finding) facts = verdict.finding->facts;
-  archive(verdict.name, verdict.probe, verdict.text, verdict.values, verdict.baseline, facts);
-  if (facts) verdict.finding = std::make_shared<const Finding>(Finding{*std::move(facts)});
+  archive(facts);
+  if (Archive::is_loading::value && facts)
+    verdict.finding = std::make_shared<const Finding>(Finding{*std::move(facts)});
 }
 
 void serialize(auto& archive, Hex32& crc) { archive(*crc.value); }

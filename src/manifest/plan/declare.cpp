@@ -1,27 +1,27 @@
 #include "manifest/plan/declare.hpp"
 
+#include <map>
+
 #include "program/build.hpp"
 
 namespace vkbench::manifest {
 namespace {
 
-std::uint32_t index_of(const std::string& name, const Passes& passes) {
-  return static_cast<std::uint32_t>(
-      std::ranges::find(passes.resources, name, &PlannedResource::name) - passes.resources.begin());
-}
+/// Each resource's index in the program, by name. An array of descriptors can make thousands.
+using Indices = std::map<std::string, std::uint32_t>;
 
 std::vector<program::AddressSlot> slots_for(std::span<const NamedAddress> addresses,
-                                            const Passes& passes) {
+                                            const Indices& indices) {
   std::vector<program::AddressSlot> slots;
-  for (const auto& [at, name] : addresses) slots.push_back({at, index_of(name, passes)});
+  for (const auto& [at, name] : addresses) slots.push_back({at, indices.at(name)});
   return slots;
 }
 
 /// Makes the descriptor for `bound`, and adds its texel uses to the resource's type.
 program::Descriptor descriptor_of(const shader::Binding& binding, const Bound& bound,
-                                  const Passes& passes, Bench& bench) {
+                                  const Indices& indices, Bench& bench) {
   if (binding.is_sampler()) return *bound.sampler;
-  const std::uint32_t index = index_of(bound.resource, passes);
+  const std::uint32_t index = indices.at(bound.resource);
   program::Resource& resource = bench.program().resources.at(index);
   std::visit([&](auto& type) { type.uses.insert(bound.uses.begin(), bound.uses.end()); },
              resource.type);
@@ -35,28 +35,31 @@ program::Descriptor descriptor_of(const shader::Binding& binding, const Bound& b
   }
 }
 
-program::Bindings bindings_of(const Launch& launch, const Passes& passes, Bench& bench) {
-  program::Bindings all{.push_addresses = slots_for(launch.push_addresses, passes)};
+program::Bindings bindings_of(const Launch& launch, const Indices& indices, Bench& bench) {
+  program::Bindings all{.push_addresses = slots_for(launch.push_addresses, indices)};
   for (const shader::Binding& binding : launch.kernel->interface.bindings) {
     if (!binding.used) continue;
     program::Binding one{binding.set, binding.number, binding.type};
     for (const Bound& bound : launch.bound[all.bindings.size()])
-      one.descriptors.push_back(descriptor_of(binding, bound, passes, bench));
+      one.descriptors.push_back(descriptor_of(binding, bound, indices, bench));
     all.bindings.push_back(std::move(one));
   }
   if (const std::optional<NamedAddress>& grid = launch.indirect)
-    all.indirect = {index_of(grid->resource, passes), grid->at, grid_bytes};
+    all.indirect = {indices.at(grid->resource), grid->at, grid_bytes};
   return all;
 }
 
 }  // namespace
 
 void declare(const Passes& passes, const CompleteOutput& complete_output, Bench& bench) {
+  Indices indices;
+  for (const PlannedResource& planned : passes.resources)
+    indices.emplace(planned.name, indices.size());
   for (const PlannedResource& planned : passes.resources) {
     program::Resource resource{.type = planned.type,
                                .role = planned.role,
                                .initial = planned.content,
-                               .addresses = slots_for(planned.addresses, passes)};
+                               .addresses = slots_for(planned.addresses, indices)};
     if (planned.is_output()) complete_output(planned, resource);
     bench.name(bench.add(std::move(resource)), planned.name);
   }
@@ -66,7 +69,7 @@ void declare(const Passes& passes, const CompleteOutput& complete_output, Bench&
                                .push = launch.push,
                                .grid = launch.grid,
                                .subgroup_size = launch.subgroup_size},
-                              bindings_of(launch, passes, bench));
+                              bindings_of(launch, indices, bench));
   }
 }
 

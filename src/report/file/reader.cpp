@@ -241,6 +241,8 @@ Run parse_result(std::string_view text) {
     complete(result);
     if (!saved("role")) result.role = role_from_name(result);
     if (!saved("axes")) result.axes = axes_from_label(result);
+    for (CaseAxis& axis : result.axes)
+      if (!axis.job) axis.job = job_from_name(axis);
     if (result.time && !result.time->paired && is_paired_by_name(result))
       result.time->paired = true;
     if (result.check && result.check->tolerance.exact())
@@ -249,9 +251,6 @@ Run parse_result(std::string_view text) {
       throw UsageError(
           fmt::format("two results are named '{}'; keep each run in its own file", result.name));
   }
-  for (Result& result : run.results)
-    for (CaseAxis& axis : result.axes)
-      if (!axis.job) axis.job = job_from_name(axis);
   for (Verdict& verdict : run.verdicts)
     if (verdict.baseline.empty()) verdict.baseline = baseline_from_values(verdict);
   return run;
