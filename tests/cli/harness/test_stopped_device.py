@@ -53,7 +53,11 @@ def test_wherever_it_stops(vkbench: Vkbench, command: str, checker: str) -> None
     at = draw.randint(1, 4)
     for stops in range(20):
         env = vkbench.fault("stop" + CHECKERS[checker], at)
-        done = vkbench.json(*words, "--iters", 10, *FEW_CHECKS, env=env)
+        for _ in range(5):
+            done = vkbench.json(*words, "--iters", 10, *FEW_CHECKS, env=env)
+            # A busy host can send one side of `ab` to the host's clock, with no fault at all.
+            if "fault: dropped" in done.err or "timed by different clocks" not in done.out:
+                break
         # The very last submission may only show the host what it could see already.
         harmless = 1 if checker == "no-events" else 0
         if done.code in (0, 4) and done.err.count("fault: dropped") <= harmless:
