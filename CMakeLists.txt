@@ -16,8 +16,8 @@ find_path(BOOST_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
 
 add_subdirectory(shaders)
 # Ninja keeps to this order. The slowest to compile go first, so that no core is idle at the end.
-foreach(folder manifest report harness probes vulkan cli tune analysis shader worker stats program
-               os data base results)
+foreach(folder interpreter manifest report harness probes vulkan cli tune analysis shader worker stats
+               program os data base results)
   add_subdirectory(src/${folder})
 endforeach()
 

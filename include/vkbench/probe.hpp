@@ -104,6 +104,8 @@ struct Probe {
   std::function<std::vector<Case>(const Arguments&, const DeviceInfo&)> cases;
   /// Sees this probe's results, including those with no time.
   std::function<std::vector<Verdict>(std::span<const Result>)> conclude{};
+  /// Each of these gives cases that are small enough for `check --built-in` to interpret whole.
+  std::vector<Arguments::Given> options_to_check{{}};
 };
 
 }  // namespace vkbench

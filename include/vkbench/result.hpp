@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "vkbench/device.hpp"
+#include "vkbench/safety.hpp"
 #include "vkbench/tolerance.hpp"
 
 // A run as plain data. docs/result-file.md describes each field as it is saved.
@@ -24,7 +25,7 @@ inline std::optional<double> as_number(const Value& value) {
   return std::nullopt;
 }
 
-enum class Status : std::uint8_t { ok, mismatch, skipped, error, unverified };
+enum class Status : std::uint8_t { ok, mismatch, skipped, error, unverified, unsafe };
 enum class Processor : std::uint8_t { gpu, cpu };
 enum class Clock : std::uint8_t { device, host };
 enum class Cache : std::uint8_t { warm, cold };
@@ -233,9 +234,12 @@ struct Result {
   std::optional<std::uint32_t> shader_hash{};  ///< A hash of the code that the driver was given
   std::vector<Placement> memory{};
   std::string same_as{};  ///< The variant of this label that runs the very same work, if any does
+  std::optional<Safety> safety{};  ///< Set if the interpreter has looked at the case
 
   bool passed() const { return status == Status::ok || status == Status::unverified; }
-  bool failed() const { return status == Status::mismatch || status == Status::error; }
+  /// True if the work itself is at fault.
+  bool is_wrong() const { return status == Status::mismatch || status == Status::unsafe; }
+  bool failed() const { return is_wrong() || status == Status::error; }
 };
 
 struct Finding;
@@ -252,7 +256,7 @@ struct Verdict {
 };
 
 /// What became of a combination that a search tried.
-enum class Fate : std::uint8_t { timed, wrong, crashed, hung, unfit, uncompiled, failed };
+enum class Fate : std::uint8_t { timed, wrong, crashed, hung, unfit, uncompiled, failed, unsafe };
 
 /// The combinations that met one fate, and so have no time.
 struct Dropouts {

@@ -11,7 +11,11 @@ constexpr auto names_of(DeviceType /*tag*/) {
   return std::array{"discrete", "integrated", "virtual", "other", "cpu"};
 }
 constexpr auto names_of(Status /*tag*/) {
-  return std::array{"ok", "mismatch", "skipped", "error", "unverified"};
+  return std::array{"ok", "mismatch", "skipped", "error", "unverified", "unsafe"};
+}
+constexpr auto names_of(DefectKind /*tag*/) {
+  return std::array{"out-of-bounds",       "race",         "uninitialised", "divergent-barrier",
+                    "undefined-operation", "subgroup-size"};
 }
 constexpr auto names_of(Processor /*tag*/) { return std::array{"gpu", "cpu"}; }
 constexpr auto names_of(Clock /*tag*/) { return std::array{"device", "host"}; }
@@ -40,7 +44,7 @@ constexpr auto names_of(CaseAxis::Kind /*tag*/) {
 }
 constexpr auto names_of(CaseAxis::Job /*tag*/) { return std::array{"manifest", "stage"}; }
 constexpr auto names_of(Fate /*tag*/) {
-  return std::array{"timed", "wrong", "crashed", "hung", "unfit", "uncompiled", "failed"};
+  return std::array{"timed", "wrong", "crashed", "hung", "unfit", "uncompiled", "failed", "unsafe"};
 }
 constexpr auto names_of(Search::End /*tag*/) {
   return std::array{"complete", "converged", "budget", "interrupted", "hopeless", "unranked"};

@@ -37,10 +37,11 @@ manifest::Sides read_sides(const Invocation& invocation, const std::string& chec
 }
 
 void work_on_sides(const Invocation& invocation, const worker::Worker& worker) {
-  const harness::Settings settings = read_settings(invocation);
+  const manifest::Sides sides = read_sides(invocation, worker.job().details);
+  harness::Settings settings = read_settings(invocation);
+  settings.robust = sides.before.robust || sides.after.robust;
   const analysis::GateRules rules = read_gate_rules(invocation);
-  const manifest::SidesProbe made =
-      sides_probe(read_sides(invocation, worker.job().details), services_for(settings, invocation));
+  const manifest::SidesProbe made = sides_probe(sides, services_for(settings, invocation));
   const auto undecided = [&](Turns turns, const DeviceInfo& device) {
     return std::vector(turns.size(), analysis::needs_more_turns(turns, rules, made.pairs, device));
   };
@@ -51,6 +52,17 @@ void work_on_sides(const Invocation& invocation, const worker::Worker& worker) {
   work_on_benchmarks({request}, settings, invocation, worker);
 }
 
+void use_git_paths(const os::Checkout& checkout, Result& result) {
+  const auto rewrite = [&](std::string& text) { text = checkout.with_git_paths(text); };
+  rewrite(result.reason);
+  if (!result.safety) return;
+  std::ranges::for_each(result.safety->notes, rewrite);
+  for (Defect& defect : result.safety->defects) {
+    rewrite(defect.file);
+    rewrite(defect.message);
+  }
+}
+
 /// `checkout` is that of --git, or null.
 Exit compare_sides(const Invocation& invocation, const os::Checkout* checkout) {
   const std::string checkout_root = checkout != nullptr ? checkout->root() : "";
@@ -59,7 +71,7 @@ Exit compare_sides(const Invocation& invocation, const os::Checkout* checkout) {
   const analysis::GateRules rules = read_gate_rules(invocation);
   const auto conclude = [&](Run& run) {
     for (Result& result : run.results)
-      if (checkout != nullptr) result.reason = checkout->with_git_paths(result.reason);
+      if (checkout != nullptr) use_git_paths(*checkout, result);
     analysis::AbOutcome outcome = analysis::compare_pairs(run, manifest::sides_probe_name, rules);
     std::ranges::move(outcome.verdicts, std::back_inserter(run.verdicts));
     if (outcome.any_fails) return Exit::regression;

@@ -9,6 +9,7 @@ namespace vkbench::cli {
 
 Command vp9_command();
 Command run_command();
+Command check_command();
 Command ab_command();
 Command tune_command();
 Command devices_command();
@@ -19,8 +20,8 @@ Command compare_command();
 Command history_command();
 Command report_command();
 
-using MakeTunable =
-    std::function<std::unique_ptr<Tunable>(const Invocation&, const harness::Settings&)>;
+/// It may change the settings to suit its kernel.
+using MakeTunable = std::function<std::unique_ptr<Tunable>(const Invocation&, harness::Settings&)>;
 
 /// A `tune` that searches whatever kernel `make_tunable` gives.
 Command tune_command_for(const MakeTunable& make_tunable);

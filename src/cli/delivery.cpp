@@ -25,18 +25,6 @@ bool nothing_ran(const Run& run) {
          std::ssize(run.results);
 }
 
-/// Names the first failure on standard error, since standard output may have gone to a file.
-void print_failures(const Run& run) {
-  const auto first = std::ranges::find_if(run.results, &Result::failed);
-  if (first != run.results.end()) {
-    const auto others = std::count_if(first + 1, run.results.end(), std::mem_fn(&Result::failed));
-    print_error(fmt::format("{}: {}{}", printable(first->name), printable(first->reason),
-                            others > 0 ? fmt::format(" ({} more failed)", others) : ""));
-  } else if (nothing_ran(run) && !run.interrupted && !run.results.empty()) {
-    print_error("no case could run: " + printable(run.results.front().reason));
-  }
-}
-
 /// Calls `write`, and says whether it worked. One output's failure must not cost the other.
 bool deliver(const std::function<void()>& write) {
   try {
@@ -49,9 +37,8 @@ bool deliver(const std::function<void()>& write) {
 }
 
 void save_result(const Run& run, const std::string& path) {
-  const bool measured = std::ranges::any_of(run.results, [](const Result& result) {
-    return result.passed() || result.status == Status::mismatch;
-  });
+  const bool measured = std::ranges::any_of(
+      run.results, [](const Result& result) { return result.passed() || result.is_wrong(); });
   if (measured || existing_file_at(path) == ExistingFile::nothing)
     return os::save_file(path, report::result_json(run));
   print_aside(report::wrap("warning: ",
@@ -59,6 +46,17 @@ void save_result(const Run& run, const std::string& path) {
 }
 
 }  // namespace
+
+void print_failures(const Run& run) {
+  const auto first = std::ranges::find_if(run.results, &Result::failed);
+  if (first != run.results.end()) {
+    const auto others = std::count_if(first + 1, run.results.end(), std::mem_fn(&Result::failed));
+    print_error(fmt::format("{}: {}{}", printable(first->name), printable(first->reason),
+                            others > 0 ? fmt::format(" ({} more failed)", others) : ""));
+  } else if (nothing_ran(run) && !run.interrupted && !run.results.empty()) {
+    print_error("no case could run: " + printable(run.results.front().reason));
+  }
+}
 
 void reserve_outputs(const Invocation& invocation, const harness::Settings& settings) {
   if (const std::optional<std::string> path = invocation.value("json")) {
@@ -90,7 +88,7 @@ bool deliver_run(Run& run, const Invocation& invocation) {
 }
 
 Exit exit_code(const Run& run, bool usage_error) {
-  if (any_with(run, Status::mismatch)) return Exit::mismatch;
+  if (std::ranges::any_of(run.results, &Result::is_wrong)) return Exit::mismatch;
   if (run.interrupted) return Exit::interrupted;
   if (usage_error) return Exit::usage;
   if (any_with(run, Status::error) || run.validation_errors > 0 || nothing_ran(run))

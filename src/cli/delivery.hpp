@@ -15,6 +15,8 @@ void reserve_outputs(const Invocation& invocation, const harness::Settings& sett
 /// Adds the command line and the verdicts' words, then saves and prints the run. False on failure.
 bool deliver_run(Run& run, const Invocation& invocation);
 
+/// Names the first failure on standard error, since standard output may have gone to a file.
+void print_failures(const Run& run);
 Exit exit_code(const Run& run, bool usage_error);
 
 // A slip on the command line, such as a forgotten name, must not cost the user a file.

@@ -31,9 +31,10 @@ Exit run_or_start(const Invocation& invocation) {
 void work_on_files(const Invocation& invocation, const worker::Worker& worker) {
   const std::vector<std::string> files = invocation.all("file");
   if (invocation.has("init")) return worker.send(starter_text(files.front(), invocation));
-  const harness::Settings settings = read_settings(invocation);
-  const Probe probe = manifest::manifest_probe(read_manifests(files, invocation),
-                                               services_for(settings, invocation));
+  const std::vector<manifest::Manifest> manifests = read_manifests(files, invocation);
+  harness::Settings settings = read_settings(invocation);
+  settings.robust = std::ranges::any_of(manifests, &manifest::Manifest::robust);
+  const Probe probe = manifest::manifest_probe(manifests, services_for(settings, invocation));
   work_on_benchmarks({{probe, {{}, {}, settings.seed}}}, settings, invocation, worker);
 }
 

@@ -65,7 +65,7 @@ Exit exit_for_searches(const Run& run) {
   const auto met = [&](Fate fate) {
     return std::ranges::count(dropouts, fate, &Dropouts::fate) > 0;
   };
-  return met(Fate::wrong)                             ? Exit::mismatch
+  return met(Fate::wrong) || met(Fate::unsafe)        ? Exit::mismatch
          : met(Fate::uncompiled) || met(Fate::failed) ? Exit::usage
                                                       : Exit::device;
 }
@@ -87,12 +87,14 @@ tune::Task read_task(const MakeTunable& make_tunable, const Invocation& invocati
 }
 
 std::unique_ptr<Tunable> read_tunable_manifest(const Invocation& invocation,
-                                               const harness::Settings& settings) {
+                                               harness::Settings& settings) {
   if (!invocation.has("file"))
     throw UsageError("name a manifest to tune; see `vkbench tune --help`");
-  return manifest::tunable_of(
-      read_manifests(std::array{*invocation.value("file")}, invocation).front(),
-      services_for(settings, invocation), fmt::to_string(fmt::join(invocation.all("set"), " ")));
+  manifest::Manifest read =
+      read_manifests(std::array{*invocation.value("file")}, invocation).front();
+  settings.robust = read.robust;
+  return manifest::tunable_of(std::move(read), services_for(settings, invocation),
+                              fmt::to_string(fmt::join(invocation.all("set"), " ")));
 }
 
 Exit run_search(const tune::Task& task, const Invocation& invocation) {

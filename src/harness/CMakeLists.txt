@@ -1,4 +1,4 @@
 find_package(ZLIB REQUIRED)
 
 # It sees vulkan/gpu.hpp, an interface, and is handed the device: so it does not link to Vulkan.
-vkbench_library(harness USES program shaders stats PACKAGES ZLIB::ZLIB Threads::Threads)
+vkbench_library(harness USES interpreter shaders stats PACKAGES ZLIB::ZLIB Threads::Threads)

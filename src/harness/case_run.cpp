@@ -7,6 +7,7 @@
 #include "harness/execute/background.hpp"
 #include "harness/identity.hpp"
 #include "harness/profile/shader_stats.hpp"
+#include "harness/safety/verdict.hpp"
 #include "harness/verify/inspection.hpp"
 #include "program/build.hpp"
 #include "program/limits.hpp"
@@ -48,17 +49,8 @@ CaseRun::CaseRun(RunContext& context, const ChosenCase& chosen, bool in_turns)
     : context_(&context),
       definition_(&chosen.definition),
       in_turns_(in_turns),
-      counters_(context.counters, chosen.definition) {
-  result_.name = chosen.name;
-  result_.probe = chosen.probe;
-  result_.label = definition_->label;
-  result_.variant = definition_->variant;
-  result_.on = definition_->on;
-  result_.params = definition_->params;
-  result_.role = definition_->role;
-  result_.axes = definition_->axes;
-  result_.reason = "interrupted";
-}
+      counters_(context.counters, chosen.definition),
+      result_(blank_result(chosen)) {}
 
 void CaseRun::plan() {
   attempt([&] { build(); });
@@ -185,6 +177,7 @@ std::vector<Data::Content> CaseRun::loaded_data() const {
 void CaseRun::verify(const CaseRun* pool_owner) {
   if (!program_) return;
   attempt([&] {
+    if (!passes_spot_check(context_->settings.spot_check)) return;
     start(*program_, pool_owner);
     const bool right = passes_verification();
     // Profile a wrong case too: that is when people most want counters and statistics.
@@ -202,7 +195,23 @@ void CaseRun::verify(const CaseRun* pool_owner) {
 }
 
 void CaseRun::verify_further(Nanoseconds budget) {
-  if (running_) attempt([&] { running_->verifier->check_many(running_->recordings.main, budget); });
+  if (!running_) return;
+  attempt([&] {
+    if (passes_spot_check(Effort::full))
+      running_->verifier->check_many(running_->recordings.main, budget);
+  });
+}
+
+/// It comes before the device runs the kernel, which a stray access could crash.
+bool CaseRun::passes_spot_check(Effort effort) {
+  if (!program_->has_users_shader()) return true;
+  SpotCheck::Outcome outcome = context_->spot_check.check(*program_, effort);
+  if (judge_safety(std::move(outcome.safety), program_->safety, result_)) return false;
+  if (!outcome.error.empty()) throw DeviceError(outcome.error);
+  for (std::string& warning : outcome.warnings)
+    if (std::ranges::count(result_.warnings, warning) == 0)
+      result_.warnings.push_back(std::move(warning));
+  return true;
 }
 
 void CaseRun::mend() {

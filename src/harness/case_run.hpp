@@ -74,6 +74,7 @@ class CaseRun {
   void fail_if_work_was_dropped();
 
   void build();
+  bool passes_spot_check(Effort effort);
   void start(const program::Program& program, const CaseRun* pool_owner);
   void note_caveats(const program::Program& program);
   bool passes_verification();

@@ -15,6 +15,9 @@
 
 namespace vkbench::harness {
 
+/// How much of a user's kernel the interpreter runs before a device does.
+enum class Effort : std::uint8_t { brief, full };
+
 struct Settings {
   std::string device;  ///< An index or part of a name; empty for the default
   bool require_gpu = false;
@@ -33,8 +36,12 @@ struct Settings {
   std::vector<std::string> variants;                 ///< Empty for all
   std::optional<std::vector<std::string>> counters;  ///< Patterns; none for the driver's preset
   std::optional<std::filesystem::path> dump;         ///< A folder that exists
+  Effort spot_check = Effort::full;
+  bool robust = false;  ///< See vulkan::InstanceOptions
 
-  vulkan::InstanceOptions instance_options() const { return {validate, counters.has_value()}; }
+  vulkan::InstanceOptions instance_options() const {
+    return {validate, counters.has_value(), robust};
+  }
 };
 
 /// Compares the cases that share a label, the candidates. They use the same memory, and take brief

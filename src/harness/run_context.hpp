@@ -2,6 +2,7 @@
 
 #include "harness/harness.hpp"
 #include "harness/profile/counters.hpp"
+#include "harness/safety/spot_check.hpp"
 #include "harness/timing/cache_evictor.hpp"
 #include "harness/timing/clock_kernels.hpp"
 
@@ -18,6 +19,7 @@ struct RunContext {
   DeviceClock clock{device->info()};
   SharedContents shared{*device};
   OpenDevice target{device.get(), &clock, &shared, settings.timeout};
+  SpotCheck spot_check{target, *observer.interrupted};
   ClockKernels clock_kernels{target};
   CacheEvictor evictor{target};
   ClockGovernor governor{*machine.stopwatch, clock_kernels,

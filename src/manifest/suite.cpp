@@ -3,15 +3,19 @@
 #include <fmt/format.h>
 
 #include "analysis/findings.hpp"
+#include "interpreter/device.hpp"
 #include "manifest/plan/declare.hpp"
 
 namespace vkbench::manifest {
 namespace {
 
-bool may_cut_loops(const Passes& passes, const DeviceInfo& device) {
-  return device.name.starts_with("llvmpipe") &&
-         std::ranges::any_of(passes.launches,
-                             [](const Launch& launch) { return launch.kernel->needs.loops; });
+/// The interpreter takes the subgroup size of the device under test, for want of a better.
+DeviceInfo device_for(const Reference& reference, const Services& services,
+                      const DeviceInfo& tested) {
+  if (reference.device.empty()) return tested;
+  DeviceInfo device = services.find_device(reference.device);
+  if (interpreter::is_interpreter(device)) device.subgroup_size = tested.subgroup_size;
+  return device;
 }
 
 /// Advice on a mismatch; empty unless the kernel uses subgroups and leaves their size open.
@@ -19,7 +23,9 @@ std::string subgroup_hint(const Passes& kernel, const DeviceInfo& device) {
   const auto leaves_size_open = [](const Launch& launch) {
     return launch.subgroup_size == 0 && launch.kernel->needs.uses_subgroups();
   };
-  if (std::ranges::none_of(kernel.launches, leaves_size_open)) return "";
+  if (std::ranges::none_of(kernel.launches, leaves_size_open) ||
+      interpreter::is_interpreter(device))
+    return "";
   return fmt::format(
       "It uses subgroups, which have {} invocations here. If it is written for another size, give\n"
       "that as `subgroup_size`, and a device that lacks the size will skip it.\n",
@@ -59,9 +65,7 @@ Suite::Suite(Manifest manifest, Services services, DeviceInfo device,
     : manifest_(std::move(manifest)),
       services_(std::move(services)),
       device_(std::move(device)),
-      reference_device_(manifest_.reference.device.empty()
-                            ? device_
-                            : services_.find_device(manifest_.reference.device)),
+      reference_device_(device_for(manifest_.reference, services_, device_)),
       groups_(std::move(groups)) {}
 
 void Suite::require_independent_reference(std::span<const Plan> plans) const {
@@ -95,8 +99,19 @@ const ReferenceRun* Suite::reference_for(const Plan& plan) {
   const ComputeOutputs compute = command ? ComputeOutputs(*command)
                                          : ShaderReference{manifest_.reference.tolerance,
                                                            reference_device_, services_.run_once};
-  references_.push_back({plan.label, command, {passes, compute}});
+  references_.push_back({plan.label, command, {passes, compute}, nullptr});
+  const auto prepare = [passes](Bench& bench) { declare(passes, [](auto&...) {}, bench); };
+  if (!command)
+    references_.back().work = std::make_shared<program::ReferenceWork>(
+        program::ReferenceWork{prepare, reference_device_});
   return &references_.back().run;
+}
+
+std::shared_ptr<const program::ReferenceWork> Suite::reference_work(const Plan& plan,
+                                                                    const ReferenceRun* run) const {
+  if (run == nullptr || is_own_reference(plan)) return nullptr;
+  return std::ranges::find(references_, run, [](const SharedReference& each) { return &each.run; })
+      ->work;
 }
 
 std::string Suite::reference_text(const Plan& plan) const {
@@ -175,6 +190,7 @@ AnswerGroups::Outputs Suite::expected_outputs(const Plan& plan, const ReferenceR
 
 void Suite::add_answer(const Plan& plan, const ReferenceRun* run, const PlannedResource& planned,
                        program::Resource& output) {
+  output.real_map = [&planned] { return real_map(planned); };
   const std::pair<Answer, Output>* known = answer_for(run, planned);
   if (known == nullptr) return;
   output.answer = known->second;
@@ -192,14 +208,13 @@ std::vector<std::string> Suite::warnings_for(const Plan& plan) const {
   if (is_own_reference(plan))
     warnings.emplace_back(
         "this combination is the reference, so only the others' agreement vouches for it");
-  if (may_cut_loops(plan.kernel, device_))
+  if (!manifest_.robust && device_.has("robustBufferAccess"))
     warnings.emplace_back(
-        "lavapipe may have cut a loop short, as it silently does after 65,535 iterations of an "
-        "invocation in all; if this kernel's could run longer, or for ever, try it on a GPU");
-  if (may_cut_loops(plan.reference, reference_device_))
+        "it ran with robust access, which can cost time, since another manifest asks for that");
+  if (manifest_.robust && !device_.has("robustBufferAccess2") &&
+      !interpreter::is_interpreter(device_))
     warnings.emplace_back(
-        "the reference ran on lavapipe, which silently ends an invocation's loops after 65,535 "
-        "iterations in all; if yours run longer, use expected files or another device");
+        "this device lacks robustBufferAccess2, so a read past a buffer need not give zero");
   return warnings;
 }
 
@@ -210,6 +225,7 @@ void Suite::prepare(const Plan& plan, const ReferenceRun* run, Bench& bench) {
   program.note = note_for(plan);
   program.warnings = warnings_for(plan);
   program.same_as = plan.same_as;
+  program.safety = {manifest_.robust, manifest_.allowed, true, reference_work(plan, run)};
   if (AnswerGroups::Outputs outputs = expected_outputs(plan, run); !outputs.empty())
     program.identify_answer =
         std::bind_front(&AnswerGroups::identify, groups_, plan.label, std::move(outputs));

@@ -5,6 +5,7 @@
 #include "manifest/services.hpp"
 #include "manifest/verify/answer_groups.hpp"
 #include "manifest/verify/reference.hpp"
+#include "program/program.hpp"
 
 namespace vkbench::manifest {
 
@@ -31,6 +32,7 @@ class Suite : public std::enable_shared_from_this<Suite> {
     std::string label;  ///< The label of the first case that uses this reference
     std::optional<CommandReference> command;
     ReferenceRun run;
+    std::shared_ptr<const program::ReferenceWork> work;  ///< Null for a command
   };
 
   /// The one copy of `resource` that every plan with it shares.
@@ -44,6 +46,9 @@ class Suite : public std::enable_shared_from_this<Suite> {
   bool is_own_reference(const Plan& plan) const;
   /// The run that gives the plan's answers; null if files give them all, or nothing does.
   const ReferenceRun* reference_for(const Plan& plan);
+  /// What the interpreter is to check besides the kernel; null if nothing.
+  std::shared_ptr<const program::ReferenceWork> reference_work(const Plan& plan,
+                                                               const ReferenceRun* run) const;
   std::string reference_text(const Plan& plan) const;
   void add_answer(const Plan& plan, const ReferenceRun* run, const PlannedResource& planned,
                   program::Resource& output);

@@ -3,7 +3,7 @@ add_subdirectory(vp9/decoder)
 
 vkbench_library(probes
   SOURCES
-    launch.cpp memcpy.cpp
+    imagined_devices.cpp launch.cpp memcpy.cpp
     common/cpu_rows.cpp common/gpu_rows.cpp common/values.cpp
     geometry/heightfield.cpp geometry/instances.cpp geometry/rows.cpp
     idct/cpu_rows.cpp idct/frame.cpp idct/gpu_rows.cpp idct/probe.cpp idct/user_shader.cpp
@@ -14,4 +14,4 @@ vkbench_library(probes
     sort/cpu_rows.cpp sort/gpu.cpp sort/probe.cpp
     vp9/edges.cpp vp9/predictions.cpp vp9/probe.cpp vp9/replay.cpp vp9/rows.cpp
     vp9/transforms.cpp vp9/verdicts.cpp
-  USES analysis cpu program shaders vp9)
+  USES analysis cpu interpreter shaders vp9)

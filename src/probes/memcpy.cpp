@@ -71,7 +71,8 @@ Probe memcpy() {
                    .help = "Bytes to copy",
                    .fallback = "1MiB",
                    .max = 4 * GiB}},
-      .cases = memcpy_cases};
+      .cases = memcpy_cases,
+      .options_to_check = {{{"size", "4099"}}}};
 }
 
 }  // namespace vkbench::probes

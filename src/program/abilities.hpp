@@ -17,7 +17,8 @@ struct Quirks {
   bool shared_memory_in_ram = false;  ///< A recorded dispatch holds it for every workgroup
   bool silent_on_spills = false;      ///< It reports no spills, so asking would only cost time
   bool compiles_on_dispatch = false;  ///< It makes machine code inside the first submission
-  std::string known_faults{};         ///< This version's bugs, with the remedy
+  std::optional<std::uint32_t> loop_limit{};  ///< It ends a subgroup's loops after so many rounds
+  std::string known_faults{};                 ///< This version's bugs, with the remedy
   std::string why_no_counters =
       "this driver lacks VK_KHR_performance_query; use its vendor's profiler";
 };

@@ -60,7 +60,7 @@ std::shared_ptr<const Pipeline> pipeline_of(const Shader& shader, const Pipeline
       Pipeline{key, std::string(shader.name),
                shader.kernel ? shader.kernel->needs
                              : shader::find_needs(shader.spirv, key.entry, key.constants),
-               shader.kernel != nullptr, shader.kernel});
+               shader.kernel});
 }
 
 Extent grid_of(const vkbench::Dispatch& dispatch, const DeviceInfo& device) {
@@ -124,7 +124,7 @@ void Commands::dispatch(const Dispatch& dispatch, const program::Bindings& more,
   step.groups = dispatch.grid ? step.groups_in_grid() : dispatch.groups;
   // A user's module may have other entry points, so its addressing is more exact than its needs.
   step.divisible = dispatch.shader.addressing != Addressing::whole_grid &&
-                   (step.pipeline->users_own || !step.pipeline->needs.declares_grid_size);
+                   (step.pipeline->kernel != nullptr || !step.pipeline->needs.declares_grid_size);
   for (const Buffer& buffer : dispatch.buffers)
     step.descriptors.emplace_back(program::declared(buffer, *program_));
   for (const program::Binding& binding : more.bindings)

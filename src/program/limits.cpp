@@ -63,8 +63,8 @@ void require_slots(std::span<const DescriptorSlot> slots, const DeviceInfo& devi
 
 void require_pipeline(const Pipeline& pipeline, const DeviceInfo& device) {
   if (const std::optional<Shortfall> shortfall = find_shortfall(pipeline.needs, device))
-    throw Unsupported(pipeline.users_own ? pipeline.name + ' ' + shortfall->after_name
-                                         : shortfall->alone);
+    throw Unsupported(pipeline.kernel ? pipeline.name + ' ' + shortfall->after_name
+                                      : shortfall->alone);
   if (const std::uint64_t padded = pipeline.needs.padded_shared_bytes;
       padded > device.limits.shared_memory_bytes)
     throw Unsupported(

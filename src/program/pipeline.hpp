@@ -41,8 +41,7 @@ struct Pipeline {
   PipelineKey key;
   std::string name{};
   shader::Needs needs{};
-  bool users_own = false;               ///< Its name is that of a user's file
-  std::shared_ptr<const void> owner{};  ///< Keeps the code alive if it is not embedded
+  std::shared_ptr<const shader::Kernel> kernel{};  ///< A user's code; null if it is built in
 };
 
 }  // namespace vkbench::program

@@ -10,6 +10,7 @@
 
 #include "program/pipeline.hpp"
 #include "program/resource.hpp"
+#include "vkbench/probe.hpp"
 
 // The one description of a case's work. A Bench builds it, and the harness has a device run it.
 namespace vkbench::program {
@@ -57,7 +58,7 @@ using Steps = std::vector<Step>;
 inline bool has_users_shader(std::span<const Step> steps) {
   return std::ranges::any_of(steps, [](const Step& step) {
     const auto* dispatch = std::get_if<Dispatch>(&step.command);
-    return dispatch != nullptr && dispatch->pipeline->users_own;
+    return dispatch != nullptr && dispatch->pipeline->kernel != nullptr;
   });
 }
 
@@ -73,6 +74,22 @@ struct AnswerIdentity {
   std::uint64_t written_bytes = 0;
 };
 
+/// The work that gives a user's kernel its right answers. The cases that share one check it once.
+struct ReferenceWork {
+  Prepare prepare;
+  DeviceInfo device;
+};
+
+/// What the interpreter holds a user's shaders to.
+struct SafetyTerms {
+  bool robust = false;
+  std::vector<DefectKind> allowed{};
+  bool has_manifest = false;  ///< Only a manifest can allow anything
+  std::shared_ptr<const ReferenceWork> reference{};
+
+  bool forbids(const Defect& defect) const { return std::ranges::count(allowed, defect.kind) == 0; }
+};
+
 struct Program {
   std::vector<Resource> resources;
   std::variant<DeviceWork, HostKernel> work;
@@ -81,6 +98,7 @@ struct Program {
   /// Set for a user's kernel that has a reference. Call it once the expected bytes are known.
   std::function<AnswerIdentity()> identify_answer{};
   std::string same_as{};  ///< See Result::same_as
+  SafetyTerms safety{};
 
   /// Null if the program runs on the CPU.
   const DeviceWork* device_work() const { return std::get_if<DeviceWork>(&work); }

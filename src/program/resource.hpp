@@ -80,6 +80,7 @@ struct Resource {
   DescribeMismatch describe_mismatch{};
   std::vector<AddressSlot> addresses{};  ///< Slots in its initial content
   std::string shown_as{};                ///< See Bench::show_memory
+  std::function<RealMap()> real_map{};   ///< For a user's output, whatever its tolerance
 
   /// The size of the content, as the host sees it.
   std::uint64_t bytes() const { return bytes_of(type); }

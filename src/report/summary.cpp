@@ -14,8 +14,8 @@ namespace vkbench::report {
 
 std::string tally(const Run& run) {
   std::vector<std::string> parts;
-  for (const Status status :
-       {Status::ok, Status::unverified, Status::mismatch, Status::error, Status::skipped})
+  for (const Status status : {Status::ok, Status::unverified, Status::mismatch, Status::unsafe,
+                              Status::error, Status::skipped})
     if (const auto count = std::ranges::count(run.results, status, &Result::status); count > 0)
       parts.push_back(fmt::format("{} {}", count, name_of(status)));
   if (run.validation_errors)

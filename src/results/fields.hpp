@@ -125,6 +125,34 @@ void fields(auto& field, Check& check) {
   field("tolerance_used", check.tolerance_used);
 }
 
+void fields(auto& field, Defect& defect) {
+  field("kind", defect.kind);
+  field("file", defect.file);
+  field("line", defect.line);
+  field("instruction", defect.instruction);
+  field("subgroup_size", defect.subgroup_size);
+  field("count", defect.count);
+  field("message", defect.message);
+}
+
+void fields(auto& field, LinesNotRun& missed) {
+  field("file", missed.file);
+  field("lines", missed.lines);
+}
+
+void fields(auto& field, Safety& safety) {
+  field("findings", safety.defects);
+  field("allowed", safety.allowed);
+  field("robust", safety.robust);
+  field("subgroup_sizes", safety.subgroup_sizes);
+  field("workgroups", safety.workgroups);
+  field("checked_workgroups", safety.checked_workgroups);
+  field("not_checked", safety.not_checked);
+  field("notes", safety.notes);
+  field("not_run", safety.not_run);
+  field("line_to_allow", safety.line_to_allow);
+}
+
 void fields(auto& field, CaseWork& work) {
   field("input_bytes", work.input_bytes);
   field("output_bytes", work.output_bytes);
@@ -186,6 +214,7 @@ void fields(auto& field, Result& result) {
   field("reason", result.reason);
   field("output_crc32", crc);
   field("check", result.check);
+  field("safety", result.safety);
   field("time", result.time);
   field("throughput", result.throughput);
   field("roofline", result.roofline);

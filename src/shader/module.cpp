@@ -74,7 +74,10 @@ Module::Module(std::filesystem::path path, const SourceOptions& options) : path_
   Code code = load_code(path_, options);
   includes_ = std::move(code.includes);
   naming_file(path_, [&] {
-    words_ = without_needless_capability(checked(std::move(code.words)));
+    Words valid = checked(std::move(code.words));
+    words_ = without_needless_capability(valid);
+    with_lines_ =
+        std::make_shared<Words>(std::move(code.with_lines.empty() ? valid : code.with_lines));
     const Index index(words_);
     const std::vector<std::string> entries = entry_points(index);
     // Some compilers call whichever one they were asked for main.
@@ -84,7 +87,7 @@ Module::Module(std::filesystem::path path, const SourceOptions& options) : path_
   });
 }
 
-std::shared_ptr<const Kernel> Module::specialise(const Values& values) const {
+std::shared_ptr<const Kernel> Module::specialise(const ConstantValues& values) const {
   std::map<std::uint32_t, Words> patterns;
   for (const auto& [id, bits] : values) {
     patterns[id] = {static_cast<std::uint32_t>(bits)};
@@ -95,6 +98,9 @@ std::shared_ptr<const Kernel> Module::specialise(const Values& values) const {
   kernel->name = path_.filename().string() + (entry_ == "main" ? "" : ':' + entry_);
   kernel->entry = entry_;
   kernel->includes = includes_;
+  kernel->file = path_.string();
+  kernel->with_lines = with_lines_;
+  kernel->constants = values;
   naming_file(path_, [&] {
     kernel->words = values.empty() ? words_ : with_constant_defaults(words_, patterns);
     // Sizes are read from this copy. The driver gets the shader as it was written.

@@ -12,6 +12,8 @@
 
 namespace vkbench::shader {
 
+using ConstantValues = std::map<std::uint32_t, std::uint64_t>;  ///< Bits, by constant id
+
 /// A user's shader with every constant settled, and all that can be known before a driver sees it.
 struct Kernel {
   std::string name;
@@ -20,23 +22,26 @@ struct Kernel {
   Interface interface;
   Needs needs;
   Includes includes;
+  std::string file;
+  /// For the interpreter: the code with any source lines, and the values that `words` has built in.
+  std::shared_ptr<const Words> with_lines;
+  ConstantValues constants;
 };
 
 /// One entry point of a valid module. Any fault in it is a UsageError that names the file.
 class Module {
  public:
-  using Values = std::map<std::uint32_t, std::uint64_t>;  ///< Bits, by constant id
-
   /// See choose_entry for the options' entry point.
   explicit Module(std::filesystem::path path, const SourceOptions& options = {});
 
   const std::vector<Constant>& constants() const { return constants_; }
   /// The values become the constants' defaults, so a dispatch need not give them.
-  std::shared_ptr<const Kernel> specialise(const Values& values = {}) const;
+  std::shared_ptr<const Kernel> specialise(const ConstantValues& values = {}) const;
 
  private:
   std::filesystem::path path_;
   Words words_;
+  std::shared_ptr<const Words> with_lines_;
   Includes includes_;
   std::string entry_;
   std::vector<Constant> constants_;

@@ -114,6 +114,10 @@ std::string capability_name(std::uint32_t capability) {
   return line.substr(start, line.find('\n') - start);
 }
 
+std::string opcode_name(std::uint32_t opcode) {
+  return fmt::format("Op{}", spvOpcodeString(opcode));
+}
+
 std::string validation_error(const Words& words, bool scalar_layout) {
   std::string error;
   spvtools::SpirvTools tools(environment_for(words));

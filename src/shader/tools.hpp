@@ -12,6 +12,8 @@ namespace vkbench::shader {
 std::string tools_version();
 /// A capability's name in the SPIR-V specification; empty if the tools do not know it.
 std::string capability_name(std::uint32_t capability);
+/// An instruction's name in the SPIR-V specification, such as "OpLoad".
+std::string opcode_name(std::uint32_t opcode);
 
 /// The module if it is valid for Vulkan, less any information for debuggers and engines that a
 /// driver or a validator might stumble on.

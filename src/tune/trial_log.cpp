@@ -5,6 +5,7 @@ namespace vkbench::tune {
 Trial trial_of(Point point, const Result& result) {
   if (result.time) return {point, Fate::timed, result.time->summary.median_ns};
   const Fate fate = result.status == Status::mismatch  ? Fate::wrong
+                    : result.status == Status::unsafe  ? Fate::unsafe
                     : result.status == Status::skipped ? Fate::unfit
                                                        : Fate::failed;
   return {point, fate, 0, result.reason};

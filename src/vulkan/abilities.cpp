@@ -126,7 +126,7 @@ program::Quirks quirks_of_driver(const PhysicalDevice& physical) {
                   "sysctl dev.i915.perf_stream_paranoid=0`, or with the xe kernel driver `sudo "
                   "sysctl dev.xe.observation_paranoid=0`"};
     case VK_DRIVER_ID_NVIDIA_PROPRIETARY: return {.silent_on_spills = true};
-    case VK_DRIVER_ID_MESA_LLVMPIPE: return {.compiles_on_dispatch = true};
+    case VK_DRIVER_ID_MESA_LLVMPIPE: return {.compiles_on_dispatch = true, .loop_limit = 65535};
     default: return {};
   }
 }

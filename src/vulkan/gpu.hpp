@@ -113,6 +113,7 @@ std::string headers_version();
 struct InstanceOptions {
   bool validate = false;  ///< Under the Khronos validation layer
   bool counters = false;  ///< Each device uses a queue that has them, though it may be a slower one
+  bool robust = false;    ///< Each device bounds every access to a buffer, which can cost time
 };
 
 /// Opens the Vulkan loader. That is slow, so every call gives the same instance while it lives.

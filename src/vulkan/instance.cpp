@@ -46,7 +46,7 @@ class VulkanInstance final : public Instance, public std::enable_shared_from_thi
       create(options.validate);
       for (vk::raii::PhysicalDevice& handle : vk::raii::PhysicalDevices(instance_)) {
         physical_.emplace_back(std::move(handle), static_cast<std::uint32_t>(devices_.size()),
-                               options.counters);
+                               options);
         devices_.push_back(physical_.back().info());
       }
     } catch (const vk::LayerNotPresentError&) {

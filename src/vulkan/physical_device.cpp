@@ -58,7 +58,7 @@ Struct features_of(const vk::raii::PhysicalDevice& device) {
 }  // namespace
 
 PhysicalDevice::PhysicalDevice(vk::raii::PhysicalDevice handle, std::uint32_t index,
-                               bool for_counters)
+                               InstanceOptions options)
     : handle_(std::move(handle)) {
   info_.index = index;
   describe_basics();
@@ -66,8 +66,9 @@ PhysicalDevice::PhysicalDevice(vk::raii::PhysicalDevice handle, std::uint32_t in
   for (const vk::ExtensionProperties& extension : handle_.enumerateDeviceExtensionProperties())
     offered_extensions_.emplace(extension.extensionName.data());
   describe_details();
-  choose_queue(for_counters);
+  choose_queue(options.counters);
   choose_features();
+  if (options.robust) enable_robust_access();
   info_.abilities = std::make_shared<program::Abilities>(find_abilities(*this));
 }
 
@@ -216,11 +217,20 @@ void PhysicalDevice::choose_features() {
 #endif
 #undef VKBENCH_ENABLE
 #undef VKBENCH_FIRST
-#undef VKBENCH_MEMBER
   enable_extension(VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME);
   enable_extension(VK_EXT_SAMPLER_FILTER_MINMAX_EXTENSION_NAME);
   enable_extension(portability_subset);  // Obligatory where it is offered
 }
+
+/// Only the second feature promises zeros. The first may give any value from the buffer.
+void PhysicalDevice::enable_robust_access() {
+  if (!enable_feature<vk::PhysicalDeviceFeatures>(VKBENCH_MEMBER(robustBufferAccess), "")) return;
+  info_.features.emplace_back("robustBufferAccess");
+  if (enable_feature<vk::PhysicalDeviceRobustness2FeaturesEXT>(VKBENCH_MEMBER(robustBufferAccess2),
+                                                               VK_EXT_ROBUSTNESS_2_EXTENSION_NAME))
+    info_.features.emplace_back("robustBufferAccess2");
+}
+#undef VKBENCH_MEMBER
 
 vk::raii::Device PhysicalDevice::create_device() const {
   const float priority = 1;

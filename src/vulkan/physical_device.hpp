@@ -17,7 +17,7 @@ inline constexpr const char* portability_subset = "VK_KHR_portability_subset";
 /// A physical device, described, with every optional feature that a kernel might use picked out.
 class PhysicalDevice {
  public:
-  PhysicalDevice(vk::raii::PhysicalDevice handle, std::uint32_t index, bool for_counters);
+  PhysicalDevice(vk::raii::PhysicalDevice handle, std::uint32_t index, InstanceOptions options);
 
   const vk::raii::PhysicalDevice& handle() const { return handle_; }
   const DeviceInfo& info() const { return info_; }
@@ -40,6 +40,7 @@ class PhysicalDevice {
   void describe_details();
   void choose_queue(bool for_counters);
   void choose_features();
+  void enable_robust_access();
   // These two give false if the device does not offer the extension or the feature.
   bool enable_extension(const std::string& name);
   template <class Struct, class Member>

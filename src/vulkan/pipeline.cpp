@@ -90,7 +90,7 @@ std::shared_ptr<const CompiledPipeline> Pipelines::get(const program::Pipeline& 
     return known->second.compiled;
   lock.unlock();
   Entry entry{std::make_shared<CompiledPipeline>(*context_, pipeline), std::nullopt};
-  if (pipeline.owner) entry.code_owner = pipeline.owner;
+  if (pipeline.kernel) entry.code_owner = pipeline.kernel;
   lock.lock();
   std::erase_if(compiled_, [](const auto& known) { return known.second.is_stale(); });
   return compiled_.try_emplace(pipeline.key, std::move(entry)).first->second.compiled;

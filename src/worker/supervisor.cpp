@@ -88,6 +88,22 @@ struct Question final : Assignment {
   }
 };
 
+struct Gathering final : Assignment {
+  RunReport report;
+  bool is_over = false;
+
+  std::optional<Job> next_job() override { return is_over ? std::nullopt : std::optional(Job{}); }
+  void receive(Message& message) override {
+    auto& finished = std::get<harness::FinishedCase>(message);
+    report.usage_error |= finished.usage_error;
+    report.run.results.push_back(std::move(finished.result));
+  }
+  void worker_ended(const std::optional<Failure>& failure) override {
+    if (failure && !os::interruption()) failure->raise();
+    is_over = true;
+  }
+};
+
 }  // namespace
 
 void supervise(Assignment& assignment, Nanoseconds timeout) {
@@ -99,6 +115,12 @@ std::string ask_worker(Nanoseconds timeout) {
   Question question;
   supervise(question, timeout);
   return *question.answer;
+}
+
+RunReport gather_cases(Nanoseconds timeout) {
+  Gathering gathering;
+  supervise(gathering, timeout);
+  return std::move(gathering.report);
 }
 
 }  // namespace vkbench::worker

@@ -29,6 +29,9 @@ struct RunReport {
   bool usage_error = false;  ///< A case failed for a fault in what the user gave
 };
 
+/// The cases that one worker sends, as a run with nothing else. Throws UsageError and DeviceError.
+RunReport gather_cases(Nanoseconds timeout);
+
 /// Makes a run in as many workers as the settings ask for, and gives each the `details`. If one
 /// dies, the case that it was on is an error, and a fresh worker goes on with the rest. Empty if it
 /// is interrupted before the cases are known; until then, UsageError and DeviceError are thrown.

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "program/calibration.hpp"
+#include "shader/module.hpp"
 
 namespace vkbench::program {
 namespace {
@@ -100,7 +101,8 @@ TEST(Calibration, IsGivenUpOnceItIsSeenToOutlastTheLimit) {
 }
 
 Steps users_dispatch(std::uint64_t groups) {
-  return {{Dispatch{.pipeline = std::make_shared<Pipeline>(Pipeline{.key = {}, .users_own = true}),
+  return {{Dispatch{.pipeline = std::make_shared<Pipeline>(
+                        Pipeline{.key = {}, .kernel = std::make_shared<shader::Kernel>()}),
                     .groups = groups}}};
 }
 

@@ -31,6 +31,7 @@ std::optional<double> jump_that_explains(const findings::Difference& found, cons
 std::string why_no_ratio(const Result& before, const Result& after) {
   for (const Result* side : {&after, &before}) {
     if (side->status == Status::mismatch) return side->variant + " gave a wrong answer";
+    if (side->status == Status::unsafe) return side->variant + " has undefined behaviour";
     if (side->status == Status::error) return side->variant + " met an error";
     if (!side->passed()) return side->variant + " was skipped";
   }

@@ -132,9 +132,11 @@ std::string why_untimed(std::span<const Pairing> pairings) {
   for (const auto& [side, run] : {std::pair{&Pairing::after, "new"}, {&Pairing::before, "old"}})
     for (const Pairing& pairing : pairings)
       if (const Result* failed = (pairing.*side).failed)
-        return fmt::format(
-            "no time to compare: in the {} run, {} {}, and so was not timed", run, failed->name,
-            failed->status == Status::mismatch ? "gave a wrong answer" : "met an error");
+        return fmt::format("no time to compare: in the {} run, {} {}, and so was not timed", run,
+                           failed->name,
+                           failed->status == Status::mismatch ? "gave a wrong answer"
+                           : failed->status == Status::unsafe ? "has undefined behaviour"
+                                                              : "met an error");
   const auto passes_twice = [](const Pairing& one) {
     return one.before.passes() && one.after.passes();
   };

@@ -6,6 +6,7 @@
 
 #include "data/closeness.hpp"
 #include "results/axes.hpp"
+#include "results/defect_text.hpp"
 #include "results/device_text.hpp"
 #include "vkbench/units.hpp"
 
@@ -47,6 +48,22 @@ std::vector<Amount> amounts_of(const Terms& before, const Terms& after) {
           {"bytes to move", then.moved_bytes, now.moved_bytes}};
 }
 
+std::optional<SafetyTerms> safety_terms_of(const Result& result) {
+  if (!result.safety) return std::nullopt;
+  return SafetyTerms{result.safety->allowed, result.safety->robust,
+                     result.safety->not_checked.empty()};
+}
+
+std::string how_safety_weakened(const SafetyTerms& before, const SafetyTerms& after) {
+  if (!before.was_checked) return "";
+  if (!after.was_checked) return "it was checked for undefined behaviour before, and now is not";
+  std::vector<DefectKind> added = after.allowed;
+  std::erase_if(added,
+                [&](DefectKind kind) { return std::ranges::count(before.allowed, kind) > 0; });
+  if (!added.empty()) return "its manifest now allows " + kinds_text(added);
+  return after.robust && !before.robust ? "it now counts on robust access" : "";
+}
+
 }  // namespace
 
 Terms terms_of(const Result& result, const Run& run) {
@@ -59,10 +76,14 @@ Terms terms_of(const Result& result, const Run& run) {
           .working_set_bytes = result.time ? result.time->working_set_bytes : 0,
           .answer_crc32 = verified && tolerance.exact() ? result.output_crc32 : std::nullopt,
           .answer_depends_on = std::hash<std::string>{}(text_param(run.options, "seed") +
-                                                        run.device.name + driver_of(run.device))};
+                                                        run.device.name + driver_of(run.device)),
+          .safety = safety_terms_of(result)};
 }
 
 std::string how_check_weakened(const Terms& before, const Terms& after) {
+  if (before.safety && after.safety)
+    if (std::string how = how_safety_weakened(*before.safety, *after.safety); !how.empty())
+      return how;
   if (!before.verified) return "";
   if (!after.verified) return "it was checked before, and now has no reference";
   const Tolerance& then = before.tolerance;

@@ -6,6 +6,13 @@
 
 namespace vkbench::analysis {
 
+/// What the check for undefined behaviour let through.
+struct SafetyTerms {
+  std::vector<DefectKind> allowed;
+  bool robust = false;
+  bool was_checked = true;
+};
+
 /// What a case that passed had to do, and how strictly that was checked. Two times tell about the
 /// code only if they were taken on the same terms.
 struct Terms {
@@ -16,6 +23,7 @@ struct Terms {
   std::uint64_t working_set_bytes = 0;
   std::optional<std::uint32_t> answer_crc32;  ///< Set if only one answer was right
   std::size_t answer_depends_on = 0;          ///< A hash of the seed, the device and its driver
+  std::optional<SafetyTerms> safety{};        ///< Empty if no interpreter looked at it
 };
 
 Terms terms_of(const Result& result, const Run& run);

@@ -28,15 +28,14 @@ DeviceJob::DeviceJob(const program::Program& program, const OpenDevice& target, 
 std::unique_ptr<DeviceJob::Linked> DeviceJob::link(const program::Program& program,
                                                    vulkan::Device& device, const Reused& reused) {
   auto linked = std::make_unique<Linked>();
-  std::map<std::uint32_t, std::uint64_t> addresses;
   for (std::uint32_t index = 0; index < program.resources.size(); ++index) {
     const auto* buffer = std::get_if<program::BufferType>(&program.resources[index].type);
     if (buffer == nullptr || !buffer->addressed) continue;
     linked->addressed[index] =
         reused[index] != nullptr ? reused[index]->storage() : device.allocate(*buffer);
-    addresses[index] = device.address_of(*linked->addressed[index]);
+    linked->addresses[index] = device.address_of(*linked->addressed[index]);
   }
-  linked->program = program::linked(program, addresses);
+  linked->program = program::linked(program, linked->addresses);
   return linked;
 }
 
@@ -166,6 +165,25 @@ void DeviceJob::calibrate() {
 
 void DeviceJob::restore() {
   if (restore_) restore_->run();
+}
+
+void DeviceJob::start_afresh() {
+  fill_undefined();
+  send_images();
+  restore();
+}
+
+void DeviceJob::run_steps(std::size_t first, std::size_t last) {
+  const std::span steps = work_->steps;
+  const std::uint64_t skipped = program::work_units(steps.first(first));
+  program::Cutter cutter(steps.subspan(first, last - first));
+  // The pieces end where those of a whole run do, so that none outlasts a driver's watchdog.
+  std::uint64_t end = 0;
+  for (const program::Steps& piece : cut_into_submissions(steps, costs_)) {
+    const std::uint64_t start =
+        std::max(std::exchange(end, end + program::work_units(piece)), skipped);
+    if (end > start && cutter.units_left() > 0) time(cutter.take(end - start));
+  }
 }
 
 void DeviceJob::mend() {

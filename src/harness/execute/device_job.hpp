@@ -34,6 +34,12 @@ class DeviceJob final : public Job {
   void send_images() override;
   void fetch_images() override;
 
+  /// Gives every resource what it holds before a run.
+  void start_afresh();
+  /// Runs the steps from `first` up to `last`, untimed.
+  void run_steps(std::size_t first, std::size_t last);
+  const std::map<std::uint32_t, std::uint64_t>& addresses() const { return linked_->addresses; }
+
   std::vector<Placement> shown_placements() const;
   vulkan::CounterReadings read_counters(std::span<const std::uint32_t> counters);
 
@@ -49,6 +55,7 @@ class DeviceJob final : public Job {
   struct Linked {
     program::Program program;
     std::map<std::size_t, std::shared_ptr<Storage>> addressed;
+    std::map<std::uint32_t, std::uint64_t> addresses;
   };
   static std::unique_ptr<Linked> link(const program::Program& program, vulkan::Device& device,
                                       const Reused& reused);

@@ -19,6 +19,20 @@ ChosenCase name_case(const std::string& probe, Case definition) {
   return {std::move(name), probe, std::move(definition)};
 }
 
+Result blank_result(const ChosenCase& chosen) {
+  Result result;
+  result.name = chosen.name;
+  result.probe = chosen.probe;
+  result.label = chosen.definition.label;
+  result.variant = chosen.definition.variant;
+  result.on = chosen.definition.on;
+  result.params = chosen.definition.params;
+  result.role = chosen.definition.role;
+  result.axes = chosen.definition.axes;
+  result.reason = "interrupted";
+  return result;
+}
+
 std::vector<ChosenCase> choose_cases(std::span<const Request> requests, const DeviceInfo& device,
                                      const std::vector<std::string>& variants) {
   const auto holds = [](const auto& list, const auto& item) {

@@ -16,6 +16,8 @@ struct ChosenCase {
 };
 
 ChosenCase name_case(const std::string& probe, Case definition);
+/// The result of a case that has not run.
+Result blank_result(const ChosenCase& chosen);
 
 /// The cases of the requests that `variants` names, or all if it is empty. Throws UsageError.
 std::vector<ChosenCase> choose_cases(std::span<const Request> requests, const DeviceInfo& device,

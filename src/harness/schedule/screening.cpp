@@ -19,7 +19,8 @@ Settings brief_settings(const Settings& full) {
           .cache = full.cache,
           .variants = {},
           .counters = std::nullopt,
-          .dump = std::nullopt};
+          .dump = std::nullopt,
+          .spot_check = Effort::brief};
 }
 
 }  // namespace

@@ -4,10 +4,13 @@
 
 #include "harness/device_choice.hpp"
 #include "harness/execute/standalone_run.hpp"
+#include "harness/safety/answers.hpp"
 #include "harness/verify/inspection.hpp"
 #include "harness/verify/start.hpp"
+#include "interpreter/device.hpp"
 #include "os/activity.hpp"
 #include "os/host_limits.hpp"
+#include "os/signals.hpp"
 #include "program/limits.hpp"
 
 namespace vkbench::harness {
@@ -23,12 +26,30 @@ struct BlameReference {
 
 }  // namespace
 
+std::vector<Bytes> interpret_once(const DeviceInfo& device, const Prepare& prepare,
+                                  Nanoseconds timeout) {
+  const program::Program program = program::build(prepare, device);
+  const auto in_time = [timeout,
+                        start = std::chrono::steady_clock::now()](std::uint64_t /*finished*/) {
+    return !os::interruption() && std::chrono::steady_clock::now() - start < timeout;
+  };
+  const interpreter::Report report = interpreter::interpret(
+      program, {.subgroup_size = device.subgroup_size, .is_sampling = false, .may_go_on = in_time});
+  if (report.read) return outputs_of(program, report);
+  if (!report.was_cut_short) throw Unsupported(report.not_checked);
+  if (os::interruption()) throw Unsupported("interrupted");
+  throw Unsupported(fmt::format(
+      "it had finished {} of {} workgroups after {}; raise --timeout, or use a smaller size",
+      report.finished, report.workgroups, format_duration(timeout.count())));
+}
+
 vulkan::Instance& ReferenceRunner::instance() {
   if (!instance_) instance_ = load_();
   return *instance_;
 }
 
 DeviceInfo ReferenceRunner::find_device(const std::string& wanted) {
+  if (wanted == interpreter::device_name) return interpreter::device_info();
   const std::vector<DeviceInfo>& devices = instance().devices();
   try {
     return select_device(devices, wanted);
@@ -45,6 +66,7 @@ std::vector<Bytes> ReferenceRunner::run_once(const DeviceInfo& device, const Pre
   };
   const BlameReference for_crashes;
   try {
+    if (interpreter::is_interpreter(device)) return interpret_once(device, prepare, timeout_);
     program::Program program = program::build(prepare, device);
     require_fit(program, device, os::available_host_bytes());
     if (!device_ || device_->info().index != device.index)

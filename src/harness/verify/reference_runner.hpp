@@ -8,6 +8,11 @@
 
 namespace vkbench::harness {
 
+/// Gives a program's outputs, as the interpreter computes them. Throws Unsupported if it cannot, or
+/// if that outlasts `timeout`.
+std::vector<Bytes> interpret_once(const DeviceInfo& device, const Prepare& prepare,
+                                  Nanoseconds timeout);
+
 /// Runs programs whose outputs are other cases' right answers. It loads Vulkan only when that is
 /// first needed.
 class ReferenceRunner {

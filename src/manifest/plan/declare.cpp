@@ -52,6 +52,7 @@ program::Bindings bindings_of(const Launch& launch, const Indices& indices, Benc
 }  // namespace
 
 void declare(const Passes& passes, const CompleteOutput& complete_output, Bench& bench) {
+  bench.program().safety.robust = passes.robust;
   Indices indices;
   for (const PlannedResource& planned : passes.resources)
     indices.emplace(planned.name, indices.size());

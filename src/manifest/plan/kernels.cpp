@@ -53,7 +53,7 @@ bool Kernels::has_other_format(const shader::Binding& binding) const {
 std::shared_ptr<const shader::Kernel> Kernels::specialised(const SharedModule& module,
                                                            const Settings& constants,
                                                            const Scope& scope) {
-  shader::Module::Values values;
+  shader::ConstantValues values;
   for (const shader::Constant& constant : module->constants())
     if (const Setting* setting = constant_names_.find(constants, constant.names))
       faults_->attempt([&] { values.emplace(constant.id, scope.bits(*setting, constant.type)); });

@@ -35,7 +35,7 @@ class Kernels {
   Modules* modules_;
   Faults* faults_;
   NameCheck constant_names_{"specialisation constant"};
-  std::map<std::pair<SharedModule, shader::Module::Values>, std::shared_ptr<const shader::Kernel>>
+  std::map<std::pair<SharedModule, shader::ConstantValues>, std::shared_ptr<const shader::Kernel>>
       specialised_;
   std::map<std::pair<std::string, shader::Words>, std::shared_ptr<const shader::Kernel>> distinct_;
 };

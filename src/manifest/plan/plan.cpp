@@ -47,6 +47,7 @@ class Planner {
       add_resources(context, plan);
     else
       plan.kernel = plan.reference = {};
+    plan.kernel.robust = plan.reference.robust = manifest_->robust;
     add_amounts(combination.scope, plan);
     if (!manifest_->reference.command.empty()) add_command_inputs(combination, plan);
     faults_->settle();

@@ -91,6 +91,7 @@ struct Launch : LaunchWork {
 struct Passes {
   std::vector<Launch> launches;
   std::vector<PlannedResource> resources;
+  bool robust = false;
 
   bool reaches(const std::string& name) const;
   /// True if the two must give the same outputs.

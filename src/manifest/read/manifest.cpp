@@ -190,6 +190,12 @@ Amounts read_amounts(const Section& section) {
   return amounts;
 }
 
+std::vector<DefectKind> read_allowed(const Section& section) {
+  section.allow({"allow"});
+  const std::set<DefectKind> kinds = section.choices<DefectKind>("allow", "kinds of finding");
+  return {kinds.begin(), kinds.end()};
+}
+
 /// What every dispatch starts from. A swept subgroup size becomes a name that they refer to.
 Stage read_common_stage(const Section& top, Manifest& manifest) {
   Stage common = with_launch({.place = top.place()}, top);
@@ -216,7 +222,7 @@ void add_search_paths(const Section& top, Manifest& manifest) {
 Manifest read_top_level(const Section& top) {
   require_version(top);
   top.allow(stage_keys_and({"version", "name", "include", "sizes", "where", "buffers", "images",
-                            "samplers", "dispatch", "throughput", "reference"}));
+                            "samplers", "dispatch", "throughput", "reference", "robust", "check"}));
   Manifest manifest{.place = top.place(),
                     .name = top.text("name").value_or(fs::path(top.place().file).stem().string()),
                     .sizes = top.settings("sizes", Lists::allowed),
@@ -229,6 +235,8 @@ Manifest read_top_level(const Section& top) {
     manifest.where = top.setting("where", Lists::allowed);
   if (const auto throughput = top.section("throughput"))
     manifest.throughput = read_amounts(*throughput);
+  manifest.robust = top.value<bool>("robust", "true or false").value_or(false);
+  if (const auto check = top.section("check")) manifest.allowed = read_allowed(*check);
   manifest.stages = read_stages(top, read_common_stage(top, manifest), ", above the first [table]");
   manifest.reference.place = top.place();
   if (const auto reference = top.section("reference"))

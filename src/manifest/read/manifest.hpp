@@ -14,6 +14,7 @@
 #include "manifest/read/file_access.hpp"
 #include "program/resource.hpp"
 #include "shader/source/source.hpp"
+#include "vkbench/safety.hpp"
 
 // A manifest as it was written. docs/manifest.md describes each key.
 namespace vkbench::manifest {
@@ -127,6 +128,8 @@ struct Manifest {
   std::vector<Stage> stages{};
   Reference reference{};
   Amounts throughput{};
+  bool robust = false;
+  std::vector<DefectKind> allowed{};
   Faults faults{};  ///< Whatever had a fault is left out of the members above
 
   bool has_reference() const;

@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <set>
 
 #include "manifest/read/manifest.hpp"
 
@@ -111,12 +112,18 @@ class Section {
   template <class Enum>
   std::optional<Enum> choice(std::string_view key) const {
     const std::optional<std::string> word = text(key);
-    if (!word) return std::nullopt;
-    constexpr auto names = names_of(Enum{});
-    if (const auto found = std::ranges::find(names, *word); found != names.end())
-      return static_cast<Enum>(found - names.begin());
-    fault(key, fmt::format("'{}' is not one of {}", *word, fmt::join(names, ", ")));
-    return std::nullopt;
+    return word ? enumerator<Enum>(key, *word) : std::nullopt;
+  }
+  /// The same for a list, which may be empty. `kind` describes its items to the user.
+  template <class Enum>
+  std::set<Enum> choices(std::string_view key, std::string_view kind) const {
+    std::set<Enum> chosen;
+    if (const toml::array* list = table_->get_as<toml::array>(key);
+        list != nullptr && list->empty())
+      return chosen;
+    for (const std::string& word : texts(key, kind))
+      if (const std::optional<Enum> one = enumerator<Enum>(key, word)) chosen.insert(*one);
+    return chosen;
   }
 
   /// A table, or each of an array of them.
@@ -172,6 +179,15 @@ class Section {
   }
 
  private:
+  template <class Enum>
+  std::optional<Enum> enumerator(std::string_view key, const std::string& word) const {
+    constexpr auto names = names_of(Enum{});
+    if (const auto found = std::ranges::find(names, word); found != names.end())
+      return static_cast<Enum>(found - names.begin());
+    fault(key, fmt::format("'{}' is not one of {}", word, fmt::join(names, ", ")));
+    return std::nullopt;
+  }
+
   /// Lists within lists, such as a matrix's columns, are run together.
   static bool add_values(const toml::node& node, std::vector<Literal>& values) {
     if (const toml::array* list = node.as_array())

@@ -12,13 +12,13 @@ namespace vkbench::manifest {
 namespace {
 
 /// A side of the workgroup that has only an id defaults to 1, which nobody means to run.
-shader::Module::Values starting_constants(const shader::Module& module) {
+shader::ConstantValues starting_constants(const shader::Module& module) {
   const auto has = [&](const char* name) {
     return std::ranges::any_of(module.constants(),
                                [&](auto& each) { return each.names.has(name); });
   };
   const std::uint64_t side = has("local_size_z") ? 4 : has("local_size_y") ? 8 : 64;
-  shader::Module::Values values;
+  shader::ConstantValues values;
   for (const shader::Constant& constant : module.constants()) {
     const bool unset =
         constant.default_bits == 1 && constant.names.best().starts_with("local_size_");
@@ -46,7 +46,7 @@ class Survey {
 
  private:
   void add(const shader::Module& module) {
-    const shader::Module::Values values = starting_constants(module);
+    const shader::ConstantValues values = starting_constants(module);
     for (const shader::Constant& constant : module.constants())
       if (constant_names_.insert(constant.names.best()).second)
         constant_lines_ += fmt::format("{} = {}\n", toml_key(constant.names.best()),

@@ -142,7 +142,8 @@ Probe heightfield() {
             .max = 1'000'000},
            lanes_option(),
            threads_option()},
-      .cases = heightfield_cases};
+      .cases = heightfield_cases,
+      .options_to_check = {{{"side", "37"}}}};
 }
 
 }  // namespace vkbench::probes

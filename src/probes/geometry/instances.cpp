@@ -104,7 +104,8 @@ Probe instances() {
                        .max = 1'000'000},
                       lanes_option(),
                       threads_option()},
-          .cases = instances_cases};
+          .cases = instances_cases,
+          .options_to_check = {{{"count", "1000"}}}};
 }
 
 }  // namespace vkbench::probes

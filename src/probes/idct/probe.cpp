@@ -100,7 +100,8 @@ Probe idct() {
                   coeff_layout_option(),
                   blocks_per_group_option()},
       .cases = idct_cases,
-      .conclude = idct_verdicts};
+      .conclude = idct_verdicts,
+      .options_to_check = {{{"width", "136"}, {"height", "72"}, {"pattern", "stress"}}}};
 }
 
 }  // namespace vkbench::probes

@@ -115,7 +115,8 @@ Probe memory() {
                        .max = 2 * GiB,
                        .multiple_of = smallest_set}},
           .cases = memory_cases,
-          .conclude = analysis::latency_levels};
+          .conclude = analysis::latency_levels,
+          .options_to_check = {{{"size", "16KiB"}}}};
 }
 
 }  // namespace vkbench::probes

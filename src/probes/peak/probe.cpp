@@ -53,7 +53,8 @@ Probe peak() {
                        .help = "How many to launch; by default to suit the device",
                        .max = 1 << 26,
                        .sweeps = false}},
-          .cases = peak_cases};
+          .cases = peak_cases,
+          .options_to_check = {{{"invocations", "256"}}}};
 }
 
 }  // namespace vkbench::probes

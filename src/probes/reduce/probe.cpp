@@ -157,7 +157,8 @@ Probe reduce() {
                       values_file_option("Add up"),
                       threads_option()},
           .cases = reduce_cases,
-          .conclude = analysis::crossover_verdicts};
+          .conclude = analysis::crossover_verdicts,
+          .options_to_check = {{{"count", "100001"}}}};
 }
 
 }  // namespace vkbench::probes

@@ -162,7 +162,8 @@ Probe scan() {
                        .help = "Also run `tuned` as if one workgroup in this many were held up"},
                       threads_option()},
           .cases = scan_cases,
-          .conclude = analysis::offload_and_crossover_verdicts};
+          .conclude = analysis::offload_and_crossover_verdicts,
+          .options_to_check = {{{"count", "50001"}, {"stall", "3"}}}};
 }
 
 }  // namespace vkbench::probes

@@ -101,7 +101,8 @@ Probe sort() {
                       values_file_option("Sort"),
                       threads_option()},
           .cases = sort_cases,
-          .conclude = analysis::offload_and_crossover_verdicts};
+          .conclude = analysis::offload_and_crossover_verdicts,
+          .options_to_check = {{{"count", "10001"}}, {{"count", "10001"}, {"pairs", ""}}}};
 }
 
 }  // namespace vkbench::probes

@@ -62,7 +62,8 @@ Probe vp9_clip(const vp9::Clip& clip, const vp9::StudyOptions& options) {
             .max = GiB,
             .sweeps = false}},
       .cases = cases,
-      .conclude = conclude};
+      .conclude = conclude,
+      .options_to_check = {{{"by-kind", ""}}}};
 }
 
 }  // namespace vkbench::probes

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "report/exports/junit.hpp"
 #include "vkbench/result.hpp"
 
 // Formats for other programs. Each says when the device is software, and which rows are unverified.
@@ -13,6 +14,7 @@ std::string csv_heading();
 std::string csv_rows(const Run& run);
 
 std::string result_markdown(const Run& run);
+TestSuite::Test result_test(const Result& result);
 std::string result_junit(const Run& run);
 /// Google Benchmark's JSON, with a row for each round.
 std::string result_gbench(const Run& run);

@@ -1,7 +1,9 @@
+#include "report/check_formats.hpp"
 #include "report/comparison_formats.hpp"
 #include "report/exports/exports.hpp"
 #include "report/file/json_writer.hpp"
 #include "report/history_formats.hpp"
+#include "report/safety_text.hpp"
 #include "report/summary.hpp"
 #include "results/device_text.hpp"
 #include "stats/reading.hpp"
@@ -11,9 +13,11 @@ namespace {
 
 /// What a reader of one row alone must know.
 std::string row_context(const Run& run, const Result& result) {
-  return and_memory(
-      fmt::format("{}{}{}", result.status == Status::unverified ? "unverified, " : "",
-                  result.on == Processor::cpu ? "host CPU, beside " : "", device_line(run.device)),
+  return and_safety(
+      and_memory(fmt::format("{}{}{}", result.status == Status::unverified ? "unverified, " : "",
+                             result.on == Processor::cpu ? "host CPU, beside " : "",
+                             device_line(run.device)),
+                 result),
       result);
 }
 
@@ -98,6 +102,28 @@ std::string result_gha(const Run& run) {
                       {"unit", "ns"},
                       {"extra", row_context(run, result)}});
   return dump(rows);
+}
+
+std::string check_json(const Run& run) {
+  Json findings = Json::array();
+  Json cases = Json::array();
+  for (Result result : run.results) {
+    Safety safety = result.safety.value_or(Safety{});
+    for (Defect& defect : safety.defects) {
+      Json finding{{"case", result.name}};
+      finding.update(FieldWriter::encode(defect));
+      finding["allowed"] = std::ranges::count(safety.allowed, defect.kind) > 0;
+      findings.push_back(std::move(finding));
+    }
+    Json one{{"case", result.name},
+             {"status", name_of(result.status)},
+             {"reason", result.reason},
+             {"compared", result.check.has_value()}};
+    one.update(FieldWriter::encode(safety));
+    one.erase("findings");
+    cases.push_back(std::move(one));
+  }
+  return dump({{"findings", findings}, {"cases", cases}, {"interrupted", run.interrupted}});
 }
 
 std::string comparison_json(const Comparison& comparison) {

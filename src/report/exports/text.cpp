@@ -4,6 +4,7 @@
 #include "report/exports/exports.hpp"
 #include "report/exports/junit.hpp"
 #include "report/markup.hpp"
+#include "report/safety_text.hpp"
 #include "report/summary.hpp"
 #include "report/text.hpp"
 #include "results/device_text.hpp"
@@ -55,7 +56,8 @@ CsvRow csv_row(const Run& run, const Result& result) {
           {"started", run.started},
           {"run_label", run.label},
           {"shader_hash", hex(result.shader_hash)},
-          {"memory", memory_text(result)}};
+          {"memory", memory_text(result)},
+          {"safety", safety_caveats(result)}};
 }
 
 std::string csv_line(const CsvRow& row, auto part) {
@@ -67,13 +69,14 @@ std::string csv_line(const CsvRow& row, auto part) {
 
 std::vector<std::string> markdown_row(const Result& result) {
   const std::optional<Time>& time = result.time;
-  return {result.name,
-          name_of(result.status),
-          time ? format_duration(time->summary.median_ns) : "",
-          time ? interval_cell(time->summary) : "",
-          time ? name_of(time->clock) : "",
-          fmt::to_string(fmt::join(rate_texts(result), ", ")),
-          and_memory(result.reason.empty() ? result.note : result.reason, result)};
+  return {
+      result.name,
+      name_of(result.status),
+      time ? format_duration(time->summary.median_ns) : "",
+      time ? interval_cell(time->summary) : "",
+      time ? name_of(time->clock) : "",
+      fmt::to_string(fmt::join(rate_texts(result), ", ")),
+      and_safety(and_memory(result.reason.empty() ? result.note : result.reason, result), result)};
 }
 
 /// The probes' conclusions, the device's summary, and the warnings.
@@ -85,21 +88,6 @@ std::vector<std::string> closing_remarks(const Run& run) {
     for (const std::string& line : topic.lines) remarks.push_back(topic.name + ": " + line);
   for (const std::string& warning : merged_warnings(run)) remarks.push_back("Warning: " + warning);
   return remarks;
-}
-
-TestSuite::Test result_test(const Result& result) {
-  using enum TestSuite::Test::State;
-  const double median_ns = result.time ? result.time->summary.median_ns : 0;
-  std::string message = name_of(result.status);
-  if (result.time) message += ", " + format_duration(median_ns);
-  if (!result.reason.empty()) message += ": " + result.reason;
-  // An unverified case is skipped: nothing was tested.
-  return {result.probe, result.name,
-          result.status == Status::ok         ? passed
-          : result.status == Status::mismatch ? failure
-          : result.status == Status::error    ? error
-                                              : skipped,
-          and_memory(message, result), median_ns / 1e9};
 }
 
 }  // namespace
@@ -124,6 +112,21 @@ std::string result_markdown(const Run& run) {
       driver.empty() ? "" : " with " + markdown_text(driver),
       markdown_table({"Case", "Verdict", "Median:", "±:", "Clock", "Throughput:", "Note"}, rows),
       markdown_list(closing_remarks(run)));
+}
+
+TestSuite::Test result_test(const Result& result) {
+  using enum TestSuite::Test::State;
+  const double median_ns = result.time ? result.time->summary.median_ns : 0;
+  std::string message = name_of(result.status);
+  if (result.time) message += ", " + format_duration(median_ns);
+  if (!result.reason.empty()) message += ": " + result.reason;
+  // An unverified case is skipped: nothing was tested.
+  return {result.probe, result.name,
+          result.status == Status::ok      ? passed
+          : result.is_wrong()              ? failure
+          : result.status == Status::error ? error
+                                           : skipped,
+          and_safety(and_memory(message, result), result), median_ns / 1e9};
 }
 
 std::string result_junit(const Run& run) {

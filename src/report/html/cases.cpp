@@ -8,8 +8,10 @@
 #include "report/html/chart.hpp"
 #include "report/html/parts.hpp"
 #include "report/markup.hpp"
+#include "report/safety_text.hpp"
 #include "report/summary.hpp"
 #include "report/text.hpp"
+#include "results/defect_text.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
@@ -85,8 +87,19 @@ std::string case_remarks(const Result& result) {
   if (result.roofline) add(share_text(*result.roofline));
   add(result.note);
   add(memory_text(result));
+  add(safety_caveats(result));
   add(result.reason);
   return html_text(text);
+}
+
+/// The reason has the first finding, unless that is allowed.
+std::string defects_html(const Result& result) {
+  if (!result.safety || result.safety->defects.size() <= (result.failed() ? 1U : 0U)) return "";
+  std::string items;
+  for (const Defect& defect : result.safety->defects)
+    items += "<li>" + html_text(defect_text(defect)) + "</li>";
+  return fmt::format("<details><summary>{}</summary><ul>{}</ul></details>",
+                     counted(result.safety->defects.size(), "finding"), items);
 }
 
 std::string profile_html(const Result& result) {
@@ -132,7 +145,7 @@ std::string case_row(const Shown& shown, const Shown& first, const TableScale& s
       display_width(result.variant) > widest_in_column ? " wide" : "", run_badge(shown.run, runs),
       name_html(result.variant), plain ? "" : ' ' + tag_html(name_of(result.status)),
       result.time ? timed_cells(shown, scale) : "", against_earlier_html(shown, first, judgements),
-      case_remarks(result), profile_html(result));
+      case_remarks(result) + defects_html(result), profile_html(result));
 }
 
 std::string case_table(const std::vector<Shown>& cases, Judgements judgements) {

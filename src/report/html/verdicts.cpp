@@ -64,7 +64,8 @@ std::string_view tally_class(const Run& run) {
   const auto any = [&](Status status) {
     return std::ranges::count(run.results, status, &Result::status) > 0;
   };
-  if (any(Status::mismatch) || any(Status::error) || run.validation_errors > 0) return "error";
+  if (std::ranges::any_of(run.results, &Result::failed) || run.validation_errors > 0)
+    return "error";
   return any(Status::ok) && !any(Status::unverified) && !run.interrupted ? "ok" : "unverified";
 }
 

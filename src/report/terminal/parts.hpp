@@ -22,4 +22,9 @@ std::string search_tables(const Run& run, const Palette& palette);
 /// A bar chart of each variant that was timed under several labels.
 std::string sweep_bars(std::span<const Result> results, const Palette& palette);
 
+Style status_style(const Result& result);
+/// The lines under a row that say why it did not pass, unless findings do.
+std::string failure_lines(const Result& result);
+std::string closing_line(const Run& run, const Palette& palette);
+
 }  // namespace vkbench::report

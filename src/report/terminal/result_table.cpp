@@ -11,6 +11,7 @@
 #include "analysis/roofline/memory_curve.hpp"
 #include "base/group_by.hpp"
 #include "base/names.hpp"
+#include "report/safety_text.hpp"
 #include "report/summary.hpp"
 #include "report/terminal/device_list.hpp"
 #include "report/terminal/parts.hpp"
@@ -55,11 +56,6 @@ Group describe_group(std::span<const Result> results, std::span<const Verdict> v
     group.item_prefix = fastest >= 1e13 ? "T" : "G";
   }
   return group;
-}
-
-Style status_style(const Result& result) {
-  if (result.failed()) return Style::bad;
-  return result.status == Status::ok ? Style::good : Style::caution;
 }
 
 void add_check_cells(const Result& result, const Group& group, std::vector<Grid::Cell>& cells) {
@@ -109,14 +105,12 @@ std::string row_note(const Result& result, const Group& group) {
     if (time->batch > 1) notes.push_back(fmt::format("timed {} at a time", time->batch));
     if (time->submissions > 1) notes.push_back(fmt::format("in {} submissions", time->submissions));
   }
-  return fmt::to_string(fmt::join(notes, ", "));
+  return and_safety(fmt::to_string(fmt::join(notes, ", ")), result);
 }
 
 std::string row_details(const Result& result, const Palette& palette) {
-  std::string text = result.reason.empty() ? "" : wrap("    ", result.reason);
-  std::istringstream lines(result.check ? result.check->detail : "");
-  for (std::string line; std::getline(lines, line);) text += "    " + printable(line) + '\n';
-  return text + profile_table(result, palette);
+  return failure_lines(result) + (result.safety ? findings_block(*result.safety, palette) : "") +
+         profile_table(result, palette);
 }
 
 std::string group_heading(const Group& group, const Palette& palette) {
@@ -202,12 +196,25 @@ std::string summary_table(const Run& run, const Palette& palette) {
          text;
 }
 
+}  // namespace
+
+Style status_style(const Result& result) {
+  if (result.failed()) return Style::bad;
+  return result.status == Status::ok ? Style::good : Style::caution;
+}
+
 std::string closing_line(const Run& run, const Palette& palette) {
   const bool failed = std::ranges::any_of(run.results, &Result::failed);
   return palette.paint(tally(run), failed ? Style::bad : Style::dim);
 }
 
-}  // namespace
+std::string failure_lines(const Result& result) {
+  const bool has_findings = result.status == Status::unsafe && result.safety;
+  std::string text = result.reason.empty() || has_findings ? "" : wrap("    ", result.reason);
+  std::istringstream lines(result.check ? result.check->detail : "");
+  for (std::string line; std::getline(lines, line);) text += "    " + printable(line) + '\n';
+  return text;
+}
 
 std::string result_table(const Run& run, const Palette& palette) {
   std::string text = device_heading(run.device, palette);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "analysis/ranking/shortlist.hpp"
+#include "report/safety_text.hpp"
 #include "report/summary.hpp"
 #include "report/terminal/parts.hpp"
 #include "results/axes.hpp"
@@ -61,6 +62,12 @@ std::string shortlist_table(const Search& search, const Run& run, const Palette&
 std::string search_tables(const Run& run, const Palette& palette) {
   std::string text;
   for (const Search& search : run.searches) text += shortlist_table(search, run, palette);
+  for (const Search& search : run.searches)
+    for (const Result* result : analysis::shortlist_of(search, run))
+      if (const std::string caveats = safety_caveats(*result);
+          result->variant == search.winner && !caveats.empty())
+        text += palette.paint(wrap("  ", fmt::format("The best for {}: {}", search.label, caveats)),
+                              Style::dim);
   for (const Verdict& verdict : run.verdicts) text += '\n' + wrap("  ", verdict.text);
   for (const Search& search : run.searches) {
     if (search.lines.empty()) continue;

@@ -39,7 +39,8 @@ Wording words_for(const Dropouts& dropouts) {
                              "hung",
                              "did not fit the device",
                              "did not compile",
-                             "met another error"};
+                             "met another error",
+                             "had undefined behaviour"};
   return {fmt::format(
               "{} {}{} {}: {}", dropouts.count, fates.at(static_cast<std::size_t>(dropouts.fate)),
               dropouts.count > 1 ? ", such as" : ". It was", dropouts.variant, dropouts.reason),

@@ -141,7 +141,7 @@ class Compilation {
   Compilation(const Compilation&) = delete;
   Compilation& operator=(const Compilation&) = delete;
 
-  /// Parses and links, and gives false on failure. Call this or `trees` once, before `words`.
+  /// Parses and links, and gives false on failure. Call this or `trees` once, before `code`.
   bool link() {
     const bool parsed = shader_.parse(&limits_, 450, false, rules_, includer_);
     if (!includer_.failure().empty()) throw UsageError(includer_.failure());
@@ -157,13 +157,9 @@ class Compilation {
     return hlsl::PrintedTrees{shader_.getInfoDebugLog(), program_.getInfoDebugLog()};
   }
 
-  Words words() {
-    Words words;
-    glslang::GlslangToSpv(*program_.getIntermediate(EShLangCompute), words);
-    return is_hlsl() ? legalised(hlsl::mend_code(std::move(words))) : words;
-  }
+  /// Lines would change the code's ids, and so its hash, at every edit of a comment.
+  Code code() { return {words(false), includer_.included(), words(true)}; }
 
-  const Includes& included() const { return includer_.included(); }
   std::string log() { return std::string(shader_.getInfoLog()) + program_.getInfoLog(); }
 
   std::string preprocessed() {
@@ -173,6 +169,14 @@ class Compilation {
   }
 
  private:
+  Words words(bool with_lines) {
+    glslang::SpvOptions options;
+    options.generateDebugInfo = with_lines;
+    Words words;
+    glslang::GlslangToSpv(*program_.getIntermediate(EShLangCompute), words, &options);
+    return is_hlsl() ? legalised(hlsl::mend_code(std::move(words))) : words;
+  }
+
   bool is_hlsl() const { return (rules_ & EShMsgReadHlsl) != 0; }
 
   std::string name_;
@@ -182,13 +186,14 @@ class Compilation {
   int length_;
   FolderIncluder includer_;
   TBuiltInResource limits_ = generous_limits();
-  EShMessages rules_ = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
+  EShMessages rules_ =
+      static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgDebugInfo);
   glslang::TShader shader_{EShLangCompute};
   glslang::TProgram program_;
 };
 
 /// The SPIR-V of the corrected HLSL; empty if glslang compiles it rightly as it is.
-Words mended_hlsl(const fs::path& path, const std::string& text, const SourceOptions& options) {
+Code mended_hlsl(const fs::path& path, const std::string& text, const SourceOptions& options) {
   const hlsl::TokenList tokens(Compilation(path, text, options).preprocessed(), path.string());
   SourceOptions preprocessed = options;
   preprocessed.defines.clear();
@@ -198,7 +203,7 @@ Words mended_hlsl(const fs::path& path, const std::string& text, const SourceOpt
       [&](const std::string& changed) { return Compilation(path, changed, preprocessed).trees(); });
   if (source.empty()) return {};
   Compilation compilation(path, source, preprocessed);
-  if (compilation.link()) return compilation.words();
+  if (compilation.link()) return compilation.code();
   const std::string log = compilation.log();
   throw UsageError(fmt::format(
       "glslang, the built-in compiler, gets some of this HLSL wrong, and vkbench's correction does "
@@ -223,11 +228,11 @@ Code compile_with_glslang(const fs::path& path, const std::string& text,
         explain_compile_errors(compilation.log(), Compilation(path, text, options).preprocessed(),
                                options)));
   // This comes before mending, since glslang crashes here once a later compilation has ended.
-  Code code{compilation.words(), compilation.included()};
+  Code code = compilation.code();
   if (options.language != Language::hlsl) return code;
   try {
-    if (Words mended = mended_hlsl(path, text, options); !mended.empty())
-      code.words = std::move(mended);
+    if (Code mended = mended_hlsl(path, text, options); !mended.words.empty())
+      code = {std::move(mended.words), std::move(code.includes), std::move(mended.with_lines)};
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("'{}' does not compile:\n{}", path.string(), error.what()));
   }

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <atomic>
+
+#include "harness/harness.hpp"
+#include "harness/schedule/case_choice.hpp"
+
+// `vkbench check`: interprets all of a case, at each subgroup size, with no device.
+namespace vkbench::harness {
+
+/// A case, as each of several imagined devices would be given it.
+struct Subject {
+  struct Build {
+    DeviceInfo device;
+    Prepare prepare;
+  };
+
+  ChosenCase chosen;
+  std::vector<Build> builds;
+};
+
+struct FullCheckSettings {
+  Nanoseconds max_time;  ///< For each case
+  const std::atomic<bool>* interrupted;
+  std::function<void(const std::string& activity)> show_progress;
+};
+
+/// A case's failure goes into its result. That has the status `error` if it was not all checked.
+FinishedCase check_fully(const Subject& subject, const FullCheckSettings& settings);
+
+}  // namespace vkbench::harness
