@@ -71,12 +71,14 @@ void main() {
 #else
   EACH_OF_8(row, rows[row] = coefficients[8u * block + row])
 #endif
+  // An invocation past the end must not read the pixels that another is writing.
+  bool is_spare = BLOCKS % gl_WorkGroupSize.x != 0u && invocation_index() >= BLOCKS;
   uvec2 prediction[8];
-  EACH_OF_8(row, prediction[row] = pixels[top + row * BLOCKS_PER_ROW])
+  EACH_OF_8(row, prediction[row] = is_spare ? uvec2(0u) : pixels[top + row * BLOCKS_PER_ROW])
 #ifdef STAGED
   EACH_OF_4(word, deal_word(rows, word))
 #endif
-  if (BLOCKS % gl_WorkGroupSize.x != 0u && invocation_index() >= BLOCKS) return;
+  if (is_spare) return;
 
   int x[8][8];
   EACH_OF_8(row, idct_row(rows[row], x[row]))

@@ -53,16 +53,16 @@ void add_column(inout uint words[8], int column, uint lane) {
 void main() {
   uint lane = gl_LocalInvocationID.x;
   uint side = lane % 2u;
-  // Invocations past the end repeat the last block and store nothing, so that none diverges.
+  // Invocations past the end repeat the last block, so that none diverges before the barrier.
   uint block = min(invocation_index() / 2u, block_count - 1u);
   EACH_OF_2(pair, STEP(pair) transform_two_rows(block, lane - side, side, pair))
   barrier();
+  if (invocation_index() / 2u >= block_count) return;
 
   const uint stride = 2u * BLOCKS_PER_ROW;
   uint top = 2u * block + side + 7u * stride * (block / BLOCKS_PER_ROW);
   uint words[8];
   EACH_OF_8(row, words[row] = pixels[top + row * stride])
   EACH_OF_4(column, STEP(column) add_column(words, column, lane))
-  if (invocation_index() / 2u >= block_count) return;
   EACH_OF_8(row, pixels[afresh(top, block_count) + row * stride] = words[row])
 }

@@ -14,6 +14,7 @@
 #include "probes/probes.hpp"
 #include "probes/vp9/probe.hpp"
 #include "program/build.hpp"
+#include "program/limits.hpp"
 #include "report/check_formats.hpp"
 #include "results/defect_text.hpp"
 #include "worker/supervisor.hpp"
@@ -67,6 +68,7 @@ std::vector<harness::Subject> manifest_subjects(const Invocation& invocation,
 
 bool has_shader(const Case& definition, const DeviceInfo& device) try {
   const program::Program program = program::build(definition.prepare, device);
+  program::require_fit(program, device, UINT64_MAX);
   return program.device_work() != nullptr && !definition.beside &&
          std::ranges::any_of(program.device_work()->steps, [](const program::Step& step) {
            return std::holds_alternative<program::Dispatch>(step.command);
@@ -82,19 +84,26 @@ void add_built_in(const Probe& probe, const Arguments& arguments, const DeviceIn
     const harness::ChosenCase chosen = harness::name_case(probe.name, std::move(each));
     auto subject = std::ranges::find(subjects, chosen.name,
                                      [](const auto& known) { return known.chosen.name; });
-    if (subject == subjects.end()) subject = subjects.insert(subject, {chosen, {}});
+    if (subject == subjects.end()) {
+      const auto last_of_probe =
+          std::find_if(subjects.rbegin(), subjects.rend(),
+                       [&](const auto& known) { return known.chosen.probe == probe.name; });
+      subject = subjects.insert(last_of_probe != subjects.rend() ? last_of_probe.base() : subject,
+                                {chosen, {}});
+    }
     subject->builds.push_back({device, chosen.definition.prepare});
   }
 }
 
 std::vector<harness::Subject> built_in_subjects(const Invocation& invocation, std::uint64_t seed) {
-  std::vector<Probe> all = probes::table();
-  all.push_back(probes::vp9_clip(vp9::Clip::built_in(), {.progress = [](auto...) {}}));
   std::vector<harness::Subject> subjects;
-  for (const Probe& probe : all)
-    for (const Arguments::Given& given : probe.options_to_check)
-      for (const DeviceInfo& device : probes::imagined_devices(read_subgroup_sizes(invocation)))
+  for (const DeviceInfo& device : probes::imagined_devices(read_subgroup_sizes(invocation))) {
+    std::vector<Probe> all = probes::table();  // A probe's cases may not outlive its next ones
+    all.push_back(probes::vp9_clip(vp9::Clip::built_in(), {.progress = [](auto...) {}}));
+    for (const Probe& probe : all)
+      for (const Arguments::Given& given : probe.options_to_check)
         add_built_in(probe, {probe.options, given, seed}, device, subjects);
+  }
   return subjects;
 }
 

@@ -37,7 +37,7 @@ class Interpretation {
   Interpretation(const program::Program& program, const Options& options)
       : program_(&program),
         options_(&options),
-        steps_(program.has_twin() ? program.device_work()->twin : program.device_work()->steps),
+        steps_(program.device_work()->checked_steps()),
         resources_(std::make_shared<Resources>(program)) {
     for (const program::Step& step : steps_) {
       if (dispatch_of(step) == nullptr) continue;

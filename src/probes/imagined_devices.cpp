@@ -7,14 +7,17 @@ namespace vkbench::probes {
 
 std::vector<DeviceInfo> imagined_devices(std::span<const std::uint32_t> subgroup_sizes) {
   std::vector<DeviceInfo> devices;
-  for (const std::uint32_t size : subgroup_sizes) devices.push_back(interpreter::device_info(size));
-  DeviceInfo small = devices.front();
-  small.type = DeviceType::integrated;
-  small.limits.workgroup_invocations = 256;
-  small.limits.shared_memory_bytes = 16 * KiB;
-  small.features.clear();
-  small.subgroup_operations = {"basic"};
-  devices.push_back(std::move(small));
+  for (const std::uint32_t size : subgroup_sizes) {
+    DeviceInfo device = interpreter::device_info(size);
+    DeviceInfo plain = device;
+    plain.type = DeviceType::cpu;  // Some probes give a GPU far more work than can be interpreted
+    plain.features = {"subgroupSizeControl", "computeFullSubgroups"};
+    DeviceInfo small = plain;
+    small.limits.workgroup_invocations = 256;
+    small.limits.shared_memory_bytes = 16 * KiB;
+    small.subgroup_operations = {"basic"};
+    devices.insert(devices.end(), {plain, small, device});
+  }
   return devices;
 }
 

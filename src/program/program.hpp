@@ -66,6 +66,8 @@ struct DeviceWork {
   Steps steps;               ///< Never empty
   Steps twin{};              ///< If there are any, they are checked in place of `steps`
   bool host_copies = false;  ///< See Bench::time_host_copies
+
+  const Steps& checked_steps() const { return twin.empty() ? steps : twin; }
 };
 
 /// Tells which cases compute the same answer. See CaseWork.

@@ -73,6 +73,7 @@ auto naming_file(const std::filesystem::path& path, Body body) {
 Module::Module(std::filesystem::path path, const SourceOptions& options) : path_(std::move(path)) {
   Code code = load_code(path_, options);
   includes_ = std::move(code.includes);
+  is_eager_ = code.is_eager;
   naming_file(path_, [&] {
     Words valid = checked(std::move(code.words));
     words_ = without_needless_capability(valid);
@@ -101,6 +102,7 @@ std::shared_ptr<const Kernel> Module::specialise(const ConstantValues& values) c
   kernel->file = path_.string();
   kernel->with_lines = with_lines_;
   kernel->constants = values;
+  kernel->is_eager = is_eager_;
   naming_file(path_, [&] {
     kernel->words = values.empty() ? words_ : with_constant_defaults(words_, patterns);
     // Sizes are read from this copy. The driver gets the shader as it was written.

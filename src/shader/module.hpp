@@ -26,6 +26,8 @@ struct Kernel {
   /// For the interpreter: the code with any source lines, and the values that `words` has built in.
   std::shared_ptr<const Words> with_lines;
   ConstantValues constants;
+  /// Its compiler works out both sides of `?:`, `&&` and `||`, as glslang does for HLSL.
+  bool is_eager = false;
 };
 
 /// One entry point of a valid module. Any fault in it is a UsageError that names the file.
@@ -42,6 +44,7 @@ class Module {
   std::filesystem::path path_;
   Words words_;
   std::shared_ptr<const Words> with_lines_;
+  bool is_eager_ = false;
   Includes includes_;
   std::string entry_;
   std::vector<Constant> constants_;

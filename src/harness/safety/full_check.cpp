@@ -84,19 +84,17 @@ class FullCheck {
 
   void check_build(const Subject::Build& source, std::int64_t builds_left) {
     const std::uint32_t size = source.device.subgroup_size;
-    std::optional<program::Program> program;
-    try {
-      program = build(source);
-    } catch (const Unsupported&) {
-      return;  // A built-in case may not suit every device
-    }
-    const std::uint32_t hash = shader_hash_of(*program).value_or(0);
+    const program::Program program = build(source);
+    const std::uint32_t hash = shader_hash_of(program).value_or(0);
     if (seen_.contains({hash, 0}) || seen_.contains({hash, size})) return;
-    const bool has_one_run = terms_.has_manifest && !uses_subgroups(*program);
-    const interpreter::Report report = interpret(*program, size, has_one_run ? 1 : builds_left);
+    const bool has_one_run = terms_.has_manifest && !uses_subgroups(program);
+    const interpreter::Report report = interpret(program, size, has_one_run ? 1 : builds_left);
+    for (const program::Step& step : program.device_work()->checked_steps())
+      if (const auto* dispatch = std::get_if<program::Dispatch>(&step.command))
+        shaders_.insert(dispatch->pipeline->name);
     seen_.emplace(hash, report.subgroup_suspect ? size : 0);
     add_report(report, report.subgroup_suspect ? Sizes{size} : Sizes{});
-    if (report.read) add_answer(*program, report, size);
+    if (report.read) add_answer(program, report, size);
   }
 
   void add_report(const interpreter::Report& report, const Sizes& open_sizes) {
@@ -207,7 +205,7 @@ class FullCheck {
   }
 
   void conclude() {
-    if (runs_ == 0) throw Unsupported("none of the devices that are imagined can run it");
+    result_->params.emplace_back("shaders", fmt::to_string(fmt::join(shaders_, " ")));
     safety_.subgroup_sizes.assign(sizes_.begin(), sizes_.end());
     if (reference_) add_reference(safety_, *reference_);
     // A user's kernel that is right at one size has been judged at the others by comparing sizes.
@@ -241,6 +239,7 @@ class FullCheck {
   std::size_t runs_ = 0;
   std::set<std::pair<std::uint32_t, std::uint32_t>> seen_;  ///< A shaders' hash, and a size or 0
   std::set<std::uint32_t> sizes_;
+  std::set<std::string> shaders_;
   std::map<std::size_t, Sizes> sizes_of_defects_;
   std::map<std::string, std::map<std::uint32_t, bool>> lines_;
   std::optional<Defect> suspect_;

@@ -195,6 +195,8 @@ struct Op {
   Place place{};
   std::string_view variable{};  ///< The name of what it accesses
   bool is_coherent = false;     ///< Its access can be seen from other workgroups
+  /// It runs only in the lanes where the last rows of `in` have these values, and gives others 0.
+  std::vector<bool> guards{};
 };
 
 struct SharedVariable {

@@ -313,6 +313,10 @@ void add_conversions(Table& table) {
   table.add(GLSLstd450Ldexp, rare([](Bits x) {  // Lowering has made the exponent 32 bits wide
               return x.rounded(std::ldexp(x.real(x.a), static_cast<std::int32_t>(x.b)));
             }));
+  table.add_real(Helper::fraction, [](double a) {
+    double whole = 0;
+    return std::modf(a, &whole);
+  });
   table.add_real(Helper::mantissa, [](double a) {
     int exponent = 0;
     return std::frexp(a, &exponent);

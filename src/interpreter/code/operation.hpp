@@ -33,6 +33,7 @@ enum class Helper : std::uint8_t {
   signed_high,
   unsigned_saturating_add,
   signed_saturating_add,
+  fraction,  ///< With the operand's sign
   mantissa,
   exponent,
   round_by_mode,  ///< FConvert, with an SpvFPRoundingMode in `b`

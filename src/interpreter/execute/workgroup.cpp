@@ -105,7 +105,10 @@ Workgroup::State Workgroup::run(Meter& meter) {
   std::ranges::replace(holds_, Hold::asleep, Hold::none);
   state_ = State::running;
   reschedule();
-  while (state_ == State::running) step(code_->ops[pc_++], meter);
+  while (state_ == State::running) {
+    const Op& op = code_->ops[pc_++];
+    op.guards.empty() ? step(op, meter) : step_guarded(op, meter);
+  }
   work_ += meter.spent() - before;
   return state_;
 }
@@ -120,6 +123,21 @@ void Workgroup::step(const Op& op, Meter& meter) {
                         [&](const ops::Stop& action) { stop(op, action); },
                         [&](const auto& action) { execute(group_, op, action); }},
              op.action);
+}
+
+void Workgroup::step_guarded(const Op& op, Meter& meter) {
+  const std::vector<Lane> all = group_.active;
+  const auto guards = std::span(op.in).last(op.guards.size());
+  std::erase_if(group_.active, [&](Lane lane) {
+    for (std::size_t at = 0; at < guards.size(); ++at) {
+      if ((group_.registers[guards[at]][lane] != 0) == op.guards[at]) continue;
+      for (const Row row : op.out) group_.registers.set(row, lane, {});
+      return true;
+    }
+    return false;
+  });
+  if (!group_.active.empty()) step(op, meter);
+  group_.active = all;
 }
 
 void Workgroup::branch(const Op& op, const ops::Branch& branch, Meter& meter) {

@@ -36,6 +36,7 @@ class Workgroup {
 
   void set_built_in(SpvBuiltIn which, const Rows& rows);
   void step(const Op& op, Meter& meter);
+  void step_guarded(const Op& op, Meter& meter);
   void branch(const Op& op, const ops::Branch& branch, Meter& meter);
   void count_round(const ops::Branch& branch, Pc target);
   void barrier(const Op& op, const ops::Barrier& barrier);

@@ -136,7 +136,7 @@ Rows lower_split(Module& module, const Instruction& each, shader::Operands ids) 
   for (const Row row : module.rows(ids[0])) {
     if (function == GLSLstd450Modf || function == GLSLstd450ModfStruct) {
       seconds.push_back(math(GLSLstd450Trunc, row));
-      firsts.push_back(math(SpvOpFSub, row, seconds.back()));
+      firsts.push_back(math(Helper::fraction, row));
     } else {
       seconds.push_back(math.convert(Helper::exponent, row, second));
       firsts.push_back(math(Helper::mantissa, row));

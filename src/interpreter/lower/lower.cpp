@@ -5,6 +5,8 @@
 #include "interpreter/lower/flow_graph.hpp"
 #include "interpreter/lower/hints.hpp"
 #include "interpreter/lower/module.hpp"
+#include "interpreter/lower/short_circuit.hpp"
+#include "shader/module.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::interpreter {
@@ -161,6 +163,7 @@ Code lower(const program::Pipeline& pipeline, std::uint32_t subgroup_size, OpId 
   Inliner(module).call(module.entry_function(), {});
   builder.emit(ops::Stop{}, {});
   builder.link();
+  if (pipeline.kernel && pipeline.kernel->is_eager) short_circuit(builder.code());
   mark_fixed_loops(builder.code());
   suspect_partly_used_ballot(builder.code(), module.ballots());
   return std::move(builder).finish();

@@ -84,8 +84,16 @@ const Place& Module::place_of(const Instruction& instruction) const {
 }
 
 std::string_view Module::name_of(std::uint32_t id) {
-  const std::vector<std::string> names = index_.names(id);
-  return names.empty() ? "" : builder_.keep(names.front());
+  if (const std::vector<std::string> names = index_.names(id); !names.empty())
+    return builder_.keep(names.front());
+  // A block with no name of its own goes by those of its members.
+  if (const Type* pointee = type(index_[id].type).element;
+      pointee != nullptr && !index_.names(pointee->id, 0).empty())
+    return "";
+  const auto set = index_.decoration(id, SpvDecorationDescriptorSet);
+  const auto binding = index_.decoration(id, SpvDecorationBinding);
+  return builder_.keep(set && binding ? fmt::format("set{}_binding{}", *set, *binding)
+                                      : fmt::format("%{}", id));
 }
 
 void Module::read_global(const Instruction& each) {

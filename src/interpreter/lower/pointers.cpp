@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <numeric>
 
 #include "interpreter/lower/module.hpp"
@@ -89,10 +90,12 @@ Op& emit_memory_access(Module& module, std::uint32_t id, shader::Operands memory
   if (pointer.descriptors > 0) throw Unsupported("a copy of a whole array of descriptors");
   const std::uint32_t flags = memory_operands.empty() ? 0 : memory_operands[0];
   Access access{pointer.whole_address(), {}};
-  if ((flags & SpvMemoryAccessAlignedMask) != 0 && pointer.address.is_physical)
-    access.address.alignment = std::max(memory_operands[1], 1U);
   pointer.cursor.offset = 0;
   pointer.cursor.add_parts(access.parts);
+  // GLSL promises 16 bytes unless it is told otherwise, and no device needs more than it accesses.
+  if ((flags & SpvMemoryAccessAlignedMask) != 0 && pointer.address.is_physical)
+    access.address.alignment = std::bit_floor(std::max<std::uint64_t>(
+        std::min<std::uint64_t>(memory_operands[1], pointer.cursor.type->bytes), 1));
   if (access.parts.size() != stored.size() + loaded.size())
     throw Unsupported("an access of another type than its pointer's");
   pointer.rows.insert(pointer.rows.end(), stored.begin(), stored.end());

@@ -118,7 +118,8 @@ std::string check_json(const Run& run) {
     Json one{{"case", result.name},
              {"status", name_of(result.status)},
              {"reason", result.reason},
-             {"compared", result.check.has_value()}};
+             {"compared", result.check.has_value()},
+             {"params", FieldWriter::encode(result.params)}};
     one.update(FieldWriter::encode(safety));
     one.erase("findings");
     cases.push_back(std::move(one));

@@ -77,6 +77,16 @@ class Rewriting {
     line(tokens_->end_of_value(at) - 1) += ')';
   }
   std::string text() const { return fmt::format("{}\n", fmt::join(lines_, "\n")); }
+  /// The same text, with each token on the line that it came from.
+  std::string text_in_place() const {
+    std::string text;
+    for (std::size_t at = 0; at < lines_.size(); ++at) {
+      if (at == 0 || tokens_->place_of(at) != tokens_->place_of(at - 1))
+        text += '\n' + tokens_->line_directive(at) + '\n';
+      text += lines_[at] + ' ';
+    }
+    return text + '\n';
+  }
 
  private:
   const TokenList* tokens_;
@@ -110,7 +120,7 @@ class Mender {
       mend_call(at);
       if (formatless_images && tokens[at].starts_with("Interlocked")) keep_format(tokens[at + 2]);
     }
-    return mended_.is_changed() ? stand_ins_text() + mended_.text() : "";
+    return mended_.is_changed() ? stand_ins_text() + mended_.text_in_place() : "";
   }
 
  private:
@@ -255,12 +265,12 @@ class Mender {
   }
 
   std::string stand_ins_text() const {
-    std::string text;
+    std::string text = "#line 0\n";  // Their code then counts as the caller's
     for (const std::string_view name : stood_in_for_) {
       const std::string_view pattern = stand_ins.at(name);
       for (const std::string_view size : {"", "2", "3", "4"})
         if (size.empty() || pattern.find("{0}") != pattern.npos)
-          text += fmt::format(fmt::runtime(pattern), size) + '\n';
+          text += fmt::format(fmt::runtime(pattern), size) + ' ';
     }
     return text;
   }

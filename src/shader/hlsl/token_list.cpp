@@ -59,6 +59,12 @@ std::string TokenList::place_of(std::size_t at) const {
   return fmt::format("{}:{}", files_[tokens_[at].file], tokens_[at].line);
 }
 
+std::string TokenList::line_directive(std::size_t at) const {
+  std::string file = files_[tokens_[at].file];
+  std::ranges::replace_if(file, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
+  return fmt::format("#line {} \"{}\"", tokens_[at].line, file);
+}
+
 bool TokenList::is_one_of(std::size_t at, std::initializer_list<std::string_view> texts) const {
   return std::ranges::count(texts, (*this)[at]) > 0;
 }

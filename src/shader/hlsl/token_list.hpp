@@ -25,6 +25,8 @@ class TokenList {
   }
   /// A token's file and line, such as "blur.hlsl:12".
   std::string place_of(std::size_t at) const;
+  /// The `#line` that gives a token's place.
+  std::string line_directive(std::size_t at) const;
   bool is_name(std::size_t at) const;
   bool is_number(std::size_t at) const;
   bool is_real_literal(std::size_t at) const;

@@ -158,7 +158,7 @@ class Compilation {
   }
 
   /// Lines would change the code's ids, and so its hash, at every edit of a comment.
-  Code code() { return {words(false), includer_.included(), words(true)}; }
+  Code code() { return {words(false), includer_.included(), words(true), is_hlsl()}; }
 
   std::string log() { return std::string(shader_.getInfoLog()) + program_.getInfoLog(); }
 
@@ -232,7 +232,8 @@ Code compile_with_glslang(const fs::path& path, const std::string& text,
   if (options.language != Language::hlsl) return code;
   try {
     if (Code mended = mended_hlsl(path, text, options); !mended.words.empty())
-      code = {std::move(mended.words), std::move(code.includes), std::move(mended.with_lines)};
+      code = {std::move(mended.words), std::move(code.includes), std::move(mended.with_lines),
+              true};
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("'{}' does not compile:\n{}", path.string(), error.what()));
   }

@@ -55,7 +55,8 @@ using Includes = std::set<std::filesystem::path>;
 struct Code {
   Words words;  ///< They may not be valid
   Includes includes{};
-  Words with_lines{};  ///< The same code with its source lines, if vkbench compiled it
+  Words with_lines{};     ///< The same code with its source lines, if vkbench compiled it
+  bool is_eager = false;  ///< See Kernel::is_eager
 };
 
 /// Reads or compiles a shader. Throws UsageError, which names the file.
