@@ -24,7 +24,7 @@ if(VKBENCH_SANITIZE)
   target_link_libraries(example_probe PRIVATE sanitizer_hooks)
   target_link_libraries(vp9_shaders PRIVATE sanitizer_hooks)
   # These go over every byte of every buffer, which is too slow with no optimisation.
-  foreach(folder cpu data harness probes stats vp9)
+  foreach(folder cpu data harness interpreter probes stats vp9)
     target_compile_options(vkbench_${folder} PRIVATE -Og)
   endforeach()
   # Calling each check, in place of a copy of it, takes a sixth off the build of the rest.
@@ -38,7 +38,7 @@ if(VKBENCH_SANITIZE)
   foreach(tests unit_tests example_probe fault_layer)  # Their own code is not what is under test
     target_compile_options(${tests} PRIVATE -fno-sanitize=undefined)
   endforeach()
-  foreach(folder base data os probes shader vp9)
+  foreach(folder base data interpreter os probes shader vp9)
     target_compile_options(vkbench_${folder} PRIVATE -fsanitize=${pointer_checks})
   endforeach()
 endif()

@@ -18,6 +18,8 @@ random = [1, 2]
 count = {N}
 """
 PLAIN = '[reference]\nshader = "plain.comp"\n'
+# For the tests of what a device's runs catch, where the interpreter would get there first.
+LET_THROUGH = '\n[check]\nallow = ["out-of-bounds", "race", "uninitialised"]\n'
 COPY = "y[i] = x[i];"
 
 

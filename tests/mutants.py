@@ -26,9 +26,6 @@ class Mutant:
     old: str
     new: str
     occurrence: int = 0
-    # A device can run these so that the output never differs: its subgroups may keep in step, or
-    # its workgroups may run one at a time.
-    may_hide: bool = False
 
     @property
     def name(self) -> str:
@@ -92,11 +89,11 @@ MUTANTS = [
     Mutant(TREE, "lane + stride < live", "lane + stride + 1u < live"),
     Mutant(TREE, "if (lane == 0u) sums", "if (lane == 0u && group_index() != 39u) sums"),
     Mutant(TREE, "sums[group_index()] =", "sums[group_index() + 1u] ="),
-    Mutant(WIDE, "barrier();", "", may_hide=True),
+    Mutant(WIDE, "barrier();", ""),
     Mutant(WIDE, "barrier();", "", 1),
     Mutant(WIDE, "atomicAdd(group_sum, sum);", "group_sum += sum;", 1),
-    Mutant(WIDE, "atomicAdd(running_sum, sum);", "running_sum += sum;", may_hide=True),
-    Mutant(WIDE, "atomicAdd(arrived, 1u) + 1u", "++arrived", may_hide=True),
+    Mutant(WIDE, "atomicAdd(running_sum, sum);", "running_sum += sum;"),
+    Mutant(WIDE, "atomicAdd(arrived, 1u) + 1u", "++arrived"),
     Mutant(WIDE, "index < COUNT", "index <= COUNT"),
     Mutant(WIDE, "load < LOADS", "load < LOADS - 1u"),
     Mutant(WIDE, "total = atomicExchange", "total += atomicExchange"),
@@ -117,8 +114,8 @@ MUTANTS = [
     Mutant(INSTANCES, "index < count", "index + 1u < count"),
     Mutant(INSTANCES, "quad < QUADS * count", "quad + 1u < QUADS * count"),
     Mutant(INSTANCES, "part < QUADS", "part < QUADS - 1u"),
-    Mutant(IDCT, "barrier();", "", may_hide=True),
-    Mutant(IDCT, "barrier();", "", 1, may_hide=True),
+    Mutant(IDCT, "barrier();", ""),
+    Mutant(IDCT, "barrier();", "", 1),
     Mutant(IDCT, "block < block_count", "block + 1u < block_count"),
     Mutant(IDCT, "pixels[at] = add", "if (lane != 7u) pixels[at] = add"),
     Mutant(SAXPY, "i < n / 4", "i < n / 4 - 1"),
@@ -189,7 +186,7 @@ def main() -> None:
             raise SystemExit(f"{mutant.name}: {done.stderr}")
         (result,) = json.loads(done.stdout)["results"]
         check = result.get("check", {})
-        caught += result["status"] == "mismatch"
+        caught += result["status"] in ("mismatch", "unsafe")
         print(
             f"{result['status']:9}{check.get('wrong_runs', 0):4}/{check.get('runs', 0):<5}{mutant.name}"
         )

@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
 # Otherwise AddressSanitizer would take a planted crash for one of ours.
 PLAIN_CRASH = {"ASAN_OPTIONS": "handle_segv=0"}
+NO_DRIVER = {"VK_DRIVER_FILES": "/nonexistent.json", "VK_ICD_FILENAMES": "/nonexistent.json"}
 HAS_NEWER_TOOLS = "VKBENCH_TEST_NEWER" in os.environ  # The build is that of scripts/test-newer
 
 Json = dict[str, Any]

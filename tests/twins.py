@@ -40,6 +40,16 @@ def is_excused(reason: str, old_lacks: str, all_lack: str) -> bool:
     return excused or "VKBENCH_TEST_DEVICE" in os.environ
 
 
+def interpret_right_twin(
+    vkbench: Vkbench, options: tuple[Argument, ...], env: Environment | None
+) -> None:
+    """The interpreter must give the right answer, even for what no device here can run."""
+    commands = [each for each in options if each == "--allow-commands"]
+    done = vkbench.json("check", "k.toml", "--set", "WRONG=0", *commands, env=env)
+    if "too old" not in done.err:
+        assert done.code == 0 and done.json["cases"][0]["compared"], done.err
+
+
 def run_twins(
     vkbench: Vkbench,
     *options: Argument,
@@ -48,6 +58,8 @@ def run_twins(
     all_lack: str = "",
 ) -> Json:
     """The right one must be timed and the wrong one caught, which this gives the result of."""
+    if not {"VKBENCH_TEST_LAUNCHER", "VKBENCH_TEST_DEVICE"} & set(os.environ):
+        interpret_right_twin(vkbench, options, env)
     done = vkbench.json(
         "run", "k.toml", "-i", 1, "--timeout", "300s", "--validate", *options, env=env
     )

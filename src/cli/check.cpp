@@ -149,7 +149,7 @@ Exit run_check(const Invocation& invocation) {
 Command check_command() {
   Command command{
       "check",
-      "Races, stray indices and other undefined behaviour in your shader; needs no GPU",
+      "Races and other undefined behaviour in your shader, with no GPU",
       "Benchmarks",
       {"vkbench check examples/matmul/matmul.toml",
        "vkbench check kernel.toml --subgroup-size 32,64 --format junit",

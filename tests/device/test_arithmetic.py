@@ -25,7 +25,7 @@ def test_a_required_subgroup_size(vkbench: Vkbench) -> None:
         layout(binding = 1) buffer Y { uint y[]; };
         void main() {
           uint sum = subgroupAdd(x[gl_GlobalInvocationID.x]);
-          if (subgroupElect()) y[(gl_GlobalInvocationID.x / LANES) >> WRONG] = sum;
+          if (subgroupElect()) y[gl_GlobalInvocationID.x / LANES] = sum >> WRONG;
         }""",
         f'invocations = 128\nsubgroup_size = {size}\ndefines.LANES = "subgroup_size"\n' + X_AND_Y,
         x=x,

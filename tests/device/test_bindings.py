@@ -52,6 +52,7 @@ def test_addresses_in_push_constants(vkbench: Vkbench, kind: str) -> None:
           if (WRONG == 1) Floats(target).v[20] = 0;
         }}""",
         'groups = 20\npush.source = { address = "x", offset = 16 }\npush.target.address = "y"\n'
+        + 'check.allow = ["out-of-bounds"]\n'
         + X_AND_Y,
         x=x,
         y=2 * x[4:],

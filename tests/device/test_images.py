@@ -209,7 +209,7 @@ def test_an_image_that_is_read_before_it_is_written(vkbench: Vkbench) -> None:
         void main() {{ {XY}
           if (WRONG == 1) imageAtomicMin(y, at, 7u); else imageStore(y, at, uvec4(7));
         }}""",
-        'groups = [3, 2]\nimages.y.expected = "y.npy"',
+        'groups = [3, 2]\nimages.y.expected = "y.npy"\ncheck.allow = ["uninitialised"]',
         y=np.full((2, 3), 7, "u4"),
     )
     assert "reads its output before writing it" in run_twins(vkbench)["reason"]

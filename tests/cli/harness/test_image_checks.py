@@ -36,7 +36,7 @@ def test_the_devices_checks_see_an_image_that_is_read_too_early(vkbench: Vkbench
         vkbench,
         """layout(binding = 0, r32ui) uniform uimage1D y;
         void main() { if (WRONG == 1) imageAtomicMin(y, 0, 7u); else imageStore(y, 0, uvec4(7)); }""",
-        'groups = 1\nimages.y.expected = "y.npy"',
+        'groups = 1\nimages.y.expected = "y.npy"\ncheck.allow = ["uninitialised"]',
         y=np.array([7], "u4"),
     )
     wrong = run_twins(vkbench, env=checking_on(vkbench, "device"))

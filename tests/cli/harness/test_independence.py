@@ -97,7 +97,7 @@ def test_a_slow_kernel_is_checked_from_every_start(vkbench: Vkbench) -> None:
     (vkbench.folder / "y.bin").write_bytes((7).to_bytes(4, "little") * 100)
     (vkbench.folder / "k.toml").write_text(
         'version = 1\nshader = "k.comp"\ngroups = 100\npush.pass = 0\ndefines.T = "uint"\n'
-        'buffers.y.expected = "y.bin"\nbuffers.grid.role = "scratch"\n'
+        'buffers.y.expected = "y.bin"\nbuffers.grid.role = "scratch"\ncheck.allow = ["uninitialised"]'
     )
     (result,) = vkbench.json("run", "k.toml", "-V", env=vkbench.fault("slow")).results
     assert result["status"] == "mismatch" and "the lowest int" in result["reason"]

@@ -7,17 +7,17 @@ from mutants import MUTANTS, SUBJECTS, Mutant, Subject, lay_out
 from support import Vkbench
 
 pytestmark = pytest.mark.repeat
-CATCHABLE = [mutant for mutant in MUTANTS if not mutant.may_hide]
 
 
 def test_there_are_enough() -> None:
-    assert len(CATCHABLE) >= 40
+    assert len(MUTANTS) >= 48
 
 
-@pytest.mark.parametrize("mutant", CATCHABLE, ids=attrgetter("name"))
+@pytest.mark.parametrize("mutant", MUTANTS, ids=attrgetter("name"))
 def test_a_mutant_is_caught(vkbench: Vkbench, mutant: Mutant) -> None:
     done = vkbench.json(*lay_out(mutant.subject, vkbench.folder, mutant))
-    assert (done.code, [result["status"] for result in done.results]) == (1, ["mismatch"])
+    (result,) = done.results
+    assert done.code == 1 and result["status"] in ("mismatch", "unsafe")
 
 
 @pytest.mark.parametrize("subject", SUBJECTS, ids=attrgetter("shader"))

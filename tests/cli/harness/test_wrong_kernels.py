@@ -7,12 +7,12 @@ import re
 import struct
 
 import pytest
-from kernels import COPY, MANIFEST, PLAIN, checking_on, project
+from kernels import COPY, LET_THROUGH, MANIFEST, PLAIN, checking_on, project
 from support import DATA, Finished, Json, Vkbench
 
 EITHER_WAY = pytest.mark.parametrize("where", ["host", "device"])
 SCRATCH = "layout(binding = 2) buffer S { uint s[]; };"
-WITH_SCRATCH = MANIFEST + '[buffers.s]\ncount = 200\nrole = "scratch"\n' + PLAIN
+WITH_SCRATCH = MANIFEST + '[buffers.s]\ncount = 200\nrole = "scratch"\n' + PLAIN + LET_THROUGH
 
 
 def run_sample(vkbench: Vkbench, name: str, *options: str | int, where: str = "host") -> Finished:
@@ -99,7 +99,10 @@ def test_a_kernel_that_depends_on_what_it_finds(
 @pytest.mark.repeat
 def test_the_start_that_fails_is_named(vkbench: Vkbench, body: str, cause: str, where: str) -> None:
     manifest = project(
-        vkbench, body, WITH_SCRATCH if "s[" in body else MANIFEST + PLAIN, declarations=SCRATCH
+        vkbench,
+        body,
+        WITH_SCRATCH if "s[" in body else MANIFEST + PLAIN + LET_THROUGH,
+        declarations=SCRATCH,
     )
     done = vkbench.json("run", manifest, "-V", env=checking_on(vkbench, where))
     assert cause in refused(done, "mismatch", 1)["reason"]
@@ -179,15 +182,6 @@ def test_the_row_says_how_few_values_change(vkbench: Vkbench) -> None:
     assert "only 63 of the 4194304 values of 'y' change, all among the first 64" in done.out
 
 
-@pytest.mark.repeat
-def test_a_loop_that_lavapipe_may_have_ended_draws_a_warning(vkbench: Vkbench) -> None:
-    def warnings(body: str) -> str:
-        return vkbench("run", project(vkbench, body, MANIFEST + PLAIN), "-V").err
-
-    assert "may have cut a loop short" in warnings("while (x[i] < 5) y[i] = x[i];")
-    assert "loop" not in warnings("y[i] = x[i] + 0;")
-
-
 def test_uneven_work_is_cut_by_its_cost(vkbench: Vkbench) -> None:
     """The layer makes each workgroup past the 64th take 2 ms."""
     manifest = MANIFEST.replace("100", "3200").replace("invocations = 3200", "groups = 320")
@@ -250,7 +244,7 @@ def test_the_device_passes_no_more_than_the_host(
         buffers.y = {{ expected = "good", type = "f{8 * struct.calcsize(kind)}" }}
         buffers.S.role = "scratch"
         [reference]
-        {tolerance}"""
+        {tolerance}{LET_THROUGH}"""
     )
     done = vkbench.json("run", "k.toml", "-V", env=checking_on(vkbench, "device"))
     assert done.results[0]["status"] == ("ok" if passes else "mismatch")

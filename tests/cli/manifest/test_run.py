@@ -8,7 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from kernels import COPY, MANIFEST, PLAIN, N, project, write_shader
+from kernels import COPY, LET_THROUGH, MANIFEST, PLAIN, N, project, write_shader
 from support import DATA, ROOT, Environment, Finished, Vkbench
 
 SAMPLE = DATA / "manifests" / "version-1"
@@ -128,7 +128,7 @@ def test_what_the_reference_leaves_unwritten_is_told_of(vkbench: Vkbench) -> Non
     [
         ("if (i > 999) y[i] = 0;", PLAIN, 3, "did nothing would pass"),
         ("y[i] += 0.01;", "fill = 1\n" + PLAIN + "absolute = 0.1", 3, "did nothing would pass"),
-        ("y[i] += x[i];", PLAIN, 2, "give the buffer `fill = 0`"),
+        ("y[i] += x[i];", PLAIN + LET_THROUGH, 2, "give the buffer `fill = 0`"),
     ],
 )
 def test_a_reference_that_proves_nothing_passes_nothing(

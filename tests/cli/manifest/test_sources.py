@@ -6,9 +6,8 @@ import subprocess
 
 import pytest
 from kernels import COPY, MANIFEST, PLAIN, project, write_shader
-from support import Vkbench
+from support import NO_DRIVER, Vkbench
 
-NO_DRIVER = {"VK_ICD_FILENAMES": "/nonexistent"}
 
 
 def test_a_preamble_and_macros_with_parameters(vkbench: Vkbench) -> None:

@@ -51,7 +51,7 @@ def test_a_wrong_shader_gets_no_time_and_its_first_four_bad_blocks(vkbench: Vkbe
 
 def test_the_wrong_layout_or_an_idle_shader_is_a_mismatch(vkbench: Vkbench) -> None:
     transposed = compiled(vkbench, IDCT, "-DTRANSPOSED").rename(vkbench.folder / "transposed.spv")
-    for spv in (transposed, small_shader(vkbench, PIXELS, "pixels[0] += 0;")):
+    for spv in (transposed, small_shader(vkbench, PIXELS, "pixels[gl_WorkGroupID.x] += 0;")):
         done = vkbench.json(*FRAME, "--spv", spv)
         assert (done.code, done.results[0]["status"]) == (1, "mismatch")
         assert "time" not in done.results[0]

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import pytest
 from results import SAMPLE
-from support import DATA, Vkbench, strict_json
+from support import DATA, NO_DRIVER, Vkbench, strict_json
 
 QUICK = ["reduce", "--count", "1000", "--variant", "tuned", "--iters", "2"]
-NO_DRIVER = {"VK_DRIVER_FILES": "/nonexistent.json", "VK_ICD_FILENAMES": "/nonexistent.json"}
 
 
 def test_help_and_version_need_no_driver(vkbench: Vkbench) -> None:
