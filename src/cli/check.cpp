@@ -113,11 +113,13 @@ void work_on_check(const Invocation& invocation, const worker::Worker& worker) {
                                                      ? built_in_subjects(invocation, settings.seed)
                                                      : manifest_subjects(invocation, settings);
   ProgressLine line;
+  harness::ReferenceReports references;
   for (std::size_t done = 0; done < subjects.size() && !os::interruption(); ++done) {
     const harness::FinishedCase finished = harness::check_fully(
         subjects[done],
         {read_duration(invocation, "max-time").value_or(usual_check_time), &os::interruption(),
-         std::bind_front(&ProgressLine::show, &line, done, subjects.size())});
+         std::bind_front(&ProgressLine::show, &line, done, subjects.size())},
+        references);
     if (!os::interruption() || finished.result.status == Status::unsafe) worker.send(finished);
   }
 }

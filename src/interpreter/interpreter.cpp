@@ -61,7 +61,7 @@ class Interpretation {
     report_.defects = log_.defects();
     report_.notes = log_.notes();
     for (const auto& [pipeline, lowered] : lowered_) report_lines(lowered);
-    if (!report_.was_cut_short && report_.not_checked.empty())
+    if (report_.is_whole())
       report_.read = [resources = resources_](std::uint32_t index, std::uint64_t offset,
                                               auto bytes) {
         (*resources)[index].read(offset, bytes);

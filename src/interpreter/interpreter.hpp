@@ -62,6 +62,8 @@ struct Report {
   std::optional<Defect> subgroup_suspect;
   /// Empty unless all the work ran. It leaves alone the bytes that nothing wrote.
   ReadResource read;
+
+  bool is_whole() const { return !was_cut_short && not_checked.empty(); }
 };
 
 /// `program` must have work for a device, and outlive the report.

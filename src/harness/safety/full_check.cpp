@@ -32,11 +32,11 @@ class FullCheck {
   FullCheck(const Subject& subject, const FullCheckSettings& settings, Result& result)
       : subject_(&subject), settings_(&settings), result_(&result) {}
 
-  void run() {
+  void run(ReferenceReports& references) {
     const program::Program first = build(subject_->builds.front());
     terms_ = first.safety;
     safety_ = safety_of({}, terms_);
-    if (terms_.reference) check_reference();
+    if (terms_.reference) check_reference(references);
     for (const Subject::Build& each : subject_->builds)
       check_build(each, &subject_->builds.back() - &each + 1);
     name_sizes_of_defects();
@@ -74,12 +74,20 @@ class FullCheck {
   }
 
   /// Working out the answers runs the reference twice more, which must fit in the time too.
-  void check_reference() {
-    const program::Program reference =
-        program::build(terms_.reference->prepare, terms_.reference->device);
-    reference_ = interpret(reference, usual_size, 5);
-    can_compare_ = reference_->read != nullptr;
-    reference_->read = {};
+  void check_reference(ReferenceReports& known) {
+    if (!known.contains(terms_.reference)) {
+      const program::Program reference =
+          program::build(terms_.reference->prepare, terms_.reference->device);
+      (known[terms_.reference] = interpret(reference, usual_size, 5)).read = {};
+    }
+    reference_ = &known.at(terms_.reference);
+  }
+
+  bool can_compare(const program::Program& program) const {
+    const auto forbids = std::bind_front(&program::SafetyTerms::forbids, terms_);
+    return std::ranges::none_of(program.resources, &program::Resource::unverified) &&
+           (reference_ == nullptr ||
+            (reference_->is_whole() && std::ranges::none_of(reference_->defects, forbids)));
   }
 
   void check_build(const Subject::Build& source, std::int64_t builds_left) {
@@ -129,16 +137,10 @@ class FullCheck {
     Outputs outputs = outputs_of(program, report);
     const auto same = std::ranges::find(answers_, outputs, &Answer::outputs);
     if (same != answers_.end() && terms_.has_manifest) return same->sizes.push_back(size);
-    const bool has_answer =
-        can_compare_ && std::ranges::none_of(program.resources, &program::Resource::unverified) &&
-        (!reference_ || std::ranges::none_of(reference_->defects, forbids()));
-    answers_.push_back({{size},
-                        std::move(outputs),
-                        has_answer ? std::optional(judge_answer(program, report)) : std::nullopt});
-  }
-
-  std::function<bool(const Defect&)> forbids() const {
-    return std::bind_front(&program::SafetyTerms::forbids, terms_);
+    answers_.push_back(
+        {{size},
+         std::move(outputs),
+         can_compare(program) ? std::optional(judge_answer(program, report)) : std::nullopt});
   }
 
   void name_sizes_of_defects() {
@@ -207,7 +209,7 @@ class FullCheck {
   void conclude() {
     result_->params.emplace_back("shaders", fmt::to_string(fmt::join(shaders_, " ")));
     safety_.subgroup_sizes.assign(sizes_.begin(), sizes_.end());
-    if (reference_) add_reference(safety_, *reference_);
+    if (reference_ != nullptr) add_reference(safety_, *reference_);
     // A user's kernel that is right at one size has been judged at the others by comparing sizes.
     const auto wrong = std::ranges::find_if(answers_, [this](const Answer& answer) {
       return answer.judgement && !answer.is_right() &&
@@ -232,8 +234,7 @@ class FullCheck {
   SteadyClock::time_point start_ = SteadyClock::now();
   program::SafetyTerms terms_;
   Safety safety_;
-  std::optional<interpreter::Report> reference_;
-  bool can_compare_ = true;
+  const interpreter::Report* reference_ = nullptr;
   bool is_whole_ = true;
   bool ran_out_of_time_ = false;
   std::size_t runs_ = 0;
@@ -248,7 +249,8 @@ class FullCheck {
 
 }  // namespace
 
-FinishedCase check_fully(const Subject& subject, const FullCheckSettings& settings) {
+FinishedCase check_fully(const Subject& subject, const FullCheckSettings& settings,
+                         ReferenceReports& references) {
   FinishedCase finished{.result = blank_result(subject.chosen)};
   const auto fail = [&](Status status, const std::exception& error) {
     finished.result.status = status;
@@ -256,7 +258,7 @@ FinishedCase check_fully(const Subject& subject, const FullCheckSettings& settin
   };
   try {
     finished.result.reason.clear();
-    FullCheck(subject, settings, finished.result).run();
+    FullCheck(subject, settings, finished.result).run(references);
   } catch (const Unsupported& reason) {
     fail(Status::skipped, reason);
   } catch (const UsageError& error) {

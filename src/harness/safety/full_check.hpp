@@ -4,6 +4,7 @@
 
 #include "harness/harness.hpp"
 #include "harness/schedule/case_choice.hpp"
+#include "interpreter/interpreter.hpp"
 
 // `vkbench check`: interprets all of a case, at each subgroup size, with no device.
 namespace vkbench::harness {
@@ -25,7 +26,12 @@ struct FullCheckSettings {
   std::function<void(const std::string& activity)> show_progress;
 };
 
+/// What is known of the references so far. Cases that share one have it checked once.
+using ReferenceReports =
+    std::map<std::shared_ptr<const program::ReferenceWork>, interpreter::Report>;
+
 /// A case's failure goes into its result. That has the status `error` if it was not all checked.
-FinishedCase check_fully(const Subject& subject, const FullCheckSettings& settings);
+FinishedCase check_fully(const Subject& subject, const FullCheckSettings& settings,
+                         ReferenceReports& references);
 
 }  // namespace vkbench::harness

@@ -115,12 +115,16 @@ void execute(Group& group, const Op& op, const ops::Load& load) {
   if (load_uniform(group, op, load)) return;
   find_pointers(group, op, load.address, group.registers[op.in[0]]);
   for (std::size_t at = 0; at < load.parts.size(); ++at) {
-    const Part part = load.parts[at];
+    Registers& registers = group.registers;
     const Row result = op.out[at];
-    for (const Lane lane : group.active) {
-      const std::optional<Touch> touch = touch_at(group, op, load.address, lane, part);
-      group.registers.set(result, lane, touch ? load_scalar(group, *touch) : Datum{});
-    }
+    std::uint64_t* values = registers[result];
+    registers.mark_defined(result, group.active);
+    const auto read = [&](const Touch& touch) {
+      values[touch.lane] = load_scalar(
+          group, touch, [&](const Datum& datum) { registers.set(result, touch.lane, datum); });
+    };
+    for_each_touch(group, op, load.address, load.parts[at], read,
+                   [=](Lane lane) { values[lane] = 0; });
   }
   if (op.is_coherent && !op.out.empty()) group.note_poll(op);
 }
@@ -129,20 +133,22 @@ void execute(Group& group, const Op& op, const ops::Store& store) {
   find_pointers(group, op, store.address, group.registers[op.in[0]]);
   for (std::size_t at = 0; at < store.parts.size(); ++at) {
     const Row value = op.in[store.address.operands() + at];
-    for (const Lane lane : group.active)
-      if (const std::optional<Touch> touch =
-              touch_at(group, op, store.address, lane, store.parts[at]))
-        store_scalar(group, *touch, group.registers.get(value, lane));
+    const auto write = [&](const Touch& touch) {
+      store_scalar(group, touch, group.registers.get(value, touch.lane));
+    };
+    for_each_touch(group, op, store.address, store.parts[at], write, [](Lane /*lane*/) {});
   }
 }
 
 void execute(Group& group, const Op& op, const ops::Atomic& atomic) {
   find_pointers(group, op, atomic.address, group.registers[op.in[0]]);
   group.clocks.release(group.active, atomic.fence);
-  for (const Lane lane : group.active) {
-    const std::optional<Touch> touch = touch_at(group, op, atomic.address, lane, {0, atomic.bytes});
-    group.registers.set(op.out[0], lane, touch ? execute_atomic(group, *touch, atomic) : Datum{});
-  }
+  for_each_touch(
+      group, op, atomic.address, {0, atomic.bytes},
+      [&](const Touch& touch) {
+        group.registers.set(op.out[0], touch.lane, execute_atomic(group, touch, atomic));
+      },
+      [&](Lane lane) { group.registers.set(op.out[0], lane, {}); });
   if (atomic.kind != AtomicKind::store) group.note_poll(op);
 }
 

@@ -44,22 +44,22 @@ void require_uniform(Group& group, const Op& op, const std::uint64_t* indices) {
 
 void add_bounded(Group& group, const Op& op, const Subscript& subscript,
                  const std::uint64_t* indices, bool reports) {
-  for_each_lane(group.active, [&, pointers = group.pointers.data(), length = subscript.length,
-                               stride = subscript.stride](std::size_t lane) {
-    if (pointers[lane] == dropped) return;
+  std::uint64_t* pointers = group.pointers.data();
+  const std::uint64_t length = subscript.length;
+  const std::uint64_t stride = subscript.stride;
+  for (const Lane lane : group.active) {
+    if (pointers[lane] == dropped) continue;
     if (indices[lane] < length) {
       pointers[lane] += indices[lane] * stride;
-      return;
+      continue;
     }
     pointers[lane] = dropped;
-    if (!reports) return;
+    if (!reports) continue;
     group.log->add(DefectKind::out_of_bounds, op, [&] {
-      return fmt::format("{}. {}",
-                         element_text(group, op, static_cast<Lane>(lane),
-                                      sign_extended(indices[lane], subscript.bits), length),
-                         check_the_index);
+      const std::int64_t index = sign_extended(indices[lane], subscript.bits);
+      return fmt::format("{}. {}", element_text(group, op, lane, index, length), check_the_index);
     });
-  });
+  }
 }
 
 void add_unbounded(Group& group, const Subscript& subscript, const std::uint64_t* indices) {

@@ -23,20 +23,28 @@ std::pair<const View*, std::uint64_t> split_address(const Group& group, std::uin
 
 void report_bad_access(Group& group, const Address& address, const Touch& touch);
 
-/// The scalar that a lane's pointer leads to; empty if the access is to be left out.
-inline std::optional<Touch> touch_at(Group& group, const Op& op, const Address& address, Lane lane,
-                                     const Part& part) {
-  const std::uint64_t pointer = group.pointers[lane];
-  if (pointer == dropped) return std::nullopt;
-  auto [view, offset] =
-      address.is_physical ? split_address(group, pointer) : split_pointer(group, pointer);
-  offset += part.offset;
-  const Touch touch{&op, lane, view, view->start + offset, part.bytes};
-  const bool is_aligned =
-      ((touch.offset & (part.bytes - 1)) | (pointer & (address.alignment - 1))) == 0;
-  if (offset < view->size && offset + part.bytes <= view->size && is_aligned) return touch;
-  report_bad_access(group, address, touch);
-  return std::nullopt;
+/// Calls `visit(touch)` for each active lane whose pointer leads to `part`, and `miss(lane)` for
+/// each whose access is to be left out. Nearly all of a run's time goes here.
+template <class Visit, class Miss>
+void for_each_touch(Group& group, const Op& op, const Address& address, Part part,
+                    const Visit& visit, const Miss& miss) {
+  const bool is_physical = address.is_physical;
+  const std::uint64_t low_address_bits = address.alignment - 1;
+  for (const Lane lane : group.active) {
+    const std::uint64_t pointer = group.pointers[lane];
+    const auto [view, start] =
+        is_physical ? split_address(group, pointer) : split_pointer(group, pointer);
+    const std::uint64_t offset = start + part.offset;
+    const std::uint64_t in_memory = view->start + offset;
+    if (offset < view->size && offset + part.bytes <= view->size &&
+        ((in_memory & (part.bytes - 1)) | (pointer & low_address_bits)) == 0) {
+      visit(Touch{&op, lane, view, in_memory, part.bytes});
+      continue;
+    }
+    if (pointer != dropped)
+      report_bad_access(group, address, {&op, lane, view, in_memory, part.bytes});
+    miss(lane);
+  }
 }
 
 }  // namespace vkbench::interpreter

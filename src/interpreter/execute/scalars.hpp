@@ -22,13 +22,17 @@ inline void poke(const Touch& touch, Page& page, const Datum& datum) {
   write_bytes(&page.undefined[touch.in_page()], datum.undefined.bits, touch.bytes);
 }
 
-inline Datum load_scalar(Group& group, const Touch& touch) {
+/// Gives the value. If any of it is undefined, it first calls `if_undefined(datum)`.
+template <class IfUndefined>
+std::uint64_t load_scalar(Group& group, const Touch& touch, const IfUndefined& if_undefined) {
   Memory& memory = *touch.view->memory;
   if (const std::byte* constant = memory.constant_at(touch.offset, touch.bytes))
-    return {read_bytes(constant, touch.bytes)};
+    return read_bytes(constant, touch.bytes);
   Page& page = memory.page_at(touch.offset);
   check_read(group, touch, page);
-  return peek(touch, page);
+  if (read_bytes(&page.undefined[touch.in_page()], touch.bytes) != 0)
+    if_undefined(peek(touch, page));
+  return read_bytes(&page.content[touch.in_page()], touch.bytes);
 }
 
 inline void store_scalar(Group& group, const Touch& touch, const Datum& datum) {

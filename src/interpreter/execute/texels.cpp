@@ -111,7 +111,8 @@ Texel read_texel(Group& group, const Op& op, Lane lane, const View& image,
                  const TexelPosition& at) {
   TexelWords words;
   for_each_word(op, lane, image, at, [&](const Touch& touch, std::size_t number) {
-    words[number] = load_scalar(group, touch);
+    words[number].value =
+        load_scalar(group, touch, [&](const Datum& datum) { words[number] = datum; });
   });
   Texel texel = blank_texel(image);
   const std::vector<shader::Field>& fields = info_of(image.texels->format).layout.fields;

@@ -10,20 +10,26 @@
 
 namespace vkbench::interpreter {
 
-/// Reads a scalar of 1, 2, 4 or 8 bytes. A copy of a fixed size needs no call.
+/// Calls `visit` with a zero of the unsigned type that has 1, 2, 4 or 8 bytes.
+template <class Visit>
+auto with_type_of_size(std::uint32_t bytes, const Visit& visit) {
+  if (bytes == 4) return visit(std::uint32_t{});
+  if (bytes == 2) return visit(std::uint16_t{});
+  return bytes == 1 ? visit(std::uint8_t{}) : visit(std::uint64_t{});
+}
+
+// A copy of a size that the compiler knows is one instruction.
 inline std::uint64_t read_bytes(const std::byte* from, std::uint32_t bytes) {
-  std::uint64_t value = 0;
-  if (bytes == 4)
-    std::memcpy(&value, from, 4);
-  else
-    std::memcpy(&value, from, bytes);
-  return value;
+  return with_type_of_size(bytes, [from](auto value) -> std::uint64_t {
+    std::memcpy(&value, from, sizeof value);
+    return value;
+  });
 }
 inline void write_bytes(std::byte* to, std::uint64_t value, std::uint32_t bytes) {
-  if (bytes == 4)
-    std::memcpy(to, &value, 4);
-  else
-    std::memcpy(to, &value, bytes);
+  with_type_of_size(bytes, [=](auto zero) {
+    const auto narrow = static_cast<decltype(zero)>(value);
+    std::memcpy(to, &narrow, sizeof narrow);
+  });
 }
 
 /// A piece of memory, with its shadow: what is undefined, and who has touched what. Each vector

@@ -122,6 +122,14 @@ KERNELS = [
         SHARED,
         "robust = true",
     ),
+    bounds(
+        "a cooperative matrix",
+        "fcoopmatNV<32, gl_ScopeSubgroup, 8, 8> m = fcoopmatNV<32, gl_ScopeSubgroup, 8, 8>(x[g]);\n"
+        "y[i] = 1; coopMatStoreNV(m, tile, 0, {8|9}, false);",
+        "#extension GL_NV_cooperative_matrix : require\nshared float tile[64];",
+        "subgroup_size = 64",
+        "writes 'tile' at byte 256",
+    ),
     Kernel(
         "a write after others' reads",
         "race",
