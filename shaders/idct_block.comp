@@ -62,6 +62,7 @@ void transform_column(inout int x[8][8], int column) {
 
 void main() {
   uint block = min(invocation_index(), BLOCKS - 1u);
+  bool is_spare = BLOCKS % gl_WorkGroupSize.x != 0u && invocation_index() >= BLOCKS;
   uint top = block + 7u * BLOCKS_PER_ROW * (block / BLOCKS_PER_ROW);
 
   // Every load comes first, so that all are in flight together.
@@ -69,16 +70,15 @@ void main() {
 #ifdef STAGED
   load_rows(rows);
 #else
+  if (is_spare) return;  // No barrier would keep its loads ahead of the last block's stores
   EACH_OF_8(row, rows[row] = coefficients[8u * block + row])
 #endif
-  // An invocation past the end must not read the pixels that another is writing.
-  bool is_spare = BLOCKS % gl_WorkGroupSize.x != 0u && invocation_index() >= BLOCKS;
   uvec2 prediction[8];
-  EACH_OF_8(row, prediction[row] = is_spare ? uvec2(0u) : pixels[top + row * BLOCKS_PER_ROW])
+  EACH_OF_8(row, prediction[row] = pixels[top + row * BLOCKS_PER_ROW])
 #ifdef STAGED
   EACH_OF_4(word, deal_word(rows, word))
-#endif
   if (is_spare) return;
+#endif
 
   int x[8][8];
   EACH_OF_8(row, idct_row(rows[row], x[row]))

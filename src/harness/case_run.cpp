@@ -197,20 +197,20 @@ void CaseRun::verify(const CaseRun* pool_owner) {
 void CaseRun::verify_further(Nanoseconds budget) {
   if (!running_) return;
   attempt([&] {
-    if (passes_spot_check(Effort::full))
+    if (result_.safety || passes_spot_check(Effort::brief))
       running_->verifier->check_many(running_->recordings.main, budget);
   });
 }
 
 /// It comes before the device runs the kernel, which a stray access could crash.
 bool CaseRun::passes_spot_check(Effort effort) {
-  if (!program_->has_users_shader()) return true;
+  if (effort == Effort::none || !program_->has_users_shader()) return true;
+  for (const program::Resource& resource : program_->resources)
+    if (resource.initial) contents_.push_back(resource.initial->load());
   SpotCheck::Outcome outcome = context_->spot_check.check(*program_, effort);
   if (judge_safety(std::move(outcome.safety), program_->safety, result_)) return false;
   if (!outcome.error.empty()) throw DeviceError(outcome.error);
-  for (std::string& warning : outcome.warnings)
-    if (std::ranges::count(result_.warnings, warning) == 0)
-      result_.warnings.push_back(std::move(warning));
+  std::ranges::move(outcome.warnings, std::back_inserter(result_.warnings));
   return true;
 }
 

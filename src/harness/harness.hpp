@@ -16,7 +16,7 @@
 namespace vkbench::harness {
 
 /// How much of a user's kernel the interpreter runs before a device does.
-enum class Effort : std::uint8_t { brief, full };
+enum class Effort : std::uint8_t { none, brief, full };
 
 struct Settings {
   std::string device;  ///< An index or part of a name; empty for the default

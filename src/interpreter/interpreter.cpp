@@ -106,10 +106,9 @@ class Interpretation {
     report_.has_loops |= pipeline.needs.loops;
     if (code.subgroup_suspect) report_.subgroup_sizes.insert(size);
     if (is_open && code.subgroup_suspect &&
-        (!report_.subgroup_suspect || code.suspect_drops_lanes)) {
+        (!report_.subgroup_suspect || !code.subgroup_clue.empty())) {
       report_.subgroup_suspect = defect_at(DefectKind::subgroup_size, *code.subgroup_suspect, size);
-      if (code.suspect_drops_lanes)
-        report_.subgroup_suspect->message = "This line uses only the first words of a ballot";
+      report_.subgroup_suspect->message = code.subgroup_clue;
     }
     return made;
   }

@@ -128,7 +128,7 @@ class FullCheck {
       if (std::ranges::count(safety_.notes, note) == 0) safety_.notes.push_back(note);
     for (const auto& [file, lines] : report.lines)
       for (const auto& [line, ran] : lines) lines_[file][line] |= ran;
-    if (report.subgroup_suspect && (!suspect_ || suspect_->message.empty()))
+    if (report.subgroup_suspect && (!suspect_ || !report.subgroup_suspect->message.empty()))
       suspect_ = report.subgroup_suspect;
   }
 

@@ -65,7 +65,7 @@ interpreter::Report SpotCheck::interpret(const program::Program& program, const 
                                          std::uint64_t work) const {
   const std::optional<std::uint32_t> loop_limit = program::quirks_of(device).loop_limit;
   // It can take seconds to see that a loop passes such a limit, and so does the device's run.
-  const std::uint64_t most = work * (loop_limit ? 10 : 3);
+  const std::uint64_t most = work * (loop_limit ? 10 : 2);
   DeviceAhead ahead(program, target_);
   interpreter::Report report = interpreter::interpret(
       program, {.subgroup_size = target_.device->info().subgroup_size,
@@ -79,7 +79,7 @@ interpreter::Report SpotCheck::interpret(const program::Program& program, const 
 
 SpotCheck::Outcome SpotCheck::check(const program::Program& program, Effort effort) {
   const DeviceInfo& device = target_.device->info();
-  const std::uint64_t work = effort == Effort::full ? kernel_work : kernel_work / 40;
+  const std::uint64_t work = effort == Effort::full ? kernel_work : kernel_work / 16;
   const interpreter::Report kernel = interpret(program, device, work);
   Outcome outcome{safety_of(kernel, program.safety)};
   judge_loops("this kernel's", kernel, device, outcome);

@@ -49,6 +49,9 @@ void Screening::compile_ahead(const Prepare& work) const {
 }
 
 Screening::Screened Screening::screen(ChosenCase chosen, const Judge& judge) {
+  // Interpreting can take longer than all the rest, so a long search does it only for its leaders.
+  constexpr std::size_t always_interpreted = 16;
+  if (screened_++ == always_interpreted) settings_.spot_check = Effort::none;
   auto candidate = std::make_unique<Candidate>(context_, std::move(chosen));
   CaseRun& run = candidate->run;
   run.plan();

@@ -38,6 +38,7 @@ class Screening {
   Settings settings_;
   Observer observer_;
   RunContext context_;
+  std::size_t screened_ = 0;
   std::unique_ptr<Candidate> pool_owner_;
   std::vector<Data::Content> contents_;  ///< Held so that no failure reruns the reference
 };

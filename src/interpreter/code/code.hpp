@@ -221,7 +221,8 @@ struct Code {
   std::vector<std::pair<Place, Pc>> lines;
   /// The likeliest line to make the answer depend on the subgroup size. Empty if none can.
   std::optional<Place> subgroup_suspect;
-  bool suspect_drops_lanes = false;          ///< That line uses only part of a ballot
+  std::string
+      subgroup_clue;  ///< What that line does that is suspect; empty if it merely comes first
   std::set<std::string, std::less<>> texts;  ///< What the string_views point to
 
   std::uint32_t lanes() const {

@@ -336,8 +336,10 @@ void add_real_arithmetic(Table& table) {
   table.add_common_real(SpvOpFNegate, [](auto a) { return -a; });
   table.add_common_real(GLSLstd450Fma, [](auto a, auto b, auto c) { return std::fma(a, b, c); });
   table.add_common_real(GLSLstd450FAbs, [](auto a) { return std::abs(a); });
-  table.add_common_real(GLSLstd450FMin, [](auto a, auto b) { return b < a || a != a ? b : a; });
-  table.add_common_real(GLSLstd450FMax, [](auto a, auto b) { return b > a || a != a ? b : a; });
+  table.add_common_real(GLSLstd450FMin,
+                        [](auto a, auto b) { return b < a || std::isnan(a) ? b : a; });
+  table.add_common_real(GLSLstd450FMax,
+                        [](auto a, auto b) { return b > a || std::isnan(a) ? b : a; });
   table.add_real<Cause::crossed_bounds>(
       GLSLstd450FClamp, [](double a, double b, double c) { return std::fmin(std::fmax(a, b), c); },
       [](double /*a*/, double b, double c) { return b > c; });

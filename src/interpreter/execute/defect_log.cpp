@@ -69,6 +69,7 @@ void DefectLog::add_at_once(Cause cause, Access operation) {
 
 std::vector<Defect> DefectLog::defects() const {
   std::vector<Defect> all;
+  all.reserve(defects_.size());
   for (const auto& [key, defect] : defects_) all.push_back(defect);
   return all;
 }

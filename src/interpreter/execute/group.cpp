@@ -37,6 +37,7 @@ void Group::note_poll(const Op& op) {
     hash = (hash + pointers[lane]) * multiplier + registers[op.out.front()][lane];
   Poll& poll = polls[op.id];
   poll.repeats = std::exchange(poll.hash, hash) == hash ? poll.repeats + 1 : 0;
+  may_be_waiting |= poll.repeats > 0;
   // Each wait is twice as long as the last, since some loops give up by themselves.
   is_waiting |= poll.repeats >= fewest_repeats && std::has_single_bit(poll.repeats);
 }

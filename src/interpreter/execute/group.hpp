@@ -69,7 +69,8 @@ struct Group {
     std::uint64_t repeats = 0;
   };
   std::unordered_map<OpId, Poll> polls{};
-  bool is_waiting = false;
+  bool may_be_waiting = false;  ///< Since the last round of a loop, a poll has seen no change
+  bool is_waiting = false;      ///< It has seen none for so long that others should run
 };
 
 // Each carries out an op for the active lanes.

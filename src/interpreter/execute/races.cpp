@@ -157,6 +157,10 @@ void check_write(Group& group, const Touch& touch, Page& page, bool changes_valu
       check_write_of_cell(group, touch, page, cell, changes_value);
     page.writes[cell] = group.access(touch.lane, *touch.op);
   }
+  // An update in place tends to end a page last, and leaves no read there to remember.
+  if (end == page.cells() && touch.view->space != Space::shared &&
+      std::ranges::all_of(page.reads, [](const Page::Pair& pair) { return pair[0].epoch() == 0; }))
+    page.reads = std::vector<Page::Pair>();
 }
 
 void check_atomic_write(Group& group, const Touch& touch, Page& page) {

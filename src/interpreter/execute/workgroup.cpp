@@ -88,7 +88,7 @@ void Workgroup::start(std::uint64_t number) {
   group_.clocks.start_workgroup(group_.launch->geometry, number);
   group_.same_value_writes.clear();
   group_.polls.clear();
-  group_.is_waiting = false;
+  group_.may_be_waiting = group_.is_waiting = false;
   std::ranges::fill(pcs_, 0);
   std::ranges::fill(holds_, Hold::none);
   rounds_.assign(ceil_div(code_->lanes(), code_->subgroup_size), {});
@@ -173,10 +173,11 @@ void Workgroup::branch(const Op& op, const ops::Branch& branch, Meter& meter) {
 
 void Workgroup::count_round(const ops::Branch& branch, Pc target) {
   const std::uint32_t trips = ++trips_[target];
-  const bool may_be_unrolled = branch.ends_fixed_loop && trips <= most_unrolled;
-  const std::uint64_t sure = may_be_unrolled                                        ? 0
-                             : branch.ends_fixed_loop && trips == most_unrolled + 1 ? trips
-                                                                                    : 1;
+  std::uint64_t sure = 1;
+  if (branch.ends_fixed_loop && trips <= most_unrolled + 1)
+    sure = trips > most_unrolled ? trips : 0;
+  // How long a wait lasts here says nothing of how long it does on a device.
+  if (std::exchange(group_.may_be_waiting, false)) sure = 0;
   const std::uint32_t size = code_->subgroup_size;
   for (auto lane = group_.active.begin(); lane != group_.active.end();
        lane = std::lower_bound(lane, group_.active.end(), (*lane / size + 1) * size)) {

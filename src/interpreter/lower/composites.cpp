@@ -119,8 +119,9 @@ bool lower_composite(Module& module, const Instruction& instruction) {
     return true;
   }
   std::optional<Rows> rows = rearranged(module, instruction);
-  if (rows) module.define(instruction, *std::move(rows));
-  return rows.has_value();
+  if (!rows) return false;
+  module.define(instruction, *std::move(rows));
+  return true;
 }
 
 }  // namespace vkbench::interpreter

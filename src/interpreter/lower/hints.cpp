@@ -53,7 +53,39 @@ const Op* first_use(Row row, const Code& code, const Flows& copies) {
   return found != code.ops.end() ? &*found : nullptr;
 }
 
+/// The length of the runs that an op with this constant works in; 0 if it has none.
+std::uint64_t width_implied(const Arithmetic& arithmetic, std::uint64_t constant) {
+  const auto is_one_of = [&](std::initializer_list<SpvOp> opcodes) {
+    return std::ranges::any_of(opcodes, [&](SpvOp opcode) {
+      return Arithmetic::find(opcode, word, word)->operation == arithmetic.operation;
+    });
+  };
+  if (is_one_of({SpvOpUDiv, SpvOpUMod, SpvOpIMul})) return constant;
+  if (is_one_of({SpvOpBitwiseAnd})) return constant + 1;
+  return is_one_of({SpvOpShiftRightLogical}) ? low_bits(constant) + 1 : 0;
+}
+
 }  // namespace
+
+void suspect_constant_width(Builder& builder) {
+  Code& code = builder.code();
+  if (!code.subgroup_suspect) return;
+  Rows sources;
+  for (const auto& [which, rows] : code.built_ins)
+    if (which != SpvBuiltInWorkgroupId && which != SpvBuiltInNumWorkgroups)
+      sources.push_back(rows.front());
+  const std::unordered_set<Row> indices = reached_from(std::move(sources), copies_in(code));
+  for (const Op& op : code.ops) {
+    const auto* arithmetic = std::get_if<Arithmetic>(&op.action);
+    if (arithmetic == nullptr || !indices.contains(op.in[0])) continue;
+    const std::uint64_t width =
+        width_implied(*arithmetic, builder.constant_in(op.in[1]).value_or(0));
+    if (width != 32 && width != 64) continue;
+    code.subgroup_suspect = op.place;
+    code.subgroup_clue = "This line counts invocations in runs of " + std::to_string(width);
+    return;
+  }
+}
 
 void mark_fixed_loops(Code& code) {
   std::optional<std::unordered_set<Row>> varying;
@@ -82,7 +114,7 @@ void suspect_partly_used_ballot(Code& code, std::span<const Rows> ballots) {
     const Op* low = first_use(ballot.front(), code, copies);
     if (low == nullptr || first_use(ballot.at(code.subgroup_size / 32 - 1), code, copies)) continue;
     code.subgroup_suspect = low->place;
-    code.suspect_drops_lanes = true;
+    code.subgroup_clue = "This line uses only the first words of a ballot";
     return;
   }
 }

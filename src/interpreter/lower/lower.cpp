@@ -165,6 +165,7 @@ Code lower(const program::Pipeline& pipeline, std::uint32_t subgroup_size, OpId 
   builder.link();
   if (pipeline.kernel && pipeline.kernel->is_eager) short_circuit(builder.code());
   mark_fixed_loops(builder.code());
+  suspect_constant_width(builder);
   suspect_partly_used_ballot(builder.code(), module.ballots());
   return std::move(builder).finish();
 } catch (const std::out_of_range&) {

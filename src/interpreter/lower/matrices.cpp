@@ -7,6 +7,7 @@ namespace vkbench::interpreter {
 namespace {
 
 constexpr std::uint32_t op_matrix_length = 4460;
+constexpr std::uint32_t signed_result = 0x8;
 constexpr std::uint32_t saturating_sums = 0x10;
 
 /// Where a matrix is in memory.
@@ -82,6 +83,13 @@ void lower_matrix_store(Module& module, const Instruction& each) {
   });
 }
 
+Opcode addition_of(shader::Scalar sum, std::uint32_t flags) {
+  if (sum.is_real()) return SpvOpFAdd;
+  if ((flags & saturating_sums) == 0) return SpvOpIAdd;
+  return (flags & signed_result) != 0 ? Helper::signed_saturating_add
+                                      : Helper::unsigned_saturating_add;
+}
+
 void lower_multiply_add(Module& module, const Instruction& each) {
   const Type& result = module.type(each.type);
   const Type& left = *module.value(each.ids[0]).type;
@@ -94,16 +102,12 @@ void lower_multiply_add(Module& module, const Instruction& each) {
   // Reals are added up as floats at least, and rounded to a shorter result once.
   const bool is_real = result.scalar.is_real();
   const shader::Scalar sum = is_real && result.scalar.bytes < 4 ? single : result.scalar;
-  const Opcode add = is_real                          ? Opcode(SpvOpFAdd)
-                     : (flags & saturating_sums) == 0 ? Opcode(SpvOpIAdd)
-                     : has_sign(3, sum)               ? Helper::signed_saturating_add
-                                                      : Helper::unsigned_saturating_add;
   ops::MatrixProduct product{result.sides[0],
                              result.sides[1],
                              left.sides[1],
                              {},
                              *Arithmetic::find(is_real ? SpvOpFMul : SpvOpIMul, sum, sum),
-                             *Arithmetic::find(add, sum, sum)};
+                             *Arithmetic::find(addition_of(sum, flags), sum, sum)};
   const std::array<std::array<std::uint32_t, 2>, 3> sides{
       {{product.m, product.k}, {product.k, product.n}, result.sides}};
   Rows in;

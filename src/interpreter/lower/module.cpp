@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
+#include "interpreter/device.hpp"
 #include "shader/module.hpp"
 #include "shader/tools.hpp"
 #include "vkbench/error.hpp"
@@ -42,6 +45,8 @@ Module::Module(const program::Pipeline& pipeline, std::uint32_t subgroup_size, O
   const auto [x, y, z] = pipeline.needs.workgroup;
   if (constexpr std::uint64_t most = 1 << lane_bits; std::max({x, y, z, x * y * z}) > most)
     throw Unsupported(fmt::format("a workgroup of over {} invocations", most));
+  if (!std::has_single_bit(subgroup_size) || subgroup_size > subgroup_sizes.back())
+    throw Unsupported(fmt::format("subgroups of {}", subgroup_size));
   for (const program::DescriptorSlot& slot : pipeline.key.slots) push_view_ += slot.count;
   find_places();
   for (const Instruction& each : index_.instructions()) {

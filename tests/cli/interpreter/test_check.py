@@ -51,7 +51,8 @@ def test_lines_that_never_ran(vkbench: Vkbench) -> None:
     assert done.code == 0 and "so not checked: kernel.comp:8-9\n" in done.out
 
 
-@pytest.mark.parametrize("option, line", [("-g0", 0), ("-g", 6), ("-gVS", 6)])
+# Newer tools find the system glslang's information for debuggers invalid, and so it is dropped.
+@pytest.mark.parametrize("option, line", [("-g0", 0), ("-g", 6), ("-gVS", 0 if HAS_NEWER_TOOLS else 6)])
 def test_spirv_gives_its_line_or_else_its_instruction(vkbench: Vkbench, option: str, line: int) -> None:
     names = {"buffers.x": "buffers.set0_binding0", "buffers.y": "buffers.set0_binding1"}
     text = re.sub("buffers.[xy]", lambda old: names[old[0]], MANIFEST.replace(".comp", ".spv"))
@@ -60,7 +61,7 @@ def test_spirv_gives_its_line_or_else_its_instruction(vkbench: Vkbench, option: 
     subprocess.run(compiler, cwd=vkbench.folder, check=True)
     (finding,) = check(vkbench, manifest, "--format", "json").json["findings"]
     assert finding["line"] == line
-    if line == 0:
+    if option == "-g0":
         listing = subprocess.check_output(["spirv-dis", "--no-header", vkbench.folder / "kernel.spv"])
         assert b"OpLoad %float" in listing.splitlines()[finding["instruction"] - 1]
 

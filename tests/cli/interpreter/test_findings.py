@@ -395,10 +395,10 @@ KERNELS = [
     Kernel(
         "a sum that takes 32 lanes for granted",
         "subgroup-size",
-        """uint sum = subgroupAdd(x[i]); // HERE
+        """uint sum = subgroupAdd(x[i]);
         if (l == 0) s[0] = 0;
         barrier();
-        if ({subgroupElect()|l % 32 == 0}) atomicAdd(s[0], sum);
+        if ({subgroupElect()|l % 32 == 0}) atomicAdd(s[0], sum); // HERE
         barrier();
         y[i] = s[0];""",
         SHARED,

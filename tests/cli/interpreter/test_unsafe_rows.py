@@ -58,7 +58,7 @@ def test_ab_fails_an_unsafe_side(vkbench: Vkbench) -> None:
 
 
 def test_tune_never_names_an_unsafe_winner(vkbench: Vkbench) -> None:
-    """The quickest strays in a workgroup that the brief look at each combination does not reach."""
+    """The quickest strays in a workgroup that only the shortlist's longer check reaches."""
     stray = "if (STEPS == 20 && i == 14000) y[i] += 0 * x[i + 30000];"
     manifest = MANIFEST.replace("100", "30_000") + PLAIN + "[defines]\nSTEPS = [200, 20]\n"
     done = vkbench.json("tune", project(vkbench, slowed_by("STEPS") + stray, manifest), "--max-time", "20ms")
@@ -116,3 +116,12 @@ def test_a_loop_that_lavapipe_would_cut(vkbench: Vkbench, kernel: str, plain: st
     assert (done.code, result["status"]) == ((3, "error") if "for ever" in said else (0, "ok"))
     told = " ".join([result.get("reason", ""), *result["warnings"]])
     assert said in told and ("65535" in told) == bool(said)
+
+
+@pytest.mark.repeat
+def test_a_long_wait_is_not_taken_for_a_loop_that_is_cut(vkbench: Vkbench) -> None:
+    declarations = "layout(binding = 2) buffer T { uint arrived; };"
+    wait = "for (uint n = 0; n < 70000 && atomicOr(arrived, 0) == 0; ++n);"
+    manifest = MANIFEST + '[buffers.arrived]\nrole = "scratch"\nfill = 0\n' + PLAIN
+    done = vkbench.json("run", project(vkbench, wait + COPY, manifest, COPY, declarations), "-V")
+    assert done.results[0]["status"] == "ok", done.results[0]["reason"]
