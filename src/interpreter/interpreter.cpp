@@ -126,10 +126,12 @@ class Interpretation {
     dispatch.groups = dispatch.groups_in_grid();
   }
 
-  /// With a device to start later dispatches from, they all share what is left of a budget.
+  /// With a device to start later dispatches from, they all share what is left of a budget. Each
+  /// gets a little, even if lowering has taken it all.
   std::uint64_t limit_within(std::uint64_t budget) const {
     const std::uint64_t sharers = options_->ask_device ? dispatches_ - launches_.size() + 1 : 1;
-    return meter_.spent() + (budget - std::min(budget, meter_.spent())) / sharers;
+    const std::uint64_t left = budget - std::min(budget, meter_.spent());
+    return meter_.spent() + std::max(left / sharers, budget / 4 / dispatches_);
   }
 
   bool run_dispatch(program::Dispatch dispatch) {

@@ -8,11 +8,15 @@ from random_programs import INVOCATIONS, random_program
 from support import Vkbench
 
 SEEDS = range(int(os.environ.get("VKBENCH_TEST_PROGRAMS", "12")))
+# SwiftShader miscompiles `do { c += table[i]; } while (...)` where invocations leave the loop at different times.
+WRONG_ON_SWIFTSHADER = {9}
 
 
 @pytest.mark.parametrize("seed", [pytest.param(seed, marks=[pytest.mark.heavy] if seed else []) for seed in SEEDS])
 def test_a_random_program(vkbench: Vkbench, seed: int) -> None:
     """Every other one is optimised first, which turns its variables into phis."""
+    if seed in WRONG_ON_SWIFTSHADER and vkbench.environment()["VKBENCH_DEVICE"] == "SwiftShader":
+        pytest.skip("SwiftShader miscompiles a loop of this program")
     (vkbench.folder / "k.comp").write_text(random_program(seed))
     if seed % 2 == 1:
         compiler = ["glslangValidator", "--quiet", "--target-env", "vulkan1.1", "k.comp", "-o", "k.spv"]

@@ -19,14 +19,4 @@ struct Judgement {
 /// Compares a run that was whole with the right answers, as a device's would be.
 Judgement judge_answer(const program::Program& program, const interpreter::Report& report);
 
-/// What a run gave, and what it gives if it rounds up, which is found only if it is needed.
-struct Rounded {
-  const Outputs* nearest;
-  std::function<Outputs()> upward;
-};
-/// Says where two runs' outputs differ by more than their tolerance and rounding can explain; empty
-/// if they do not.
-std::string unexplained_difference(const program::Program& program, const Rounded& one,
-                                   const Rounded& other);
-
 }  // namespace vkbench::harness

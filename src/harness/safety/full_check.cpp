@@ -4,7 +4,7 @@
 
 #include "base/plain_text.hpp"
 #include "harness/identity.hpp"
-#include "harness/safety/answers.hpp"
+#include "harness/safety/size_comparison.hpp"
 #include "harness/safety/verdict.hpp"
 #include "program/build.hpp"
 #include "results/defect_text.hpp"
@@ -40,21 +40,12 @@ class FullCheck {
     for (const Subject::Build& each : subject_->builds)
       check_build(each, &subject_->builds.back() - &each + 1);
     name_sizes_of_defects();
-    if (terms_.has_manifest && !has_defect_at_every_size()) compare_sizes(first);
+    if (terms_.has_manifest && !has_defect_at_every_size()) look_for_size_dependence(first);
     if (is_whole_) list_lines_not_run();
     conclude();
   }
 
  private:
-  /// The sizes at which the outputs were all the same.
-  struct Answer {
-    Sizes sizes;
-    Outputs outputs;
-    std::optional<Judgement> judgement;
-
-    bool is_right() const { return judgement && judgement->fault.empty(); }
-  };
-
   static program::Program build(const Subject::Build& source) {
     return program::build(source.prepare, source.device);
   }
@@ -67,7 +58,7 @@ class FullCheck {
     const auto may_go_on = [&](std::uint64_t finished) {
       settings_->show_progress(
           fmt::format("{}: subgroups of {}, workgroup {}", result_->name, size, finished));
-      return !*settings_->interrupted && (rounds_up || SteadyClock::now() < end);
+      return !*settings_->interrupted && SteadyClock::now() < end;
     };
     return interpreter::interpret(
         program, {.subgroup_size = size, .rounds_up = rounds_up, .may_go_on = may_go_on});
@@ -83,11 +74,14 @@ class FullCheck {
     reference_ = &known.at(terms_.reference);
   }
 
-  bool can_compare(const program::Program& program) const {
-    const auto forbids = std::bind_front(&program::SafetyTerms::forbids, terms_);
+  bool can_compare(const program::Program& program, const interpreter::Report& kernel) const {
+    const auto is_sound = [this](const interpreter::Report& report) {
+      return report.is_whole() &&
+             std::ranges::none_of(report.defects,
+                                  std::bind_front(&program::SafetyTerms::forbids, terms_));
+    };
     return std::ranges::none_of(program.resources, &program::Resource::unverified) &&
-           (reference_ == nullptr ||
-            (reference_->is_whole() && std::ranges::none_of(reference_->defects, forbids)));
+           is_sound(kernel) && (reference_ == nullptr || is_sound(*reference_));
   }
 
   void check_build(const Subject::Build& source, std::int64_t builds_left) {
@@ -135,12 +129,12 @@ class FullCheck {
   void add_answer(const program::Program& program, const interpreter::Report& report,
                   std::uint32_t size) {
     Outputs outputs = outputs_of(program, report);
-    const auto same = std::ranges::find(answers_, outputs, &Answer::outputs);
+    const auto same = std::ranges::find(answers_, outputs, &SizedAnswer::outputs);
     if (same != answers_.end() && terms_.has_manifest) return same->sizes.push_back(size);
-    answers_.push_back(
-        {{size},
-         std::move(outputs),
-         can_compare(program) ? std::optional(judge_answer(program, report)) : std::nullopt});
+    answers_.push_back({{size},
+                        std::move(outputs),
+                        can_compare(program, report) ? std::optional(judge_answer(program, report))
+                                                     : std::nullopt});
   }
 
   void name_sizes_of_defects() {
@@ -156,45 +150,25 @@ class FullCheck {
                                [this](const auto& entry) { return entry.second.size() == runs_; });
   }
 
-  void compare_sizes(const program::Program& program) {
+  void look_for_size_dependence(const program::Program& program) {
     if (!suspect_ || answers_.empty()) return;
     // A size that was asked for by itself may be wrong only for being that size.
     if (answers_.front().judgement && !sizes_.contains(usual_size) &&
-        std::ranges::none_of(answers_, &Answer::is_right))
+        std::ranges::none_of(answers_, &SizedAnswer::is_right))
       if (const interpreter::Report report = interpret(program, usual_size, 1); report.read)
         add_answer(program, report, usual_size);
-    const Answer& base = *std::ranges::max_element(answers_, {}, [](const Answer& answer) {
-      return std::pair(answer.is_right(), std::ranges::count(answer.sizes, usual_size));
-    });
-    const auto rounded = [&](const Answer& answer) {
-      return Rounded{&answer.outputs, [&] {
-                       const auto report = interpret(program, answer.sizes.front(), 1, true);
-                       return report.read ? outputs_of(program, report) : answer.outputs;
-                     }};
+    start_ = SteadyClock::now();  // The runs that round up have a budget of their own
+    const auto round_up = [&](std::uint32_t size) -> std::optional<Outputs> {
+      const interpreter::Report report = interpret(program, size, 1, true);
+      if (report.read) return outputs_of(program, report);
+      ran_out_of_time_ = true;
+      safety_.not_checked =
+          "the answer changes with the subgroup size, and the run that tells whether rounding "
+          "explains that did not end in time";
+      return std::nullopt;
     };
-    std::set<std::uint32_t> differing;
-    std::string where;
-    for (const Answer& other : answers_) {
-      if (&other == &base || other.is_right()) continue;
-      const std::string difference = unexplained_difference(program, rounded(base), rounded(other));
-      if (!difference.empty()) differing.insert(other.sizes.begin(), other.sizes.end());
-      if (where.empty()) where = difference;
-    }
-    if (!differing.empty()) accuse_subgroup_size(base, {differing.begin(), differing.end()}, where);
-  }
-
-  void accuse_subgroup_size(const Answer& base, const Sizes& differing, const std::string& where) {
-    Defect& defect = safety_.defects.emplace_back(*suspect_);
-    defect.subgroup_size = differing.front();
-    defect.count = 1;
-    defect.message = fmt::format(
-        "The answer with subgroups of {} is not the {}one that {} give{}: {}. {}. Go by "
-        "gl_SubgroupSize, or give the manifest the `subgroup_size` that the shader needs.",
-        sizes_text(differing), base.is_right() ? "right " : "", sizes_text(base.sizes),
-        base.sizes.size() == 1 ? "s" : "", where,
-        defect.message.empty()
-            ? "This is the first line to use subgroups, and a later one may be at fault"
-            : defect.message);
+    if (auto defect = compare_sizes(program, answers_, usual_size, round_up, *suspect_))
+      safety_.defects.push_back(*std::move(defect));
   }
 
   void list_lines_not_run() {
@@ -211,9 +185,9 @@ class FullCheck {
     safety_.subgroup_sizes.assign(sizes_.begin(), sizes_.end());
     if (reference_ != nullptr) add_reference(safety_, *reference_);
     // A user's kernel that is right at one size has been judged at the others by comparing sizes.
-    const auto wrong = std::ranges::find_if(answers_, [this](const Answer& answer) {
+    const auto wrong = std::ranges::find_if(answers_, [this](const SizedAnswer& answer) {
       return answer.judgement && !answer.is_right() &&
-             (!terms_.has_manifest || std::ranges::none_of(answers_, &Answer::is_right));
+             (!terms_.has_manifest || std::ranges::none_of(answers_, &SizedAnswer::is_right));
     });
     if (!answers_.empty() && answers_.front().judgement)
       result_->check = (wrong != answers_.end() ? *wrong : answers_.front()).judgement->check;
@@ -238,13 +212,13 @@ class FullCheck {
   bool is_whole_ = true;
   bool ran_out_of_time_ = false;
   std::size_t runs_ = 0;
-  std::set<std::pair<std::uint32_t, std::uint32_t>> seen_;  ///< A shaders' hash, and a size or 0
+  std::set<std::pair<std::uint32_t, std::uint32_t>> seen_;  ///< A hash of shaders, and a size or 0
   std::set<std::uint32_t> sizes_;
   std::set<std::string> shaders_;
   std::map<std::size_t, Sizes> sizes_of_defects_;
   std::map<std::string, std::map<std::uint32_t, bool>> lines_;
   std::optional<Defect> suspect_;
-  std::vector<Answer> answers_;
+  std::vector<SizedAnswer> answers_;
 };
 
 }  // namespace

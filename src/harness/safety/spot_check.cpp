@@ -68,7 +68,7 @@ interpreter::Report SpotCheck::interpret(const program::Program& program, const 
   const std::uint64_t most = work * (loop_limit ? 10 : 2);
   DeviceAhead ahead(program, target_);
   interpreter::Report report = interpreter::interpret(
-      program, {.subgroup_size = target_.device->info().subgroup_size,
+      program, {.subgroup_size = device.subgroup_size,
                 .budget = {work, most},
                 .loop_limit = loop_limit,
                 .may_go_on = [this](std::uint64_t /*finished*/) { return !*interrupted_; },

@@ -137,3 +137,11 @@ def test_every_built_in_shader_is_clean_and_right_at_every_size(vkbench: Vkbench
     harness = {"clock_chain", "cache_evict", "check_start", "check_compare", "check_shared"}
     assert shaders - checked - {"peak_matrix_nvidia"} == harness | {"launch_empty"}
     assert any(name.startswith("peak_matrix") for name in checked)
+
+
+def test_a_loop_that_only_rounding_to_nearest_ends_is_no_hang(vkbench: Vkbench) -> None:
+    """Rounded up, the sum grows for billions of rounds."""
+    body = "float s = x[i]; while (s + 1e-30 != s) s += 1e-30; y[i] = s * gl_SubgroupSize;"
+    basic = "#extension GL_KHR_shader_subgroup_basic : require"
+    done = check(vkbench, project(vkbench, body, MANIFEST, COPY, basic), "--max-time", "2s")
+    assert done.code == 3 and "whether rounding explains that did not end in time" in done.err

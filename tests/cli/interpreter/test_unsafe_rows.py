@@ -125,3 +125,10 @@ def test_a_long_wait_is_not_taken_for_a_loop_that_is_cut(vkbench: Vkbench) -> No
     manifest = MANIFEST + '[buffers.arrived]\nrole = "scratch"\nfill = 0\n' + PLAIN
     done = vkbench.json("run", project(vkbench, wait + COPY, manifest, COPY, declarations), "-V")
     assert done.results[0]["status"] == "ok", done.results[0]["reason"]
+
+
+def test_what_cannot_be_interpreted_is_timed_and_named(vkbench: Vkbench) -> None:
+    calls = "void f0() {}" + "".join(f"void f{n + 1}() {{ f{n}(); }}" for n in range(120))
+    done = vkbench("run", project(vkbench, "f120();" + COPY, MANIFEST + PLAIN, COPY, calls), "-i", 1)
+    said = "not checked for undefined behaviour: the interpreter cannot run calls that are nested"
+    assert done.code == 0 and all(said in " ".join(text.split()) for text in (done.out, done.err))
