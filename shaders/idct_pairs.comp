@@ -5,6 +5,7 @@
 
 layout(local_size_x_id = 0) in;
 layout(constant_id = 1) const uint BLOCKS_PER_ROW = 1u;
+layout(constant_id = 2) const uint BLOCKS = 1u;
 layout(binding = 0) restrict readonly buffer Coefficients { ivec4 coefficients[]; };
 layout(binding = 1) restrict buffer Pixels { uint pixels[]; };
 layout(push_constant) uniform Push { uint block_count; };
@@ -36,7 +37,7 @@ void main() {
   uint block = min(invocation_index() / 2u, block_count - 1u);
   EACH_OF_4(row, transform_row(block, 4u * side + row, lane - side))
   barrier();
-  if (invocation_index() / 2u >= block_count) return;
+  if (2u * BLOCKS % gl_WorkGroupSize.x != 0u && invocation_index() / 2u >= block_count) return;
 
   const uint stride = 2u * BLOCKS_PER_ROW;
   uint top = 2u * block + side + 7u * stride * (block / BLOCKS_PER_ROW);
