@@ -71,10 +71,11 @@ class Comparer {
 }  // namespace
 
 std::optional<Defect> compare_sizes(const program::Program& program,
-                                    std::span<const SizedAnswer> answers, std::uint32_t usual_size,
-                                    const RoundUp& round_up, Defect suspect) {
+                                    std::span<const SizedAnswer> answers,
+                                    std::uint32_t fallback_size, const RoundUp& round_up,
+                                    Defect suspect) {
   const SizedAnswer& base = *std::ranges::max_element(answers, {}, [=](const SizedAnswer& answer) {
-    return std::pair(answer.is_right(), std::ranges::count(answer.sizes, usual_size));
+    return std::pair(answer.is_right(), std::ranges::count(answer.sizes, fallback_size));
   });
   Comparer comparer(program, round_up);
   std::vector<std::uint32_t> differing;

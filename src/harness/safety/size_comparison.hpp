@@ -17,9 +17,10 @@ struct SizedAnswer {
 using RoundUp = std::function<std::optional<Outputs>(std::uint32_t size)>;
 
 /// Fills in `suspect` if the answers differ by more than their tolerance and rounding can explain.
-/// They are compared with one that is right, or else with that of `usual_size`.
+/// They are compared with one that is right, or else with that of `fallback_size`.
 std::optional<Defect> compare_sizes(const program::Program& program,
-                                    std::span<const SizedAnswer> answers, std::uint32_t usual_size,
-                                    const RoundUp& round_up, Defect suspect);
+                                    std::span<const SizedAnswer> answers,
+                                    std::uint32_t fallback_size, const RoundUp& round_up,
+                                    Defect suspect);
 
 }  // namespace vkbench::harness
