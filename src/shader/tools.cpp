@@ -8,10 +8,13 @@
 #include <spirv-tools/optimizer.hpp>
 
 #include "base/newer_tools.hpp"
+#include "shader/alignment.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::shader {
 namespace {
+
+constexpr auto too_little_alignment = "VUID-StandaloneSpirv-PhysicalStorageBuffer64-06314";
 
 /// The oldest Vulkan that takes a module of this version.
 spv_target_env environment_for(const Words& words) {
@@ -130,10 +133,16 @@ std::string validation_error(const Words& words, bool scalar_layout) {
 }
 
 Words checked(Words words) {
-  std::string error = validation_error(words);
+  const auto error_once_aligned = [&] {
+    std::string error = validation_error(words);
+    if (error.find(too_little_alignment) == std::string::npos) return error;
+    words = with_scalars_aligned(words);
+    return validation_error(words);
+  };
+  std::string error = error_once_aligned();
   if (!error.empty() && words.size() > header_words) {
     words = without_debug_information(words);
-    error = validation_error(words);
+    error = error_once_aligned();
   }
   if (!error.empty()) refuse_module(words, error);
   // DXC's and Slang's notes for reflection would each need an extension of the device.

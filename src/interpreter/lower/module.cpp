@@ -12,7 +12,7 @@
 namespace vkbench::interpreter {
 namespace {
 
-constexpr std::string_view debug_set = "NonSemantic.Shader.DebugInfo.100";
+constexpr std::string_view debug_set = "NonSemantic.Shader.DebugInfo.";  // And then its version
 constexpr std::uint32_t debug_line = 103;
 
 shader::Words words_of(const program::Pipeline& pipeline) {
@@ -63,7 +63,7 @@ std::string_view Module::set_of(const Instruction& instruction) const {
 bool Module::marks_line(const Instruction& instruction) const {
   return instruction.opcode == SpvOpLine ||
          (instruction.opcode == SpvOpExtInst && instruction.operands[1] == debug_line &&
-          instruction.ids.size() > 2 && set_of(instruction) == debug_set);
+          instruction.ids.size() > 2 && set_of(instruction).starts_with(debug_set));
 }
 
 /// A line lasts until the next, even past its block, since that is how glslang writes them.

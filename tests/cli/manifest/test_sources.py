@@ -136,3 +136,16 @@ def test_the_lines_that_an_error_offers_mend_the_manifest(vkbench: Vkbench) -> N
     assert (
         vkbench.passing("run", "k.toml", "--unverified", "-V").results[0]["status"] == "unverified"
     )
+
+
+def test_a_pointer_to_a_loosely_aligned_block_can_be_loaded(vkbench: Vkbench) -> None:
+    """Debian 12's glslang states the block's alignment for the pointer too, which current tools refuse."""
+    (vkbench.folder / "k.comp").write_text("""#version 450
+        #extension GL_EXT_buffer_reference : require
+        layout(buffer_reference, buffer_reference_align = 4) buffer Words { uint v[]; };
+        layout(buffer_reference) buffer Table { Words from, to; };
+        layout(push_constant) uniform Push { Table table; };
+        void main() { table.to.v[0] = table.from.v[gl_WorkGroupID.x]; }""")
+    subprocess.run(["glslangValidator", "--quiet", "-V", "k.comp", "-o", "k.spv"], cwd=vkbench.folder, check=True)
+    done = vkbench("run", "--init", "k.spv")
+    assert done.code == 0, done.err
