@@ -1,6 +1,15 @@
 include(GNUInstallDirs)
 
 install(TARGETS vkbench)
+# Shader tools that were fetched into the build folder go along, since that folder may be deleted.
+cmake_path(IS_PREFIX PROJECT_BINARY_DIR "${glslang_DIR}" has_own_tools)
+if(has_own_tools)
+  set(own_libraries ${CMAKE_INSTALL_LIBDIR}/vkbench)
+  file(GLOB tool_libraries ${glslang_DIR}/../../lib*.so*)
+  list(FILTER tool_libraries INCLUDE REGEX "/lib(glslang[^/]*|SPIRV(-Tools|-Tools-opt)?|stdc..|gcc_s)\\.so")
+  install(FILES ${tool_libraries} DESTINATION ${own_libraries})
+  set_target_properties(vkbench PROPERTIES INSTALL_RPATH $ORIGIN/../${own_libraries})
+endif()
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs examples TYPE DOC)

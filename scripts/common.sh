@@ -83,6 +83,34 @@ build() {
   cmake --build "$1" --target "$2" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(build_jobs)}" >&2
 }
 
+# from_conda_forge FOLDER PACKAGE...
+# Installs them in that folder alone, unless it is there. It fails if there is no tool to do so.
+from_conda_forge() {
+  local tool
+  [[ -f $1/complete ]] && return
+  tool=$(type -P micromamba || type -P mamba || type -P conda) || return
+  echo "Fetching packages from conda-forge into $1" >&2
+  rm -rf "$1"
+  "$tool" create -y -q -p "$1" --override-channels -c conda-forge "${@:2}" >&2 && touch "$1/complete"
+}
+
+# build_with_current_tools TARGET [CMAKE_OPTION...]
+# Builds in build/. No release of Debian has shader tools that know bfloat16, and Debian 12's lack
+# KHR cooperative matrices too, so newer ones go in build/tools.
+build_with_current_tools() {
+  local folder=$root/build tools=$root/build/tools options=()
+  [[ -f $folder/CMakeCache.txt ]] || require_new_enough
+  if ! from_conda_forge "$tools" glslang=16.6 spirv-tools=2026.4 libvulkan-headers=1.4; then
+    echo "Building with the system's shader tools, which may be too old for matrices and bfloat16." \
+      "For current ones, install micromamba or conda, and run this again while online." >&2
+  elif ! grep -qsF "glslang_DIR:PATH=$tools/" "$folder/CMakeCache.txt"; then
+    # An earlier build remembers where it found the older ones.
+    options=(-DCMAKE_PREFIX_PATH="$tools" -Wno-dev -U GLSLANG -U glslang_DIR -U 'SPIRV*' -U VULKAN_INCLUDE_DIR)
+  fi
+  rm -f "$tools"/lib/libgomp.so*  # It would take the place of the system's, under the CPU rows
+  build "$folder" "$1" "${options[@]}" "${@:2}"
+}
+
 # prepare_sanitized_tests FOLDER [CMAKE_OPTION...]
 # Builds with the sanitizers, and chooses the tests that are worth running under them.
 prepare_sanitized_tests() {

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import zlib
@@ -14,7 +15,7 @@ DATA = ROOT / "tests" / "data"
 # Otherwise AddressSanitizer would take a planted crash for one of ours.
 PLAIN_CRASH = {"ASAN_OPTIONS": "handle_segv=0"}
 NO_DRIVER = {"VK_DRIVER_FILES": "/nonexistent.json", "VK_ICD_FILENAMES": "/nonexistent.json"}
-HAS_NEWER_TOOLS = "VKBENCH_TEST_NEWER" in os.environ  # The build is that of scripts/test-newer
+HAS_NEWER_DRIVER = "VKBENCH_TEST_NEWER" in os.environ  # The lavapipe of scripts/test-newer
 
 Json = dict[str, Any]
 Argument = str | int | Path
@@ -71,6 +72,12 @@ def gpu_statuses(done: Finished) -> list[str]:
 class Vkbench:
     build: Path
     folder: Path
+
+    def has_glslang(self, *least: int) -> bool:
+        """KHR cooperative matrices take glslang 13, and bfloat16 takes 15.3."""
+        found = re.search(r"glslang (\d+)\.(\d+)", self("--version").out)
+        assert found
+        return tuple(map(int, found.groups())) >= least
 
     def command(self, *arguments: Argument) -> list[str]:
         """VKBENCH_TEST_LAUNCHER goes first: an emulator, for a cross build."""

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pytest
 from numpy.typing import NDArray
-from support import HAS_NEWER_TOOLS, Argument, Environment, Json, Vkbench
+from support import HAS_NEWER_DRIVER, Argument, Environment, Json, Vkbench
 
 Array = NDArray[Any]
 
@@ -35,7 +35,7 @@ def write_twins(
 
 def is_excused(reason: str, old_lacks: str, all_lack: str) -> bool:
     """lavapipe must run everything that a test does not say, by a pattern, that it lacks."""
-    lacks = [all_lack] + ([] if HAS_NEWER_TOOLS else [old_lacks])
+    lacks = [all_lack] + ([] if HAS_NEWER_DRIVER else [old_lacks])
     excused = any(each and re.search(each, reason) for each in lacks)
     return excused or "VKBENCH_TEST_DEVICE" in os.environ
 

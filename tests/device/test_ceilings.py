@@ -4,7 +4,7 @@ import struct
 import zlib
 
 import pytest
-from support import HAS_NEWER_TOOLS, Vkbench
+from support import HAS_NEWER_DRIVER, Vkbench
 
 ATOMICS = [f"atomic-{place}-{way}" for place in ("global", "shared") for way in ("spread", "contended")]
 
@@ -23,7 +23,7 @@ def test_peak_verifies_or_says_what_is_lacking(vkbench: Vkbench) -> None:
     }
     assert done.variants.keys() == {"fp32", "int32", "dispatch", *needs, *ATOMICS}
     features = " ".join(done.json["device"]["features"])  # cooperativeMatrixKHR serves as well
-    assert "cooperativeMatrixKHR" in features or not HAS_NEWER_TOOLS
+    assert "cooperativeMatrixKHR" in features or not HAS_NEWER_DRIVER
     for variant, result in done.variants.items():
         if variant in needs and needs[variant] not in features:
             assert result["status"] == "skipped"

@@ -2,12 +2,13 @@
 
 import re
 import shutil
+import shutil
 import subprocess
 import xml.etree.ElementTree as xml
 
 import pytest
 from kernels import COPY, MANIFEST, PLAIN, project, slowed_by
-from support import DATA, HAS_NEWER_TOOLS, NO_DRIVER, ROOT, Argument, Finished, Vkbench
+from support import DATA, NO_DRIVER, ROOT, Argument, Finished, Vkbench
 
 PAST_END = "y[i] = x[i + 1];"
 BALLOT = DATA / "undefined" / "unsafe" / "ballot-low-word"
@@ -51,13 +52,14 @@ def test_lines_that_never_ran(vkbench: Vkbench) -> None:
     assert done.code == 0 and "so not checked: kernel.comp:8-9\n" in done.out
 
 
-# Newer tools find the system glslang's information for debuggers invalid, and so it is dropped.
-@pytest.mark.parametrize("option, line", [("-g0", 0), ("-g", 6), ("-gVS", 0 if HAS_NEWER_TOOLS else 6)])
+@pytest.mark.parametrize("option, line", [("-g0", 0), ("-g", 6), ("-gVS", 6)])
 def test_spirv_gives_its_line_or_else_its_instruction(vkbench: Vkbench, option: str, line: int) -> None:
     names = {"buffers.x": "buffers.set0_binding0", "buffers.y": "buffers.set0_binding1"}
     text = re.sub("buffers.[xy]", lambda old: names[old[0]], MANIFEST.replace(".comp", ".spv"))
     manifest = project(vkbench, PAST_END, text)
-    compiler = ["glslangValidator", "--quiet", "-V", option, "kernel.comp", "-o", "kernel.spv"]
+    # Newer tools find an old glslang's information for debuggers invalid, so take the build's own.
+    glslang = shutil.which("glslangValidator", path=vkbench.build / "tools/bin") or "glslangValidator"
+    compiler = [glslang, "--quiet", "-V", option, "kernel.comp", "-o", "kernel.spv"]
     subprocess.run(compiler, cwd=vkbench.folder, check=True)
     (finding,) = check(vkbench, manifest, "--format", "json").json["findings"]
     assert finding["line"] == line
@@ -130,8 +132,10 @@ def test_every_built_in_shader_is_clean_and_right_at_every_size(vkbench: Vkbench
     assert {tuple(case["subgroup_sizes"]) for case in cases} == {(), (4, 8, 16, 32, 64, 128)}
 
     listed = (ROOT / "shaders" / "CMakeLists.txt").read_text()
-    usual = listed.partition("NEEDS_GLSLANG")[0]
-    shaders = set(re.findall(r"(?m)^  ([a-z]\w+)", listed if HAS_NEWER_TOOLS else usual))
+    for least, mark in [((15, 3), "NEEDS_GLSLANG_15.3"), ((13,), "NEEDS_GLSLANG_13")]:
+        if not vkbench.has_glslang(*least):
+            listed = listed.partition(mark)[0]
+    shaders = set(re.findall(r"(?m)^  ([a-z]\w+)", listed))
     checked = {name for case in cases for name in case["params"]["shaders"].split()}
     # Those of the harness have no case of their own, and the empty shader's twin stands for it.
     harness = {"clock_chain", "cache_evict", "check_start", "check_compare", "check_shared"}

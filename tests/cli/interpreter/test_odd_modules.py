@@ -112,4 +112,7 @@ def test_each_odd_module(vkbench: Vkbench) -> None:
         subprocess.run(assembler, input=MODULE.format(**blank | parts), text=True, check=True)
         time = "1s" if "loop" in name else "100s"
         done = vkbench("check", "k.toml", "--max-time", time, "--timeout", "300s")
+        if "OpArrayLength %uint %p" in parts.get("body", "") and vkbench.has_glslang(16):
+            assert done.code == 2 and "not valid SPIR-V" in done.err  # Current tools refuse this one
+            continue
         assert said in " ".join(done.out.split()), (name, done.out, done.err)
