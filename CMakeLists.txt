@@ -13,6 +13,7 @@ include(cmake/Libvpx.cmake)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
+find_path(FP16_INCLUDE_DIR fp16.h REQUIRED)
 
 add_subdirectory(shaders)
 # Ninja keeps to this order. The slowest to compile go first, so that no core is idle at the end.

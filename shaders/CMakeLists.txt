@@ -9,6 +9,23 @@ vkbench_shaders(shaders
   idct_pairs
   idct_stepwise
 
+  gemm_tiled_fp32=gemm_tiled
+  gemm_tiled_fp16=gemm_tiled:FP16
+  gemm_tiled_bf16=gemm_tiled:BF16
+  gemm_tiled_int8=gemm_tiled:INT8
+  gemm_registers_fp32=gemm_registers
+  gemm_registers_fp16=gemm_registers:FP16
+  gemm_registers_bf16=gemm_registers:BF16
+  gemm_registers_int8=gemm_registers:INT8
+  gemm_registers_dot=gemm_registers:INT8:DOT
+
+  gemv_fp16=gemv:BITS=16
+  gemv_fp16_subgroup=gemv:BITS=16:SUBGROUP
+  gemv_q8=gemv:BITS=8
+  gemv_q8_dot=gemv:BITS=8:SUBGROUP:DOT
+  gemv_q4=gemv:BITS=4
+  gemv_q4_dot=gemv:BITS=4:SUBGROUP:DOT
+
   heightfield_heights
   heightfield_heights_even=heightfield_heights:ROUND_TO_EVEN
   heightfield_mesh
@@ -89,9 +106,12 @@ vkbench_shaders(shaders
   check_shared
 
   NEEDS_GLSLANG_13
+  gemm_matrices_fp16=gemm_matrices:FP16
+  gemm_matrices_int8=gemm_matrices:INT8
   peak_matrix_fp16=peak_matrix
   peak_matrix_int8=peak_matrix:INT8
 
   NEEDS_GLSLANG_15.3
+  gemm_matrices_bf16=gemm_matrices:BF16
   peak_matrix_bf16=peak_matrix:BF16
 )

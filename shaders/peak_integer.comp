@@ -24,10 +24,8 @@
 
 #ifdef DOT
 #extension GL_EXT_spirv_intrinsics : require
-// OpSDot, on four signed bytes packed in a word.
-spirv_instruction(extensions = ["SPV_KHR_integer_dot_product"], capabilities = [6018, 6019], id = 4450)
-uint signed_dot(uint a, uint b, spirv_literal const int packing);
-#define PRODUCT(x, y) signed_dot(x, y, 0)
+#include "signed_dot.glsl"
+#define PRODUCT(x, y) uint(signed_dot(x, y))
 #else
 #define PRODUCT(x, y) x * y
 #endif

@@ -3,10 +3,12 @@
 
 import argparse
 import json
+import random
 import shutil
+import struct
 import subprocess
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -18,6 +20,7 @@ class Subject:
     shader: str
     manifest: str = ""  # For a built-in shader, whose unchanged copy is the reference
     command: str = "run kernel.toml"
+    data: bytes = field(default=b"", repr=False)  # For the file of that name
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,34 @@ INSTANCES = Subject(
     buffers.source = { count = 2000, random = [1, 2] }
     buffers.records.count = 6000""",
 )
+TILED = Subject(
+    "shaders/gemm_tiled.comp",
+    f"""groups = 4
+    defines.INT8 = 1
+    constants = {{ local_size_x = 64, M = 35, N = 41, QUADS = 5, BLOCK_ROWS = 32, BLOCK_COLUMNS = 32 }}
+    buffers.a = {{ count = 175, {WORDS} }}
+    buffers.b = {{ count = 205, {WORDS} }}
+    buffers.c.count = 1435""",
+)
+REGISTERS = Subject(
+    "shaders/gemm_registers.comp",
+    f"""groups = 2
+    defines.INT8 = 1
+    constants = {{ local_size_x = 128, M = 35, N = 41, QUADS = 9, BLOCK_ROWS = 32, TILE = 4, DEPTH = 4 }}
+    buffers.a = {{ count = 315, {WORDS} }}
+    buffers.b = {{ count = 369, {WORDS} }}
+    buffers.c.count = 1435""",
+)
+GEMV = Subject(
+    "shaders/gemv.comp",
+    """groups = 3
+    defines.BITS = 4
+    constants = { local_size_x = 16, ROWS = 5, COLUMNS = 768, BAND = 2 }
+    buffers.words.file = "data"
+    buffers.x = { count = 192, random = [1, 2] }
+    buffers.y.count = 5""",
+    data=b"".join(struct.pack("<e", 2 + at % 3) + random.Random(at).randbytes(16) for at in range(120)),
+)
 IDCT = Subject(
     "shaders/idct_lanes.comp", command="idct -w 136 --height 72 --spv idct_lanes.comp --variant spv"
 )
@@ -114,6 +145,18 @@ MUTANTS = [
     Mutant(INSTANCES, "index < count", "index + 1u < count"),
     Mutant(INSTANCES, "quad < QUADS * count", "quad + 1u < QUADS * count"),
     Mutant(INSTANCES, "part < QUADS", "part < QUADS - 1u"),
+    Mutant(TILED, "barrier();", ""),
+    Mutant(TILED, "barrier();", "", 1),
+    Mutant(TILED, "first + place < QUADS", "first + place + 1u < QUADS"),
+    Mutant(TILED, "corner.y + j * SIDE + x", "corner.y + (j ^ 1) * SIDE + x"),
+    Mutant(REGISTERS, "barrier();", ""),
+    Mutant(REGISTERS, "quad >= QUADS", "quad > QUADS"),
+    Mutant(REGISTERS, "slice + 1u < SLICES)", "slice < SLICES)"),
+    Mutant(REGISTERS, "corner.y + column_at(line)", "corner.y + line"),
+    Mutant(GEMV, "barrier();", ""),
+    Mutant(GEMV, "scaled_dot(weights, scale,", "scaled_dot(weights, 1.0,"),
+    Mutant(GEMV, "scale_at = start / 2u", "scale_at = start / 18u * 9u"),
+    Mutant(GEMV, "+ row >= ROWS", "+ row > ROWS"),
     Mutant(IDCT, "barrier();", ""),
     Mutant(IDCT, "barrier();", "", 1),
     Mutant(IDCT, "block < block_count", "block + 1u < block_count"),
@@ -148,6 +191,8 @@ def lay_out(subject: Subject, folder: Path, mutant: Mutant | None = None) -> lis
             f'version = 1\nshader = "{original.name}"\n{subject.manifest}\n'
             '[reference]\nshader = "reference.comp"\n' + "\n".join(launch)
         )
+    if subject.data:
+        (folder / "data").write_bytes(subject.data)
     if subject is MATMUL:  # Quicker, and still no multiple of the tile
         manifest = folder / "matmul.toml"
         manifest.write_text(manifest.read_text().replace("n = 200", "n = 72"))

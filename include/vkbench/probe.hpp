@@ -26,6 +26,7 @@ struct Timing {
   std::uint32_t operations = 1;  ///< How many the commands hold; times are given for one
   std::uint32_t min_warmups = 1;
   std::uint32_t min_samples = 20;  ///< If the budget allows
+  std::optional<Cache> cache{};    ///< If it is given, --cache does not apply
 };
 
 /// Declares a case's work. It must be cheap, and may throw Unsupported.
@@ -53,8 +54,8 @@ struct Case {
 
 /// One of a probe's own command-line options.
 struct Option {
-  /// Sizes, counts and choices take a comma-separated list.
-  enum class Kind : std::uint8_t { size, count, choice, real, path, flag };
+  /// Sizes, counts, choices and shapes take a comma-separated list.
+  enum class Kind : std::uint8_t { size, count, choice, real, path, flag, shape };
 
   std::string name;  ///< Without dashes
   char letter = 0;
@@ -64,13 +65,15 @@ struct Option {
   std::uint64_t max = std::numeric_limits<std::uint32_t>::max();
   std::uint64_t multiple_of = 1;
   std::vector<std::string> choices{};
-  bool sweeps = true;  ///< False allows one value only
+  bool sweeps = true;                ///< False allows one value only
+  std::vector<std::string> sides{};  ///< A shape's counts by name, such as M, N and K for MxNxK
 };
 
 /// A probe's options, parsed and within their limits. One with no value reads as empty.
 class Arguments {
  public:
   using Given = std::map<std::string, std::string>;
+  using Shape = std::vector<std::uint64_t>;
 
   /// Throws UsageError.
   Arguments(std::span<const Option> options, Given given, std::uint64_t seed);
@@ -79,6 +82,7 @@ class Arguments {
   bool given(const std::string& name) const { return given_.contains(name); }
   const std::vector<std::uint64_t>& numbers(const std::string& name) const;
   const std::vector<std::string>& words(const std::string& name) const;
+  const std::vector<Shape>& shapes(const std::string& name) const;
   double real(const std::string& name) const;
   std::optional<std::string> path(const std::string& name) const;
 
@@ -86,6 +90,7 @@ class Arguments {
   struct Values {
     std::vector<std::uint64_t> numbers;
     std::vector<std::string> words;
+    std::vector<Shape> shapes;
     double real = 0;
   };
   static Values parse(const Option& option, const std::string& text);
@@ -106,6 +111,8 @@ struct Probe {
   std::function<std::vector<Verdict>(std::span<const Result>)> conclude{};
   /// Each of these gives cases that are small enough for `check --built-in` to interpret whole.
   std::vector<Arguments::Given> options_to_check{{}};
+  /// True if its kernels stream from memory, and are always shown against that limit.
+  bool shows_memory_limit = false;
 };
 
 }  // namespace vkbench

@@ -130,6 +130,8 @@ struct Time {
   std::optional<std::uint64_t> image_bytes{};  ///< The part of the working set that is in images
   /// True if it took turns with the others of its label, so that their rounds make pairs.
   std::optional<bool> paired{};
+  /// How many operations the case's own commands hold, if that is more than one.
+  std::optional<std::uint32_t> operations{};
 
   bool host_was_busy() const { return host_load > 0.25; }
 

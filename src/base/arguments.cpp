@@ -11,13 +11,18 @@ namespace {
 
 constexpr std::size_t longest_sweep = 64;
 
-std::vector<std::string> split_list(const Option& option, std::string_view text) {
+std::vector<std::string> split_at(std::string_view separators, std::string_view text) {
   std::vector<std::string> parts;
   for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t comma = std::min(text.find(',', start), text.size());
-    parts.emplace_back(text.substr(start, comma - start));
-    start = comma + 1;
+    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
+    parts.emplace_back(text.substr(start, end - start));
+    start = end + 1;
   }
+  return parts;
+}
+
+std::vector<std::string> split_list(const Option& option, std::string_view text) {
+  std::vector<std::string> parts = split_at(",", text);
   if (parts.size() > 1 && !option.sweeps) throw UsageError("it takes one value, not a list");
   if (parts.size() > longest_sweep)
     throw UsageError(fmt::format("a sweep takes at most {} values", longest_sweep));
@@ -49,6 +54,17 @@ const std::string& checked_choice(const Option& option, const std::string& text)
   return *choice;
 }
 
+Arguments::Shape checked_shape(const Option& option, const std::string& text) {
+  const std::vector<std::string> sides = split_at("xX", text);
+  if (sides.size() != option.sides.size() || std::ranges::count(sides, "") > 0)
+    throw UsageError(fmt::format("'{}' is not a shape; give {}, as in {}", text,
+                                 fmt::join(option.sides, "x"),
+                                 fmt::join(std::vector(option.sides.size(), 1024), "x")));
+  Arguments::Shape shape;
+  for (const std::string& side : sides) shape.push_back(checked_number(option, side));
+  return shape;
+}
+
 }  // namespace
 
 Arguments::Arguments(std::span<const Option> options, Given given, std::uint64_t seed)
@@ -77,6 +93,10 @@ Arguments::Values Arguments::parse(const Option& option, const std::string& text
       for (const std::string& part : split_list(option, text))
         values.words.push_back(checked_choice(option, part));
       break;
+    case Option::Kind::shape:
+      for (const std::string& part : split_list(option, text))
+        values.shapes.push_back(checked_shape(option, part));
+      break;
     case Option::Kind::real:
       values.real = parse_real(text);
       if (std::abs(values.real) > static_cast<double>(option.max))
@@ -94,6 +114,10 @@ const std::vector<std::uint64_t>& Arguments::numbers(const std::string& name) co
 
 const std::vector<std::string>& Arguments::words(const std::string& name) const {
   return values_.at(name).words;
+}
+
+const std::vector<Arguments::Shape>& Arguments::shapes(const std::string& name) const {
+  return values_.at(name).shapes;
 }
 
 double Arguments::real(const std::string& name) const { return values_.at(name).real; }

@@ -1,6 +1,7 @@
 #include "cli/benchmark.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "analysis/roofline/roofline.hpp"
 #include "cli/delivery.hpp"
@@ -30,6 +31,16 @@ std::vector<harness::Request> with_ceilings(std::vector<harness::Request> reques
   return requests;
 }
 
+/// Adds only the cases that the limit of a stream from cold caches is drawn from.
+void add_memory_limit(std::vector<harness::Request>& requests, std::uint64_t seed) {
+  const auto asked_for = static_cast<std::ptrdiff_t>(requests.size());
+  requests = with_ceilings(std::move(requests), seed);
+  for (harness::Request& request : requests | std::views::drop(asked_for))
+    request.probe.cases = [all = request.probe.cases](auto&... given) {
+      return analysis::ceilings_for({.working_sets = {0}, .cache = Cache::cold}, all(given...));
+    };
+}
+
 Command benchmark_command(Command command, const MakeProbes& make_probes,
                           const harness::Settings& defaults = {}) {
   std::ranges::move(run_parameters(), std::back_inserter(command.parameters));
@@ -57,6 +68,9 @@ void work_on_benchmarks(std::vector<harness::Request> requests, const harness::S
                         const Invocation& invocation, const worker::Worker& worker) {
   if (invocation.has("roofline") && !settings.verify_only)
     requests = with_ceilings(std::move(requests), settings.seed);
+  else if (requests.size() == 1 && requests.front().probe.shows_memory_limit &&
+           !settings.verify_only)
+    add_memory_limit(requests, settings.seed);
   ProgressLine line;
   worker.run_cases(requests, settings, std::bind_front(&ProgressLine::show, &line));
 }

@@ -40,7 +40,8 @@ std::vector<std::string> list_of(const Invocation& invocation, const std::string
 
 bool takes_list(const Option& option) {
   using enum Option::Kind;
-  return option.sweeps && (option.kind == size || option.kind == count || option.kind == choice);
+  return option.sweeps && (option.kind == size || option.kind == count || option.kind == choice ||
+                           option.kind == shape);
 }
 
 }  // namespace
@@ -147,8 +148,10 @@ harness::Settings read_settings(const Invocation& invocation, harness::Settings 
 }
 
 Parameter probe_parameter(const Option& option) {
-  constexpr std::array value_names{"SIZE", "N", "NAME", "X", "PATH", ""};
-  const bool numeric = option.kind == Option::Kind::size || option.kind == Option::Kind::count;
+  const std::array<std::string, 7> value_names{
+      "SIZE", "N", "NAME", "X", "PATH", "", fmt::to_string(fmt::join(option.sides, "x"))};
+  const bool numeric = option.kind == Option::Kind::size || option.kind == Option::Kind::count ||
+                       option.kind == Option::Kind::shape;
   std::vector<std::string> remarks;
   if (!option.fallback.empty()) remarks.push_back(option.fallback);
   if (numeric)

@@ -1,4 +1,3 @@
-find_path(FP16_INCLUDE_DIR fp16.h REQUIRED)
 find_path(SPNG_INCLUDE_DIR spng.h REQUIRED)
 find_library(SPNG_LIBRARY spng REQUIRED)
 

@@ -7,6 +7,7 @@ vkbench_library(probes
     common/cpu_rows.cpp common/gpu_rows.cpp common/values.cpp
     geometry/heightfield.cpp geometry/instances.cpp geometry/rows.cpp
     idct/cpu_rows.cpp idct/frame.cpp idct/gpu_rows.cpp idct/probe.cpp idct/user_shader.cpp
+    matrix/gemm.cpp matrix/gemm_gpu.cpp matrix/gemv.cpp matrix/rows.cpp
     memory/images.cpp memory/probe.cpp memory/streams.cpp
     peak/atomics.cpp peak/chains.cpp peak/matrices.cpp peak/probe.cpp
     reduce/probe.cpp

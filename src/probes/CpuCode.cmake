@@ -5,13 +5,15 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 # Plain code: the references, which are also the `scalar` rows.
 set(scalar_sources idct/cpu/scalar.cpp reduce/cpu/scalar.cpp scan/cpu/scalar.cpp sort/cpu/scalar.cpp)
 # Highway compiles each of these once for every instruction set, by including it again.
-set(vector_sources idct/cpu/vector.cpp reduce/cpu/vector.cpp scan/cpu/vector.cpp)
+set(vector_sources idct/cpu/vector.cpp matrix/cpu/gemm.cpp matrix/cpu/gemv.cpp
+                   reduce/cpu/vector.cpp scan/cpu/vector.cpp)
 
 vkbench_library(cpu
   SOURCES ${scalar_sources} ${vector_sources}
           common/cpu/instruction_set.cpp common/cpu/threads.cpp idct/cpu/libvpx.cpp
-          sort/cpu/vqsort.cpp
+          matrix/cpu/factors.cpp matrix/cpu/weights.cpp sort/cpu/vqsort.cpp
   PACKAGES hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX)
+target_include_directories(vkbench_cpu SYSTEM PRIVATE ${FP16_INCLUDE_DIR})
 # A fused multiply-add would round differently from one instruction set to the next.
 target_compile_options(vkbench_cpu PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O3>)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)

@@ -13,10 +13,12 @@ std::vector<DeviceInfo> imagined_devices(std::span<const std::uint32_t> subgroup
     plain.type = DeviceType::cpu;  // Some probes give a GPU far more work than can be interpreted
     plain.features = {"subgroupSizeControl", "computeFullSubgroups"};
     DeviceInfo small = plain;
+    DeviceInfo with_dots = plain;
+    with_dots.features.emplace_back("shaderIntegerDotProduct");
     small.limits.workgroup_invocations = 256;
     small.limits.shared_memory_bytes = 16 * KiB;
     small.subgroup_operations = {"basic"};
-    devices.insert(devices.end(), {plain, small, device});
+    devices.insert(devices.end(), {plain, with_dots, small, device});
   }
   return devices;
 }

@@ -12,6 +12,8 @@ Probe idct();
 Probe reduce();
 Probe scan();
 Probe sort();
+Probe gemm();
+Probe gemv();
 Probe heightfield();
 Probe instances();
 Probe peak();
@@ -20,8 +22,8 @@ Probe memory();
 /// The built-in probes, in the order that `all` runs them.
 inline std::vector<Probe> table() {
   return {
-      launch(), memcpy(),      idct(),      reduce(), scan(),
-      sort(),   heightfield(), instances(), peak(),   memory(),
+      launch(), memcpy(), idct(),        reduce(),    scan(), sort(),
+      gemm(),   gemv(),   heightfield(), instances(), peak(), memory(),
   };
 }
 

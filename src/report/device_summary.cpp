@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <functional>
+
 #include "analysis/roofline/device_profile.hpp"
 #include "report/summary.hpp"
 #include "vkbench/units.hpp"
@@ -33,7 +35,15 @@ std::string rates_line(const std::vector<const Result*>& results, analysis::Rate
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-std::string offload_line(const analysis::FastestRows& fastest) {
+/// The probe, and the label too if the probe has several jobs.
+std::string job_title(const Result& row, std::span<const analysis::FastestRows> jobs) {
+  const auto probe_of = [](const analysis::FastestRows& job) { return job.gpu->probe; };
+  return std::ranges::count(jobs, row.probe, probe_of) > 1 ? row.probe + ' ' + row.label
+                                                           : row.probe;
+}
+
+std::string offload_line(std::span<const analysis::FastestRows> jobs,
+                         const analysis::FastestRows& fastest) {
   const Result& cpu = fastest.all_cores != nullptr ? *fastest.all_cores : *fastest.one_core;
   const analysis::SpeedRatio resident = analysis::speed_ratio(*fastest.gpu, cpu);
   const analysis::SpeedRatio moved = fastest.transfer != nullptr
@@ -43,8 +53,8 @@ std::string offload_line(const analysis::FastestRows& fastest) {
                        : !resident.wins() ? "is within the noise"
                        : moved.wins()     ? "pays"
                                           : "pays if the data stays on the GPU";
-  std::string line = fmt::format("{} {}: {}x the speed of {}", fastest.gpu->probe, answer,
-                                 format_figure(resident.value),
+  std::string line = fmt::format("{} {}: {}x the speed of {}", job_title(*fastest.gpu, jobs),
+                                 answer, format_figure(resident.value),
                                  fastest.all_cores != nullptr ? "all cores" : "one core");
   if (fastest.transfer != nullptr)
     line +=
@@ -69,7 +79,7 @@ std::vector<Topic> device_summary(const Run& run) {
   if (!profile->jobs.empty())
     std::ranges::transform(profile->jobs,
                            std::back_inserter(topics.emplace_back(Topic{"Offloading", {}}).lines),
-                           offload_line);
+                           std::bind_front(offload_line, std::span(profile->jobs)));
   return topics;
 }
 

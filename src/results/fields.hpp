@@ -81,6 +81,7 @@ void fields(auto& field, Time& time) {
   field("passes", time.passes);
   field("wait", time.wait);
   field("batch", time.batch);
+  field("operations", time.operations);
   field("submissions", time.submissions);
   field("warmups", time.warmups);
   field("cache", time.cache);

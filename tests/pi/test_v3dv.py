@@ -78,6 +78,16 @@ def test_scan_and_sort_compile_without_spilling(
     assert {stat["value"] for stat in tuned["shader_stats"] if stat["name"] == "Spill Size"} == {0}
 
 
+@pytest.mark.parametrize("job", ["gemm", "gemm --shape 301x299x77", "gemv --shape 16x4096", "gemv --shape 9x4128"])
+def test_products_of_matrices_compile_without_spilling(vkbench: Vkbench, board: Board, job: str) -> None:
+    options = ["--variant", "tuned", "--shader-stats", "--validate"]
+    done = vkbench.json(*job.split(), "--verify-only", *options)
+    assert done.json["validation_errors"] == 0
+    for result in done.results:
+        spills = {stat["value"] for stat in result["shader_stats"] if stat["name"] == "Spill Size"}
+        assert (result["status"], spills) == ("mismatch", {0}), result["name"]
+
+
 def test_every_vp9_shader_compiles_without_spilling(vkbench: Vkbench, board: Board) -> None:
     options = ["--by-kind", "--variant", "tuned", "--shader-stats", "--validate"]
     done = vkbench.json("vp9", "--verify-only", *options)

@@ -4,7 +4,7 @@ import re
 import shlex
 
 import pytest
-from support import HAS_NEWER_TOOLS, ROOT, Json, Vkbench
+from support import ROOT, Json, Vkbench
 
 MATRICES = {"fp16-matrix", "bf16-matrix", "int8-matrix"}
 # What each one's name holds, its statistic for spills, and what it cannot run.
@@ -61,7 +61,7 @@ def test_khr_matrices_compile_if_the_tools_allow(vkbench: Vkbench, gpu: str, var
     done = vkbench.json("peak", "--variant", variant, *BRIEFLY, "--validate", "--shader-stats")
     (result,) = done.results
     assert done.json["validation_errors"] == 0, done.json["warnings"]
-    if result["status"] == "skipped" and not HAS_NEWER_TOOLS:
+    if result["status"] == "skipped" and not vkbench.has_glslang(13):
         assert "which this device has, but vkbench was built with" in result["reason"]
     else:
         assert (result["status"], spills(result, gpu)) == ("mismatch", [0])
@@ -72,6 +72,19 @@ def test_the_idct_for_large_frames_does_not_spill(vkbench: Vkbench, gpu: str) ->
     large = ["idct", "--width", "8192", "--height", "3136", "--variant", "tuned"]
     (tuned,) = vkbench.json(*large, *BRIEFLY, "--shader-stats").results
     assert (tuned["note"], spills(tuned, gpu)) == ("as looped", [0])
+
+
+@pytest.mark.parametrize("gpu", GPUS, indirect=True)
+@pytest.mark.parametrize("job", ["gemm --shape 2048x2048x128", "gemm --shape 1501x1499x77", "gemv --shape 9x4128"])
+def test_products_of_matrices_do_not_spill(vkbench: Vkbench, gpu: str, job: str) -> None:
+    options = ["--variant", "tuned,tiled" if "gemm" in job else "tuned,plain", "--validate"]
+    done = vkbench.json(*job.split(), *options, *BRIEFLY, "--shader-stats")
+    assert done.json["validation_errors"] == 0, done.json["warnings"]
+    for result in done.results:
+        assert (result["status"], set(spills(result, gpu))) == ("mismatch", {0}), result["name"]
+        if (result["probe"], result["variant"]) == ("gemm", "tuned"):
+            is_offered = f"{result['params']['type']}-matrix" in MATRICES - GPUS[gpu][2]
+            assert ("matrices" in result["note"]) == (is_offered and vkbench.has_glslang(13))
 
 
 @pytest.mark.parametrize("gpu", ["rdna2"], indirect=True)

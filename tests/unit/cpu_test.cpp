@@ -5,7 +5,7 @@
 #include <array>
 #include <random>
 
-#include "probes/common/cpu/instruction_set.hpp"
+#include "instruction_sets.hpp"
 #include "probes/idct/cpu/idct.hpp"
 #include "probes/idct/cpu/libvpx.hpp"
 #include "probes/reduce/cpu/sum.hpp"
@@ -78,19 +78,6 @@ TEST(Libvpx, IsTrustedUpToTheLimitOf16Bits) {
   high[32] = 19192;  // Both rows give 46337 in all, and then T is 32765
   EXPECT_TRUE(c.is_exact_on(high));
   EXPECT_FALSE(saturating.is_exact_on(high));
-}
-
-/// Runs `check` as each instruction set that this CPU has.
-template <class Check>
-void on_every_instruction_set(Check check) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    hwy::GetChosenTarget().DeInit();
-    SCOPED_TRACE(instruction_set());
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
-  hwy::GetChosenTarget().DeInit();
 }
 
 TEST(IdctVector, EqualsTheReferenceOnAnyBlock) {

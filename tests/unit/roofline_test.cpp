@@ -69,6 +69,14 @@ TEST(Roofline, HoldsImagesToTheirOwnRate) {
   EXPECT_EQ(limit(64 * MiB, 64 * MiB), Limit("copy", 40));  // No image was measured near that size
 }
 
+TEST(Roofline, SharesOneLaunchAmongTheOperationsOfARun) {
+  Result kernel = measured(CaseRole::kernel, "k", 500, moving(1e9));
+  kernel.time->operations = 8;
+  const Result result = placed(kernel, KiB);
+  EXPECT_DOUBLE_EQ(result.roofline.value().share, 0.25);
+  EXPECT_TRUE(result.warnings.empty());
+}
+
 TEST(Roofline, NamesTheTightestBound) {
   const Throughput busy{10e9, {}, "", 500e9, "fp32"};
   EXPECT_EQ(placed(measured(CaseRole::kernel, "k", 1e6, busy), GiB).roofline.value().bound,

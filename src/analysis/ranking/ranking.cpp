@@ -21,14 +21,18 @@ bool has_uneven_counts(std::span<const Result* const> rows) {
   });
 }
 
+bool is_about_arithmetic(const Result* result) {
+  constexpr double many_for_a_byte = 16;  // Past this, few devices are held back by memory
+  const std::optional<double> operations = speed_of(*result, &Throughput::operations_per_s);
+  const std::optional<double> bytes = speed_of(*result, &Throughput::bytes_per_s);
+  if (!operations || !bytes) return operations.has_value();
+  return result->roofline ? result->roofline->bound == Bound::arithmetic
+                          : *operations > many_for_a_byte * *bytes;
+}
+
 }  // namespace
 
 RateField telling_rate(std::span<const Result* const> results) {
-  const auto is_about_arithmetic = [](const Result* result) {
-    return speed_of(*result, &Throughput::operations_per_s) &&
-           (!result->throughput->bytes_per_s ||
-            (result->roofline && result->roofline->bound == Bound::arithmetic));
-  };
   if (std::ranges::any_of(results, is_about_arithmetic)) return &Throughput::operations_per_s;
   for (const RateField rate : {&Throughput::bytes_per_s, &Throughput::items_per_s})
     for (const Result* result : results)

@@ -16,8 +16,9 @@ std::optional<DeviceProfile> profile_device(std::span<const Result> results) {
     if (result.role == CaseRole::arithmetic_ceiling &&
         speed_of(result, &Throughput::operations_per_s))
       profile.arithmetic.push_back(&result);
+    // A transfer that counts items or operations has a kernel between its copies.
     if (result.role == CaseRole::transfer && speed_of(result, &Throughput::bytes_per_s) &&
-        !result.throughput->items_per_s)
+        !result.throughput->items_per_s && !result.throughput->operations_per_s)
       profile.transfers.push_back(&result);
   }
   if (profile.launch == nullptr || profile.bandwidth.empty() || profile.arithmetic.empty())

@@ -81,7 +81,9 @@ std::optional<Roofline> roofline_of(const Result& kernel, std::span<const Result
   const Result* const dispatch = find_timed(
       results, [](const Result& result) { return result.role == CaseRole::launch_ceiling; });
   if (dispatch == nullptr || median_ns <= 0) return std::nullopt;
-  const double dispatch_ns = dispatch->time->summary.median_ns;
+  // Operations that run together pay for one launch.
+  const double dispatch_ns =
+      dispatch->time->summary.median_ns / kernel.time->operations.value_or(1);
   std::vector<std::optional<Roofline>> limits{
       Roofline{Bound::launch, dispatch->name, dispatch_ns, dispatch_ns / median_ns}};
   if (kernel.throughput->bytes_per_s) limits.push_back(memory_limit(kernel, results));

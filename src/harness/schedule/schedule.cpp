@@ -167,6 +167,7 @@ void Schedule::take_turns(const Batch& batch) {
 void Schedule::run_batch(const Batch& batch, const Batch& next) {
   const bool is_paired = cases_[batch.front()].paired != nullptr;
   if (is_paired && cases_[batch.front()].paired->known_to_compile) compile_together(batch);
+  context_->evictor.release();
   os::release_free_memory();  // Memory that earlier work freed would add to this batch's peak
   verify(batch);
   const os::HostLoad load;

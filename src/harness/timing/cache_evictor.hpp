@@ -13,6 +13,8 @@ class CacheEvictor {
   explicit CacheEvictor(const OpenDevice& target) : target_(target) {}
 
   void evict(Processor processor);
+  /// Frees the host's memory that it goes over, until that is next needed.
+  void release() { on_host_ = std::vector<std::uint64_t>(); }
 
  private:
   void evict_from_host();

@@ -42,8 +42,7 @@ CaseTimer::CaseTimer(RunContext& context, const Timing& timing, const program::P
   const RunMode mode = current_mode();
   span_ns_ = span_of(fastest);
   const double shortfall = least_steps_in_span * resolution_ns() / std::max(span_ns_, 1.0);
-  if (shortfall > 1 && settings.cache == Cache::warm && !program.has_twin() &&
-      !restores_between_runs()) {
+  if (shortfall > 1 && cache() == Cache::warm && !program.has_twin() && !restores_between_runs()) {
     batch_ = std::bit_ceil(
         static_cast<std::uint32_t>(std::min<double>(std::ceil(shortfall), largest_batch)));
     recordings.main = job.record({mode.wait, mode.timestamps, batch_});
@@ -67,9 +66,10 @@ CaseTimer::CaseTimer(RunContext& context, const Timing& timing, const program::P
 
 void CaseTimer::warm_again() {
   // Longer work would not notice.
-  if (context_->settings.cache == Cache::warm && span_ns_ < 20 * long_work_ns)
-    source(recordings_->main, batch_)();
+  if (cache() == Cache::warm && span_ns_ < 20 * long_work_ns) source(recordings_->main, batch_)();
 }
+
+Cache CaseTimer::cache() const { return timing_->cache.value_or(context_->settings.cache); }
 
 bool CaseTimer::restores_between_runs() const {
   return !program_->has_twin() &&
@@ -121,7 +121,7 @@ Sampler::Take CaseTimer::source(const RecordedRun& recorded, std::uint32_t batch
   const double operations = static_cast<double>(batch) * timing_->operations;
   return [this, &recorded, operations, restores = restores_between_runs()] {
     if (restores) job_->restore();
-    if (context_->settings.cache == Cache::cold)
+    if (cache() == Cache::cold)
       context_->evictor.evict(on_device() ? Processor::gpu : Processor::cpu);
     Sample sample = recorded.run();
     sample.host_ns /= operations;
@@ -139,9 +139,10 @@ std::optional<Measurement> CaseTimer::finish(double host_load) {
   if (on_device()) time.canary = context_->clock_kernels.canary();
   time.wait = recordings_->main.wait_name;
   time.batch = batch_;
+  if (timing_->operations > 1) time.operations = timing_->operations;
   if (in_turns_) time.paired = true;
   time.submissions = recordings_->main.submissions;
-  time.cache = context_->settings.cache;
+  time.cache = cache();
   if (program_->has_twin()) return measurement;
   for (const program::Resource& resource : program_->resources) {
     time.working_set_bytes += resource.bytes();

@@ -41,6 +41,7 @@ class CaseTimer {
 
  private:
   bool on_device() const { return program_->device_work() != nullptr; }
+  Cache cache() const;
   bool restores_between_runs() const;
   RunMode current_mode() const;
   double resolution_ns() const;

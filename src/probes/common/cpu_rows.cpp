@@ -39,7 +39,7 @@ void add_cpu_rows(std::vector<Case>& cases, const Case& job, const Arguments& ar
     row.on = Processor::cpu;
     row.role = role;
     row.params.emplace_back("threads", std::uint64_t{threads});
-    row.timing = {.clock = Clock::host};
+    row.timing.clock = Clock::host;
     row.prepare = std::move(prepare);
     return row;
   };
@@ -52,7 +52,7 @@ void add_cpu_rows(std::vector<Case>& cases, const Case& job, const Arguments& ar
     row.params.emplace_back(analysis::instruction_set_param, set);
     return row;
   };
-  add("scalar", CaseRole::scalar_baseline, 1, kernels.scalar);
+  if (kernels.scalar) add("scalar", CaseRole::scalar_baseline, 1, kernels.scalar);
   add_vector("vector", CaseRole::baseline, 1);
   const std::vector<std::uint32_t> counts = thread_counts(arguments);
   for (const std::uint32_t threads : counts)

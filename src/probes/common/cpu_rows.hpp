@@ -18,7 +18,7 @@ std::vector<std::uint32_t> thread_counts(const Arguments& arguments);
 CaseAxis threads_axis(std::uint32_t threads, bool swept);
 
 struct CpuKernels {
-  Prepare scalar;
+  Prepare scalar{};  ///< Empty if plain code would take too long to be worth a row
   std::function<void(Bench&, std::uint32_t threads)> vector;
 };
 

@@ -51,3 +51,12 @@ def test_the_table_of_all(vkbench: Vkbench) -> None:
     summary = text[text.index("Summary of NVIDIA H200") :]
     for words in ("12.2 µs", "4600 GB/s", "fp32 65019 Gop/s", "idct pays if the data stays"):
         assert words in summary
+
+
+def test_the_summary_tells_the_jobs_of_one_probe_apart(vkbench: Vkbench) -> None:
+    run = json.loads(unpack(vkbench, "h200-all")[0].read_text())
+    run["results"] += vkbench.json("gemm", "--shape", "8x8x8", "--type", "fp32,int8", "--iters", 3).results
+    (vkbench.folder / "more.json").write_text(json.dumps(run))
+    summary = vkbench("report", "more.json").out.partition("Summary of")[2]
+    assert "gemm 8x8x8/fp32 " in summary and "gemm 8x8x8/int8 " in summary
+    assert "transfer" not in summary  # Those rows are no measure of the link's bandwidth

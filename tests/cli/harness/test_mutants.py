@@ -10,7 +10,7 @@ pytestmark = pytest.mark.repeat
 
 
 def test_there_are_enough() -> None:
-    assert len(MUTANTS) >= 48
+    assert len(MUTANTS) >= 60
 
 
 @pytest.mark.parametrize("mutant", MUTANTS, ids=attrgetter("name"))

@@ -183,3 +183,11 @@ def test_a_drivers_text_cannot_drive_the_terminal(vkbench: Vkbench) -> None:
         assert "\x1b" not in done.out + done.err
         assert "\\x1b[31m" in done.out + done.err
     assert "\x1b[31m\ufffd\n=1+1" in vkbench.json("launch", "-V", env=env).json["device"]["name"]
+
+
+@pytest.mark.repeat
+def test_a_run_of_gemv_on_a_gpu_is_many_products_and_times_are_for_one(vkbench: Vkbench) -> None:
+    job = ["gemv", "--shape", "64x256", "--type", "fp16", "--variant", "tuned,vector"]
+    done = vkbench.passing(*job, "-i", 1, "--warmup", 0, env=vkbench.checked_fault("discrete"))
+    for row in (done.variants["tuned"], done.variants["vector"]):
+        assert (row["time"]["operations"], row["work"]["input_bytes"]) == (16, 16 * 2**15 + 1024)
