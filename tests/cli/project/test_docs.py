@@ -13,7 +13,7 @@ from twins import WITH_NUMPY
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BENCHMARKS = (
-    "launch memcpy idct reduce scan sort heightfield instances peak memory all vp9 run ab tune"
+    "launch memcpy idct reduce scan sort gemm gemv heightfield instances peak memory all vp9 run ab tune"
 ).split()
 
 

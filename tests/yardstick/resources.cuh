@@ -14,6 +14,12 @@
     std::exit(1);                                                   \
   }
 
+inline void require(bool right, const char* what) {
+  if (right) return;
+  std::fprintf(stderr, "%s is wrong\n", what);
+  std::exit(1);
+}
+
 template <class Handle, auto destroy>
 struct Destroyer {
   void operator()(Handle handle) const { destroy(handle); }

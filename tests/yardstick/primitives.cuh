@@ -16,12 +16,6 @@
 
 using Words = DeviceArray<unsigned>;
 
-inline void require(bool right, const char* what) {
-  if (right) return;
-  std::fprintf(stderr, "%s is wrong\n", what);
-  std::exit(1);
-}
-
 template <class Holds>
 void require_each(std::size_t count, const char* what, Holds holds) {
   const thrust::counting_iterator<unsigned> first(0);

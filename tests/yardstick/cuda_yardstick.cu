@@ -1,15 +1,20 @@
 // What CUDA does with vkbench's work on the same card: the denominators for scripts/yardstick.
-// It prints a name and a time in nanoseconds on each line.
+// It takes the names of probes, and prints a name and a time in nanoseconds on each line.
 #include <cstring>
 #include <numeric>
 #include <random>
+#include <set>
+#include <string>
 
-#include "../../src/base/splitmix.hpp"
-#include "../../src/probes/idct/cpu/idct.hpp"
+#include "base/splitmix.hpp"
+#include "cublas.cuh"
 #include "idct.cuh"
 #include "primitives.cuh"
+#include "probes/idct/cpu/idct.hpp"
 
 namespace {
+
+using Probes = std::set<std::string>;
 
 constexpr std::size_t mib = std::size_t{1} << 20;
 
@@ -19,12 +24,15 @@ void copy(void* to, const void* from, std::size_t bytes) {
   CHECK(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
 }
 
-/// The words that vkbench makes at its default seed.
-std::vector<unsigned> random_words(std::size_t count) {
-  std::vector<unsigned> words(count);
-  for (std::size_t i = 0; i < count; ++i)
-    words[i] = vkbench::splitmix64(vkbench::default_seed, i / 2) >> 32 * (i % 2);
-  return words;
+/// The first 2^28 words that vkbench makes at its default seed.
+const std::vector<unsigned>& random_words() {
+  static const std::vector<unsigned> all = [] {
+    std::vector<unsigned> words(std::size_t{1} << 28);
+    for (std::size_t i = 0; i < words.size(); ++i)
+      words[i] = vkbench::splitmix64(vkbench::default_seed, i / 2) >> 32 * (i % 2);
+    return words;
+  }();
+  return all;
 }
 
 void time_copies(const std::vector<unsigned>& words) {
@@ -42,12 +50,15 @@ void time_copies(const std::vector<unsigned>& words) {
               best_device_ns([&] { copy(to.data(), from.data(), 1024 * mib); }));
 }
 
-void time_primitives(const std::vector<unsigned>& words, int log2) {
+void time_primitives(const Probes& probes, int log2) {
+  if (!probes.contains("reduce") && !probes.contains("scan") && !probes.contains("sort")) return;
+  const std::vector<unsigned>& words = random_words();
   const Words values(std::size_t{1} << log2), sorted(values.size());
   copy(values.data(), words.data(), values.bytes());
   const unsigned sum = std::reduce(words.begin(), words.begin() + values.size());
-  std::printf("reduce/2^%d %.0f\n", log2, sum_ns(values, sum));
-  std::printf("scan/2^%d %.0f\n", log2, scan_ns(values));
+  if (probes.contains("reduce")) std::printf("reduce/2^%d %.0f\n", log2, sum_ns(values, sum));
+  if (probes.contains("scan")) std::printf("scan/2^%d %.0f\n", log2, scan_ns(values));
+  if (!probes.contains("sort")) return;
   std::printf("pairs/2^%d %.0f\n", log2, sort_pairs_ns(values, sorted));
   std::printf("keys/2^%d %.0f\n", log2, sort_keys_ns(values, sorted));
 }
@@ -80,12 +91,30 @@ void time_idct() {
   std::printf("idct/%ux%u %.0f\n", side, side, ns);
 }
 
+void time_gemm() {
+  using enum yardstick::Element;
+  for (const auto& [element, side] :
+       {std::pair{fp16, 1024}, {fp16, 4096}, {fp16, 8192}, {int8, 4096}, {fp32, 4096}}) {
+    const yardstick::Gemm job = yardstick::make_gemm(element, side);
+    std::printf("cuBLAS/%s %.0f\n", job.name.c_str(), gemm_ns(job));
+  }
+}
+
+void time_gemv() {
+  const yardstick::Gemv job = yardstick::make_gemv(yardstick::Element::fp16, 14336, 4096);
+  std::printf("cuBLAS/%s %.0f\n", job.name.c_str(), gemv_ns(job));
+}
+
 }  // namespace
 
-int main() {
-  std::printf("launch %.0f\n", best_round_trip_ns(2000, [] { nothing<<<1, 1, 0, stream()>>>(); }));
-  const std::vector<unsigned> words = random_words(std::size_t{1} << 28);
-  time_copies(words);
-  for (const int log2 : {20, 24, 28}) time_primitives(words, log2);
-  time_idct<16384>();
+int main(int count, char** arguments) {
+  const Probes probes(arguments + 1, arguments + count);
+  if (probes.contains("launch"))
+    std::printf("launch %.0f\n",
+                best_round_trip_ns(2000, [] { nothing<<<1, 1, 0, stream()>>>(); }));
+  if (probes.contains("memcpy")) time_copies(random_words());
+  for (const int log2 : {20, 24, 28}) time_primitives(probes, log2);
+  if (probes.contains("idct")) time_idct<16384>();
+  if (probes.contains("gemm")) time_gemm();
+  if (probes.contains("gemv")) time_gemv();
 }
