@@ -16,7 +16,7 @@ std::map<std::uint32_t, std::vector<double>> medians_by_process(const Time& time
 }  // namespace
 
 std::optional<PairedRatio> paired_ratio(const Result& before, const Result& after, double risk) {
-  if (!before.time || !after.time || before.time->clock != after.time->clock) return std::nullopt;
+  if (!before.time || !after.time) return std::nullopt;
   std::vector<double> before_ns;
   std::vector<double> after_ns;
   auto others = medians_by_process(*after.time);
@@ -26,7 +26,11 @@ std::optional<PairedRatio> paired_ratio(const Result& before, const Result& afte
     std::copy_n(others[process].begin(), pairs, std::back_inserter(after_ns));
   }
   if (before_ns.empty()) return std::nullopt;
-  return PairedRatio{estimate_paired_ratio(before_ns, after_ns, risk), before_ns.size()};
+  const Ratio ratio = estimate_paired_ratio(before_ns, after_ns, risk);
+  // The host's clock only adds time, so a side that wins by it has still won.
+  const bool is_telling = before.time->clock == after.time->clock ||
+                          (before.time->clock == Clock::host ? ratio.low > 1 : ratio.high < 1);
+  return is_telling ? std::optional(PairedRatio{ratio, before_ns.size()}) : std::nullopt;
 }
 
 double finest_difference(const DeviceInfo& device) { return device.is_software() ? 0.05 : 0.005; }

@@ -17,7 +17,9 @@ struct PairedRatio {
   std::size_t pairs = 0;
 };
 
-/// The time of `after` over that of `before`. Empty unless both were timed, and by one clock.
+/// The time of `after` over that of `before`. Empty unless both were timed. If their clocks differ,
+/// it is also empty unless the side on the host's clock is the faster, and then understates its
+/// lead.
 std::optional<PairedRatio> paired_ratio(const Result& before, const Result& after, double risk);
 
 /// The smallest difference that it is worth taking more turns to find.

@@ -5,6 +5,7 @@
 
 #include "analysis/ranking/fastest.hpp"
 #include "report/verdicts/verdicts.hpp"
+#include "stats/paired.hpp"
 #include "stats/statistics.hpp"
 
 namespace vkbench::analysis {
@@ -48,6 +49,18 @@ TEST(Ranking, IdenticalKernelsHaveAClearWinnerAtMostOnceInTwenty) {
     }
     EXPECT_LE(clear, 5) << variants;
   }
+}
+
+TEST(PairedRatio, AcrossTwoClocksShowsOnlyAWinForTheSideOnTheHosts) {
+  std::mt19937 dice(1);
+  Result on_host = timed_variant("host", 1e6, 0.002, dice);
+  on_host.time->clock = Clock::host;
+  const Result slower = timed_variant("slower", 9e6, 0.002, dice);
+  const Result quicker = timed_variant("quicker", 1e5, 0.002, dice);
+  EXPECT_NEAR(paired_ratio(on_host, slower, 0.05).value().ratio.value, 9, 0.1);
+  EXPECT_NEAR(paired_ratio(slower, on_host, 0.05).value().ratio.value, 1 / 9.0, 0.01);
+  EXPECT_FALSE(paired_ratio(on_host, quicker, 0.05));
+  EXPECT_FALSE(paired_ratio(quicker, on_host, 0.05));
 }
 
 TEST(Ranking, AFewPerCentIsClearOnASteadyGpu) {
