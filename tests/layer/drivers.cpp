@@ -46,12 +46,13 @@ Hooks hooks() {
 
 }  // namespace dma
 
-/// It tells of each event that would wake the host before it may read what the work wrote, and of
+/// It tells of each event that would wake the host before it may read what was copied, and of
 /// each submission that holds only a barrier.
 namespace visibility {
 
 struct Recorded {
   bool writes = false;
+  bool copies = false;
   bool shows_host = false;
 };
 std::map<VkCommandBuffer, Recorded> recorded;
@@ -63,7 +64,12 @@ std::map<VkCommandBuffer, Recorded> recorded;
   })
 
 Hooks hooks() {
-  return WRITES(vkCmdCopyBuffer) + WRITES(vkCmdFillBuffer) + WRITES(vkCmdBindDescriptorSets) +
+  return HOOK(vkCmdCopyBuffer,
+              [](auto commands, auto... rest) {
+                recorded[commands] = {.writes = true, .copies = true};
+                NEXT(vkCmdCopyBuffer)(commands, rest...);
+              }) +
+         WRITES(vkCmdFillBuffer) + WRITES(vkCmdBindDescriptorSets) +
          HOOK(vkBeginCommandBuffer,
               [](auto commands, auto info) {
                 recorded[commands] = {};
@@ -79,7 +85,8 @@ Hooks hooks() {
               }) +
          HOOK(vkCmdSetEvent,
               [](auto commands, auto event, auto stages) {
-                if (stages != VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT)  // Nobody polls those
+                // Nobody polls an event at the top, and the harness's own kernels copy nothing.
+                if (stages != VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT && recorded[commands].copies)
                   announce(recorded[commands].shows_host ? "an event after a host barrier"
                                                          : "an event with no host barrier");
                 NEXT(vkCmdSetEvent)(commands, event, stages);

@@ -36,7 +36,8 @@ def test_a_slowdown_in_an_included_file(vkbench: Vkbench) -> None:
     before = git(vkbench.folder, "status", "--short")
     temporary = vkbench.folder / ".git" / "tmp"
     temporary.mkdir()
-    done = vkbench.json("ab", "--git", "HEAD", manifest, *PAIRS, env={"TMPDIR": str(temporary)})
+    many_pairs = ("--iters", 60)  # A busy host can spoil too many of fifteen
+    done = vkbench.json("ab", "--git", "HEAD", manifest, *many_pairs, env={"TMPDIR": str(temporary)})
     assert done.code == 4 and outcome(done) == "slower"
     assert git(vkbench.folder, "status", "--short") == before and not os.listdir(temporary)
 
