@@ -15,7 +15,7 @@ build_packages=(g++ cmake ninja-build "${library_packages[@]}")
 test_packages=(
   git groff-base libgtest-dev librapidcheck-dev python3-pytest vulkan-validationlayers
   libbenchmark-tools patch python3-jsonschema python3-markdown-it python3-scipy
-  glslc python3-numpy python3-pil vpx-tools
+  glslc libdrm-dev python3-numpy python3-pil vpx-tools
 )
 
 # Ubuntu has Chromium only as a snap, so there the tests that need a browser are skipped.

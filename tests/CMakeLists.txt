@@ -1,5 +1,6 @@
 add_subdirectory(layer)
 add_subdirectory(probe)
+add_subdirectory(shims)
 add_subdirectory(unit)
 add_subdirectory(vp9)
 

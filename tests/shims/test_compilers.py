@@ -1,4 +1,4 @@
-"""Mesa's drivers for AMD, Qualcomm, NVIDIA and Apple, on stand-in kernels. No shader executes."""
+"""Mesa's drivers for AMD, Qualcomm, NVIDIA, Apple and Intel, on stand-in kernels. No shader executes."""
 
 import re
 import shlex
@@ -14,6 +14,8 @@ GPUS: dict[str, tuple[str, str, set[str]]] = {
     "adreno": ("Turnip", "STP Count", MATRICES | {"fp64"}),
     "ampere": ("NVK", "Spills to memory", {"bf16-matrix"}),
     "m1": ("Apple M1", "Spills", MATRICES | {"fp64"}),
+    "tigerlake": ("TGL GT2", "Spills", MATRICES | {"fp64"}),
+    "arc": ("DG2", "Spills", {"fp64"}),
 }
 FEATURES = {
     "fp16-matrix": "cooperativeMatrixKHR",
@@ -21,6 +23,7 @@ FEATURES = {
     "int8-matrix": "cooperativeMatrixKHR",
     "fp64": "shaderFloat64",
 }
+OFFERED_MATRICES = [(gpu, variant) for gpu in GPUS for variant in sorted(MATRICES - GPUS[gpu][2])]
 BRIEFLY = ["--verify-only", "--max-time", "1ms"]
 
 
@@ -35,6 +38,10 @@ def gpu(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> str:
 
 def spills(result: Json, gpu: str) -> list[int]:
     return [stat["value"] for stat in result["shader_stats"] if stat["name"] == GPUS[gpu][1]]
+
+
+def tools_allow(vkbench: Vkbench, matrices: str) -> bool:
+    return vkbench.has_glslang(15, 3) if matrices == "bf16-matrix" else vkbench.has_glslang(13)
 
 
 @pytest.mark.parametrize("gpu", GPUS, indirect=True)
@@ -55,13 +62,12 @@ def test_every_probe_compiles_or_is_skipped_and_none_passes(vkbench: Vkbench, gp
             assert set(spills(result, gpu)) == {0}, result["name"]
 
 
-@pytest.mark.parametrize("gpu", ["rdna3", "ampere"], indirect=True)
-@pytest.mark.parametrize("variant", ["fp16-matrix", "int8-matrix"])
+@pytest.mark.parametrize("gpu, variant", OFFERED_MATRICES, indirect=["gpu"])
 def test_khr_matrices_compile_if_the_tools_allow(vkbench: Vkbench, gpu: str, variant: str) -> None:
     done = vkbench.json("peak", "--variant", variant, *BRIEFLY, "--validate", "--shader-stats")
     (result,) = done.results
     assert done.json["validation_errors"] == 0, done.json["warnings"]
-    if result["status"] == "skipped" and not vkbench.has_glslang(13):
+    if result["status"] == "skipped" and not tools_allow(vkbench, variant):
         assert "which this device has, but vkbench was built with" in result["reason"]
     else:
         assert (result["status"], spills(result, gpu)) == ("mismatch", [0])
@@ -71,7 +77,9 @@ def test_khr_matrices_compile_if_the_tools_allow(vkbench: Vkbench, gpu: str, var
 def test_the_idct_for_large_frames_does_not_spill(vkbench: Vkbench, gpu: str) -> None:
     large = ["idct", "--width", "8192", "--height", "3136", "--variant", "tuned"]
     (tuned,) = vkbench.json(*large, *BRIEFLY, "--shader-stats").results
-    assert (tuned["note"], spills(tuned, gpu)) == ("as looped", [0])
+    # Intel's compiler would run `looped` only 8 invocations wide.
+    shape = "as pairs" if gpu in ("tigerlake", "arc") else "as looped"
+    assert (tuned["note"], spills(tuned, gpu)) == (shape, [0])
 
 
 @pytest.mark.parametrize("gpu", GPUS, indirect=True)
@@ -83,8 +91,9 @@ def test_products_of_matrices_do_not_spill(vkbench: Vkbench, gpu: str, job: str)
     for result in done.results:
         assert (result["status"], set(spills(result, gpu))) == ("mismatch", {0}), result["name"]
         if (result["probe"], result["variant"]) == ("gemm", "tuned"):
-            is_offered = f"{result['params']['type']}-matrix" in MATRICES - GPUS[gpu][2]
-            assert ("matrices" in result["note"]) == (is_offered and vkbench.has_glslang(13))
+            matrices = f"{result['params']['type']}-matrix"
+            is_usable = (gpu, matrices) in OFFERED_MATRICES and tools_allow(vkbench, matrices)
+            assert ("matrices" in result["note"]) == is_usable, result["name"]
 
 
 @pytest.mark.parametrize("gpu", ["rdna2"], indirect=True)
