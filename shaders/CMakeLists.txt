@@ -74,6 +74,7 @@ vkbench_shaders(shaders
 
   sort_count
   sort_starts
+  sort_starts_subgroup=sort_starts:SUBGROUP
   sort_keys=sort_scatter
   sort_keys_subgroup=sort_scatter:SUBGROUP
   sort_pairs=sort_scatter:PAIRS

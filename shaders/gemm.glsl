@@ -1,6 +1,6 @@
 // What the shaders for C = A times B transposed share. A is M x K and B is N x K, and their rows are
 // padded with zeros to whole quads of 16 bytes. A workgroup makes one block of C.
-// This file declares specialisation constants 0 to 5.
+// This file declares specialisation constants 0 to 6.
 //
 // FP16, BF16, INT8  The type in A and B, if it is not fp32
 #extension GL_EXT_control_flow_attributes : require
@@ -11,14 +11,17 @@ layout(constant_id = 2) const uint N = 1u;
 layout(constant_id = 3) const uint QUADS = 1u;  // In a row of A or B
 layout(constant_id = 4) const uint BLOCK_ROWS = 64u;
 layout(constant_id = 5) const uint BLOCK_COLUMNS = 64u;
+layout(constant_id = 6) const uint BAND = 8u;  // See block_corner
 const uint SIZE = gl_WorkGroupSize.x;
 
 #ifdef INT8
 #define Sum int
 #define Sum4 ivec4
+Sum sum_in(uint word) { return int(word); }
 #else
 #define Sum float
 #define Sum4 vec4
+Sum sum_in(uint word) { return uintBitsToFloat(word); }
 #endif
 
 layout(binding = 0) restrict readonly buffer A { uvec4 a[]; };
@@ -42,19 +45,16 @@ bool is_spare_workgroup() {
 // The first row and column of this workgroup's block. Blocks are taken column by column within a
 // band of rows, so that the workgroups that run together share their rows of A and B in the cache.
 uvec2 block_corner() {
-  const uint BAND = 8u;
   uint band = group_index() / (BAND * BLOCKS_ACROSS), within = group_index() % (BAND * BLOCKS_ACROSS);
   uint height = BLOCKS_DOWN % BAND == 0u ? BAND : min(BAND, BLOCKS_DOWN - band * BAND);
   return uvec2((band * BAND + within % height) * BLOCK_ROWS, within / height * BLOCK_COLUMNS);
 }
 
-// A row past the last repeats it, and gives sums that are never stored.
-uvec4 quad_of_a(uint row, uint quad) {
-  return a[(M % BLOCK_ROWS == 0u ? row : min(row, M - 1u)) * QUADS + quad];
-}
-uvec4 quad_of_b(uint row, uint quad) {
-  return b[(N % BLOCK_COLUMNS == 0u ? row : min(row, N - 1u)) * QUADS + quad];
-}
+// A row past the last gives sums that are never stored, so any quad will do for it.
+uvec4 quad_of_a(uint index) { return a[M % BLOCK_ROWS == 0u ? index : min(index, M * QUADS - 1u)]; }
+uvec4 quad_of_b(uint index) { return b[N % BLOCK_COLUMNS == 0u ? index : min(index, N * QUADS - 1u)]; }
+uvec4 quad_of_a(uint row, uint quad) { return quad_of_a(row * QUADS + quad); }
+uvec4 quad_of_b(uint row, uint quad) { return quad_of_b(row * QUADS + quad); }
 
 void store_sum(uint row, uint column, Sum sum) {
   if (WHOLE_BLOCKS || (row < M && column < N)) c[row * N + column] = sum;

@@ -26,14 +26,14 @@ const uint FACTOR_BYTES = 2u;
 
 #include "gemm.glsl"
 
-layout(constant_id = 6) const uint DOWN = 2u;
-layout(constant_id = 7) const uint ACROSS = 2u;
-layout(constant_id = 8) const uint DEPTH = 4u;  // Quads of each row in shared memory
-layout(constant_id = 9) const uint LANES = 32u;
+layout(constant_id = 7) const uint DOWN = 2u;
+layout(constant_id = 8) const uint ACROSS = 2u;
+layout(constant_id = 9) const uint DEPTH = 4u;  // Quads of each row in shared memory
+layout(constant_id = 10) const uint LANES = 32u;
 // The sides of the device's product
-layout(constant_id = 10) const uint PM = 16u;
-layout(constant_id = 11) const uint PN = 16u;
-layout(constant_id = 12) const uint PK = 16u;
+layout(constant_id = 11) const uint PM = 16u;
+layout(constant_id = 12) const uint PN = 16u;
+layout(constant_id = 13) const uint PK = 16u;
 
 #define Left coopmat<Factor, gl_ScopeSubgroup, PM, PK, gl_MatrixUseA>
 #define Right coopmat<Factor, gl_ScopeSubgroup, PK, PN, gl_MatrixUseB>
@@ -50,25 +50,31 @@ const uint STEPS = WIDTH / STEP;           // An even number
 
 // A's rows and then B's. An odd number of quads to a row puts a matrix's rows in different banks.
 const uint PITCH = WIDTH + 2u;
-shared uvec2 slice[(BLOCK_ROWS + BLOCK_COLUMNS) * PITCH];
-// The sums of a block that cannot be stored whole go through here.
-shared Sum edges[WHOLE_BLOCKS ? 1u : SIZE / LANES * PM * PN];
+const uint SLICE = (BLOCK_ROWS + BLOCK_COLUMNS) * PITCH;
+// At the end each subgroup's sums go through it too, a strip of matrices at a time.
+const uint STRIP_WIDTH = ACROSS * PN, STRIP_PITCH = STRIP_WIDTH / 2u + 4u, STRIP = PM * STRIP_PITCH;
+// There must be no other shared variable: NVIDIA would put it first, and it loads wrong matrices
+// from an array that does not start at a multiple of 16 bytes.
+shared uvec2 slice[SLICE > SIZE / LANES * STRIP ? SLICE : SIZE / LANES * STRIP];
 
 uvec2 corner;
 uvec2 tile;        // Where this subgroup's sums start, in the block
 uint line, place;  // What this invocation loads
+uvec2 next;        // Its next quads of A and of B
 uvec4 fetched[LOADS];
 Left left[2u * DOWN];  // Those in use, and the next ones
 Right right[2u * ACROSS];
 Sums sums[DOWN * ACROSS];
 
+// An index that runs from fetch to fetch leaves one addition for each load.
 void fetch(uint number) {
-  uint quad = min(number, FETCHES - 1u) * WIDTH + place;
+  bool is_past_end = QUADS % WIDTH != 0u && number * WIDTH + place >= QUADS;
   FOR(i, LOADS) {
-    if (QUADS % WIDTH != 0u && quad >= QUADS) fetched[i] = uvec4(0u);
-    else if (i < A_LOADS) fetched[i] = quad_of_a(corner.x + line + i * LINES, quad);
-    else fetched[i] = quad_of_b(corner.y + line + (i - A_LOADS) * LINES, quad);
+    if (is_past_end) fetched[i] = uvec4(0u);
+    else if (i < A_LOADS) fetched[i] = quad_of_a(next.x + i * LINES * QUADS);
+    else fetched[i] = quad_of_b(next.y + (i - A_LOADS) * LINES * QUADS);
   }
+  if (number + 1u < FETCHES) next += WIDTH;
 }
 
 void share(bool high) {
@@ -103,20 +109,18 @@ void multiply_slice(uint number, bool high) {
   multiply_factors(STEPS - 1u);
 }
 
-void store_sums(uint index) {
-  uvec2 at = corner + tile + uvec2(index / ACROSS * PM, index % ACROSS * PN);
-  // Vulkan has each row of a matrix start at a multiple of 16 bytes. The whole block goes one way,
-  // since lavapipe loses stores after a subgroup barrier that only some subgroups reach.
-  if (WHOLE_BLOCKS || (N % 4u == 0u && corner.x + BLOCK_ROWS <= M && corner.y + BLOCK_COLUMNS <= N)) {
-    coopMatStore(sums[index], c, at.x * N + at.y, N, BY_ROWS);
-  } else {
-    uint start = gl_SubgroupID * PM * PN;
-    coopMatStore(sums[index], edges, start, PN, BY_ROWS);
-    subgroupBarrier();
-    for (uint cell = gl_SubgroupInvocationID; cell < PM * PN; cell += LANES)
-      store_sum(at.x + cell / PN, at.y + cell % PN, edges[start + cell]);
-    subgroupBarrier();
+// A matrix's own store would write only part of each cache line, and could not stop at C's edge.
+void store_strip(uint strip) {
+  uint start = gl_SubgroupID * STRIP;
+  FOR(j, ACROSS) coopMatStore(sums[strip * ACROSS + j], slice, start + j * PN / 2u, STRIP_PITCH, BY_ROWS);
+  subgroupBarrier();
+  FOR(turn, PM * STRIP_WIDTH / LANES) {
+    uint cell = turn * LANES + gl_SubgroupInvocationID % LANES;  // The remainder tells compilers its range
+    uint row = cell / STRIP_WIDTH, column = cell % STRIP_WIDTH;
+    store_sum(corner.x + tile.x + strip * PM + row, corner.y + tile.y + column,
+              sum_in(slice[start + row * STRIP_PITCH + column / 2u][column % 2u]));
   }
+  subgroupBarrier();
 }
 
 void main() {
@@ -130,6 +134,7 @@ void main() {
   if (DEPTH == 4u && LINES % 8u == 0u) line = line / 8u * 8u + line % 8u / 2u + line % 2u * 4u;
 
   FOR(i, DOWN * ACROSS) sums[i] = Sums(Sum(0));
+  next = (corner + line) * QUADS + place;
   fetch(0u);
   share(false);
   barrier();
@@ -138,5 +143,6 @@ void main() {
     multiply_slice(number, false);
     multiply_slice(number, true);
   }
-  FOR(i, DOWN * ACROSS) store_sums(i);
+  barrier();
+  FOR(strip, DOWN) store_strip(strip);
 }

@@ -11,8 +11,8 @@
 
 #include "gemm.glsl"
 
-layout(constant_id = 6) const uint TILE = 8u;   // A multiple of 4
-layout(constant_id = 7) const uint DEPTH = 2u;  // Quads of each row in a slice
+layout(constant_id = 7) const uint TILE = 8u;   // A multiple of 4
+layout(constant_id = 8) const uint DEPTH = 2u;  // Quads of each row in a slice
 
 const uint WORDS = 4u * DEPTH;
 const uint SLICES = (QUADS + DEPTH - 1u) / DEPTH;

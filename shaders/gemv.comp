@@ -8,7 +8,7 @@
 // DOT       Round x to bytes, a piece at a time, and multiply with integer dot products
 #extension GL_EXT_control_flow_attributes : require
 #ifdef SUBGROUP
-#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_shuffle : require
 #endif
 #ifdef DOT
 #extension GL_EXT_spirv_intrinsics : require
@@ -32,11 +32,8 @@ layout(binding = 2) restrict writeonly buffer Y { float y[]; };
 
 float sums[8];
 
-// A row past the last repeats it, and gives a sum that is never stored.
-uint row_at(uint row) {
-  row += group_index() * BAND;
-  return ROWS % BAND == 0u ? row : min(row, ROWS - 1u);
-}
+// Of the band. A row past the last repeats it, and gives a sum that is never stored.
+uint row_at(uint row) { return ROWS % BAND == 0u ? row : min(row, ROWS - 1u - group_index() * BAND); }
 
 #if BITS == 16
 layout(binding = 0) restrict readonly buffer W { uvec4 quads[]; };
@@ -49,7 +46,7 @@ void add_up_pieces() {
     if (PIECES % SIZE != 0u && piece >= PIECES) break;
     vec4 low = x[2u * piece], high = x[2u * piece + 1u];
     EACH_ROW(row,
-      uvec4 quad = quads[row_at(row) * PIECES + piece];
+      uvec4 quad = quads[(group_index() * BAND + row_at(row)) * PIECES + piece];
       sums[row] += dot(vec4(unpackHalf2x16(quad.x), unpackHalf2x16(quad.y)), low) +
                    dot(vec4(unpackHalf2x16(quad.z), unpackHalf2x16(quad.w)), high))
   }
@@ -69,21 +66,25 @@ void add_up_pieces() {
   // Only in odd blocks do the weights start at a word. An even block's piece lies in three words.
   uint start = me / PARTS * BLOCK_HALVES;
   bool odd = start % 2u == 1u;
-  uint scale_at = start / 2u, first_at = (start + 1u) / 2u + me % PARTS * 2u;
+  uint band_at = group_index() * BAND * PITCH;
+  uint scale_at = band_at + start / 2u, first_at = band_at + (start + 1u) / 2u + me % PARTS * 2u;
   uint third_at = odd ? scale_at : first_at + 2u;
 
   // Loading each row's first word a step ahead also brings the others into the cache.
   uint ahead[8];
-  EACH_ROW(row, ahead[row] = words[row_at(row) * PITCH + first_at])
+  EACH_ROW(row, ahead[row] = words[first_at + row_at(row) * PITCH])
   [[dont_unroll]] for (uint step = 0u; step * SIZE < PIECES; ++step) {
     uint piece = step * SIZE + me;
     if (PIECES % SIZE != 0u && piece >= PIECES) break;
     uvec4 held[8];
     EACH_ROW(row,
-      uint at = row_at(row) * PITCH + step * STRIDE;
-      held[row] = uvec4(ahead[row], words[at + first_at + 1u], words[at + third_at], words[at + scale_at]))
+      uint at = row_at(row) * PITCH;
+      held[row] = uvec4(ahead[row], words[first_at + at + 1u], words[third_at + at], words[scale_at + at]))
+    first_at += STRIDE;
+    third_at += STRIDE;
+    scale_at += STRIDE;
     if ((PIECES % SIZE == 0u ? step * SIZE : piece) + SIZE < PIECES)
-      EACH_ROW(row, ahead[row] = words[row_at(row) * PITCH + (step + 1u) * STRIDE + first_at])
+      EACH_ROW(row, ahead[row] = words[first_at + row_at(row) * PITCH])
 
     Factors factors = factors_of(piece);
     EACH_ROW(row,
@@ -103,8 +104,10 @@ void main() {
   add_up_pieces();
 
 #ifdef SUBGROUP
-  EACH_ROW(row, sums[row] = subgroupAdd(sums[row]))
-  if (subgroupElect()) EACH_ROW(row, partial_sums[row * SUBGROUPS + gl_SubgroupID] = sums[row])
+  // Not subgroupAdd: for reals NVIDIA gives it a branch, so that several cannot overlap.
+  [[unroll]] for (uint distance = 1u; distance < LANES; distance *= 2u)
+    EACH_ROW(row, sums[row] += subgroupShuffleXor(sums[row], distance))
+  if (gl_SubgroupInvocationID == 0u) EACH_ROW(row, partial_sums[row * SUBGROUPS + gl_SubgroupID] = sums[row])
 #else
   EACH_ROW(row, partial_sums[row * SUBGROUPS + gl_LocalInvocationID.x] = sums[row])
 #endif

@@ -2,20 +2,12 @@
 #extension GL_GOOGLE_include_directive : require
 #extension GL_KHR_memory_scope_semantics : require
 // A scan that reads each value once. Each workgroup posts its tile's total, then looks back over
-// the posts of earlier tiles until it meets a running total, and posts its own: Merrill and
-// Garland's decoupled look-back.
-//
-// Vulkan does not promise that other workgroups run while one waits. So none waits for long, and
-// one that finds no post adds up that tile itself, as Smith, Levien and Owens propose.
+// the posts of earlier tiles until it meets a running total, and posts its own.
 
 #include "scan_tile.glsl"
 #include "group.glsl"
 
 layout(constant_id = 4) const uint FIRST_TILE = 0u;  // Of this dispatch, among all
-layout(constant_id = 5) const uint ALL_TILES = 1u;
-layout(constant_id = 6) const uint PATIENCE = 1u;     // How many times to read a post
-layout(constant_id = 7) const uint STALL_EVERY = 0u;  // One tile in so many seems not to post; 0 for none
-layout(constant_id = 8) const bool TAKES_TICKETS = true;
 
 // A word has a kind of post over half of its sum, so that no fence need order the two. Each post
 // has 32 bytes to itself, since neighbours would queue for the same part of the cache.
@@ -28,6 +20,8 @@ layout(binding = 2) coherent buffer Board {
   layout(offset = 128) Post posts[];
 };
 
+#include "look_back.glsl"
+
 // Nothing clears the board. Every other run inverts its words, and so reads the last run's RUNNING
 // as NOTHING.
 const uint NOTHING = 0u;
@@ -35,15 +29,9 @@ const uint OWN = 1u;
 const uint RUNNING = 0xffffu;
 uint inversion;
 
-#define RELAXED gl_ScopeDevice, gl_StorageSemanticsNone, gl_SemanticsRelaxed
-
 void post(uint tile, uint kind, uint sum) {
   atomicStore(posts[tile].halves[0], (kind << 16 | sum & 0xffffu) ^ inversion, RELAXED);
   atomicStore(posts[tile].halves[1], (kind << 16 | sum >> 16) ^ inversion, RELAXED);
-}
-
-bool is_made_to_stall(uint tile) {
-  return STALL_EVERY != 0u && tile >= FIRST_TILE && tile % STALL_EVERY == 0u;
 }
 
 // Returns the kind. The sum is 0 if that is NOTHING.
@@ -83,20 +71,6 @@ uint look_back(uint tiles) {
     if (nearest < 2u * LANES) sum += add_up_again(--tiles);
   }
   return sum_of_lanes(sum);
-}
-
-shared uint ticket;
-
-// Tickets hand the tiles out in order, so that every earlier one has at least been started.
-// Without them the answer is the same, but tiles that start early have much to add up again.
-uint choose_tile() {
-  if (!TAKES_TICKETS) return FIRST_TILE + group_index();
-  if (invocation() == 0u) {
-    ticket = atomicAdd(tickets, 1u);
-    if (ticket == ALL_TILES - 1u) atomicExchange(tickets, 0u);
-  }
-  barrier();
-  return ticket;
 }
 
 shared uint earlier_tiles;

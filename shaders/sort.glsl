@@ -1,11 +1,17 @@
-// What the passes of a radix sort share. Each 8-bit digit, from the lowest, takes three:
+// What the passes of a radix sort share. Its keys have four digits of 8 bits.
 //
-// sort_count    counts the digit's values in each tile of keys, and in each band of tiles;
-// sort_starts   adds those counts up across the bands;
-// sort_scatter  moves each tile's keys to their places.
-//
-// No workgroup waits for another. Every table has a row of RADIX counts for each tile or band.
+// sort_count    reads the keys once, and counts the values of all their digits;
+// sort_starts   turns those counts into the place at which the keys of each value start;
+// sort_scatter  moves the keys to their places, once for each digit from the lowest.
 
 const uint RADIX = 256u;
+const uint DIGITS = 4u;
+
+layout(binding = 0) coherent buffer Board {
+  uint tickets;
+  layout(offset = 128) uint counts[RADIX * DIGITS];  // Zero between runs
+  uint starts[DIGITS * RADIX];
+  uint posts[];  // A row of RADIX for each tile
+};
 
 uint digit_of(uint key, uint shift) { return key >> shift & RADIX - 1u; }

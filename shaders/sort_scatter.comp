@@ -1,5 +1,6 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
+#extension GL_KHR_memory_scope_semantics : require
 // A workgroup sorts one tile by one digit in shared memory, so that the keys of each digit value
 // reach the output in one run. See sort.glsl.
 //
@@ -17,30 +18,49 @@
 layout(constant_id = 2) const uint TEAM = 16u;  // At most 16: see take_slot
 layout(constant_id = 3) const uint KEYS = 16u;  // For each invocation; at most 32
 layout(constant_id = 4) const uint COUNT = 1u;
-layout(constant_id = 5) const uint BAND_TILES = 1u;
-layout(constant_id = 6) const uint BANDS = 1u;
-layout(constant_id = 7) const bool LATE_VALUES = false;  // Saves registers, but waits for memory
 layout(push_constant) uniform Push { uint shift; };
-layout(binding = 0) restrict readonly buffer KeysIn { uint keys_in[]; };
-layout(binding = 1) restrict writeonly buffer KeysOut { uint keys_out[]; };
-layout(binding = 2) restrict readonly buffer EarlierInBand { uint earlier_in_band[]; };
-layout(binding = 3) restrict readonly buffer EarlierBands { uint earlier_bands[]; };
-#ifdef PAIRS
-layout(binding = 4) restrict readonly buffer ValuesIn { uint values_in[]; };
-layout(binding = 5) restrict writeonly buffer ValuesOut { uint values_out[]; };
-#endif
 
 const uint TILE = SIZE * KEYS;
-const uint TEAMS = SIZE / TEAM;
 const uint STRIDE = RADIX + 1u;  // So that two teams' counters for a digit are in different banks
-const uint COUNTERS = TEAMS * STRIDE;
+const uint COUNTERS = SIZE / TEAM * STRIDE;
+
+// An item is a key, with any value after it.
+layout(binding = 1) readonly buffer KeysIn { uint keys_in[]; };
+layout(binding = 2) writeonly buffer KeysOut { uint keys_out[]; };
+#ifdef PAIRS
+// Between passes a pair may be joined, which halves the number of runs that a tile writes.
+layout(constant_id = 10) const bool READS_JOINED = false;
+layout(constant_id = 11) const bool WRITES_JOINED = false;
+layout(binding = 1) readonly buffer PairsIn { uvec2 pairs_in[]; };
+layout(binding = 2) writeonly buffer PairsOut { uvec2 pairs_out[]; };
+layout(binding = 3) readonly buffer ValuesIn { uint values_in[]; };
+layout(binding = 4) writeonly buffer ValuesOut { uint values_out[]; };
+
+#define Item uvec2
+Item item_at(uint index) { return READS_JOINED ? pairs_in[index] : Item(keys_in[index], values_in[index]); }
+Item ending_with(Item item, uint word) { return Item(item.x, word); }
+void store_item(uint index, Item item) {
+  if (WRITES_JOINED) {
+    pairs_out[index] = item;
+  } else {
+    keys_out[index] = item.x;
+    values_out[index] = item.y;
+  }
+}
+#else
+#define Item uint
+Item item_at(uint index) { return keys_in[index]; }
+Item ending_with(Item item, uint word) { return word; }
+void store_item(uint index, Item item) { keys_out[index] = item; }
+#endif
+
+#include "sort_look_back.glsl"
 
 shared uint words[TILE > COUNTERS ? TILE : COUNTERS];  // The counters, and later the sorted tile
-shared uint slot_to_output[RADIX];                     // For each digit, what to add to a slot
 
 #define EACH_KEY(index, statement) EACH_OF_32(index, if (index < KEYS) { statement; })
 
-uint items[32];  // This invocation's keys, and later their values
+Item items[32];
 uint slots[16];  // Two in each
 
 // Always 0, though no compiler can tell. Work that adds it in cannot begin until the last value
@@ -54,66 +74,54 @@ void team_barrier() { subgroupBarrier(); }
 void team_barrier() { barrier(); }
 #endif
 
-uint counter_of(uint digit) { return invocation() / TEAM * STRIDE + digit; }
+uint counter_of(uint key) { return invocation() / TEAM * STRIDE + digit_of(key, shift + zero); }
 
-bool exists(uint in_tile) { return COUNT % TILE == 0u || in_tile < COUNT - group_index() * TILE; }
-
-// Where this invocation's first key is in the tile. The others are TEAM apart.
-uint first_key() { return invocation() / TEAM * TEAM * KEYS + invocation() % TEAM; }
+bool exists(uint in_tile) { return COUNT % TILE == 0u || in_tile < COUNT - tile * TILE; }
 
 // Past the end, it gives all ones. Those keys sort last, and are never stored.
-#define LOAD_ITEMS(from, first) \
-  EACH_KEY(i, items[i] = exists(first + i * TEAM) ? from[group_index() * TILE + first + i * TEAM] : ~0u)
-
-// A workgroup takes SIZE digit values at a time, and so may run past the last one.
-bool is_digit(uint digit) { return RADIX % SIZE == 0u || digit < RADIX; }
-
-// Scans one count for each digit, SIZE digits at a call. `earlier` carries on to the next call.
-uint sum_of_lower_digits(uint count, inout uint earlier) {
-  uint total;
-  uint lower = earlier + sum_of_earlier_subgroups(count, total) + running_sum_of_lanes(count) - count;
-  earlier += total;
-  return lower;
-}
-
-// Finds where this tile's first key of each digit belongs in the output.
-void find_output_starts() {
-  uint tile = group_index();
-  uint earlier = 0u;
-  for (uint first = 0u; first < RADIX; first += SIZE) {
-    uint digit = first + invocation();
-    uint earlier_tiles = 0u;
-    uint in_all_tiles = 0u;
-    if (is_digit(digit)) {
-      earlier_tiles =
-          earlier_bands[tile / BAND_TILES * RADIX + digit] + earlier_in_band[tile * RADIX + digit];
-      in_all_tiles = earlier_bands[BANDS * RADIX + digit];
-    }
-    uint start = earlier_tiles + sum_of_lower_digits(in_all_tiles, earlier);
-    if (is_digit(digit)) slot_to_output[digit] = start;
-    barrier();
+void load_items() {
+  uint first = invocation() / TEAM * TEAM * KEYS + invocation() % TEAM;
+  if (exists(TILE - 1u)) {
+    EACH_KEY(i, items[i] = item_at(tile * TILE + first + i * TEAM))
+  } else {
+    EACH_KEY(i, items[i] = exists(first + i * TEAM) ? item_at(tile * TILE + first + i * TEAM) : Item(~0u))
   }
+#ifdef PAIRS
+  // NVIDIA would put off loading the values, and keep their addresses instead.
+  if (!READS_JOINED) EACH_KEY(i, finish(items[i].y))
+#endif
 }
+
+void count_digits() {
+  [[unroll]] for (uint first = 0u; first < COUNTERS; first += SIZE)
+    if (first + SIZE <= COUNTERS || invocation() < COUNTERS % SIZE) words[first + invocation()] = 0u;
+  barrier();
+  EACH_KEY(i, atomicAdd(words[counter_of(items[i].x)], 1u))
+  barrier();
+}
+
+// Each team's counter for `digit`. There is a multiple of 8 teams.
+#define EACH_COUNTER(counter, statement)                                                    \
+  [[dont_unroll]] for (uint first = digit; first < COUNTERS; first += 8u * STRIDE + zero) { \
+    EACH_OF_8(team, uint counter = first + team * STRIDE; statement)                        \
+  }
 
 // Turns each team's count of each digit into the slot of its first such key.
 void find_first_slots() {
   uint earlier = 0u;
-  for (uint first = 0u; first < RADIX; first += SIZE) {
-    uint digit = first + invocation();
+  EACH_DIGIT(i,
     uint count = 0u;
-    if (is_digit(digit))
-      [[unroll]] for (uint team = 0u; team < TEAMS; ++team) count += words[team * STRIDE + digit];
-    uint slot = sum_of_lower_digits(count, earlier);
     if (is_digit(digit)) {
-      slot_to_output[digit] -= slot;
-      [[unroll]] for (uint team = 0u; team < TEAMS; ++team) {
-        uint teams_count = words[team * STRIDE + digit];
-        words[team * STRIDE + digit] = slot;
-        slot += teams_count;
-      }
+      EACH_COUNTER(counter, count += words[counter])
+      post(digit, OWN, count);
     }
-    barrier();
-  }
+    uint total;
+    uint slot = earlier + sum_of_earlier_subgroups(count, total) + running_sum_of_lanes(count) - count;
+    earlier += total;
+    runs[i] = Run(slot, count);
+    if (is_digit(digit))
+      EACH_COUNTER(counter, uint teams_count = words[counter]; words[counter] = slot; slot += teams_count)
+    barrier())
 }
 
 // The whole team calls it together. Members with the same digit get their slots in order, which
@@ -131,47 +139,42 @@ uint take_slot(uint counter) {
 
 void take_slots() {
   EACH_KEY(i,
-    uint slot = take_slot(counter_of(digit_of(items[i], shift + zero)));
-    slots[i / 2] = i % 2 == 0 ? slot : slots[i / 2] + (slot << 16);
-    finish(slots[i / 2]))
+    uint slot = take_slot(counter_of(items[i].x));
+    slots[i / 2] = i % 2 == 0 ? slot : slots[i / 2] + (slot << 16) ^ zero;
+    if (i % 2 == 1) finish(slots[i / 2]))
 }
 
-// `half_bits` is 16.
-void put_items_in_slots(uint half_bits) {
-  barrier();
-  EACH_KEY(i, words[slots[i / 2] >> i % 2 * half_bits & 0xffffu] = items[i])
-}
+#define PUT_IN_SLOTS(part) \
+  barrier();               \
+  EACH_KEY(i, words[(slots[i / 2] ^ zero) >> i % 2 * 16 & 0xffffu] = items[i].part)
+
+// A GPU with the registers for a large tile has them for all its stores at once.
+#define STORE_ITEMS(condition)                                   \
+  EACH_KEY(i,                                                    \
+    uint slot = invocation() + zero + i * SIZE;                  \
+    Item item = ending_with(items[i], words[slot]);              \
+    uint place = slot_to_output[digit_of(item.x, shift)] + slot; \
+    if (condition) store_item(place, item);                      \
+    if (KEYS <= 16u && i % 4 == 3) finish(place))
 
 void main() {
   zero = shift >> 16;
-  LOAD_ITEMS(keys_in, first_key())
-  for (uint counter = invocation(); counter < COUNTERS; counter += SIZE) words[counter] = 0u;
-  find_output_starts();
-  EACH_KEY(i, atomicAdd(words[counter_of(digit_of(items[i], shift))], 1u))
-  barrier();
+  start_tile();
+  load_items();
+  count_digits();
   find_first_slots();
   take_slots();
-
-  put_items_in_slots(16u);
+  PUT_IN_SLOTS(x)
 #ifdef PAIRS
-  if (!LATE_VALUES) { LOAD_ITEMS(values_in, first_key() + zero) }
-#endif
   barrier();
-  uint digits[8];  // Four in each
-  EACH_KEY(i,
-    uint slot = invocation() + zero + i * SIZE;
-    uint digit = digit_of(words[slot], shift);
-    if (exists(slot)) keys_out[slot_to_output[digit] + slot] = words[slot];
-    digits[i / 4] = i % 4 == 0 ? digit : digits[i / 4] + (digit << i % 4 * 8u + zero);
-    if (i % 4 == 3) finish(digits[i / 4]))
-
-#ifdef PAIRS
-  if (LATE_VALUES) { LOAD_ITEMS(values_in, first_key() + zero) }
-  put_items_in_slots(16u + zero);
-  barrier();
-  EACH_KEY(i,
-    uint slot = invocation() + zero + i * SIZE;
-    uint digit = digit_of(digits[i / 4], 8 * (i % 4));
-    if (exists(slot)) values_out[slot_to_output[digit] + slot] = words[slot])
+  EACH_KEY(i, items[i].x = words[invocation() + i * SIZE])
+  finish(items[0].x);
+  PUT_IN_SLOTS(y)
 #endif
+  find_places_of_runs();  // As late as it can be, so that earlier tiles have posted
+  if (exists(TILE - 1u)) {
+    STORE_ITEMS(true)
+  } else {
+    STORE_ITEMS(exists(slot))
+  }
 }

@@ -155,7 +155,7 @@ MUTANTS = [
     Mutant(REGISTERS, "corner.y + column_at(line)", "corner.y + line"),
     Mutant(GEMV, "barrier();", ""),
     Mutant(GEMV, "scaled_dot(weights, scale,", "scaled_dot(weights, 1.0,"),
-    Mutant(GEMV, "scale_at = start / 2u", "scale_at = start / 18u * 9u"),
+    Mutant(GEMV, "band_at + start / 2u", "band_at + start / 18u * 9u"),
     Mutant(GEMV, "+ row >= ROWS", "+ row > ROWS"),
     Mutant(IDCT, "barrier();", ""),
     Mutant(IDCT, "barrier();", "", 1),

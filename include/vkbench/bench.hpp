@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -91,6 +92,10 @@ class Bench {
   /// False if the device cannot run this dispatch's shader, or its compiler runs out of registers
   /// for it. Asking may compile the shader. The buffers need only be the right number.
   bool suits(const Dispatch& dispatch) const;
+  /// What the user or `tune` gave a setting of the probe: a count, or the index of a choice. If it
+  /// is empty, the kernel chooses what suits the device.
+  std::optional<std::uint32_t> setting(const std::string& name) const;
+  void give_setting(const std::string& name, std::uint32_t value) { settings_[name] = value; }
 
   /// A buffer that is only read: a case that changes it fails.
   Buffer input(Data data, Memory memory = Memory::device);
@@ -122,6 +127,7 @@ class Bench {
   Commands commands_;
   Commands twin_;
   FitsInRegisters fits_;
+  std::map<std::string, std::uint32_t> settings_;
 };
 
 }  // namespace vkbench

@@ -32,6 +32,9 @@ struct Timing {
 /// Declares a case's work. It must be cheap, and may throw Unsupported.
 using Prepare = std::function<void(Bench&)>;
 
+/// Options by name, each with its text as a user would type it.
+using TypedOptions = std::map<std::string, std::string>;
+
 /// One row of the table.
 struct Case {
   std::string variant;
@@ -50,12 +53,21 @@ struct Case {
   Prepare beside{};
   CaseRole role = CaseRole::kernel;  ///< A kernel that runs on the CPU counts as a baseline
   CaseAxes axes{};                   ///< With none, the label is taken for a size
+  /// Given if its kernel follows the probe's settings: the options that choose its job. The case is
+  /// then run with each combination of the settings that the user lists, and `tune` can search it.
+  std::optional<TypedOptions> tunable_job{};
 };
 
 /// One of a probe's own command-line options.
 struct Option {
   /// Sizes, counts, choices and shapes take a comma-separated list.
   enum class Kind : std::uint8_t { size, count, choice, real, path, flag, shape };
+
+  /// A count or a choice that shapes a kernel, which reads it with Bench::setting.
+  struct Setting {
+    std::string tag;       ///< What goes before its value in a case's name
+    std::string searched;  ///< The values that `tune` tries, as a user would type them
+  };
 
   std::string name;  ///< Without dashes
   char letter = 0;
@@ -67,12 +79,14 @@ struct Option {
   std::vector<std::string> choices{};
   bool sweeps = true;                ///< False allows one value only
   std::vector<std::string> sides{};  ///< A shape's counts by name, such as M, N and K for MxNxK
+  std::optional<Setting> setting{};
+  bool is_for_other_rows = false;  ///< It has no bearing on a tunable case, so `tune` lacks it
 };
 
 /// A probe's options, parsed and within their limits. One with no value reads as empty.
 class Arguments {
  public:
-  using Given = std::map<std::string, std::string>;
+  using Given = TypedOptions;
   using Shape = std::vector<std::uint64_t>;
 
   /// Throws UsageError.
@@ -80,6 +94,7 @@ class Arguments {
 
   std::uint64_t seed() const { return seed_; }
   bool given(const std::string& name) const { return given_.contains(name); }
+  const Given& all_given() const { return given_; }
   const std::vector<std::uint64_t>& numbers(const std::string& name) const;
   const std::vector<std::string>& words(const std::string& name) const;
   const std::vector<Shape>& shapes(const std::string& name) const;

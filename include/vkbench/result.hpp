@@ -296,7 +296,8 @@ struct Search {
   std::string first{};   ///< The variant that is listed first
   std::string winner{};  ///< Empty if nothing passed, or nothing could be ranked
   std::vector<std::string> ties{};
-  std::vector<std::string> lines{};  ///< Lines of TOML that choose the winner
+  std::vector<std::string> lines{};  ///< Lines of TOML that choose the winner, or a command
+  bool built_in = false;  ///< It searched a probe's kernel, so `first` is that kernel's default
 };
 
 struct Run {

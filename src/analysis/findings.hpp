@@ -165,7 +165,8 @@ struct Gain {
   std::string first;
   bool first_won = false;
   std::optional<Ratio> speedup{};
-  void serialize(auto& archive) { archive(first, first_won, speedup); }
+  bool first_is_default = false;  ///< It is what a built-in kernel chooses by itself
+  void serialize(auto& archive) { archive(first, first_won, speedup, first_is_default); }
 };
 
 /// A new kernel's time over an old one's.

@@ -107,8 +107,7 @@ std::vector<Command> probe_commands(const std::vector<Probe>& probes) {
     commands.push_back(probe_command(probe, {}, [=](auto&...) { return std::vector{probe}; }));
 
   harness::Settings brief;
-  brief.budget = milliseconds(150);
-  brief.check_budget = milliseconds(100);
+  brief.budget = brief.check_budget = milliseconds(100);
   commands.push_back(benchmark_command(
       {"all",
        "Every probe but vp9, at its defaults",

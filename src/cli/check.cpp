@@ -15,6 +15,7 @@
 #include "probes/vp9/probe.hpp"
 #include "program/build.hpp"
 #include "program/limits.hpp"
+#include "program/settings.hpp"
 #include "report/check_formats.hpp"
 #include "results/defect_text.hpp"
 #include "worker/supervisor.hpp"
@@ -79,7 +80,7 @@ bool has_shader(const Case& definition, const DeviceInfo& device) try {
 
 void add_built_in(const Probe& probe, const Arguments& arguments, const DeviceInfo& device,
                   std::vector<harness::Subject>& subjects) {
-  for (Case& each : probe.cases(arguments, device)) {
+  for (Case& each : program::cases_of(probe, arguments, device)) {
     if (!has_shader(each, device)) continue;
     const harness::ChosenCase chosen = harness::name_case(probe.name, std::move(each));
     auto subject = std::ranges::find(subjects, chosen.name,

@@ -45,14 +45,31 @@ void add_parameter(CLI::App& app, const Parameter& parameter) {
   if (!parameter.positional) option->group(parameter.group);
 }
 
-Invocation read_invocation(const CLI::App& app, const Command& command,
-                           std::span<char*> arguments) {
-  Invocation invocation{.command_line = {arguments.begin(), arguments.end()}, .values = {}};
-  invocation.command_line.front() = "vkbench";  // Its path may hold a user's name
-  for (const Parameter& parameter : command.parameters)
-    if (const CLI::Option* option = app.get_option(parser_name(parameter)); option->count() > 0)
-      invocation.values[parameter.name] = option->results();
-  return invocation;
+void add_command(CLI::App& parent, const Command& command, std::span<char*> arguments) {
+  CLI::App& app = *parent.add_subcommand(command.name, command.summary);
+  app.group(command.group)->footer(examples_text(command.examples));
+  // Setting up every command's options would add milliseconds to the start of each process.
+  if (std::count(arguments.begin(), arguments.end(), command.name) == 0) return;
+  for (const Parameter& parameter : command.parameters) add_parameter(app, parameter);
+  for (const Command& subcommand : command.subcommands) add_command(app, subcommand, arguments);
+}
+
+/// Adds what was typed to `invocation`, and gives `command` or the subcommand of it that was named.
+const Command& read_command(const CLI::App& app, const Command& command, Invocation& invocation) {
+  const auto named = std::ranges::find_if(
+      command.subcommands, [&](const Command& each) { return app.got_subcommand(each.name); });
+  for (const Parameter& parameter : command.parameters) {
+    const CLI::Option& option = *app.get_option(parser_name(parameter));
+    if (option.count() == 0) continue;
+    if (named != command.subcommands.end() &&
+        std::ranges::count(named->parameters, parameter.name, &Parameter::name) == 0)
+      throw UsageError(
+          fmt::format("`{} {}` does not take {}; leave it out", command.name, named->name,
+                      parameter.positional ? "a " + parameter.name : parser_name(parameter)));
+    invocation.values[parameter.name] = option.results();
+  }
+  if (named == command.subcommands.end()) return command;
+  return read_command(*app.get_subcommand(named->name), *named, invocation);
 }
 
 /// `worker` is null in the parent.
@@ -64,11 +81,7 @@ Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments
   app.get_formatter()->column_width(32);
   std::vector<std::string> first_examples;
   for (const Command& command : commands) {
-    CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
-    subcommand->group(command.group)->footer(examples_text(command.examples));
-    // Setting up every command's options would add milliseconds to the start of each process.
-    if (std::count(arguments.begin(), arguments.end(), command.name) > 0)
-      for (const Parameter& parameter : command.parameters) add_parameter(*subcommand, parameter);
+    add_command(app, command, arguments);
     if (!command.examples.empty()) first_examples.push_back(command.examples.front());
   }
   app.footer(examples_text(first_examples) + "\n\n`vkbench COMMAND --help` lists its options.");
@@ -82,14 +95,16 @@ Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments
     print(app.help());
     return Exit::ok;
   } catch (const CLI::ParseError& error) {
-    const std::vector<CLI::App*> chosen = app.get_subcommands();
-    throw UsageError(fmt::format("{}; see `vkbench {}--help`", error.what(),
-                                 chosen.empty() ? "" : chosen.front()->get_name() + ' '));
+    std::string chosen;
+    for (auto named = app.get_subcommands(); !named.empty(); named = named[0]->get_subcommands())
+      chosen += named[0]->get_name() + ' ';
+    throw UsageError(fmt::format("{}; see `vkbench {}--help`", error.what(), chosen));
   }
-  for (const Command& command : commands) {
-    if (!app.got_subcommand(command.name)) continue;
-    const Invocation invocation =
-        read_invocation(*app.get_subcommand(command.name), command, arguments);
+  for (const Command& named : commands) {
+    if (!app.got_subcommand(named.name)) continue;
+    Invocation invocation{.command_line = {arguments.begin(), arguments.end()}, .values = {}};
+    invocation.command_line.front() = "vkbench";  // Its path may hold a user's name
+    const Command& command = read_command(*app.get_subcommand(named.name), named, invocation);
     if (worker == nullptr) return command.run(invocation);
     command.work(invocation, *worker);
     return Exit::ok;

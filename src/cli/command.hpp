@@ -65,6 +65,7 @@ struct Command {
   std::function<Exit(const Invocation&)> run;
   /// What each worker that `run` starts does in place of it.
   std::function<void(const Invocation&, const worker::Worker&)> work{};
+  std::vector<Command> subcommands{};  ///< They also take those of its options that they list
 };
 
 /// The whole of `main`: prints help or the version, or runs the command that was asked for.

@@ -48,6 +48,11 @@ vkbench \- Vulkan compute benchmarks that check every answer before they time it
     if (!common.empty())
       page += fmt::format(".PP\nOf the options of every probe, it takes {}.\n",
                           fmt::join(common, ", "));
+    for (const Command& subcommand : command.subcommands)
+      page += fmt::format(
+          ".TP\n\\fB{0} {1}\\fR\nThe same for the kernel of {1}, with the options of that "
+          "command.\n",
+          command.name, subcommand.name);
     page += ".PP\n.EX\n";
     for (const std::string& example : command.examples) page += roff(example) + '\n';
     page += ".EE\n";
@@ -82,23 +87,28 @@ std::string bash_completion(std::span<const Command> commands) {
   std::string names;
   std::string values;
   std::string options;
-  for (const Command& command : commands) {
-    names += command.name + ' ';
+  const auto add = [&](const std::string& path, const Command& command) {
     std::string flags = "--help";
     for (const Parameter& parameter : command.parameters) {
       if (!parameter.positional) flags += " --" + parameter.name;
       if (!parameter.choices.empty())
-        values += fmt::format("    '{} {}') words='{}' ;;\n", command.name,
+        values += fmt::format("    '{} {}') words='{}' ;;\n", path.substr(0, path.find(' ')),
                               parameter.positional ? command.name : "--" + parameter.name,
                               fmt::join(parameter.choices, " "));
     }
-    options += fmt::format("    {}) words='{}' ;;\n", command.name, flags);
+    options += fmt::format("    '{} '*) words='{}' ;;\n", path, flags);
+  };
+  for (const Command& command : commands) {
+    names += command.name + ' ';
+    for (const Command& subcommand : command.subcommands)
+      add(command.name + ' ' + subcommand.name, subcommand);
+    add(command.name, command);
   }
   return fmt::format(R"(_vkbench() {{
   local words= typed=${{COMP_WORDS[COMP_CWORD]}}
   case "${{COMP_WORDS[1]}} ${{COMP_WORDS[COMP_CWORD-1]}}" in
 {}  esac
-  [[ $typed == -* ]] && case ${{COMP_WORDS[1]}} in
+  [[ $typed == -* ]] && case "${{COMP_WORDS[*]:1}}" in
 {}  esac
   ((COMP_CWORD == 1)) && words='{}--help --version'
   COMPREPLY=($(compgen -W "$words" -- "$typed"))

@@ -12,7 +12,9 @@
 #include "os/signals.hpp"
 #include "probes/probes.hpp"
 #include "report/verdicts/verdicts.hpp"
+#include "tune/built_in.hpp"
 #include "tune/tuner.hpp"
+#include "worker/supervisor.hpp"
 
 namespace vkbench::cli {
 namespace {
@@ -70,7 +72,8 @@ Exit exit_for_searches(const Run& run) {
                                                       : Exit::device;
 }
 
-tune::Task read_task(const MakeTunable& make_tunable, const Invocation& invocation) {
+/// All but its Tunable.
+tune::Task read_task(const Invocation& invocation) {
   harness::Settings usual;
   usual.budget = std::chrono::milliseconds(200);  // It holds only for the ceilings
   tune::Task task{.tunable = nullptr,
@@ -82,19 +85,28 @@ tune::Task read_task(const MakeTunable& make_tunable, const Invocation& invocati
                   .ceilings = probes::ceilings()};
   if (task.budget && !task.confirmation_budget)
     task.confirmation_budget = std::min<Nanoseconds>(*task.budget / 10, std::chrono::seconds(2));
-  task.tunable = make_tunable(invocation, task.settings);
   return task;
 }
 
-std::unique_ptr<Tunable> read_tunable_manifest(const Invocation& invocation,
-                                               harness::Settings& settings) {
+tune::Task read_manifest_task(const Invocation& invocation) {
+  tune::Task task = read_task(invocation);
   if (!invocation.has("file"))
-    throw UsageError("name a manifest to tune; see `vkbench tune --help`");
+    throw UsageError("name a manifest or a probe to tune; see `vkbench tune --help`");
   manifest::Manifest read =
       read_manifests(std::array{*invocation.value("file")}, invocation).front();
-  settings.robust = read.robust;
-  return manifest::tunable_of(std::move(read), services_for(settings, invocation),
-                              fmt::to_string(fmt::join(invocation.all("set"), " ")));
+  task.settings.robust = read.robust;
+  task.tunable = manifest::tunable_of(std::move(read), services_for(task.settings, invocation),
+                                      fmt::to_string(fmt::join(invocation.all("set"), " ")));
+  return task;
+}
+
+tune::BuiltInKernel read_kernel(const Probe& probe, const tune::Task& task,
+                                const Invocation& invocation) {
+  tune::BuiltInKernel kernel{probe, read_arguments(invocation, probe, task.settings.seed)};
+  for (const char* name : {"device", "cache"})
+    if (const std::optional<std::string> text = invocation.value(name))
+      kernel.options_to_repeat[name] = *text;
+  return kernel;
 }
 
 Exit run_search(const tune::Task& task, const Invocation& invocation) {
@@ -113,38 +125,93 @@ Exit run_search(const tune::Task& task, const Invocation& invocation) {
   return delivered || code != Exit::ok ? code : Exit::usage;
 }
 
+void work_on(const tune::Task& task, const worker::Worker& worker) {
+  ProgressLine line;
+  tune::work(task, worker, std::bind_front(&ProgressLine::show, &line));
+}
+
+/// `own` are the options that describe the kernel.
+std::vector<Parameter> search_parameters(std::vector<Parameter> own) {
+  own.insert(
+      own.end(),
+      {{"budget", 0, "Take about this long; without it, stop once the gains do", "DURATION"},
+       {"exhaustive", 0, "Try every combination", "", Takes::nothing},
+       {"resume", 0, "Save each trial in this file, and go on from those that it has", "FILE"}});
+  std::ranges::move(
+      paired_sampling_parameters({"variant", "verify-only", "roofline"},
+                                 "Budget for each size's shortlist (2s; 10s on a software device)"),
+      std::back_inserter(own));
+  return own;
+}
+
+bool has_settings(const Probe& probe) {
+  return std::ranges::any_of(probe.options,
+                             [](const Option& each) { return each.setting.has_value(); });
+}
+
+void refuse_probe_as_file(const std::string& file, std::span<const Probe> probes) {
+  if (std::error_code absent;
+      std::ranges::count(probes, file, &Probe::name) == 0 || std::filesystem::exists(file, absent))
+    return;
+  std::vector<std::string> names;
+  for (const Probe& probe : probes)
+    if (has_settings(probe)) names.push_back(probe.name);
+  throw UsageError(fmt::format("`{}` has no settings to tune; name a manifest, or one of {}", file,
+                               fmt::join(names, ", ")));
+}
+
+Command tune_probe_command(const Probe& probe) {
+  std::vector<Parameter> parameters;
+  for (Option option : probe.options) {
+    if (option.setting) option.fallback = option.setting->searched;
+    if (!option.is_for_other_rows) parameters.push_back(probe_parameter(option));
+  }
+  const auto run = [=](const Invocation& invocation) {
+    tune::Task task = read_task(invocation);
+    tune::BuiltInKernel kernel = read_kernel(probe, task, invocation);
+    task.tunable = tune::tunable_of(std::move(kernel), worker::ask_worker(task.settings.timeout));
+    return run_search(task, invocation);
+  };
+  const auto work = [=](const Invocation& invocation, const worker::Worker& worker) {
+    tune::Task task = read_task(invocation);
+    tune::BuiltInKernel kernel = read_kernel(probe, task, invocation);
+    if (worker.job().details.empty()) return worker.send(tune::survey(kernel, task.settings));
+    task.tunable = tune::tunable_of(std::move(kernel));
+    work_on(task, worker);
+  };
+  return {probe.name,
+          probe.summary,
+          "Probes to tune, in place of a file",
+          {"vkbench tune " + probe.name},
+          search_parameters(std::move(parameters)),
+          run,
+          work};
+}
+
 }  // namespace
 
-Command tune_command() { return tune_command_for(read_tunable_manifest); }
-
-Command tune_command_for(const MakeTunable& make_tunable) {
+Command tune_command(const std::vector<Probe>& probes) {
+  std::vector<Parameter> parameters = manifest_parameters();
+  parameters.insert(parameters.begin(), {.name = "file",
+                                         .help = "The manifest, with lists to search",
+                                         .value_name = "FILE",
+                                         .positional = true});
   Command command{
       "tune",
-      "The fastest settings of your shader that give the right answer",
+      "The fastest right settings of your shader, or of a probe's",
       "Benchmarks",
       {"vkbench tune examples/sgemm/sgemm.toml",
-       "vkbench tune kernel.toml --budget 10m --resume kernel.tune"},
-      {{.name = "file",
-        .help = "The manifest, with lists to search",
-        .value_name = "FILE",
-        .positional = true},
-       {"budget", 0, "Take about this long; without it, stop once the gains do", "DURATION"},
-       {"exhaustive", 0, "Try every combination", "", Takes::nothing},
-       {"resume", 0, "Save each trial in this file, and go on from those that it has", "FILE"}},
-      [=](const Invocation& invocation) {
-        return run_search(read_task(make_tunable, invocation), invocation);
+       "vkbench tune kernel.toml --budget 10m --resume kernel.tune", "vkbench tune sort --pairs"},
+      search_parameters(std::move(parameters)),
+      [probes](const Invocation& invocation) {
+        refuse_probe_as_file(invocation.value("file").value_or(""), probes);
+        return run_search(read_manifest_task(invocation), invocation);
       },
-      [=](const Invocation& invocation, const worker::Worker& worker) {
-        ProgressLine line;
-        tune::work(read_task(make_tunable, invocation), worker,
-                   std::bind_front(&ProgressLine::show, &line));
+      [](const Invocation& invocation, const worker::Worker& worker) {
+        work_on(read_manifest_task(invocation), worker);
       }};
-  for (std::vector<Parameter> more :
-       {manifest_parameters(),
-        paired_sampling_parameters(
-            {"variant", "verify-only", "roofline"},
-            "Budget for each size's shortlist (2s; 10s on a software device)")})
-    std::ranges::move(more, std::back_inserter(command.parameters));
+  for (const Probe& probe : probes)
+    if (has_settings(probe)) command.subcommands.push_back(tune_probe_command(probe));
   return command;
 }
 

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "manifest/services.hpp"
-#include "vkbench/tunable.hpp"
+#include "tune/tunable.hpp"
 
 namespace vkbench::manifest {
 

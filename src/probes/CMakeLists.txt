@@ -4,10 +4,12 @@ add_subdirectory(vp9/decoder)
 vkbench_library(probes
   SOURCES
     imagined_devices.cpp launch.cpp memcpy.cpp
-    common/cpu_rows.cpp common/gpu_rows.cpp common/values.cpp
+    common/cpu_rows.cpp common/gpu_rows.cpp common/look_back.cpp common/subgroups.cpp
+    common/values.cpp
     geometry/heightfield.cpp geometry/instances.cpp geometry/rows.cpp
     idct/cpu_rows.cpp idct/frame.cpp idct/gpu_rows.cpp idct/probe.cpp idct/user_shader.cpp
-    matrix/gemm.cpp matrix/gemm_gpu.cpp matrix/gemv.cpp matrix/rows.cpp
+    matrix/gemm.cpp matrix/gemm_blocking.cpp matrix/gemm_gpu.cpp
+    matrix/gemv.cpp matrix/rows.cpp
     memory/images.cpp memory/probe.cpp memory/streams.cpp
     peak/atomics.cpp peak/chains.cpp peak/matrices.cpp peak/probe.cpp
     reduce/probe.cpp

@@ -16,7 +16,9 @@ struct Quirks {
   bool costly_events = false;         ///< Polling an event is slower than polling a fence
   bool shared_memory_in_ram = false;  ///< A recorded dispatch holds it for every workgroup
   bool silent_on_spills = false;      ///< It reports no spills, so asking would only cost time
-  bool compiles_on_dispatch = false;  ///< It makes machine code inside the first submission
+  bool spills_matrices =
+      false;  ///< It spills if a shader holds more than a few cooperative matrices
+  bool compiles_on_dispatch = false;          ///< It makes machine code inside the first submission
   std::optional<std::uint32_t> loop_limit{};  ///< It ends a subgroup's loops after so many rounds
   std::string known_faults{};                 ///< This version's bugs, with the remedy
   std::string why_no_counters =
@@ -51,6 +53,19 @@ struct Abilities {
 inline const Abilities& abilities_of(const DeviceInfo& device) {
   static const Abilities none;
   return device.abilities ? *device.abilities : none;
+}
+
+/// The largest of the device's matrix products that have these types, and that `suits`.
+inline std::optional<shader::MatrixProduct> largest_product(
+    const DeviceInfo& device, shader::Scalar factor, shader::Scalar sum,
+    const std::predicate<shader::MatrixProduct> auto& suits) {
+  const auto volume = [](const shader::MatrixProduct& each) { return each.m * each.n * each.k; };
+  std::optional<shader::MatrixProduct> largest;
+  for (const shader::MatrixProduct& each : abilities_of(device).matrix_products)
+    if (each.types == std::array{factor, factor, sum, sum} && suits(each) &&
+        (!largest || volume(each) > volume(*largest)))
+      largest = each;
+  return largest;
 }
 
 inline const Quirks& quirks_of(const DeviceInfo& device) { return abilities_of(device).quirks; }

@@ -154,6 +154,11 @@ bool Bench::suits(const Dispatch& dispatch) const {
   return !program::find_shortfall(pipeline->needs, device()) && (!fits_ || fits_(*pipeline));
 }
 
+std::optional<std::uint32_t> Bench::setting(const std::string& name) const {
+  const auto found = settings_.find(name);
+  return found == settings_.end() ? std::nullopt : std::optional(found->second);
+}
+
 Buffer Bench::input(Data data, Memory memory) {
   return add({.type = program::BufferType{data.size(), memory},
               .role = program::Resource::Role::input,

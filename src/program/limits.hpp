@@ -22,6 +22,11 @@ std::optional<Shortfall> find_shortfall(const shader::Needs& needs, const Device
 /// limits, or would not fit in memory.
 void require_fit(const Program& program, const DeviceInfo& device, std::uint64_t free_host_bytes);
 
+/// Vulkan does not tell the size of a cache. These are twice the largest of each kind.
+constexpr std::uint64_t bytes_to_empty_caches(bool has_own_memory) {
+  return has_own_memory ? 256 * MiB : 32 * MiB;
+}
+
 struct Window {
   std::uint64_t start;
   std::uint64_t size;

@@ -264,6 +264,7 @@ void fields(auto& field, Search& search) {
   field("winner", search.winner);
   field("ties", search.ties);
   field("lines", search.lines);
+  field("built_in", search.built_in);
 }
 
 void fields(auto& field, Run& run) {

@@ -39,7 +39,7 @@ std::optional<analysis::Demands> demands_of(std::span<const Case> cases, const D
   std::optional<analysis::Demands> demands;
   for (const Case& each : cases) {
     if (each.bytes == 0 && each.arithmetic_operations == 0 && each.items == 0) continue;
-    if (!demands) demands = {.cache = cache};
+    if (!demands) demands = {.cache = each.timing.cache.value_or(cache)};
     std::uint64_t working_set = 0;
     for (const program::Resource& resource : program::build(each.prepare, device).resources) {
       working_set += resource.bytes();

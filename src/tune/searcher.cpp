@@ -39,7 +39,6 @@ class Searcher {
         vulkan_(vulkan::load_vulkan(task.settings.instance_options())),
         screening_(machine_, task.settings, os::interruption()) {
     const DeviceInfo& device = screening_.device();
-    tunable_->use_device(device);
     tell(Condition{"the device", fmt::format("{} with {}", device.name, driver_of(device))});
   }
 
@@ -79,6 +78,10 @@ class Searcher {
   }
 
  private:
+  Space space_on_device() {
+    tunable_->use_device(screening_.device());
+    return {*tunable_, job_->points};
+  }
   const Lattice& lattice() const { return space_.sizes()[job_->size]; }
   bool is_over() const {
     return job_->goal.reached(lattice(), log_, os::interruption()).has_value();
@@ -172,13 +175,13 @@ class Searcher {
   const SearchJob* job_;
   const worker::Worker* worker_;
   Tunable* tunable_ = task_->tunable.get();
-  Space space_{*tunable_, job_->points};
   TrialLog log_;
   std::size_t inputs_told_ = 0;
   std::shared_ptr<vulkan::Instance> vulkan_;
   harness::SteadyStopwatch stopwatch_{worker_->job().run_start};
   harness::Machine machine_{vulkan_.get(), &stopwatch_, [] { return os::available_host_bytes(); }};
   harness::Screening screening_;
+  Space space_ = space_on_device();
   std::optional<std::pair<Point, std::uint32_t>> first_answer_;  ///< A timed point, and its group
 };
 

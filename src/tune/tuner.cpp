@@ -125,7 +125,8 @@ Search summarise(const Tunable& tunable, const Space& space, std::size_t size, c
                 .combinations = members.size(),
                 .tried = log.tried(),
                 .end = end,
-                .first = first.variant};
+                .first = first.variant,
+                .built_in = tunable.is_built_in()};
   for (const auto& [fate, failures] : log.failures())
     search.dropouts.push_back({fate, failures.count, tunable.name_at(failures.first.point).variant,
                                on_one_line(failures.first.reason)});

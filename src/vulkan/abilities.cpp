@@ -121,7 +121,8 @@ program::Quirks quirks_of_driver(const PhysicalDevice& physical) {
     case VK_DRIVER_ID_MESA_V3DV:
       return v3dv_quirks(physical.handle().getProperties().driverVersion);
     case VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA:
-      return {.why_no_counters =
+      return {.spills_matrices = true,
+              .why_no_counters =
                   "Intel's driver hides them unless the kernel lets you read them; run `sudo "
                   "sysctl dev.i915.perf_stream_paranoid=0`, or with the xe kernel driver `sudo "
                   "sysctl dev.xe.observation_paranoid=0`"};

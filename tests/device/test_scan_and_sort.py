@@ -100,52 +100,30 @@ def test_sort_is_right_past_a_whole_tile(at_each_subgroup_size: Passing, pairs: 
     assert gpu_statuses(at_each_subgroup_size("sort", *BRIEFLY, *options, *pairs)) == ["ok"] * 2
 
 
+@pytest.mark.parametrize("pairs", [[], ["--pairs"]], ids=["keys", "pairs"])
+def test_sort_counts_the_tiles_that_never_post(at_each_subgroup_size: Passing, pairs: list[str]) -> None:
+    stalled = ["--variant", "tuned", "--count", 20002, "--stall", "2,5", "--keys-each", 4, "--window", 3]
+    assert gpu_statuses(at_each_subgroup_size("sort", *BRIEFLY, *stalled, *pairs)) == ["ok"] * 3
+
+
 @pytest.mark.repeat
-def test_sort_of_one_key_and_of_bands_of_several_tiles(vkbench: Vkbench) -> None:
+def test_sort_is_right_when_workgroups_outnumber_the_cores(vkbench: Vkbench) -> None:
+    """At the larger count, each workgroup that counts the digits also takes several tiles."""
     options = ["--variant", "tuned", "--count", "1,2200001"]
-    assert gpu_statuses(vkbench.passing("sort", *BRIEFLY, *options)) == ["ok"] * 2
+    done = vkbench.passing("sort", *BRIEFLY, *options, env={"LP_NUM_THREADS": "16"})
+    assert gpu_statuses(done) == ["ok"] * 2
 
 
 @pytest.mark.repeat
-@pytest.mark.parametrize("team", [8, 16])
-@pytest.mark.parametrize("teams, keys_each, late", [(24, 12, "true"), (12, 32, "false")])
-def test_the_tiles_of_large_sorts_of_pairs(
-    vkbench: Vkbench, team: int, teams: int, keys_each: int, late: str
-) -> None:
-    """One pass over one tile, since the probe takes such shapes only for sorts too large for here."""
-    size = team * teams
-    device = vkbench.passing("sort", *BRIEFLY, "--count", 1, "--variant", "tuned").json["device"]
-    if size > device["limits"]["workgroup_invocations"]:
-        pytest.skip("the probe takes this tile only where its workgroup is allowed")
-    keys = random.Random(3).choices(range(2**32), k=size * keys_each - 5)
-    digits = [key % 256 for key in keys]
-    order = sorted(range(len(keys)), key=digits.__getitem__)
-    files = {
-        "keys_in": keys,
-        "values_in": list(range(len(keys))),
-        "earlier_in_band": [0] * 256,
-        "earlier_bands": [0] * 256 + [digits.count(digit) for digit in range(256)],
-        "keys_out": [keys[index] for index in order],
-        "values_out": order,
-    }
-    manifest = f"""
-        version = 1
-        shader = "{ROOT}/shaders/sort_scatter.comp"
-        defines = {{ PAIRS = 1 }}
-        groups = 1
-        push = {{ shift = 0 }}
-        [constants]
-        local_size_x = {size}
-        TEAM = {team}
-        KEYS = {keys_each}
-        COUNT = {len(keys)}
-        LATE_VALUES = {late}
-    """
-    for name, words in files.items():
-        (vkbench.folder / name).write_bytes(packed(words))
-        manifest += f'[buffers.{name}]\n{"expected" if name.endswith("out") else "file"} = "{name}"\n'
-    (vkbench.folder / "pass.toml").write_text(manifest)
-    assert gpu_statuses(vkbench.passing("run", "pass.toml", *BRIEFLY, *SHADERS)) == ["ok"]
+@pytest.mark.parametrize("size, keys_each", [(256, 32), (128, 3), (384, 7)])
+def test_sort_with_other_tiles(vkbench: Vkbench, size: int, keys_each: int) -> None:
+    """The first is a discrete GPU's. In the others, an invocation looks after two digit values or none."""
+    tile = ["--workgroup-size", size, "--keys-each", keys_each, "--subgroup-size", 1, "--window", 4]
+    done = vkbench.json("sort", "--pairs", "--count", 20001, "--variant", "tuned", *tile, *BRIEFLY)
+    (row,) = done.results
+    limits = done.json["device"]["limits"]
+    fits = size <= limits["workgroup_invocations"] and 4 * size * keys_each < limits["shared_memory_bytes"]
+    assert row["status"] == ("ok" if fits else "skipped")
 
 
 @pytest.mark.heavy

@@ -1,9 +1,9 @@
-# A program with two probes: that of docs/adding-a-probe.md, and one that uses each name on that page.
-# cli/tune/test_tune.py runs its `tune`.
+# A program with three probes: that of docs/adding-a-probe.md, one that uses each name on that page,
+# and one for cli/tune/test_probes.py to tune.
 vkbench_shaders(example_shaders invert=../../examples/probe/invert)
 file(CONFIGURE OUTPUT shaders.hpp CONTENT "#include \"example_shaders.hpp\"\n")
 
-add_executable(example_probe main.cpp tour.cpp tunable.cpp
+add_executable(example_probe main.cpp tour.cpp shaped.cpp
   ${PROJECT_SOURCE_DIR}/examples/probe/invert.cpp)
 target_link_libraries(example_probe PRIVATE vkbench_example_shaders vkbench_cli)
 target_compile_options(example_probe PRIVATE -O0)

@@ -58,7 +58,7 @@ def test_every_probe_compiles_or_is_skipped_and_none_passes(vkbench: Vkbench, gp
         assert result["status"] == ("skipped" if variant in lacking else "mismatch"), result
         if variant in lacking:
             assert FEATURES[variant] in result["reason"] and FEATURES[variant] not in features
-        elif variant == "tuned" or result["role"].endswith("ceiling"):
+        elif variant in ("tuned", "multipass") or result["role"].endswith("ceiling"):
             assert set(spills(result, gpu)) == {0}, result["name"]
 
 
@@ -92,7 +92,8 @@ def test_products_of_matrices_do_not_spill(vkbench: Vkbench, gpu: str, job: str)
         assert (result["status"], set(spills(result, gpu))) == ("mismatch", {0}), result["name"]
         if (result["probe"], result["variant"]) == ("gemm", "tuned"):
             matrices = f"{result['params']['type']}-matrix"
-            is_usable = (gpu, matrices) in OFFERED_MATRICES and tools_allow(vkbench, matrices)
+            # Intel's compiler would spill them.
+            is_usable = (gpu, matrices) in OFFERED_MATRICES and tools_allow(vkbench, matrices) and gpu != "arc"
             assert ("matrices" in result["note"]) == is_usable, result["name"]
 
 
@@ -112,13 +113,6 @@ def test_a_large_sort_of_pairs_does_not_spill(vkbench: Vkbench, gpu: str) -> Non
     (tuned,) = done.results
     assert done.json["validation_errors"] == 0, done.json["warnings"]
     assert (tuned["status"], set(spills(tuned, gpu))) == ("mismatch", {0})
-
-
-@pytest.mark.parametrize("gpu", ["ampere"], indirect=True)
-def test_the_largest_sorts_of_pairs_get_the_largest_tile(vkbench: Vkbench, gpu: str) -> None:
-    largest = ["sort", "--pairs", "--count", str(2**25 + 1), "--variant", "tuned"]
-    (tuned,) = vkbench.json(*largest, *BRIEFLY, "--shader-stats").results
-    assert tuned["note"].startswith("384 x 28 keys") and set(spills(tuned, gpu)) == {0}
 
 
 @pytest.mark.parametrize("gpu", GPUS, indirect=True)

@@ -49,7 +49,7 @@ void add_verdicts(const Search& search, const Run& run, const std::string& probe
   if (winner == nullptr) return;
   add("best", {findings::Winner{*winner, search.ties, search.end == Search::End::interrupted}});
   const Result* first = find_variant(shortlist, search.first);
-  findings::Gain gain{search.first, first == winner};
+  findings::Gain gain{search.first, first == winner, {}, search.built_in};
   if (first != nullptr)
     if (const auto paired = paired_ratio(*winner, *first, risk_in_all))
       gain.speedup = paired->ratio;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "program/settings.hpp"
 #include "results/axes.hpp"
 
 namespace vkbench::harness {
@@ -42,7 +43,7 @@ std::vector<ChosenCase> choose_cases(std::span<const Request> requests, const De
   std::vector<std::string> known;
   std::set<std::string> names;
   for (const Request& request : requests) {
-    for (Case& definition : request.probe.cases(request.arguments, device)) {
+    for (Case& definition : program::cases_of(request.probe, request.arguments, device)) {
       const std::string& variant = definition.variant;
       if (!request.only_needed && !holds(known, variant)) known.push_back(variant);
       const bool wanted = holds(request.needed, definition.role) ||

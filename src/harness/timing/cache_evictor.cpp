@@ -3,15 +3,15 @@
 #include <numeric>
 
 #include "os/memory.hpp"
+#include "program/limits.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::harness {
 namespace {
 
-/// Vulkan does not tell the size of a cache. These are twice the largest of each kind.
 void sweep_caches(Bench& bench) {
   const DeviceInfo& device = bench.device();
-  const std::uint64_t size = device.unified_memory ? 32 * MiB : 256 * MiB;
+  const std::uint64_t size = program::bytes_to_empty_caches(!device.unified_memory);
   const std::uint32_t workgroup_size = device.fit_workgroup(256);
   constexpr std::uint64_t window = 32 * MiB;
   const Buffer buffer = bench.scratch(size);

@@ -14,7 +14,8 @@ namespace vkbench::probes {
 Option threads_option() {
   return {.name = "threads",
           .help = "For the `threads` row; by default one for each core",
-          .max = 1024};
+          .max = 1024,
+          .is_for_other_rows = true};
 }
 
 std::vector<std::uint32_t> thread_counts(const Arguments& arguments) {

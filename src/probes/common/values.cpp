@@ -47,6 +47,11 @@ std::vector<Data> input_values(const Arguments& arguments, const DeviceInfo& dev
   return inputs;
 }
 
+TypedOptions options_choosing(const Data& values, const Arguments& arguments) {
+  if (arguments.given("input")) return {};
+  return {{"count", count_label(count_of(values))}};
+}
+
 Case case_on(const Data& values, const Arguments& arguments, std::string item,
              std::uint64_t bytes_each) {
   const std::uint64_t count = count_of(values);

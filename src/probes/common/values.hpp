@@ -26,6 +26,9 @@ std::vector<Data> input_values(const Arguments& arguments, const DeviceInfo& dev
 
 inline std::uint64_t count_of(const Data& values) { return values.size() / sizeof(std::uint32_t); }
 
+/// The options, besides --input, that choose these values.
+TypedOptions options_choosing(const Data& values, const Arguments& arguments);
+
 /// What all the rows on these values have in common. Their job moves `bytes_each` for each value.
 Case case_on(const Data& values, const Arguments& arguments, std::string item,
              std::uint64_t bytes_each);

@@ -1,4 +1,7 @@
+#include <fmt/format.h>
+
 #include "probes/common/gpu_rows.hpp"
+#include "probes/common/settings.hpp"
 #include "probes/idct/rows.hpp"
 #include "shaders.hpp"
 
@@ -19,11 +22,14 @@ constexpr Shape block_shape{"block", &shaders::idct_block, 1};
 constexpr Shape staged_shape{"staged", &shaders::idct_staged, 1, &shaders::idct_staged_dot};
 constexpr Shape looped_shape{"looped", &shaders::idct_looped, 2, &shaders::idct_looped_dot};
 constexpr Shape columns_shape{"columns", &shaders::idct_columns, 8};
+constexpr std::array idct_shapes{columns_shape, pairs_shape,  stepwise_shape,
+                                 block_shape,   staged_shape, looped_shape};
 
 Dispatch dispatch_of(const Bench& bench, const Frame& frame, const Shape& shape,
                      Buffer coefficients, Buffer pixels) {
   const auto using_shader = [&](const Shader& shader) -> Dispatch {
-    constexpr std::uint32_t workgroup_size = 128;  // Every device allows it
+    // Every device allows 128.
+    const std::uint32_t workgroup_size = bench.setting("workgroup-size").value_or(128);
     return {.shader = shader,
             .groups = ceil_div(frame.blocks() * shape.invocations_per_block, workgroup_size),
             .workgroup_size = workgroup_size,
@@ -39,6 +45,7 @@ Dispatch dispatch_of(const Bench& bench, const Frame& frame, const Shape& shape,
 }
 
 const Shape& tuned_shape(const Bench& bench, const Frame& frame) {
+  if (const auto asked = bench.setting("shader")) return idct_shapes.at(*asked);
   const DeviceInfo& device = bench.device();
   constexpr std::uint32_t broadcom = 0x14e4;
   if (device.vendor_id == broadcom) return stepwise_shape;  // Made to run four threads there
@@ -89,17 +96,26 @@ void idct_tuned(Bench& bench, const Frame& frame) {
   idct_shaped(bench, frame, shape);
 }
 
-void add_idct_gpu_rows(std::vector<Case>& cases, const Frame& frame) {
+Option idct_shader_setting() {
+  Option option{.name = "shader", .kind = Option::Kind::choice, .help = "The shader of `tuned`"};
+  for (const Shape& shape : idct_shapes) option.choices.emplace_back(shape.name);
+  option.setting = {"", fmt::to_string(fmt::join(option.choices, ","))};
+  return option;
+}
+
+void add_idct_gpu_rows(std::vector<Case>& cases, const Frame& frame, const Arguments& arguments) {
   const auto add = [&](const char* variant, auto prepare, auto... more) {
     cases.emplace_back(frame.make_case(variant, Processor::gpu,
                                        [=](Bench& bench) { prepare(bench, frame, more...); }));
   };
   add("lanes", idct_lanes);
-  for (const Shape& shape :
-       {columns_shape, pairs_shape, stepwise_shape, block_shape, staged_shape, looped_shape})
-    add(shape.name, idct_shaped, shape);
+  for (const Shape& shape : idct_shapes) add(shape.name, idct_shaped, shape);
+  TypedOptions job{{"width", std::to_string(frame.width)},
+                   {"height", std::to_string(frame.height)}};
+  if (!arguments.given("input")) job["pattern"] = frame.source;
   add("tuned", idct_tuned);
-  add_transfer_row(cases, frame.make_case({}, Processor::gpu, {}),
+  cases.back().tunable_job = job;
+  add_transfer_row(cases, tunable(frame.make_case({}, Processor::gpu, {}), job),
                    {{frame.coefficients}, {frame.pixels()}},
                    [=](Bench& bench, const OperandBuffers& buffers) {
                      bench.commands().dispatch(dispatch_of(bench, frame, tuned_shape(bench, frame),

@@ -2,6 +2,7 @@
 
 #include "analysis/offload/offload.hpp"
 #include "probes/common/cpu_rows.hpp"
+#include "probes/common/settings.hpp"
 #include "probes/idct/rows.hpp"
 #include "probes/probes.hpp"
 #include "probes/vp9/decoder/clip/clip.hpp"
@@ -45,7 +46,7 @@ std::vector<Case> idct_cases(const Arguments& arguments, const DeviceInfo& devic
   const UserIdct user(arguments, device);
   std::vector<Case> cases;
   for (const Frame& frame : idct_frames(arguments)) {
-    add_idct_gpu_rows(cases, frame);
+    add_idct_gpu_rows(cases, frame, arguments);
     user.add_case(frame, cases);
     add_idct_cpu_rows(cases, frame, arguments);
     if (arguments.given("concurrent")) add_idct_concurrent_rows(cases, frame, arguments);
@@ -89,10 +90,13 @@ Probe idct() {
                    .help = "The blocks to generate",
                    .fallback = "sparse",
                    .choices = {"sparse", "dense", "stress"}},
+                  idct_shader_setting(),
+                  workgroup_size_setting(8, "32,64,128,256,512"),
                   threads_option(),
                   {.name = "concurrent",
                    .kind = Option::Kind::flag,
-                   .help = "Also run the GPU and the CPU threads together"},
+                   .help = "Also run the GPU and the CPU threads together",
+                   .is_for_other_rows = true},
                   {.name = "input",
                    .kind = Option::Kind::path,
                    .help = "Real blocks: PATH.coeffs, PATH.pred and, optionally, PATH.expected"},

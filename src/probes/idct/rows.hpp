@@ -15,7 +15,7 @@ void idct_by_position(Bench& bench, const Frame& frame, const Data& coefficients
 void idct_tuned(Bench& bench, const Frame& frame);
 
 /// Appends a row for every shape of shader, and then `tuned` and `transfer`.
-void add_idct_gpu_rows(std::vector<Case>& cases, const Frame& frame);
+void add_idct_gpu_rows(std::vector<Case>& cases, const Frame& frame, const Arguments& arguments);
 
 /// Appends `scalar`, `libvpx`, `vector` and `threads`.
 void add_idct_cpu_rows(std::vector<Case>& cases, const Frame& frame, const Arguments& arguments);
@@ -25,6 +25,7 @@ void add_idct_cpu_rows(std::vector<Case>& cases, const Frame& frame, const Argum
 void add_idct_concurrent_rows(std::vector<Case>& cases, const Frame& frame,
                               const Arguments& arguments);
 
+Option idct_shader_setting();
 Option spv_option();
 Option coeff_layout_option();
 Option blocks_per_group_option();

@@ -66,7 +66,8 @@ Option spv_option() {
   return {.name = "spv",
           .letter = 'S',
           .kind = Option::Kind::path,
-          .help = "Also run this shader, SPIR-V or GLSL, as the variant `spv`"};
+          .help = "Also run this shader, SPIR-V or GLSL, as the variant `spv`",
+          .is_for_other_rows = true};
 }
 
 Option coeff_layout_option() {
@@ -75,7 +76,8 @@ Option coeff_layout_option() {
           .help = "How --spv reads a block",
           .fallback = "row-major",
           .choices = {"row-major", "transposed"},
-          .sweeps = false};
+          .sweeps = false,
+          .is_for_other_rows = true};
 }
 
 Option blocks_per_group_option() {
@@ -83,7 +85,8 @@ Option blocks_per_group_option() {
           .help = "Blocks for each workgroup of --spv",
           .fallback = "32",
           .max = 65536,
-          .sweeps = false};
+          .sweeps = false,
+          .is_for_other_rows = true};
 }
 
 UserIdct::UserIdct(const Arguments& arguments, const DeviceInfo& device)

@@ -1,8 +1,10 @@
 #include "analysis/offload/offload.hpp"
 #include "base/names.hpp"
 #include "probes/common/cpu_rows.hpp"
+#include "probes/common/settings.hpp"
 #include "probes/matrix/cpu/factors.hpp"
 #include "probes/matrix/cpu/products.hpp"
+#include "probes/matrix/gemm_blocking.hpp"
 #include "probes/matrix/gemm_gpu.hpp"
 #include "probes/matrix/rows.hpp"
 #include "probes/probes.hpp"
@@ -68,18 +70,12 @@ void add_gemm_rows(std::vector<Case>& cases, const cpu::Product& product,
   };
   const GemmKernel tiled = tiled_gemm(product), tuned = tuned_gemm(product, device);
   add_gpu_row(cases, done_by(tiled), "tiled", operands, tiled.record);
-  add_gpu_row(cases, done_by(tuned), "tuned", operands, tuned.record);
-  add_transfer_row(cases, done_by(tuned), operands, tuned.record);
+  const Case shaped =
+      tunable(done_by(tuned), matrix_options({product.m, product.n, product.k}, product.element));
+  add_gpu_row(cases, shaped, "tuned", operands, tuned.record);
+  add_transfer_row(cases, shaped, operands, tuned.record);
   add_cpu_rows(cases, done_by(tiled), arguments,
                {.vector = std::bind_front(multiply_on_cpu, product, operands)});
-  for (const BlockSize block : {BlockSize::large, BlockSize::medium, BlockSize::small}) {
-    const std::string name = name_of(block);
-    if (std::ranges::count(arguments.words("block"), name) == 0) continue;
-    Case& row = add_gpu_row(cases, done_by(tuned), "tuned", operands,
-                            tuned_gemm(product, device, block).record);
-    row.params.emplace_back("block", name);
-    row.axes.push_back({"block", CaseAxis::Kind::setting, name, name});
-  }
 }
 
 std::vector<Case> gemm_cases(const Arguments& arguments, const DeviceInfo& device) {
@@ -93,23 +89,23 @@ std::vector<Case> gemm_cases(const Arguments& arguments, const DeviceInfo& devic
 }  // namespace
 
 Probe gemm() {
-  constexpr auto blocks = names_of(BlockSize());
-  return {
-      .name = "gemm",
-      .summary = "A product of two matrices, with 32-bit sums",
-      .examples = {"vkbench gemm --shape 4096x4096x4096 --type fp16,int8",
-                   "vkbench gemm --shape 64x64x64,256x256x256,1024x1024x1024 --type fp32"},
-      .options = {shape_option({"M", "N", "K"}, cpu::longest_product_side, usual_product()),
-                  type_option("The type in both factors; by default each of", gemm_types),
-                  {.name = "block",
-                   .kind = Option::Kind::choice,
-                   .help = "Also run `tuned` with this much of the product for each workgroup",
-                   .choices = {blocks.begin(), blocks.end()}},
-                  threads_option()},
-      .cases = gemm_cases,
-      .conclude = analysis::offload_and_crossover_verdicts,
-      .options_to_check = {{{"shape", "67x36x133"}},
-                           {{"shape", "130x33x70"}, {"type", "fp16"}, {"block", "large,medium"}}}};
+  std::vector<Option> options = block_settings();
+  options.insert(options.begin(),
+                 {shape_option({"M", "N", "K"}, cpu::longest_product_side, usual_product()),
+                  type_option("The type in both factors; by default each of", gemm_types)});
+  options.push_back(threads_option());
+  return {.name = "gemm",
+          .summary = "A product of two matrices, with 32-bit sums",
+          .examples = {"vkbench gemm --shape 4096x4096x4096 --type fp16,int8",
+                       "vkbench gemm --shape 64x64x64,256x256x256,1024x1024x1024 --type fp32"},
+          .options = std::move(options),
+          .cases = gemm_cases,
+          .conclude = analysis::offload_and_crossover_verdicts,
+          .options_to_check = {{{"shape", "67x36x133"}},
+                               {{"shape", "130x33x70"},
+                                {"type", "fp16"},
+                                {"block-rows", "64,128"},
+                                {"block-columns", "128"}}}};
 }
 
 }  // namespace vkbench::probes

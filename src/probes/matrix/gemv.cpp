@@ -3,11 +3,13 @@
 #include "analysis/offload/offload.hpp"
 #include "base/names.hpp"
 #include "probes/common/cpu_rows.hpp"
+#include "probes/common/settings.hpp"
 #include "probes/common/subgroups.hpp"
 #include "probes/matrix/cpu/products.hpp"
 #include "probes/matrix/cpu/weights.hpp"
 #include "probes/matrix/rows.hpp"
 #include "probes/probes.hpp"
+#include "program/limits.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {
@@ -26,14 +28,13 @@ struct Depth {
 };
 
 /// Many products spread the cost of starting a run. One may take the same copy as an earlier one
-/// only if those between them have emptied the cache, which takes as much as the harness's eviction
-/// reads.
+/// only if those between them have emptied the cache.
 Depth depth_for(const cpu::Matrix& matrix, Processor processor, const DeviceInfo& device) {
   constexpr std::uint32_t most = 16;
   if (device.is_software()) return {};
   const bool is_discrete = processor == Processor::gpu && device.type == DeviceType::discrete;
-  const auto copies = static_cast<std::uint32_t>(
-      std::min<std::uint64_t>(ceil_div(is_discrete ? 256 * MiB : 32 * MiB, matrix.bytes()), most));
+  const auto copies = static_cast<std::uint32_t>(std::min<std::uint64_t>(
+      ceil_div(program::bytes_to_empty_caches(is_discrete), matrix.bytes()), most));
   return {.products = is_discrete ? most : copies, .copies = copies};
 }
 
@@ -87,7 +88,7 @@ class Layers {
   Data y_;
 };
 
-/// The dispatch for one product, but for its buffers. A workgroup takes `band` rows.
+/// The dispatch for one product, but for its buffers and LANES. A workgroup takes `band` rows.
 Dispatch gemv_dispatch(const cpu::Matrix& matrix, std::uint32_t workgroup_size,
                        std::uint32_t band) {
   return {.shader = matrix.element == cpu::Element::q8_0   ? shaders::gemv_q8
@@ -95,41 +96,61 @@ Dispatch gemv_dispatch(const cpu::Matrix& matrix, std::uint32_t workgroup_size,
                                                            : shaders::gemv_fp16,
           .groups = ceil_div(matrix.rows, band),
           .workgroup_size = workgroup_size,
-          .constants = {1, static_cast<std::uint32_t>(matrix.rows),
+          .constants = {static_cast<std::uint32_t>(matrix.rows),
                         static_cast<std::uint32_t>(matrix.columns), band},
           .buffers = std::vector<Buffer>(3)};
 }
 
-Dispatch plain_gemv(Bench& /*bench*/, const cpu::Matrix& matrix) {
-  return gemv_dispatch(matrix, 64, 1);
+Dispatch plain_gemv(Bench& bench, const cpu::Matrix& matrix) {
+  return Subgroups::none(bench.device()).fit(gemv_dispatch(matrix, 64, 1), {});
+}
+
+struct GemvShape {
+  Subgroups subgroups;
+  std::uint32_t workgroup_size;
+  std::uint32_t band;
+};
+
+std::vector<GemvShape> gemv_shapes_best_first(const Bench& bench, const cpu::Matrix& matrix,
+                                              const std::vector<Subgroups>& choices) {
+  // The rows of a band share the work on x, which counts for more as the weights get smaller.
+  const bool takes_one_row = choices.front().are_used() && !is_quantised(matrix.element);
+  const std::uint32_t widest_band = takes_one_row ? 1 : is_quantised(matrix.element) ? 8 : 4;
+  std::vector<GemvShape> shapes;
+  for (std::uint32_t band = widest_band; band > 0; band /= 2) {
+    for (const Subgroups& subgroups : choices) {
+      std::uint32_t size = std::max(64U, subgroups.lanes());
+      // Each invocation has at least 16 weights to multiply, if the row is long enough.
+      while (takes_one_row && size < subgroups.usual_workgroup() &&
+             32 * std::size_t{size} <= matrix.columns)
+        size *= 2;
+      shapes.push_back({subgroups, bench.setting("workgroup-size").value_or(size),
+                        bench.setting("rows-each").value_or(band)});
+    }
+  }
+  return shapes;
 }
 
 Dispatch tuned_gemv(Bench& bench, const cpu::Matrix& matrix) {
-  const Subgroups subgroups(bench.device());
   const Shader& faster = matrix.element == cpu::Element::q8_0   ? shaders::gemv_q8_dot
                          : matrix.element == cpu::Element::q4_0 ? shaders::gemv_q4_dot
                                                                 : shaders::gemv_fp16_subgroup;
-  const bool is_faster = subgroups.are_used() && has_features_for(bench.device(), faster);
-  // The rows of a band share the work on x, which counts for more as the weights get smaller.
-  std::uint32_t band = matrix.element == cpu::Element::q4_0 ? 8 : 4;
-  std::uint32_t size = std::max(64U, subgroups.lanes());
-  if (is_faster && matrix.element == cpu::Element::fp16) {
-    band = 1;
-    // Each invocation has at least 16 weights to multiply, if the row is long enough.
-    while (size < subgroups.usual_workgroup() && 32 * std::size_t{size} <= matrix.columns)
-      size *= 2;
-  }
-  const auto shaped = [&] {
-    Dispatch dispatch = gemv_dispatch(matrix, size, band);
-    if (!is_faster) return dispatch;
-    dispatch.shader = faster;
-    dispatch.constants.front() = dispatch.subgroup_size = subgroups.lanes();
-    return dispatch;
+  // A size of subgroup that is asked for is kept, so that the row is skipped with the reason.
+  const bool may_be_faster =
+      has_features_for(bench.device(), faster) || bench.setting("subgroup-size");
+  const std::vector<GemvShape> shapes = gemv_shapes_best_first(
+      bench, matrix,
+      may_be_faster ? Subgroups::best_first(bench) : std::vector{Subgroups::none(bench.device())});
+  const auto dispatch_for = [&](const GemvShape& shape) {
+    return shape.subgroups.fit(gemv_dispatch(matrix, shape.workgroup_size, shape.band), faster);
   };
-  while (band > 1 && !bench.suits(shaped())) band /= 2;
-  bench.note(fmt::format("{} {} to a workgroup{}", band, band == 1 ? "row" : "rows",
-                         is_faster && is_quantised(matrix.element) ? ", vector in int8" : ""));
-  return shaped();
+  const GemvShape& chosen =
+      *std::find_if(shapes.begin(), shapes.end() - 1,
+                    [&](const GemvShape& shape) { return bench.suits(dispatch_for(shape)); });
+  const bool rounds_vector = chosen.subgroups.are_used() && is_quantised(matrix.element);
+  bench.note(fmt::format("{} {} to a workgroup{}", chosen.band, chosen.band == 1 ? "row" : "rows",
+                         rounds_vector ? ", vector in int8" : ""));
+  return dispatch_for(chosen);
 }
 
 void add_gemv_rows(std::vector<Case>& cases, const cpu::Matrix& matrix, const Arguments& arguments,
@@ -149,6 +170,8 @@ void add_gemv_rows(std::vector<Case>& cases, const cpu::Matrix& matrix, const Ar
   for (const auto& [variant, shape] : {std::pair{"plain", &plain_gemv}, {"tuned", &tuned_gemv}}) {
     Case& row = cases.emplace_back(job_on(Processor::gpu));
     row.variant = variant;
+    if (shape == &tuned_gemv)
+      row.tunable_job = matrix_options({matrix.rows, matrix.columns}, matrix.element);
     row.prepare = [=, shape = shape,
                    depth = depth_for(matrix, Processor::gpu, device)](Bench& bench) {
       Dispatch dispatch = shape(bench, matrix);
@@ -204,7 +227,10 @@ Probe gemv() {
           .examples = {"vkbench gemv", "vkbench gemv --shape 4096x4096,4096x14336 --type q4_0"},
           .options = {shape_option({"ROWS", "COLUMNS"}, most_rows, usual_weights()),
                       type_option("The type of the weights; by default each of", gemv_types),
-                      threads_option()},
+                      workgroup_size_setting(8, "32,64,128,256,512"),
+                      count_setting("rows-each", "Rows for each workgroup of `tuned`", 1, 8,
+                                    {"rows", "1,2,4,6,7,8"}),
+                      subgroup_size_setting(), threads_option()},
           .cases = gemv_cases,
           .conclude = analysis::offload_and_crossover_verdicts,
           .options_to_check = {{{"shape", "11x2208"}}},

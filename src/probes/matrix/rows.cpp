@@ -56,6 +56,10 @@ CaseAxes matrix_axes(const Arguments::Shape& shape, cpu::Element element) {
           {"type", CaseAxis::Kind::input, std::string(name_of(element)), name_of(element)}};
 }
 
+TypedOptions matrix_options(const Arguments::Shape& shape, cpu::Element element) {
+  return {{"shape", shape_label(shape)}, {"type", name_of(element)}};
+}
+
 Explain explain_sums(cpu::Element element, std::size_t columns) {
   return [=](std::span<const std::byte> expected, std::span<const std::byte> actual) {
     constexpr std::size_t most_shown = 4;

@@ -28,6 +28,9 @@ std::vector<cpu::Element> chosen_types(const Arguments& arguments,
 /// The axes of a job, whose label is SHAPE/TYPE.
 CaseAxes matrix_axes(const Arguments::Shape& shape, cpu::Element element);
 
+/// The options that choose that job.
+TypedOptions matrix_options(const Arguments::Shape& shape, cpu::Element element);
+
 /// Says which of a matrix's sums are wrong. They are of the type that products of `element` have.
 Explain explain_sums(cpu::Element element, std::size_t columns);
 

@@ -32,13 +32,8 @@ std::optional<MatrixProduct> largest_product(const MatrixKind& kind, const Devic
   const auto listed = [](Scalar type) {
     return type.is_real() ? type : Scalar{.bytes = type.bytes};
   };
-  const std::array types{listed(kind.factor), listed(kind.factor), listed(kind.sum),
-                         listed(kind.sum)};
-  const auto volume = [](const MatrixProduct& each) { return each.m * each.n * each.k; };
-  std::optional<MatrixProduct> largest;
-  for (const MatrixProduct& each : program::abilities_of(device).matrix_products)
-    if (each.types == types && (!largest || volume(each) > volume(*largest))) largest = each;
-  return largest;
+  return program::largest_product(device, listed(kind.factor), listed(kind.sum),
+                                  [](const MatrixProduct& /*any*/) { return true; });
 }
 
 /// Why the KHR extension cannot serve here, if it cannot.

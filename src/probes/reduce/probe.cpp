@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "analysis/offload/offload.hpp"
 #include "probes/common/cpu_rows.hpp"
+#include "probes/common/settings.hpp"
 #include "probes/common/values.hpp"
 #include "probes/probes.hpp"
 #include "probes/reduce/cpu/sum.hpp"
@@ -76,10 +78,14 @@ void sum_subgroup(Bench& bench, const Sum& sum) {
 void sum_tuned(Bench& bench, const Sum& sum) {
   const DeviceInfo& device = bench.device();
   // Each workgroup ends with an atomic on one address, so it takes 64 KiB where it can. A small
-  // array is cut finer, or it would leave most of a large GPU idle.
-  const bool underfilled = device.type == DeviceType::discrete && sum.values.size < 4 * MiB;
-  const std::uint32_t quads = underfilled ? 2048 : 4096;
-  const std::uint32_t loads = std::clamp(quads / sum.workgroup_size, 4U, 16U);
+  // array is cut finer, or it would leave much of a large GPU idle.
+  constexpr std::uint64_t groups_to_fill = 256;
+  const std::uint64_t bytes = device.type == DeviceType::discrete
+                                  ? std::min(sum.values.size / groups_to_fill, 64 * KiB)
+                                  : 64 * KiB;
+  const std::uint32_t loads = bench.setting("loads").value_or(std::clamp(
+      static_cast<std::uint32_t>(std::bit_floor(bytes) / (4 * word * sum.workgroup_size)), 2U,
+      16U));
 
   const bool wide_ticket = has_features_for(device, shaders::reduce_ticket64_subgroup);
   const bool subgroups = has_features_for(device, shaders::reduce_ticket_subgroup);
@@ -107,39 +113,34 @@ void add_reduce_cpu_rows(std::vector<Case>& cases, const Case& job, const Data& 
 }
 
 std::vector<Case> reduce_cases(const Arguments& arguments, const DeviceInfo& device) {
-  struct Variant {
-    const char* name;
-    void (*add_up)(Bench&, const Sum&);
-    std::uint32_t usual_workgroup;
-  };
-  constexpr std::array variants{Variant{"multipass", sum_multipass, 256},
-                                Variant{"subgroup", sum_subgroup, 256},
-                                Variant{"tuned", sum_tuned, 512}};
-  constexpr std::uint64_t usual = 0;
-  std::vector<std::uint64_t> workgroup_sizes = arguments.numbers("workgroup-size");
-  if (workgroup_sizes.empty()) workgroup_sizes = {usual};
-
   std::vector<Case> cases;
   for (const Data& values : input_values(arguments, device, usual_sum_count)) {
     const Data total = Data::of<std::uint32_t>(1, [values](std::span<std::uint32_t> sum) {
       sum[0] = cpu::sum_scalar(view_as<std::uint32_t>(*values.load()));
     });
     const Case job = case_on(values, arguments, "value", word);
-    for (const std::uint64_t asked : workgroup_sizes) {
-      for (const Variant& variant : variants) {
-        const std::uint32_t size = asked == usual ? device.fit_workgroup(variant.usual_workgroup)
-                                                  : static_cast<std::uint32_t>(asked);
-        Case& row = cases.emplace_back(job);
-        row.variant = variant.name;
-        row.params.emplace_back("workgroup_size", std::uint64_t{size});
-        row.prepare = [=](Bench& bench) {
-          variant.add_up(bench, {bench.input(values), bench.output({.expected = total}), size});
-        };
-        if (asked != usual)
-          row.axes.push_back(
-              {"workgroup_size", CaseAxis::Kind::setting, asked, fmt::format("wg{}", asked)});
-      }
+    const auto add = [&](const char* variant, void (*add_up)(Bench&, const Sum&),
+                         std::uint64_t workgroup_size) -> Case& {
+      Case& row = cases.emplace_back(job);
+      row.variant = variant;
+      row.params.emplace_back("workgroup_size", workgroup_size);
+      row.prepare = [=](Bench& bench) {
+        add_up(bench, {bench.input(values), bench.output({.expected = total}),
+                       bench.setting("workgroup-size").value_or(workgroup_size)});
+      };
+      return row;
+    };
+    // These two follow --workgroup-size, but no other setting.
+    for (const auto& [variant, add_up] :
+         {std::pair{"multipass", &sum_multipass}, {"subgroup", &sum_subgroup}}) {
+      if (!arguments.given("workgroup-size")) add(variant, add_up, device.fit_workgroup(256));
+      for (const std::uint64_t size : arguments.numbers("workgroup-size"))
+        add(variant, add_up, size)
+            .axes.push_back(
+                {"workgroup_size", CaseAxis::Kind::setting, size, fmt::format("wg{}", size)});
     }
+    add("tuned", sum_tuned, device.fit_workgroup(512)).tunable_job =
+        options_choosing(values, arguments);
     add_reduce_cpu_rows(cases, job, values, total, arguments);
   }
   return cases;
@@ -153,9 +154,12 @@ Probe reduce() {
           .examples = {"vkbench reduce --count 2^16,2^20",
                        "vkbench reduce --variant multipass --workgroup-size 64,128"},
           .options = {count_option("Values to add", usual_sum_count),
-                      {.name = "workgroup-size", .help = "Invocations in a workgroup", .max = 4096},
-                      values_file_option("Add up"),
-                      threads_option()},
+                      count_setting("workgroup-size", "Invocations in a workgroup", 1, 4096,
+                                    {"wg", "64,128,256,512,1024"}),
+                      count_setting("loads", "Loads of four values by each invocation of `tuned`",
+                                    1, 64, {"loads", "1,2,4,8,16,32"}),
+
+                      values_file_option("Add up"), threads_option()},
           .cases = reduce_cases,
           .conclude = analysis::crossover_verdicts,
           .options_to_check = {{{"count", "100001"}}}};

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "probes/common/look_back.hpp"
 #include "probes/common/subgroups.hpp"
 #include "probes/sort/rows.hpp"
+#include "program/resource.hpp"
 #include "shaders.hpp"
 
 // shaders/sort.glsl describes the passes.
@@ -12,128 +14,148 @@ namespace vkbench::probes {
 namespace {
 
 constexpr std::uint32_t digit_bits = 8;
+constexpr std::uint32_t digits = 32 / digit_bits;
 constexpr std::uint32_t radix = 1U << digit_bits;
-constexpr std::uint64_t table_row_bytes = radix * sizeof(std::uint32_t);
 
+/// The keys that one workgroup scatters.
 struct TileShape {
-  std::uint32_t teams;
+  std::uint32_t workgroup_size;
   std::uint32_t keys_each;  ///< Keys for each invocation
-  bool loads_values_late = false;
 };
 
-/// How the keys are shared out: a tile for each workgroup that scatters, a band for each that
-/// counts.
 struct SortShape {
   Subgroups subgroups;
+  TileShape tile;
   std::uint32_t count;
-  bool pairs;
-  std::uint32_t team;  ///< Invocations in each team
-  TileShape tile{};
+  std::uint32_t stall_every;
 
-  std::uint32_t workgroup_size() const { return tile.teams * team; }
-  std::uint32_t tiles() const { return ceil_div32(count, workgroup_size() * tile.keys_each); }
-  /// Tiles in a band. There must be enough bands to fill a large GPU, and few enough to sum fast.
-  std::uint32_t band_tiles() const { return std::min(ceil_div32(tiles(), 2048), 8U); }
-  std::uint32_t bands() const { return ceil_div32(tiles(), band_tiles()); }
-
-  static std::uint32_t ceil_div32(std::uint32_t a, std::uint32_t b) {
-    return static_cast<std::uint32_t>(ceil_div(a, b));
+  std::uint32_t tiles() const {
+    return static_cast<std::uint32_t>(
+        ceil_div(count, std::uint64_t{tile.workgroup_size} * tile.keys_each));
   }
 };
 
-struct SortTables {
-  Buffer earlier_in_band;
-  Buffer in_band;
-  Buffer earlier_bands;
-};
-
-/// The keys, and then their values if they have any.
+/// The keys, and then their values if they have any. Joined pairs are both in the same buffer.
 using Columns = std::vector<Buffer>;
 
-Dispatch scatter_dispatch(const SortShape& shape, const SortTables& tables, const Columns& from,
-                          const Columns& to, std::uint32_t shift) {
-  Dispatch dispatch{.shader = shape.pairs ? shaders::sort_pairs : shaders::sort_keys,
-                    .groups = shape.tiles(),
-                    .workgroup_size = shape.workgroup_size(),
-                    .constants = {shape.team, shape.tile.keys_each, shape.count, shape.band_tiles(),
-                                  shape.bands(), shape.tile.loads_values_late},
-                    .buffers = {from[0], to[0], tables.earlier_in_band, tables.earlier_bands},
-                    .push = {shift}};
-  if (shape.pairs) dispatch.buffers.insert(dispatch.buffers.end(), {from[1], to[1]});
-  return shape.subgroups.fit(std::move(dispatch), shape.pairs ? shaders::sort_pairs_subgroup
-                                                              : shaders::sort_keys_subgroup);
+/// Where the keys are before each digit's pass, and after the last.
+using Stages = std::array<Columns, digits + 1>;
+
+bool are_joined(const Columns& columns) {
+  return columns.size() > 1 && columns[0].index == columns[1].index;
 }
 
-std::vector<TileShape> tiles_best_first(const DeviceInfo& device, const SortShape& shape) {
+std::uint32_t team_size(const Subgroups& subgroups) {
+  return subgroups.are_used() ? std::min(subgroups.lanes(), 16U) : 16;
+}
+
+Dispatch scatter_dispatch(const Bench& bench, const SortShape& shape, Buffer board,
+                          const Stages& stages, std::uint32_t digit) {
+  const Columns &from = stages.at(digit), &to = stages.at(digit + 1);
+  const bool pairs = from.size() > 1;
+  // Reading more posts at once shortens the look-back, which is long only on a large GPU.
+  const std::uint32_t window =
+      bench.setting("window").value_or(bench.device().type == DeviceType::discrete ? 4 : 1);
+  std::vector constants = look_back_constants(bench.device(), shape.tiles(), shape.stall_every);
+  constants.insert(constants.begin(),
+                   {team_size(shape.subgroups), shape.tile.keys_each, shape.count});
+  constants.insert(constants.end(), {window, are_joined(from), are_joined(to)});
+  Dispatch dispatch{.shader = pairs ? shaders::sort_pairs : shaders::sort_keys,
+                    .groups = shape.tiles(),
+                    .workgroup_size = shape.tile.workgroup_size,
+                    .constants = std::move(constants),
+                    .buffers = {board, from[0], to[0]},
+                    .push = {digit * digit_bits}};
+  if (pairs) dispatch.buffers.insert(dispatch.buffers.end(), {from[1], to[1]});
+  return shape.subgroups.fit(std::move(dispatch),
+                             pairs ? shaders::sort_pairs_subgroup : shaders::sort_keys_subgroup);
+}
+
+std::vector<TileShape> tiles_best_first(const DeviceInfo& device, const Subgroups& subgroups,
+                                        std::uint32_t count) {
   // A team's counters take just over 1 KiB, and 16 KiB is all that Vulkan promises.
-  const std::uint32_t teams = std::min(device.limits.shared_memory_bytes >= 32 * KiB ? 16U : 8U,
-                                       shape.subgroups.usual_workgroup() / shape.team);
+  const std::uint32_t teams = device.limits.shared_memory_bytes >= 32 * KiB ? 16U : 8U;
+  const std::uint32_t size =
+      std::clamp(teams * team_size(subgroups), radix / 2, subgroups.usual_workgroup());
   std::vector<TileShape> tiles;
   // Larger tiles write longer runs, which pays once there are enough of them to fill a large GPU.
-  constexpr std::uint32_t keys_to_fill = 1U << 22;
-  if (device.type == DeviceType::discrete && shape.count >= keys_to_fill) {
-    // The largest tile waits for its values, which only a very large sort has the work to hide.
-    if (shape.pairs && shape.count > 8 * keys_to_fill &&
-        shape.subgroups.allow_workgroup(24 * shape.team))
-      tiles.push_back({.teams = 24, .keys_each = 28, .loads_values_late = true});
-    if (shape.pairs && shape.subgroups.allow_workgroup(32 * shape.team))
-      tiles.push_back({.teams = 32, .keys_each = 20});
-    tiles.push_back({.teams = teams, .keys_each = 32});
-  }
-  for (const std::uint32_t keys_each : {16U, 12U, 8U})
-    tiles.push_back({.teams = teams, .keys_each = keys_each});
+  constexpr std::uint32_t keys_to_fill = 1U << 20;
+  if (device.type == DeviceType::discrete && count >= keys_to_fill) tiles.push_back({size, 32});
+  for (const std::uint32_t keys_each : {16U, 12U, 8U}) tiles.push_back({size, keys_each});
   return tiles;
 }
 
-SortShape choose_sort_shape(const Bench& bench, const Columns& input) {
-  const Subgroups subgroups(bench.device());
-  SortShape shape{.subgroups = subgroups,
-                  .count = static_cast<std::uint32_t>(input[0].size / sizeof(std::uint32_t)),
-                  .pairs = input.size() > 1,
-                  .team = subgroups.are_used() ? std::min(subgroups.lanes(), 16U) : 16};
-  for (const TileShape tile : tiles_best_first(bench.device(), shape)) {
-    shape.tile = tile;
-    if (bench.suits(scatter_dispatch(shape, {}, input, input, 0))) break;
-  }
-  return shape;
+SortShape choose_sort_shape(const Bench& bench, const Stages& stages, std::uint32_t stall_every) {
+  const auto count = static_cast<std::uint32_t>(stages[0][0].size / sizeof(std::uint32_t));
+  std::vector<SortShape> shapes;
+  const auto add_shapes = [&](const Subgroups& subgroups) {
+    for (const TileShape& tile : tiles_best_first(bench.device(), subgroups, count))
+      shapes.push_back({subgroups,
+                        {bench.setting("workgroup-size").value_or(tile.workgroup_size),
+                         bench.setting("keys-each").value_or(tile.keys_each)},
+                        count,
+                        stall_every});
+  };
+  std::ranges::for_each(Subgroups::best_first(bench), add_shapes);
+  // A larger tile is worth more than wider subgroups.
+  std::ranges::stable_sort(shapes, std::greater(),
+                           [](const SortShape& shape) { return shape.tile.keys_each; });
+  // Narrow subgroups make many teams, whose counters may not fit in shared memory.
+  if (!bench.setting("subgroup-size")) add_shapes(Subgroups::none(bench.device()));
+  return *std::find_if(shapes.begin(), shapes.end() - 1, [&](const SortShape& shape) {
+    for (std::uint32_t digit = 0; digit < digits; ++digit)
+      if (!bench.suits(scatter_dispatch(bench, shape, {}, stages, digit))) return false;
+    return true;
+  });
 }
 
-void sort_by_digit(Bench& bench, const SortShape& shape, const SortTables& tables,
-                   const Columns& from, const Columns& to, std::uint32_t shift) {
-  bench.commands().dispatch(
-      {.shader = shaders::sort_count,
-       .groups = shape.bands(),
-       .workgroup_size = shape.workgroup_size(),
-       .constants = {shape.tile.keys_each / 4, shape.count, shape.band_tiles()},
-       .buffers = {from[0], tables.earlier_in_band, tables.in_band},
-       .push = {shift}});
-  constexpr std::uint32_t digits_each = 8;  // 32 bytes of each row
-  bench.commands().dispatch({.shader = shaders::sort_starts,
-                             .groups = radix / digits_each,
-                             .workgroup_size = std::bit_floor(bench.device().fit_workgroup(512)),
-                             .constants = {digits_each, shape.bands()},
-                             .buffers = {tables.in_band, tables.earlier_bands}});
-  bench.commands().dispatch(scatter_dispatch(shape, tables, from, to, shift));
+Stages declare_stages(Bench& bench, const OperandBuffers& buffers) {
+  const std::uint64_t bytes = buffers.inputs[0].size;
+  const DeviceInfo& device = bench.device();
+  const bool joined_fit = 2 * bytes <= device.limits.storage_buffer_bytes &&
+                          2 * bytes + 2 * program::guard_bytes <= device.limits.allocation_bytes;
+  // Joined pairs cannot rest in the outputs, so they take eight columns' room in all, and not six.
+  if (buffers.inputs.size() > 1 && joined_fit && 8 * bytes <= device.memory_bytes / 4) {
+    const Columns odd(2, bench.scratch(2 * bytes)), even(2, bench.scratch(2 * bytes));
+    return {buffers.inputs, odd, even, odd, buffers.outputs};
+  }
+  Columns spare;
+  for (const Buffer column : buffers.inputs) spare.push_back(bench.scratch(column.size));
+  return {buffers.inputs, spare, buffers.outputs, spare, buffers.outputs};
+}
+
+void find_starts(Bench& bench, const SortShape& shape, Buffer board, Buffer keys) {
+  const DeviceInfo& device = bench.device();
+  const std::uint32_t size = std::bit_floor(device.fit_workgroup(512));
+  // Each workgroup ends by adding to every count, so there are only enough to fill a large GPU.
+  const std::uint32_t groups = std::clamp(shape.count / (16 * size), 1U, 256U);
+  const std::uint32_t copies = device.limits.shared_memory_bytes >= 32 * KiB ? 8 : 2;
+  bench.commands().dispatch({.shader = shaders::sort_count,
+                             .groups = groups,
+                             .workgroup_size = size,
+                             .constants = {shape.count, groups, copies},
+                             .buffers = {board, keys}});
+  bench.commands().dispatch(shape.subgroups.fit({.shader = shaders::sort_starts,
+                                                 .groups = digits,
+                                                 .workgroup_size = radix / 2,
+                                                 .buffers = {board}},
+                                                shaders::sort_starts_subgroup));
 }
 
 }  // namespace
 
-void radix_sort(Bench& bench, const OperandBuffers& buffers) {
-  const SortShape shape = choose_sort_shape(bench, buffers.inputs);
-  const SortTables tables{.earlier_in_band = bench.scratch(shape.tiles() * table_row_bytes),
-                          .in_band = bench.scratch(shape.bands() * table_row_bytes),
-                          .earlier_bands = bench.scratch((shape.bands() + 1) * table_row_bytes)};
-  Columns spare;
-  for (const Buffer column : buffers.inputs) spare.push_back(bench.scratch(column.size));
-
-  const Columns* from = &buffers.inputs;
-  for (std::uint32_t digit = 0; digit < 32 / digit_bits; ++digit) {
-    const Columns* to = digit % 2 == 0 ? &spare : &buffers.outputs;
-    sort_by_digit(bench, shape, tables, *from, *to, digit * digit_bits);
-    from = to;
-  }
-  bench.note(fmt::format("{} x {} keys, {}", shape.workgroup_size(), shape.tile.keys_each,
-                         shape.subgroups.text()));
+GpuKernel radix_sort(std::uint32_t stall_every) {
+  return [=](Bench& bench, const OperandBuffers& buffers) {
+    const Stages stages = declare_stages(bench, buffers);
+    const SortShape shape = choose_sort_shape(bench, stages, stall_every);
+    const std::uint64_t rows = 2 * digits + shape.tiles();  // Of counts, starts and posts
+    const Buffer board = declare_board(bench, rows * radix * sizeof(std::uint32_t));
+    find_starts(bench, shape, board, buffers.inputs[0]);
+    for (std::uint32_t digit = 0; digit < digits; ++digit)
+      bench.commands().dispatch(scatter_dispatch(bench, shape, board, stages, digit));
+    bench.note(fmt::format("{} x {} keys, {}", shape.tile.workgroup_size, shape.tile.keys_each,
+                           shape.subgroups.text()));
+  };
 }
 
 }  // namespace vkbench::probes

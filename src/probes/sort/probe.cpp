@@ -4,6 +4,9 @@
 #include "analysis/offload/offload.hpp"
 #include "base/splitmix.hpp"
 #include "probes/common/cpu_rows.hpp"
+#include "probes/common/look_back.hpp"
+#include "probes/common/settings.hpp"
+#include "probes/common/subgroups.hpp"
 #include "probes/common/values.hpp"
 #include "probes/probes.hpp"
 #include "probes/sort/cpu/sort.hpp"
@@ -46,7 +49,7 @@ Data keys_in_pattern(const Data& uniform, const std::string& pattern, std::uint6
   return uniform;
 }
 
-void add_sort_rows(std::vector<Case>& cases, Case job, const Data& keys,
+void add_sort_rows(std::vector<Case>& cases, Case job, const Data& keys, TypedOptions options,
                    const Arguments& arguments) {
   Operands operands{{keys}, {{.expected = ascending(keys)}}};
   if (arguments.given("pairs")) {
@@ -56,9 +59,11 @@ void add_sort_rows(std::vector<Case>& cases, Case job, const Data& keys,
     job.params.emplace_back("pairs", true);
     job.axes.push_back({"pairs", CaseAxis::Kind::input, true, "pairs"});
   }
-  add_gpu_row(cases, job, "tuned", operands, radix_sort);
-  add_transfer_row(cases, job, operands, radix_sort);
+  const Case shaped = tunable(job, std::move(options));
+  add_gpu_row(cases, shaped, "tuned", operands, radix_sort(0));
+  add_transfer_row(cases, shaped, operands, radix_sort(0));
   add_sort_cpu_rows(cases, job, operands, arguments);
+  add_stalled_rows(cases, shaped, operands, arguments, radix_sort);
 }
 
 std::vector<Case> sort_cases(const Arguments& arguments, const DeviceInfo& device) {
@@ -68,15 +73,18 @@ std::vector<Case> sort_cases(const Arguments& arguments, const DeviceInfo& devic
   std::vector<Case> cases;
   for (const Data& keys : input_values(arguments, device, usual_sort_count)) {
     const Case job = case_on(keys, arguments, pairs ? "pair" : "key", pairs ? 16 : 8);
+    TypedOptions options = options_choosing(keys, arguments);
     if (arguments.given("input")) {
-      add_sort_rows(cases, job, keys, arguments);
+      add_sort_rows(cases, job, keys, options, arguments);
       continue;
     }
     for (const std::string& pattern : arguments.words("pattern")) {
       Case patterned = job;
       patterned.params.emplace_back("pattern", pattern);
       patterned.axes.push_back({"pattern", CaseAxis::Kind::input, pattern, pattern});
-      add_sort_rows(cases, patterned, keys_in_pattern(keys, pattern, arguments.seed()), arguments);
+      options["pattern"] = pattern;
+      add_sort_rows(cases, patterned, keys_in_pattern(keys, pattern, arguments.seed()), options,
+                    arguments);
     }
   }
   return cases;
@@ -99,10 +107,19 @@ Probe sort() {
                        .kind = Option::Kind::flag,
                        .help = "Give each key its index as a value, which moves with it"},
                       values_file_option("Sort"),
+                      workgroup_size_setting(128, "128,256,384,512"),
+                      count_setting("keys-each", "Keys for each invocation of `tuned`", 1, 32,
+                                    {"keys", "8,12,16,20,24,28,32"}),
+                      count_setting("window", "Earlier tiles that it looks back at together", 1, 8,
+                                    {"window", "1,2,4,8"}),
+
+                      subgroup_size_setting(),
+                      stall_option(),
                       threads_option()},
           .cases = sort_cases,
           .conclude = analysis::offload_and_crossover_verdicts,
-          .options_to_check = {{{"count", "10001"}}, {{"count", "10001"}, {"pairs", ""}}}};
+          .options_to_check = {{{"count", "10001"}, {"stall", "2"}},
+                               {{"count", "10001"}, {"pairs", ""}}}};
 }
 
 }  // namespace vkbench::probes

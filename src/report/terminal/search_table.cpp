@@ -14,7 +14,8 @@ std::string placing_of(const Result& candidate, const Search& search) {
   std::vector<std::string_view> words;
   if (candidate.variant == search.winner) words.emplace_back("best");
   if (std::ranges::count(search.ties, candidate.variant) > 0) words.emplace_back("tie");
-  if (candidate.variant == search.first) words.emplace_back("first listed");
+  if (candidate.variant == search.first)
+    words.emplace_back(search.built_in ? "default" : "first listed");
   if (candidate.status == Status::unverified) words.emplace_back("unverified");
   return fmt::to_string(fmt::join(words, ", "));
 }
@@ -29,7 +30,9 @@ std::string shortlist_table(const Search& search, const Run& run, const Palette&
       return std::pair(result->variant != search.winner, result->time->summary.median_ns);
     });
   const analysis::RateField rate = analysis::telling_rate(shortlist);
-  const CaseAxes settings = axes_of_kind(shortlist.front()->axes, CaseAxis::Kind::setting);
+  CaseAxes settings;  // A built-in kernel's default has none
+  for (const Result* result : shortlist)
+    if (settings.empty()) settings = axes_of_kind(result->axes, CaseAxis::Kind::setting);
   std::vector<Grid::Column> columns;
   for (const CaseAxis& setting : settings) columns.push_back({setting.name});
   columns.insert(columns.end(), {{"checks"}, {"median"}, {"±"}, {"rate"}, {"", Grid::Align::left}});
@@ -71,11 +74,10 @@ std::string search_tables(const Run& run, const Palette& palette) {
   for (const Verdict& verdict : run.verdicts) text += '\n' + wrap("  ", verdict.text);
   for (const Search& search : run.searches) {
     if (search.lines.empty()) continue;
-    text += '\n' +
-            palette.paint(
-                printable(fmt::format("# For {}, put these in place of the lists:", search.label)),
-                Style::dim) +
-            '\n';
+    const std::string heading =
+        fmt::format("# For {}, {}:", search.label,
+                    search.built_in ? "this runs the best" : "put these in place of the lists");
+    text += '\n' + palette.paint(printable(heading), Style::dim) + '\n';
     for (const std::string& line : search.lines) text += printable(line) + '\n';
   }
   return text;

@@ -65,17 +65,21 @@ Wording words_for(const findings::Winner& winner) {
 }
 
 Wording words_for(const findings::Gain& gain) {
-  const auto& [first, first_won, speedup] = gain;
-  if (first_won) return {"It is the first listed setting.", {{"speedup", 1.0}}};
+  const auto& [first, first_won, speedup, first_is_default] = gain;
+  if (first_won)
+    return {first_is_default ? "No shape that was tried beats the default."
+                             : "It is the first listed setting.",
+            {{"speedup", 1.0}}};
+  const std::string rival = first_is_default ? "default" : "first listed setting, " + first;
   if (!speedup)
-    return {fmt::format("The first listed setting, {}, has no time to compare with.", first)};
+    return {
+        fmt::format("The {}{} has no time to compare with.", rival, first_is_default ? "" : ",")};
   const bool has_interval = std::isfinite(speedup->high);
   Params values{{"speedup", speedup->value}};
   if (has_interval) values.insert(values.end(), {{"low", speedup->low}, {"high", speedup->high}});
-  return {fmt::format("It has {}x the speed ({}) of the first listed setting, {}.",
-                      format_figure(speedup->value),
+  return {fmt::format("It has {}x the speed ({}) of the {}.", format_figure(speedup->value),
                       has_interval ? speedup->interval_text() : "too few samples for an interval",
-                      first),
+                      rival),
           values};
 }
 

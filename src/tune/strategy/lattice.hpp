@@ -5,7 +5,7 @@
 #include <random>
 #include <vector>
 
-#include "vkbench/tunable.hpp"
+#include "tune/tunable.hpp"
 
 namespace vkbench::tune {
 

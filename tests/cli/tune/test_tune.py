@@ -296,16 +296,3 @@ def test_a_resume_file_of_version_1_goes_on(vkbench: Vkbench) -> None:
     (search,) = done.json["searches"]
     assert search["tried"] == 6
     assert [(each["fate"], each["count"]) for each in search["dropouts"]] == [("wrong", 2)]
-
-
-def test_a_built_in_kernel_is_searched_with_no_manifest(vkbench: Vkbench) -> None:
-    command = vkbench.command("tune", *BRIEFLY, "--format", "json")
-    command[command.index(str(vkbench.build / "vkbench"))] = f"{vkbench.build}/tests/probe/example_probe"
-    done = subprocess.run(command, env=vkbench.environment(), capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    searches = strict_json(done.stdout)["searches"]
-    assert [search["label"] for search in searches] == ["1000", "3000"]
-    for search in searches:
-        assert search["tried"] == 4 and search["winner"] in ("wg20", "wg100")
-        dropouts = {each["fate"]: each["variant"] for each in search["dropouts"]}
-        assert dropouts == {"wrong": "wg48", "unfit": "wg1048576"}

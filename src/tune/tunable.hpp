@@ -43,13 +43,15 @@ class Tunable {
   virtual Name name_at(Point point) const = 0;
   /// What the user can paste, to choose this combination.
   virtual std::vector<std::string> lines_to_paste(Point /*point*/) const { return {}; }
+  /// See Search::built_in.
+  virtual bool is_built_in() const { return false; }
   virtual std::vector<Condition> conditions() const { return {}; }
   /// A resume file gives the paths of the kernel's files from this folder.
   virtual std::filesystem::path folder() const { return {}; }
 
   // The rest are called only in a worker.
 
-  /// Gives the device, before any of the next three is called.
+  /// Gives the device. A worker that searches calls it before anything else.
   virtual void use_device(const DeviceInfo& /*device*/) {}
   /// Throws UsageError if these combinations show that the user's description is at fault. It calls
   /// `begin` with each one's place among them.
