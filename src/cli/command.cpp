@@ -55,7 +55,7 @@ void add_command(CLI::App& parent, const Command& command, std::span<char*> argu
 }
 
 /// Adds what was typed to `invocation`, and gives `command` or the subcommand of it that was named.
-const Command& read_command(const CLI::App& app, const Command& command, Invocation& invocation) {
+const Command* read_command(const CLI::App& app, const Command& command, Invocation& invocation) {
   const auto named = std::ranges::find_if(
       command.subcommands, [&](const Command& each) { return app.got_subcommand(each.name); });
   for (const Parameter& parameter : command.parameters) {
@@ -68,7 +68,7 @@ const Command& read_command(const CLI::App& app, const Command& command, Invocat
                       parameter.positional ? "a " + parameter.name : parser_name(parameter)));
     invocation.values[parameter.name] = option.results();
   }
-  if (named == command.subcommands.end()) return command;
+  if (named == command.subcommands.end()) return &command;
   return read_command(*app.get_subcommand(named->name), *named, invocation);
 }
 
@@ -104,7 +104,7 @@ Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments
     if (!app.got_subcommand(named.name)) continue;
     Invocation invocation{.command_line = {arguments.begin(), arguments.end()}, .values = {}};
     invocation.command_line.front() = "vkbench";  // Its path may hold a user's name
-    const Command& command = read_command(*app.get_subcommand(named.name), named, invocation);
+    const Command& command = *read_command(*app.get_subcommand(named.name), named, invocation);
     if (worker == nullptr) return command.run(invocation);
     command.work(invocation, *worker);
     return Exit::ok;

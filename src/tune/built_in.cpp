@@ -120,7 +120,7 @@ class TunableProbe final : public Tunable {
   std::vector<Condition> conditions() const override {
     std::string options;
     for (const auto& [name, text] : kernel_.arguments.all_given())
-      options += name + '=' + text + ' ';
+      options += fmt::format("{}={} ", name, text);
     return {{"the probe", kernel_.probe.name},
             {"an option of the probe", options},
             {"the set of combinations",
@@ -141,8 +141,7 @@ class TunableProbe final : public Tunable {
   }
 
   Candidate candidate_at(Point point) override {
-    const Case made = case_at(point);
-    return {.work = made.prepare, .make_case = [made] { return made; }};
+    return {.work = case_at(point).prepare, .make_case = [this, point] { return case_at(point); }};
   }
 
   Probe probe_of(const std::string& name, std::span<const Point> chosen) override {

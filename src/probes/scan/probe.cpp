@@ -19,6 +19,11 @@ namespace {
 
 constexpr UsualCount usual_scan_count{.log2_on_gpu = 24, .log2_on_software = 20};
 
+/// Larger tiles look back less often, but a small array in them leaves a GPU half idle.
+std::uint32_t usual_quads(const DeviceInfo& device, std::uint64_t bytes) {
+  return bytes >= (device.type == DeviceType::discrete ? 4 * MiB : 32 * MiB) ? 8 : 4;
+}
+
 /// How an array is cut into tiles, one for each workgroup of a shader built on scan_tile.glsl.
 class ScanTiling {
  public:
@@ -26,8 +31,7 @@ class ScanTiling {
       : subgroups_(subgroups),
         bytes_(values.size),
         workgroup_size_(bench.setting("workgroup-size").value_or(subgroups.usual_workgroup())),
-        // Larger tiles look back less often, but a small array in them leaves a GPU half idle.
-        quads_(bench.setting("loads").value_or(bytes_ > 16 * MiB ? 8 : 4)) {}
+        quads_(bench.setting("loads").value_or(usual_quads(bench.device(), bytes_))) {}
 
   std::uint32_t tiles() const { return static_cast<std::uint32_t>(ceil_div(bytes_, tile_bytes())); }
 
