@@ -91,10 +91,11 @@ std::string bash_completion(std::span<const Command> commands) {
     std::string flags = "--help";
     for (const Parameter& parameter : command.parameters) {
       if (!parameter.positional) flags += " --" + parameter.name;
-      if (!parameter.choices.empty())
-        values += fmt::format("    '{} {}') words='{}' ;;\n", path.substr(0, path.find(' ')),
-                              parameter.positional ? command.name : "--" + parameter.name,
-                              fmt::join(parameter.choices, " "));
+      const std::string choices =
+          fmt::format("    '{} {}') words='{}' ;;\n", path.substr(0, path.find(' ')),
+                      parameter.positional ? command.name : "--" + parameter.name,
+                      fmt::join(parameter.choices, " "));
+      if (!parameter.choices.empty() && values.find(choices) == values.npos) values += choices;
     }
     options += fmt::format("    '{} '*) words='{}' ;;\n", path, flags);
   };

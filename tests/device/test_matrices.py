@@ -36,6 +36,12 @@ def test_gemm_with_each_block(vkbench: Vkbench) -> None:
         assert row["status"] == "ok" and row["note"].startswith(f"{rows}x{columns} blocks")
 
 
+def test_the_shader_for_matrices_has_one_shared_variable() -> None:
+    """With a second, NVIDIA's driver misaligns the first and gives wrong products. No driver here shows that."""
+    source = "".join((ROOT / "shaders" / name).read_text() for name in ("gemm_matrices.comp", "gemm.glsl"))
+    assert sum(line.startswith("shared ") for line in source.splitlines()) == 1
+
+
 @pytest.mark.repeat
 def test_the_deepest_product_is_right_or_skipped(vkbench: Vkbench) -> None:
     done = vkbench.passing("gemm", "--shape", "2x3x52428,2x3x131072", "--type", "fp32", *ON_GPU, *BRIEFLY)

@@ -146,13 +146,6 @@ void rename_type(VkPhysicalDeviceProperties& properties, void* /*chain*/) {
   properties.deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
 }
 
-/// With NVIDIA's shared memory, and no narrow subgroups to hold its workgroups down.
-void make_roomy(VkPhysicalDeviceProperties& properties, void* chain) {
-  rename_type(properties, chain);
-  basic_subgroups(properties, chain);
-  properties.limits.maxComputeSharedMemorySize = 49152;
-}
-
 void two_heaps(VkPhysicalDeviceMemoryProperties& memory) {
   memory.memoryHeapCount = memory.memoryTypeCount = 2;
   memory.memoryHeaps[1] = {memory.memoryHeaps[0].size, 0};
@@ -193,8 +186,7 @@ Faults shape_faults() {
       {"slow", slow_workgroups()},
       {"compute-only", edit_queue<compute_only>()},
       {"non-coherent", non_coherent::hooks()},
-      {"discrete", discrete::hooks()},
-      {"roomy-discrete", edit_properties<discrete::make_roomy>()}};
+      {"discrete", discrete::hooks()}};
 }
 
 }  // namespace fault

@@ -90,8 +90,7 @@ std::optional<shader::MatrixProduct> usable_product(const GemmShaders& builds,
   return program::largest_product(
       device, builds.factor, sum, [&](const shader::MatrixProduct& each) {
         const std::uint32_t row_bytes = each.k * builds.factor.bytes;
-        // A slice is an even number of products deep, and a block has a
-        // row for each line of loads.
+        // A slice is an even number of products deep, and a block has a row for each line of loads.
         return row_bytes % 8 == 0 && 32 % row_bytes == 0 &&
                4 * std::min(each.m, each.n) % matrix_lanes(each, device) == 0;
       });

@@ -158,7 +158,6 @@ Probe reduce() {
                                     {"wg", "64,128,256,512,1024"}),
                       count_setting("loads", "Loads of four values by each invocation of `tuned`",
                                     1, 64, {"loads", "1,2,4,8,16,32"}),
-
                       values_file_option("Add up"), threads_option()},
           .cases = reduce_cases,
           .conclude = analysis::crossover_verdicts,

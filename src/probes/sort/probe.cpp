@@ -112,7 +112,6 @@ Probe sort() {
                                     {"keys", "8,12,16,20,24,28,32"}),
                       count_setting("window", "Earlier tiles that it looks back at together", 1, 8,
                                     {"window", "1,2,4,8"}),
-
                       subgroup_size_setting(),
                       stall_option(),
                       threads_option()},

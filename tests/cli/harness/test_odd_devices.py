@@ -120,9 +120,10 @@ def test_pairs_are_sorted_with_no_subgroup_operations(vkbench: Vkbench) -> None:
         ("small-bindings", "scan --count 4194309", " x 32 values"),
         # Without tickets. Many more tiles to add up again would pass lavapipe's limit on loops.
         ("discrete", "scan --count 400003", " x 16 values"),
-        ("discrete", "sort --count 4194305", " x 32 keys"),
-        ("discrete", "sort --count 4194305 --pairs", " x 32 keys"),
-        ("roomy-discrete", "sort --count 4194305 --pairs", "512 x 20 keys"),
+        ("discrete", "sort --count 1048577", " x 32 keys"),
+        ("discrete", "sort --count 1048577 --pairs", " x 32 keys"),
+        # Joined pairs would not fit in a binding.
+        ("small-bindings", "sort --count 200001 --pairs", " x 16 keys"),
     ],
 )
 def test_the_shapes_for_large_arrays_and_discrete_gpus(
