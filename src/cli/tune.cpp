@@ -163,7 +163,7 @@ void refuse_probe_as_file(const std::string& file, std::span<const Probe> probes
 Command tune_probe_command(const Probe& probe) {
   std::vector<Parameter> parameters;
   for (Option option : probe.options) {
-    if (option.setting) option.fallback = option.setting->searched;
+    if (option.setting && option.choices.empty()) option.fallback = option.setting->searched;
     if (!option.is_for_other_rows) parameters.push_back(probe_parameter(option));
   }
   const auto run = [=](const Invocation& invocation) {

@@ -62,8 +62,7 @@ Dispatch Subgroups::fit(Dispatch dispatch, const Shader& subgroup_build) const {
 }
 
 Option subgroup_size_setting() {
-  return count_setting("subgroup-size",
-                       "Invocations in a subgroup, or 1 for no subgroup operations", 1, 128,
+  return count_setting("subgroup-size", "Invocations in a subgroup; 1 for none", 1, 128,
                        {"sg", "1,4,8,16,32,64,128"});
 }
 

@@ -97,7 +97,7 @@ void idct_tuned(Bench& bench, const Frame& frame) {
 }
 
 Option idct_shader_setting() {
-  Option option{.name = "shader", .kind = Option::Kind::choice, .help = "The shader of `tuned`"};
+  Option option{.name = "shader", .kind = Option::Kind::choice, .help = "For `tuned`"};
   for (const Shape& shape : idct_shapes) option.choices.emplace_back(shape.name);
   option.setting = {"", fmt::to_string(fmt::join(option.choices, ","))};
   return option;

@@ -105,7 +105,8 @@ Probe gemm() {
                                {{"shape", "130x33x70"},
                                 {"type", "fp16"},
                                 {"block-rows", "64,128"},
-                                {"block-columns", "128"}}}};
+                                {"block-columns", "128"},
+                                {"workgroup-size", "128,256"}}}};
 }
 
 }  // namespace vkbench::probes

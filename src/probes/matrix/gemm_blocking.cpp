@@ -20,22 +20,26 @@ std::uint32_t rows_loaded_at_once(const BlockShape& shape, std::uint32_t width) 
 }  // namespace
 
 std::vector<Option> block_settings() {
-  return {count_setting("block-rows", "Rows of C for each workgroup of `tuned`", 16, 512,
-                        {"rows", "32,64,128,256"}),
-          count_setting("block-columns", "Its columns", 16, 512, {"columns", "32,64,128,256"}),
-          workgroup_size_setting(32, "64,128,256,512"),
-          count_setting("depth", "Steps of 16 bytes along K that it holds in shared memory", 1, 16,
-                        {"depth", "1,2,4,8"}),
-          count_setting("band", "Rows of blocks that are made together, to share the cache", 1,
-                        1024, {"band", "4,8,16"})};
+  return {
+      count_setting("block-rows", "Rows of C for each workgroup of `tuned`", 16, 512,
+                    {"rows", "32,64,128,256"}),
+      count_setting("block-columns", "Its columns", 16, 512, {"columns", "32,64,128,256"}),
+      workgroup_size_setting(32, "64,128,256,512"),
+      count_setting("depth", "Its steps of 16 bytes along K in shared memory", 1, 16,
+                    {"depth", "1,2,4,8"}),
+      count_setting("band", "Rows of blocks that are made together", 1, 1024, {"band", "4,8,16"})};
 }
 
 BlockShape with_block_settings(BlockShape shape, const Bench& bench) {
-  return {.rows = bench.setting("block-rows").value_or(shape.rows),
-          .columns = bench.setting("block-columns").value_or(shape.columns),
-          .invocations = bench.setting("workgroup-size").value_or(shape.invocations),
-          .depth = bench.setting("depth").value_or(shape.depth),
-          .band = bench.setting("band").value_or(shape.band)};
+  shape = {.rows = bench.setting("block-rows").value_or(shape.rows),
+           .columns = bench.setting("block-columns").value_or(shape.columns),
+           .invocations = bench.setting("workgroup-size").value_or(shape.invocations),
+           .depth = bench.setting("depth").value_or(shape.depth),
+           .band = bench.setting("band").value_or(shape.band)};
+  constexpr std::uint32_t most_sums = 128;  // More would only be slow to compile, and then spill
+  if (shape.rows * shape.columns > most_sums * shape.invocations)
+    throw Unsupported(fmt::format("each invocation would keep over {} sums", most_sums));
+  return shape;
 }
 
 Blocking register_blocking(const Shader& shader, const BlockShape& shape) {
@@ -62,9 +66,6 @@ Blocking matrix_blocking(const Shader& shader, const BlockShape& shape,
     throw Unsupported(
         fmt::format("this device's matrices need a depth that is a multiple of {}", step));
   rows_loaded_at_once(shape, 2 * shape.depth);
-  constexpr std::uint32_t most_sums = 128;
-  if (shape.rows * shape.columns > most_sums * shape.invocations)
-    throw Unsupported(fmt::format("each invocation would keep over {} sums", most_sums));
 
   // The squarest tile for a subgroup reads the least from shared memory.
   const std::uint32_t subgroups = shape.invocations % lanes == 0 ? shape.invocations / lanes : 0;

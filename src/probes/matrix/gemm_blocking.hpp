@@ -17,7 +17,7 @@ struct BlockShape {
 
 std::vector<Option> block_settings();
 
-/// `shape`, with whatever the user has given those settings.
+/// `shape`, with whatever the user has given those settings. Throws Unsupported.
 BlockShape with_block_settings(BlockShape shape, const Bench& bench);
 
 /// A shader and the constants that it takes after those of gemm.glsl.

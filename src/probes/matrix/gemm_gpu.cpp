@@ -92,7 +92,7 @@ std::optional<shader::MatrixProduct> usable_product(const GemmShaders& builds,
         const std::uint32_t row_bytes = each.k * builds.factor.bytes;
         // A slice is an even number of products deep, and a block has a row for each line of loads.
         return row_bytes % 8 == 0 && 32 % row_bytes == 0 &&
-               4 * std::min(each.m, each.n) % matrix_lanes(each, device) == 0;
+               8 * std::min(each.m, each.n) % matrix_lanes(each, device) == 0;
       });
 }
 
@@ -122,7 +122,7 @@ GemmMethod best_method(Element element, const DeviceInfo& device) {
         [=](const BlockShape& shape) {
           return matrix_blocking(*builds.matrices, shape, *sides, lanes);
         },
-        {{8 * m, 8 * n, 4 * lanes, 4}, {4 * m, 8 * n, 8 * lanes, 4}, {4 * m, 4 * n, 4 * lanes, 4}}};
+        {{8 * m, 8 * n, 4 * lanes, 4}, {4 * m, 8 * n, 8 * lanes, 8}, {4 * m, 4 * n, 4 * lanes, 4}}};
   }
   const bool with_dots =
       has_room && element == Element::int8 && has_features_for(device, shaders::gemm_registers_dot);
@@ -150,7 +150,7 @@ Blocking choose_blocking(const Bench& bench, const cpu::Product& product, const 
     return is_worthwhile(shape, product, bench.device()) &&
            bench.suits(gemm_dispatch(product, method.blocking(shape), buffers));
   });
-  return method.blocking(with_block_settings(*usual, bench));
+  return method.blocking(is_asked_for ? with_block_settings(*usual, bench) : *usual);
 }
 
 /// The plain shader goes round once for each term, and twice more for each slice of eight or more.

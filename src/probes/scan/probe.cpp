@@ -21,7 +21,8 @@ constexpr UsualCount usual_scan_count{.log2_on_gpu = 24, .log2_on_software = 20}
 
 /// Larger tiles look back less often, but a small array in them leaves a GPU half idle.
 std::uint32_t usual_quads(const DeviceInfo& device, std::uint64_t bytes) {
-  return bytes >= (device.type == DeviceType::discrete ? 4 * MiB : 32 * MiB) ? 8 : 4;
+  const bool fills = device.type == DeviceType::discrete ? bytes >= 4 * MiB : bytes > 16 * MiB;
+  return fills ? 8 : 4;
 }
 
 /// How an array is cut into tiles, one for each workgroup of a shader built on scan_tile.glsl.

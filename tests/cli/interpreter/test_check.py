@@ -128,7 +128,9 @@ def test_every_built_in_shader_is_clean_and_right_at_every_size(vkbench: Vkbench
     cases = done.json["cases"]
     assert done.code == 0 and not done.json["findings"], done.err
     assert all(case["compared"] and case["checked_workgroups"] == case["workgroups"] for case in cases)
-    assert {tuple(case["subgroup_sizes"]) for case in cases} == {(), (4, 8, 16, 32, 64, 128)}
+    # A block that options give to gemm can be shared out only at some sizes.
+    sizes = {tuple(case["subgroup_sizes"]) for case in cases if "block_rows" not in case["params"]}
+    assert sizes == {(), (4, 8, 16, 32, 64, 128)}
 
     listed = (ROOT / "shaders" / "CMakeLists.txt").read_text()
     for least, mark in [((15, 3), "NEEDS_GLSLANG_15.3"), ((13,), "NEEDS_GLSLANG_13")]:

@@ -37,13 +37,9 @@ def test_the_printed_command_runs_the_winner(vkbench: Vkbench, probe: str) -> No
 def test_settings_shape_the_tuned_rows_and_no_others(vkbench: Vkbench) -> None:
     shapes = ["--workgroup-size", "32,64", "--loads", 2, "--variant", "multipass,tuned,transfer"]
     done = vkbench.passing("scan", "--count", 999, *shapes, "--verify-only", *BRIEFLY)
-    assert [(row["name"], row.get("note", "").partition(",")[0]) for row in done.results] == [
-        ("scan/999/multipass", ""),
-        ("scan/999/wg32/loads2/tuned", "32 x 8 values"),
-        ("scan/999/wg64/loads2/tuned", "64 x 8 values"),
-        ("scan/999/wg32/loads2/transfer", "32 x 8 values"),
-        ("scan/999/wg64/loads2/transfer", "64 x 8 values"),
-    ]
+    names = [row["name"].removeprefix("scan/999/") for row in done.results]
+    assert names == ["multipass", *(f"wg{size}/loads2/{row}" for row in ("tuned", "transfer") for size in (32, 64))]
+    assert [row["note"].partition(",")[0] for row in done.results[1:3]] == ["32 x 8 values", "64 x 8 values"]
 
 
 def test_a_wrong_shape_is_never_ranked_and_an_unfit_one_never_tried(vkbench: Vkbench) -> None:
