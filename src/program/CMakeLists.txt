@@ -1,1 +1,1 @@
-vkbench_library(program USES shader)
+vkbench_library(program USES results shader)

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/group_by.hpp"
+#include "results/axes.hpp"
+
 namespace vkbench::program {
 namespace {
 
@@ -87,7 +90,13 @@ std::vector<Case> cases_of(const Probe& probe, const Arguments& arguments,
       for (std::size_t number = 0; number < combinations; ++number)
         cases.push_back(with_settings(each, combination_at(lists, number)));
   }
-  return cases;
+  if (lists.empty()) return cases;
+  // The rows of one table are neighbours, so that they take turns.
+  std::vector<Case> by_table;
+  for (std::vector<Case>& table :
+       group_by(cases, [](const Case& each) { return axes_text(each.axes); }))
+    std::ranges::move(table, std::back_inserter(by_table));
+  return by_table;
 }
 
 }  // namespace vkbench::program

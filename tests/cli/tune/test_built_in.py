@@ -38,8 +38,8 @@ def test_settings_shape_the_tuned_rows_and_no_others(vkbench: Vkbench) -> None:
     shapes = ["--workgroup-size", "32,64", "--loads", 2, "--variant", "multipass,tuned,transfer"]
     done = vkbench.passing("scan", "--count", 999, *shapes, "--verify-only", *BRIEFLY)
     names = [row["name"].removeprefix("scan/999/") for row in done.results]
-    assert names == ["multipass", *(f"wg{size}/loads2/{row}" for row in ("tuned", "transfer") for size in (32, 64))]
-    assert [row["note"].partition(",")[0] for row in done.results[1:3]] == ["32 x 8 values", "64 x 8 values"]
+    assert names == ["multipass", *(f"wg{size}/loads2/{row}" for size in (32, 64) for row in ("tuned", "transfer"))]
+    assert [row["note"].partition(",")[0] for row in done.results[1::2]] == ["32 x 8 values", "64 x 8 values"]
 
 
 def test_a_wrong_shape_is_never_ranked_and_an_unfit_one_never_tried(vkbench: Vkbench) -> None:
