@@ -28,10 +28,10 @@ def test_gemm_at_awkward_shapes(vkbench: Vkbench, kind: str) -> None:
 @pytest.mark.heavy
 def test_gemm_with_each_block(vkbench: Vkbench) -> None:
     """On a driver with matrices, these are shapes for those, and otherwise for sums in registers."""
-    job = ["gemm", "--shape", "131x132x70", "--type", "fp16", "--variant", "tuned", "--band", 2]
+    job = ["gemm", "--shape", "131x132x70", "--type", "fp16", "--variant", "tuned", "--band", "2"]
     large = [(64, 64, 32, 4), (32, 64, 64, 4)] if HAS_NEWER_DRIVER else [(128, 128, 256, 2), (128, 64, 128, 2)]
     for rows, columns, size, depth in large:
-        block = ["--block-rows", rows, "--block-columns", columns, "--workgroup-size", size, "--depth", depth]
+        block = f"--block-rows {rows} --block-columns {columns} --workgroup-size {size} --depth {depth}".split()
         (row,) = vkbench.passing(*job, *block, *BRIEFLY).results
         assert row["status"] == "ok" and row["note"].startswith(f"{rows}x{columns} blocks")
 

@@ -118,7 +118,7 @@ def test_sort_is_right_when_workgroups_outnumber_the_cores(vkbench: Vkbench) -> 
 @pytest.mark.parametrize("size, keys_each", [(256, 32), (128, 3), (384, 7)])
 def test_sort_with_other_tiles(vkbench: Vkbench, size: int, keys_each: int) -> None:
     """The first is a discrete GPU's. In the others, an invocation looks after two digit values or none."""
-    tile = ["--workgroup-size", size, "--keys-each", keys_each, "--subgroup-size", 1, "--window", 4]
+    tile = f"--workgroup-size {size} --keys-each {keys_each} --subgroup-size 1 --window 4".split()
     done = vkbench.json("sort", "--pairs", "--count", 20001, "--variant", "tuned", *tile, *BRIEFLY)
     (row,) = done.results
     limits = done.json["device"]["limits"]

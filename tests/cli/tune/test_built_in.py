@@ -35,7 +35,7 @@ def test_the_printed_command_runs_the_winner(vkbench: Vkbench, probe: str) -> No
 
 
 def test_settings_shape_the_tuned_rows_and_no_others(vkbench: Vkbench) -> None:
-    shapes = ["--workgroup-size", "32,64", "--loads", 2, "--variant", "multipass,tuned,transfer"]
+    shapes = ["--workgroup-size", "32,64", "--loads", "2", "--variant", "multipass,tuned,transfer"]
     done = vkbench.passing("scan", "--count", 999, *shapes, "--verify-only", *BRIEFLY)
     names = [row["name"].removeprefix("scan/999/") for row in done.results]
     assert names == ["multipass", *(f"wg{size}/loads2/{row}" for size in (32, 64) for row in ("tuned", "transfer"))]
