@@ -61,8 +61,9 @@ TEST(Reflection, SizesFollowTheSpecialisationConstants) {
   EXPECT_EQ(shared_bytes(shaders::idct_staged, 128), 128U * 9 * 4);
   EXPECT_EQ(shared_bytes(shaders::idct_columns, 128), 128U * 9 * 4);
   // The larger of the tile and the teams' counters, and then a word for each digit and subgroup.
-  EXPECT_EQ(shared_bytes(shaders::sort_keys_subgroup, 256, {32, 16, 32}), (8192U + 256 + 8) * 4);
-  EXPECT_EQ(shared_bytes(shaders::sort_keys_subgroup, 256, {32, 16, 8}), (4112U + 256 + 8) * 4);
+  EXPECT_EQ(shared_bytes(shaders::sort_keys_subgroup, 256, {32, 16, 32}),
+            (8192U + 256 + 8 + 2) * 4);
+  EXPECT_EQ(shared_bytes(shaders::sort_keys_subgroup, 256, {32, 16, 8}), (4112U + 256 + 8 + 2) * 4);
   EXPECT_EQ(shared_bytes(shaders::idct_pairs, 128), 16 * KiB);
   EXPECT_EQ(shared_bytes(shaders::idct_lanes, 256), 32U * 8 * 9 * 4);
   EXPECT_EQ(shared_bytes(shaders::heightfield_mesh, 64), 64U * 24);
