@@ -60,7 +60,7 @@ TEST(Reflection, SizesFollowTheSpecialisationConstants) {
   EXPECT_EQ(shared_bytes(shaders::idct_block, 128), 0U);
   EXPECT_EQ(shared_bytes(shaders::idct_staged, 128), 128U * 9 * 4);
   EXPECT_EQ(shared_bytes(shaders::idct_columns, 128), 128U * 9 * 4);
-  // The larger of the tile and the teams' counters, and then a word for each digit and subgroup.
+  // The larger of the tile and the teams' counters, a word for each digit and subgroup, and two.
   EXPECT_EQ(shared_bytes(shaders::sort_keys_subgroup, 256, {32, 16, 32}),
             (8192U + 256 + 8 + 2) * 4);
   EXPECT_EQ(shared_bytes(shaders::sort_keys_subgroup, 256, {32, 16, 8}), (4112U + 256 + 8 + 2) * 4);
