@@ -33,6 +33,10 @@ def test_what_is_allowed_is_timed_and_told_of_and_weaker(vkbench: Vkbench) -> No
         assert vkbench("run", manifest, "-i", 3, "--json", f"{name}.json").code == 0
     for name in ("table", "csv", "markdown", "junit", "html", "gbench", "gha"):
         assert "the manifest allows out-of-bounds" in vkbench("report", "lax.json", "--format", name).out
+    # Both get the same times, since a busy host could make either one `slower`.
+    strict, lax = (json.loads((vkbench.folder / f"{name}.json").read_text()) for name in ("strict", "lax"))
+    lax["results"][0]["time"] = strict["results"][0]["time"]
+    (vkbench.folder / "lax.json").write_text(json.dumps(lax))
     (case,) = vkbench.json("compare", "strict.json", "lax.json").json["cases"]
     assert (case["verdict"], case["reason"]) == ("weaker", "its manifest now allows out-of-bounds")
     assert vkbench.json("compare", "lax.json", "strict.json").json["cases"][0]["verdict"] != "weaker"
