@@ -16,9 +16,8 @@ struct Quirks {
   bool costly_events = false;         ///< Polling an event is slower than polling a fence
   bool shared_memory_in_ram = false;  ///< A recorded dispatch holds it for every workgroup
   bool silent_on_spills = false;      ///< It reports no spills, so asking would only cost time
-  bool spills_matrices =
-      false;  ///< It spills if a shader holds more than a few cooperative matrices
-  bool compiles_on_dispatch = false;          ///< It makes machine code inside the first submission
+  bool spills_matrices = false;       ///< It has registers for only a few cooperative matrices
+  bool compiles_on_dispatch = false;  ///< It makes machine code inside the first submission
   std::optional<std::uint32_t> loop_limit{};  ///< It ends a subgroup's loops after so many rounds
   std::string known_faults{};                 ///< This version's bugs, with the remedy
   std::string why_no_counters =

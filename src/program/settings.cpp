@@ -9,19 +9,19 @@
 #include "results/axes.hpp"
 
 namespace vkbench::program {
-namespace {
 
-SettingList values_of(const Option& option, const Option::Setting& setting,
-                      const Arguments& arguments) {
+SettingList setting_list(const Option& option, const Arguments& arguments) {
+  if (!option.setting || !arguments.given(option.name)) return {};
   std::string axis_name = option.name;
   std::ranges::replace(axis_name, '-', '_');
+  const std::string& tag = option.setting->tag;
   SettingList list;
   const auto add = [&](const std::string& typed, std::uint64_t number, const Value& value) {
     if (std::ranges::count(list, number, &SettingValue::number) == 0)
       list.push_back({option.name,
                       typed,
                       static_cast<std::uint32_t>(number),
-                      {axis_name, CaseAxis::Kind::setting, value, setting.tag + typed}});
+                      {axis_name, CaseAxis::Kind::setting, value, tag + typed}});
   };
   for (const std::uint64_t count : arguments.numbers(option.name))
     add(std::to_string(count), count, count);
@@ -33,13 +33,11 @@ SettingList values_of(const Option& option, const Option::Setting& setting,
   return list;
 }
 
-}  // namespace
-
 std::vector<SettingList> setting_lists(const Probe& probe, const Arguments& arguments) {
   std::vector<SettingList> lists;
   for (const Option& option : probe.options)
-    if (option.setting && arguments.given(option.name))
-      lists.push_back(values_of(option, *option.setting, arguments));
+    if (SettingList list = setting_list(option, arguments); !list.empty())
+      lists.push_back(std::move(list));
   return lists;
 }
 

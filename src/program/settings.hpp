@@ -15,6 +15,9 @@ struct SettingValue {
 /// A setting's values, with no repeats.
 using SettingList = std::vector<SettingValue>;
 
+/// Empty if the option is no setting, or is not given.
+SettingList setting_list(const Option& option, const Arguments& arguments);
+
 /// A list for each of the probe's settings that has values in `arguments`.
 std::vector<SettingList> setting_lists(const Probe& probe, const Arguments& arguments);
 

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "harness/device_choice.hpp"
+#include "harness/schedule/case_choice.hpp"
 #include "program/build.hpp"
 #include "program/limits.hpp"
 #include "program/settings.hpp"
-#include "results/axes.hpp"
 #include "worker/encoding.hpp"
 
 namespace vkbench::tune {
@@ -131,8 +131,8 @@ class TunableProbe final : public Tunable {
     cases_.clear();
     survey_.jobs.clear();
     std::set<std::string> labels;
-    for (Case& each : kernel_.probe.cases(kernel_.arguments, device)) {
-      if (each.label.empty()) each.label = axes_text(each.axes);
+    for (Case& listed : kernel_.probe.cases(kernel_.arguments, device)) {
+      Case each = harness::name_case(kernel_.probe.name, std::move(listed)).definition;
       if (!each.tunable_job || each.role != CaseRole::kernel || !labels.insert(each.label).second)
         continue;
       survey_.jobs.push_back({each.label, *std::exchange(each.tunable_job, std::nullopt)});

@@ -10,6 +10,7 @@
 #include "probes/probes.hpp"
 #include "probes/reduce/cpu/sum.hpp"
 #include "program/limits.hpp"
+#include "program/settings.hpp"
 #include "shaders.hpp"
 
 namespace vkbench::probes {
@@ -112,6 +113,11 @@ void add_reduce_cpu_rows(std::vector<Case>& cases, const Case& job, const Data& 
                               std::uint32_t threads) { sum_by(bench, cpu::sum_vector, threads); }});
 }
 
+Option reduce_workgroup_size() {
+  return count_setting("workgroup-size", "Invocations in a workgroup", 1, 4096,
+                       {"wg", "64,128,256,512,1024"});
+}
+
 std::vector<Case> reduce_cases(const Arguments& arguments, const DeviceInfo& device) {
   std::vector<Case> cases;
   for (const Data& values : input_values(arguments, device, usual_sum_count)) {
@@ -119,28 +125,27 @@ std::vector<Case> reduce_cases(const Arguments& arguments, const DeviceInfo& dev
       sum[0] = cpu::sum_scalar(view_as<std::uint32_t>(*values.load()));
     });
     const Case job = case_on(values, arguments, "value", word);
-    const auto add = [&](const char* variant, void (*add_up)(Bench&, const Sum&),
-                         std::uint64_t workgroup_size) -> Case& {
-      Case& row = cases.emplace_back(job);
-      row.variant = variant;
-      row.params.emplace_back("workgroup_size", workgroup_size);
-      row.prepare = [=](Bench& bench) {
+    const auto row = [&](const char* variant, void (*add_up)(Bench&, const Sum&),
+                         std::uint64_t workgroup_size) {
+      Case made = job;
+      made.variant = variant;
+      made.params.emplace_back("workgroup_size", workgroup_size);
+      made.prepare = [=](Bench& bench) {
         add_up(bench, {bench.input(values), bench.output({.expected = total}),
                        bench.setting("workgroup-size").value_or(workgroup_size)});
       };
-      return row;
+      return made;
     };
     // These two follow --workgroup-size, but no other setting.
-    for (const auto& [variant, add_up] :
-         {std::pair{"multipass", &sum_multipass}, {"subgroup", &sum_subgroup}}) {
-      if (!arguments.given("workgroup-size")) add(variant, add_up, device.fit_workgroup(256));
-      for (const std::uint64_t size : arguments.numbers("workgroup-size"))
-        add(variant, add_up, size)
-            .axes.push_back(
-                {"workgroup_size", CaseAxis::Kind::setting, size, fmt::format("wg{}", size)});
+    const program::SettingList sizes = program::setting_list(reduce_workgroup_size(), arguments);
+    for (const Case& plain : {row("multipass", sum_multipass, device.fit_workgroup(256)),
+                              row("subgroup", sum_subgroup, device.fit_workgroup(256))}) {
+      if (sizes.empty()) cases.push_back(plain);
+      for (const program::SettingValue& size : sizes)
+        cases.push_back(program::with_settings(plain, {size}));
     }
-    add("tuned", sum_tuned, device.fit_workgroup(512)).tunable_job =
-        options_choosing(values, arguments);
+    cases.push_back(tunable(row("tuned", sum_tuned, device.fit_workgroup(512)),
+                            options_choosing(values, arguments)));
     add_reduce_cpu_rows(cases, job, values, total, arguments);
   }
   return cases;
@@ -153,9 +158,7 @@ Probe reduce() {
           .summary = "A wrapping uint32 sum",
           .examples = {"vkbench reduce --count 2^16,2^20",
                        "vkbench reduce --variant multipass --workgroup-size 64,128"},
-          .options = {count_option("Values to add", usual_sum_count),
-                      count_setting("workgroup-size", "Invocations in a workgroup", 1, 4096,
-                                    {"wg", "64,128,256,512,1024"}),
+          .options = {count_option("Values to add", usual_sum_count), reduce_workgroup_size(),
                       count_setting("loads", "Loads of four values by each invocation of `tuned`",
                                     1, 64, {"loads", "1,2,4,8,16,32"}),
                       values_file_option("Add up"), threads_option()},

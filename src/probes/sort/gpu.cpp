@@ -72,14 +72,14 @@ Dispatch scatter_dispatch(const Bench& bench, const SortShape& shape, Buffer boa
 }
 
 std::vector<TileShape> tiles_best_first(const DeviceInfo& device, const Subgroups& subgroups,
-                                        std::uint32_t count) {
+                                        std::uint32_t count, bool pairs) {
   // A team's counters take just over 1 KiB, and 16 KiB is all that Vulkan promises.
   const std::uint32_t teams = device.limits.shared_memory_bytes >= 32 * KiB ? 16U : 8U;
   const std::uint32_t size =
       std::clamp(teams * team_size(subgroups), radix / 2, subgroups.usual_workgroup());
   std::vector<TileShape> tiles;
   // Larger tiles write longer runs, which pays once there are enough of them to fill a large GPU.
-  constexpr std::uint32_t keys_to_fill = 1U << 20;
+  const std::uint32_t keys_to_fill = pairs ? 1U << 22 : 1U << 20;
   if (device.type == DeviceType::discrete && count >= keys_to_fill) tiles.push_back({size, 32});
   for (const std::uint32_t keys_each : {16U, 12U, 8U}) tiles.push_back({size, keys_each});
   return tiles;
@@ -87,9 +87,10 @@ std::vector<TileShape> tiles_best_first(const DeviceInfo& device, const Subgroup
 
 SortShape choose_sort_shape(const Bench& bench, const Stages& stages, std::uint32_t stall_every) {
   const auto count = static_cast<std::uint32_t>(stages[0][0].size / sizeof(std::uint32_t));
+  const bool pairs = stages[0].size() > 1;
   std::vector<SortShape> shapes;
   const auto add_shapes = [&](const Subgroups& subgroups) {
-    for (const TileShape& tile : tiles_best_first(bench.device(), subgroups, count))
+    for (const TileShape& tile : tiles_best_first(bench.device(), subgroups, count, pairs))
       shapes.push_back({subgroups,
                         {bench.setting("workgroup-size").value_or(tile.workgroup_size),
                          bench.setting("keys-each").value_or(tile.keys_each)},
