@@ -104,6 +104,7 @@ vkbench_shaders(shaders
   cache_evict
   check_start
   check_compare
+  check_digest
   check_shared
 
   NEEDS_GLSLANG_13

@@ -1,4 +1,4 @@
-// What check_start.comp and check_compare.comp share. Each invocation takes 16 bytes of a window.
+// What the shaders that check a run share. Most give each invocation 16 bytes of a window.
 
 layout(local_size_x_id = 0) in;
 
@@ -9,6 +9,7 @@ layout(binding = 3) buffer Mailbox {
   uint seed;
   uint kinds[2];
   uint words[2];
+  uint digest[2];
 };
 
 #include "group.glsl"

@@ -157,6 +157,21 @@ struct Roofline {
   double share = 0;  ///< least_ns over the median
 };
 
+/// How one of a user's outputs is compared.
+struct OutputTerms {
+  std::string name;
+  Tolerance tolerance{};
+  bool tolerates_integers = false;  ///< The absolute tolerance holds for its integers too
+  bool any_order = false;
+  std::vector<std::string> together_with{};  ///< Outputs whose elements must be in its order
+  std::string length{};                      ///< What holds the number of elements to compare
+  std::vector<std::string> ignored{};
+
+  /// True if even an exact comparison passes more than one content.
+  bool has_leeway() const { return any_order || !length.empty() || !ignored.empty(); }
+  bool operator==(const OutputTerms&) const = default;
+};
+
 /// What verification counted.
 struct Check {
   std::uint64_t bytes = 0;
@@ -169,6 +184,7 @@ struct Check {
   std::optional<std::uint64_t> wrong_runs{};
   Tolerance tolerance{};                   ///< The widest that any output was allowed
   std::optional<double> tolerance_used{};  ///< The share of it that a right run's worst value took
+  std::vector<OutputTerms> outputs{};      ///< Empty if the tolerance above says it all
 };
 
 /// How much a case was given to do, whichever way it does it. Scratch buffers do not count.
@@ -300,6 +316,18 @@ struct Search {
   bool built_in = false;  ///< It searched a probe's kernel, so `first` is that kernel's default
 };
 
+/// The one combination that `tune` finds best across several sizes.
+struct Compromise {
+  struct Size {
+    std::string label;
+    double slowdown = 1;  ///< Its time over that of this size's winner
+  };
+
+  std::string variant;
+  std::vector<Size> sizes{};
+  std::vector<std::string> lines{};  ///< Lines of TOML that choose it; empty for a probe
+};
+
 struct Run {
   std::string version;
   std::vector<std::string> command;
@@ -314,6 +342,7 @@ struct Run {
   std::vector<Verdict> verdicts;
   std::string label{};  ///< The user's own name for it, such as a commit
   std::vector<Search> searches{};
+  std::optional<Compromise> compromise{};
 };
 
 }  // namespace vkbench

@@ -13,6 +13,7 @@ struct Tolerance {
   std::optional<double> relative{};  ///< As a share of the expected number's size
 
   bool exact() const { return !ulp && !absolute && !relative; }
+  bool operator==(const Tolerance&) const = default;
 };
 
 }  // namespace vkbench

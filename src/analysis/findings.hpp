@@ -169,6 +169,13 @@ struct Gain {
   void serialize(auto& archive) { archive(first, first_won, speedup, first_is_default); }
 };
 
+/// The one combination that is best across a search's sizes.
+struct Overall {
+  std::optional<Compromise> compromise;  ///< Empty if none has a time at every size
+  CaseAxes axes{};
+  void serialize(auto& archive) { archive(compromise, axes); }
+};
+
 /// A new kernel's time over an old one's.
 struct Difference {
   std::string label;
@@ -215,7 +222,7 @@ struct Finding {
                std::vector<findings::LatencyLevel>, findings::Fastest, findings::Unranked,
                findings::Unwritten, findings::ClipBlocks, findings::ClipTime,
                findings::StageOffload, findings::ClipOffload, Search, Dropouts, findings::Winner,
-               findings::Gain, findings::Difference, findings::StatChanges>
+               findings::Gain, findings::Overall, findings::Difference, findings::StatChanges>
       facts;
 };
 

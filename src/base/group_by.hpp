@@ -23,9 +23,10 @@ std::vector<std::vector<Item>> group_by(const std::vector<Item>& items, Key key)
   return groups;
 }
 
-inline std::vector<const Result*> addresses_of(std::span<const Result> results) {
-  std::vector<const Result*> addresses;
-  for (const Result& result : results) addresses.push_back(&result);
+template <std::ranges::contiguous_range Range>
+auto addresses_of(const Range& range) {
+  std::vector<const std::ranges::range_value_t<Range>*> addresses;
+  for (const auto& each : range) addresses.push_back(&each);
   return addresses;
 }
 

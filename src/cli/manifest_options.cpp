@@ -10,19 +10,6 @@
 namespace vkbench::cli {
 namespace {
 
-std::vector<manifest::Override> read_overrides(const Invocation& invocation) {
-  std::vector<manifest::Override> overrides;
-  for (const std::string& text : invocation.all("set")) {
-    const std::size_t equals = std::min(text.find('='), text.size());
-    const std::vector<std::string> values =
-        split_at_commas(text.substr(std::min(equals + 1, text.size())));
-    if (equals == 0 || std::ranges::count(values, "") > 0)
-      throw UsageError(fmt::format("--set: '{}' is not NAME=VALUE or NAME=VALUE,VALUE", text));
-    overrides.push_back({text.substr(0, equals), values});
-  }
-  return overrides;
-}
-
 void require_applied(const manifest::Override& override,
                      std::span<const manifest::Manifest> manifests) {
   if (override.applied) return;
@@ -47,6 +34,19 @@ std::vector<Parameter> manifest_parameters() {
       {"allow-path", 0, "Let a manifest read files in this folder too", "FOLDER",
        Takes::one_each_time},
       {"unverified", 0, "Time it even though it has no reference", "", Takes::nothing}};
+}
+
+std::vector<manifest::Override> read_overrides(const Invocation& invocation) {
+  std::vector<manifest::Override> overrides;
+  for (const std::string& text : invocation.all("set")) {
+    const std::size_t equals = std::min(text.find('='), text.size());
+    const std::vector<std::string> values =
+        split_at_commas(text.substr(std::min(equals + 1, text.size())));
+    if (equals == 0 || std::ranges::count(values, "") > 0)
+      throw UsageError(fmt::format("--set: '{}' is not NAME=VALUE or NAME=VALUE,VALUE", text));
+    overrides.push_back({text.substr(0, equals), values});
+  }
+  return overrides;
 }
 
 os::ReadScope read_allowed_paths(const Invocation& invocation) {

@@ -10,6 +10,9 @@ namespace vkbench::cli {
 
 std::vector<Parameter> manifest_parameters();
 
+/// What --set gives. Throws UsageError.
+std::vector<manifest::Override> read_overrides(const Invocation& invocation);
+
 /// The folders of --allow-path. Throws UsageError.
 os::ReadScope read_allowed_paths(const Invocation& invocation);
 

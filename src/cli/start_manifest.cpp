@@ -15,7 +15,8 @@ constexpr auto target_names = names_of(shader::Target{});
 
 manifest::StarterOptions read_starter_options(const std::string& shader,
                                               const Invocation& invocation) {
-  manifest::StarterOptions options{.entries = invocation.all("entry")};
+  manifest::StarterOptions options{.entries = invocation.all("entry"),
+                                   .overrides = read_overrides(invocation)};
   for (const std::string& define : invocation.all("define")) {
     const std::size_t equals = define.find('=');
     const std::string name = define.substr(0, equals);

@@ -44,6 +44,8 @@ void forgive_most_floats(const Tolerance& tolerance, std::span<const std::uint32
 }  // namespace
 
 Deviation Deviation::between(Real expected, Real actual) {
+  if (expected.bits != actual.bits && traits_of(expected.format).is_integer())
+    return {HUGE_VAL, static_cast<double>(ulp_distance(expected, actual)), HUGE_VAL};
   const double right = expected.value();
   const double given = actual.value();
   if (right == given || (std::isnan(right) && std::isnan(given))) return {};
@@ -62,6 +64,8 @@ double Deviation::share_of(const Tolerance& tolerance) const {
 bool is_close(const Tolerance& tolerance, Real expected, Real actual) {
   if (expected.bits == actual.bits) return true;
   if (tolerance.exact()) return false;
+  if (traits_of(expected.format).is_integer())
+    return static_cast<double>(ulp_distance(expected, actual)) <= tolerance.absolute;
   const double right = expected.value();
   const double given = actual.value();
   if (std::isnan(right)) return std::isnan(given);
@@ -105,10 +109,10 @@ std::string tolerance_text(const Tolerance& tolerance) {
   return bounds.empty() ? "" : fmt::format("within {}", fmt::join(bounds, " or "));
 }
 
-std::string margin_text(const Tolerance& tolerance, double share_used) {
-  if (share_used == 0) return tolerance_text(tolerance) + ", and no value needs that margin";
-  return fmt::format("{}, and the worst value uses {:.{}g}% of that margin",
-                     tolerance_text(tolerance), 100 * share_used, share_used < 0.99 ? 2 : 3);
+std::string margin_text(const std::string& bounds, double share_used) {
+  if (share_used == 0) return bounds + ", and no value needs that margin";
+  return fmt::format("{}, and the worst value uses {:.{}g}% of that margin", bounds,
+                     100 * share_used, share_used < 0.99 ? 2 : 3);
 }
 
 }  // namespace vkbench

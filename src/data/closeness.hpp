@@ -19,7 +19,8 @@ struct Deviation {
   double share_of(const Tolerance& tolerance) const;
 };
 
-/// True if `actual` is within the tolerance. shaders/check_compare.comp must never pass more.
+/// True if `actual` is within the tolerance, of which an integer has only the absolute bound.
+/// shaders/check_compare.comp must never pass more.
 bool is_close(const Tolerance& tolerance, Real expected, Real actual);
 
 // In the next two functions, both spans are the part of a buffer that starts at `offset`.
@@ -34,6 +35,6 @@ double tolerance_used(const Tolerance& tolerance, const RealMap& map, std::uint6
 /// The tolerance in words, such as "within 4 ULP"; empty if it is exact.
 std::string tolerance_text(const Tolerance& tolerance);
 /// A phrase such as "within 4 ULP, and the worst value uses 50% of that margin".
-std::string margin_text(const Tolerance& tolerance, double share_used);
+std::string margin_text(const std::string& bounds, double share_used);
 
 }  // namespace vkbench

@@ -34,7 +34,7 @@ Data Data::random(std::size_t size, std::uint64_t seed) {
 }
 
 Data Data::file(const std::filesystem::path& path) {
-  return {os::open_input(path), std::bind_front(os::read_into, path)};
+  return {os::open_input(path), std::bind_front(os::read_into, path, 0)};
 }
 
 std::size_t Data::size() const { return source_->size; }

@@ -58,6 +58,8 @@ Real Real::nearest(double value, RealFormat format) {
   if (format == RealFormat::f64) return {std::bit_cast<std::uint64_t>(value), format};
   const RealTraits& traits = traits_of(format);
   if (traits.is_normalised()) return of_rank(std::llround(value * full_scale(traits)), format);
+  if (traits.kind == RealKind::uint) return {static_cast<std::uint64_t>(std::round(value)), format};
+  if (traits.kind == RealKind::sint) return of_rank(std::llround(value), format);
   const float single = rounded_to_odd(value);
   if (format == RealFormat::bf16)
     return {without_low_bits(std::bit_cast<std::uint32_t>(single), 16), format};
@@ -74,6 +76,8 @@ double Real::value() const {
     return std::bit_cast<float>(static_cast<std::uint32_t>(bits << 16));
   const RealTraits& traits = traits_of(format);
   if (traits.is_normalised()) return static_cast<double>(rank()) / full_scale(traits);
+  if (traits.kind == RealKind::uint) return static_cast<double>(bits);
+  if (traits.kind == RealKind::sint) return static_cast<double>(rank());
   const int spare = format == RealFormat::f16 ? 0 : digits_short_of_half(traits);
   return fp16_ieee_to_fp32_value(static_cast<std::uint16_t>(bits << spare));
 }
@@ -82,7 +86,9 @@ std::int64_t Real::rank() const {
   const RealTraits& traits = traits_of(format);
   const std::uint64_t sign = sign_bit(traits);
   const auto rest = static_cast<std::int64_t>(bits & ~sign);
+  if (format == RealFormat::u64) return static_cast<std::int64_t>(bits ^ sign);
   if ((bits & sign) == 0) return rest;
+  if (traits.kind == RealKind::sint) return static_cast<std::int64_t>(bits | ~traits.mask());
   if (traits.kind == RealKind::floating) return -rest;
   // The two lowest signed integers both stand for -1.
   if (traits.kind == RealKind::snorm)
@@ -92,6 +98,8 @@ std::int64_t Real::rank() const {
 
 Real Real::of_rank(std::int64_t rank, RealFormat format) {
   const RealTraits& traits = traits_of(format);
+  if (format == RealFormat::u64)
+    return {static_cast<std::uint64_t>(rank) ^ sign_bit(traits), format};
   if (rank < 0 && traits.kind == RealKind::floating)
     return {static_cast<std::uint64_t>(-rank) | sign_bit(traits), format};
   return {static_cast<std::uint64_t>(rank) & traits.mask(), format};
@@ -99,6 +107,10 @@ Real Real::of_rank(std::int64_t rank, RealFormat format) {
 
 std::pair<double, double> range_of(RealFormat format) {
   const RealTraits& traits = traits_of(format);
+  if (traits.is_integer()) {
+    const double end = std::ldexp(1, traits.width - (traits.kind == RealKind::sint ? 1 : 0));
+    return {traits.kind == RealKind::sint ? -end : 0, std::floor(std::nextafter(end, 0))};
+  }
   const double greatest =
       traits.is_normalised()
           ? 1

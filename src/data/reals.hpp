@@ -10,7 +10,8 @@
 namespace vkbench {
 
 /// The ways in which a real number is stored. A RealMap holds these, so IEEE's three are numbered
-/// by their sizes. The last seven are the channels of texels that are packed into one word.
+/// by their sizes. Those from red10 are the channels of texels that are packed into one word, and
+/// those from u8 are integers that have a tolerance.
 enum class RealFormat : std::uint8_t {
   none,
   unorm8,
@@ -28,11 +29,19 @@ enum class RealFormat : std::uint8_t {
   red11f,
   green11f,
   blue10f,
+  u8,
+  i8,
+  u16,
+  i16,
+  u32,
+  i32,
+  u64,
+  i64,
 };
 
 struct RealTraits {
   /// The normalised kinds are whole numbers that stand for 0 to 1, or for -1 to 1.
-  enum class Kind : std::uint8_t { floating, unsigned_floating, unorm, snorm };
+  enum class Kind : std::uint8_t { floating, unsigned_floating, unorm, snorm, uint, sint };
 
   const char* name;
   Kind kind;
@@ -42,12 +51,14 @@ struct RealTraits {
   RealFormat next_in_word = RealFormat::none;
 
   constexpr bool is_normalised() const { return kind == Kind::unorm || kind == Kind::snorm; }
+  constexpr bool is_integer() const { return kind == Kind::uint || kind == Kind::sint; }
+  constexpr bool has_nan() const { return !is_normalised() && !is_integer(); }
   constexpr std::uint64_t mask() const { return ~std::uint64_t{0} >> (64 - width); }
 };
 
 inline const RealTraits& traits_of(RealFormat format) {
   using enum RealTraits::Kind;
-  static constexpr std::array<RealTraits, 16> all{{
+  static constexpr std::array<RealTraits, 24> all{{
       {"", unorm, 1},
       {"unorm8", unorm, 1},
       {"f16", floating, 2},
@@ -64,6 +75,14 @@ inline const RealTraits& traits_of(RealFormat format) {
       {"uf11", unsigned_floating, 4, 11, 0, RealFormat::green11f},
       {"uf11", unsigned_floating, 4, 11, 11, RealFormat::blue10f},
       {"uf10", unsigned_floating, 4, 10, 22},
+      {"u8", uint, 1},
+      {"i8", sint, 1},
+      {"u16", uint, 2},
+      {"i16", sint, 2},
+      {"u32", uint, 4},
+      {"i32", sint, 4},
+      {"u64", uint, 8},
+      {"i64", sint, 8},
   }};
   return all.at(static_cast<std::size_t>(format));
 }
@@ -85,7 +104,8 @@ struct Real {
 
   static Real nearest(double value, RealFormat format);
   double value() const;
-  /// The number's place among the finite numbers of its format. Both zeros are at 0.
+  /// The number's place among the finite numbers of its format. Both zeros are at 0, but for
+  /// u64, whose ranks start from the least.
   std::int64_t rank() const;
   static Real of_rank(std::int64_t rank, RealFormat format);
 

@@ -319,7 +319,9 @@ void CaseRun::finish(double host_load) {
   fail_if_work_was_dropped();
   if (const std::optional<Check>& check = result_.check;
       result_.passed() && check && check->tolerance_used)
-    result_.note = margin_text(check->tolerance, *check->tolerance_used) +
+    result_.note = margin_text(check->outputs.empty() ? tolerance_text(check->tolerance)
+                                                      : "within the tolerance",
+                               *check->tolerance_used) +
                    (result_.note.empty() ? "" : "; " + result_.note);
 }
 

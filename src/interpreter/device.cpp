@@ -54,6 +54,9 @@ DeviceInfo device_info(std::uint32_t subgroup_size) {
 #define VKBENCH_NAME(name, ...) #name,
   device.features = {VKBENCH_FEATURES(VKBENCH_NAME) VKBENCH_NEWER_FEATURES(VKBENCH_NAME)};
 #undef VKBENCH_NAME
+#define VKBENCH_NAME(name, ...) name,
+  device.features.insert(device.features.end(), {VKBENCH_EXTENSIONS(VKBENCH_NAME)});
+#undef VKBENCH_NAME
   device.abilities = all_abilities();
   return device;
 }

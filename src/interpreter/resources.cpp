@@ -47,6 +47,8 @@ View Resources::view_of(const program::Descriptor& descriptor) {
   };
   const auto of_texel_buffer = [&](const program::TexelBuffer& buffer) {
     View view = whole(buffer.resource, Space::image);
+    view.start = buffer.offset;
+    view.size = buffer.size.value_or(view.size - buffer.offset);
     const shader::TexelFormat format =
         std::get<program::BufferType>(program_->resources[buffer.resource].type).format.value();
     view.texels = {format, shader::ImageKind::line, {view.size / info_of(format).bytes(), 1, 1}};
@@ -57,7 +59,8 @@ View Resources::view_of(const program::Descriptor& descriptor) {
     View view = whole(image.resource, Space::image);
     view.texels = program_->resources[image.resource].image()->shape;
     view.sampler = image.sampler.value_or(program::Sampler{});
-    return view;
+    view.lacks_levels = !image.level && view.texels->levels < view.texels->most_levels();
+    return image.level ? view.level(*image.level) : view;
   };
   return std::visit(
       Overloaded{of_buffer, of_texel_buffer, of_image,
@@ -115,12 +118,30 @@ void Resources::forget_releases() {
   for (auto& [index, memory] : memories_) memory.released.clear();
 }
 
+std::uint64_t Resources::compared_elements(const Leeway& leeway) const {
+  if (!leeway.length) return leeway.capacity;
+  std::uint64_t count = low_bits(8 * leeway.length->bytes);  // If nothing has written it
+  for (std::uint32_t index = 0, outputs = 0; index < program_->resources.size(); ++index)
+    if (program_->resources[index].role == Role::output && outputs++ == leeway.length->output &&
+        memories_.contains(index))
+      memories_.at(index).read(
+          leeway.length->at,
+          std::as_writable_bytes(std::span(&count, 1)).first(leeway.length->bytes));
+  return std::min(count, leeway.capacity);
+}
+
 void Resources::report_undefined(std::uint32_t index, DefectLog& log) const {
   if (program_->resources[index].role != Role::output || !memories_.contains(index)) return;
-  for (const std::unique_ptr<Page>& page : memories_.at(index).pages()) {
+  const Leeway& leeway = program_->resources[index].leeway;
+  const std::uint64_t elements = compared_elements(leeway);
+  const std::span pages = memories_.at(index).pages();
+  for (const std::unique_ptr<Page>& page : pages) {
     if (!page || page->origins.empty()) continue;
+    const std::uint64_t start = (&page - pages.data()) * Page::bytes;
     for (std::size_t at = 0; at < Page::bytes; ++at) {
-      if (page->undefined[at] == std::byte{} || page->is_unwritten(at)) continue;
+      if ((page->undefined[at] & ~leeway.ignored_bits(start + at, elements)) == std::byte{} ||
+          page->is_unwritten(at))
+        continue;
       const std::size_t cell = at >> page->cell_shift;
       Access write = page->atomic_writes.empty() ? Access{} : page->atomic_writes[cell][0];
       if (write.epoch() == 0 && !page->writes.empty()) write = page->writes[cell];

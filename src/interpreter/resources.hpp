@@ -21,12 +21,13 @@ class Resources {
   /// Takes these resources' contents, and every address, from a device.
   void replace(const std::set<std::uint32_t>& indices, const DeviceState& device);
   void forget_releases();
-  /// Reports the undefined values that have been written to a resource, if it is an output.
+  /// Reports the undefined values that have been written to the compared parts of an output.
   void report_undefined(std::uint32_t index, DefectLog& log) const;
 
  private:
   std::uint64_t address_of(std::uint32_t index) const;
   Data::Content linked(Bytes bytes, std::span<const program::AddressSlot> slots) const;
+  std::uint64_t compared_elements(const Leeway& leeway) const;
   View view_of(const program::Descriptor& descriptor);
 
   const program::Program* program_;

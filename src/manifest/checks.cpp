@@ -23,6 +23,7 @@ void forbid_commands(const Manifest& manifest, Faults& faults) {
   };
   for (const std::vector<Stage>* stages : {&manifest.stages, &manifest.reference.stages})
     for (const Stage& stage : *stages) forbid(stage.place, stage.source.command);
+  forbid(manifest.inputs.place, manifest.inputs.command);
   forbid(manifest.reference.place, manifest.reference.command);
 }
 
@@ -43,11 +44,11 @@ void require_something_to_check(const Manifest& manifest, const Plan& plan, Faul
     faults.add(manifest.place,
                "the kernel has no output; give it a buffer or an image that it writes");
   else if (manifest.has_reference() && !manifest.reference.tolerance.exact() &&
-           !has_real_output(plan))
+           !(manifest.reference.tolerance.absolute >= 1) && !has_real_output(plan))
     faults.add(
         manifest.reference.place,
-        "a tolerance applies to reals, and no output has any; remove it, or give an output a "
-        "`type`");
+        "this tolerance applies to reals, and no output has any; remove it, give an output a "
+        "`type`, or for integers use absolute = 1 or more");
 }
 
 std::vector<Plan> plan_and_check(const Manifest& manifest, const Services& services,
@@ -56,8 +57,9 @@ std::vector<Plan> plan_and_check(const Manifest& manifest, const Services& servi
   const bool was_read_whole = manifest.faults.count() == 0;
   if (services.runner == nullptr) forbid_commands(manifest, faults);
   Modules modules;
-  std::vector<Plan> plans = make_plans({&manifest, services.seed, services.runner.get(), &modules},
-                                       chosen, on_planning, faults);
+  std::vector<Plan> plans = make_plans(
+      {&manifest, services.seed, services.runner.get(), &modules, services.input_scripts.get()},
+      chosen, on_planning, faults);
   // Faulty entries are left out of the plans, and must not be reported again as missing.
   const bool was_planned_whole = faults.count() == 0;
   for (const Plan& plan : plans) {

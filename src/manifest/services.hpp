@@ -11,6 +11,7 @@ struct Services {
   RunOnce run_once;
   std::shared_ptr<const os::ProgramRunner> runner{};  ///< Null if no program may be started
   bool allows_unverified = false;
+  std::shared_ptr<InputScripts> input_scripts = std::make_shared<InputScripts>();
 };
 
 }  // namespace vkbench::manifest

@@ -5,6 +5,7 @@
 #include "analysis/findings.hpp"
 #include "interpreter/device.hpp"
 #include "manifest/plan/declare.hpp"
+#include "manifest/plan/output_checks.hpp"
 
 namespace vkbench::manifest {
 namespace {
@@ -91,14 +92,14 @@ bool Suite::is_own_reference(const Plan& plan) const {
 const ReferenceRun* Suite::reference_for(const Plan& plan) {
   std::optional<CommandReference> command;
   if (!manifest_.reference.command.empty() && !plan.failure)
-    command.emplace(manifest_, plan, *services_.runner);
+    command = {
+        Script(manifest_.reference.command, manifest_, plan, services_.seed, *services_.runner)};
   if (!command && plan.reference.launches.empty()) return nullptr;
   const Passes passes = command ? Passes{{}, plan.kernel.resources} : plan.reference;
   for (const SharedReference& known : references_)
     if (known.command == command && known.run.passes().same_work(passes)) return &known.run;
-  const ComputeOutputs compute = command ? ComputeOutputs(*command)
-                                         : ShaderReference{manifest_.reference.tolerance,
-                                                           reference_device_, services_.run_once};
+  const ComputeOutputs compute =
+      command ? ComputeOutputs(*command) : ShaderReference{reference_device_, services_.run_once};
   references_.push_back({plan.label, command, {passes, compute}, nullptr});
   const auto prepare = [passes](Bench& bench) { declare(passes, [](auto&...) {}, bench); };
   if (!command)
@@ -165,14 +166,21 @@ Case Suite::make_case(Plan planned) {
           .axes = plan.axes};
 }
 
-const std::pair<Answer, Output>* Suite::answer_for(const ReferenceRun* run,
+const std::pair<Answer, Output>* Suite::answer_for(const Plan& plan, const ReferenceRun* run,
                                                    const PlannedResource& planned) {
   if (!planned.expected && run == nullptr) return nullptr;
-  const auto key = std::pair(&shared(planned), planned.expected ? nullptr : run);
+  const std::optional<Leeway::Length>& length = planned.check.leeway.length;
+  const auto key = std::pair(&shared(planned), planned.expected && !length ? nullptr : run);
   if (!outputs_.contains(key)) {
-    const Answer answer = planned.expected ? answer_in_file(planned) : run->answer(planned.name);
-    outputs_.emplace(
-        key, std::pair(answer, expected_output(planned, answer, manifest_.reference.tolerance)));
+    const auto answer_of = [run](const PlannedResource& output) {
+      return output.expected ? answer_in_file(output) : run->answer(output.name);
+    };
+    Answer answer = answer_of(planned);
+    std::uint32_t outputs = 0;
+    for (const PlannedResource& each : plan.kernel.resources)
+      if (length && each.is_output() && outputs++ == length->output)
+        answer.length_holder = answer_of(each).expected;
+    outputs_.emplace(key, std::pair(answer, expected_output(planned, answer)));
   }
   return &outputs_.at(key);
 }
@@ -181,9 +189,10 @@ AnswerGroups::Outputs Suite::expected_outputs(const Plan& plan, const ReferenceR
   AnswerGroups::Outputs outputs;
   for (const PlannedResource& resource : plan.kernel.resources) {
     if (!resource.is_output()) continue;
-    const std::pair<Answer, Output>* known = answer_for(run, resource);
+    const std::pair<Answer, Output>* known = answer_for(plan, run, resource);
     if (known == nullptr) return {};
-    outputs.push_back({known->first, real_map(resource), manifest_.reference.tolerance});
+    outputs.push_back(
+        {known->first, real_map(resource), resource.check.tolerance(), resource.check.leeway});
   }
   return outputs;
 }
@@ -191,12 +200,15 @@ AnswerGroups::Outputs Suite::expected_outputs(const Plan& plan, const ReferenceR
 void Suite::add_answer(const Plan& plan, const ReferenceRun* run, const PlannedResource& planned,
                        program::Resource& output) {
   output.real_map = [&planned] { return real_map(planned); };
-  const std::pair<Answer, Output>* known = answer_for(run, planned);
+  const std::pair<Answer, Output>* known = answer_for(plan, run, planned);
   if (known == nullptr) return;
   output.answer = known->second;
   output.describe_mismatch = [&planned, known, hint = subgroup_hint(plan.kernel, device_)](
                                  auto expected, auto actual) {
-    return describe_mismatch(planned, known->first, known->second, expected, actual) + hint;
+    program::MismatchAccount account =
+        describe_mismatch(planned, known->first, known->second, expected, actual);
+    account.detail += hint;
+    return account;
   };
 }
 
@@ -225,6 +237,7 @@ void Suite::prepare(const Plan& plan, const ReferenceRun* run, Bench& bench) {
   program.note = note_for(plan);
   program.warnings = warnings_for(plan);
   program.same_as = plan.same_as;
+  program.output_terms = output_terms_of(plan.kernel);
   program.safety = {manifest_.robust, manifest_.allowed, true, reference_work(plan, run)};
   if (AnswerGroups::Outputs outputs = expected_outputs(plan, run); !outputs.empty())
     program.identify_answer =

@@ -39,7 +39,7 @@ class Suite : public std::enable_shared_from_this<Suite> {
   const PlannedResource& shared(const PlannedResource& resource);
   void share_resources(Plan& plan);
   /// What the output must hold; null if nothing says.
-  const std::pair<Answer, Output>* answer_for(const ReferenceRun* run,
+  const std::pair<Answer, Output>* answer_for(const Plan& plan, const ReferenceRun* run,
                                               const PlannedResource& planned);
   /// The answer for each of the plan's outputs; empty if any has none.
   AnswerGroups::Outputs expected_outputs(const Plan& plan, const ReferenceRun* run);

@@ -34,6 +34,7 @@ Manifest without_repeats(Manifest manifest) {
 /// Another program reads these, so nothing else would note them.
 void note_scripts(const Manifest& manifest) {
   std::vector<std::string> words = manifest.reference.command;
+  std::ranges::copy(manifest.inputs.command, std::back_inserter(words));
   for (const auto* stages : {&manifest.stages, &manifest.reference.stages})
     for (const Stage& stage : *stages)
       std::ranges::copy(stage.source.command, std::back_inserter(words));
@@ -171,7 +172,9 @@ class TunableManifest final : public Tunable {
   }
 
   Plan plan_at(Point point) {
-    return make_plan({&manifest_, services_.seed, services_.runner.get(), &modules_}, at(point));
+    return make_plan({&manifest_, services_.seed, services_.runner.get(), &modules_,
+                      services_.input_scripts.get()},
+                     at(point));
   }
 
   Manifest manifest_;

@@ -109,8 +109,9 @@ std::uint64_t open_input(const fs::path& path) {
   return size;
 }
 
-void read_into(const fs::path& path, std::span<std::byte> bytes) {
+void read_into(const fs::path& path, std::uint64_t offset, std::span<std::byte> bytes) {
   std::ifstream file(path, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(offset));
   if (!file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))
     refuse_file(path, "it changed while vkbench ran");
 }
@@ -122,7 +123,7 @@ std::string read_file(const fs::path& path, std::uint64_t most_bytes) {
         fmt::format("'{}' has {}, and the limit is {}; check that it is the right file",
                     path.string(), format_size(size), format_size(most_bytes)));
   std::string text(size, '\0');
-  read_into(path, std::as_writable_bytes(std::span(text)));
+  read_into(path, 0, std::as_writable_bytes(std::span(text)));
   return text;
 }
 

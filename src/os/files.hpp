@@ -27,8 +27,8 @@ bool try_lock(std::FILE* file);
 
 /// Notes a file as an input, and gives its size. Throws UsageError unless it can be read.
 std::uint64_t open_input(const std::filesystem::path& path);
-/// Fills `bytes` from the start of such a file. Throws UsageError.
-void read_into(const std::filesystem::path& path, std::span<std::byte> bytes);
+/// Fills `bytes` from such a file, starting at `offset`. Throws UsageError.
+void read_into(const std::filesystem::path& path, std::uint64_t offset, std::span<std::byte> bytes);
 /// The whole of a regular file. Throws UsageError, at once if it has more than `most_bytes`.
 std::string read_file(const std::filesystem::path& path, std::uint64_t most_bytes);
 /// The whole of a manifest or a shader, always as it was first read. So an edit during a run

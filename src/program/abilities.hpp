@@ -33,6 +33,9 @@ struct Abilities {
   std::uint32_t samplers = 0;  ///< The limit for one shader, like the next two
   std::uint32_t sampled_images = 0;
   std::uint32_t storage_images = 0;
+  std::uint64_t storage_buffer_alignment = 1;  ///< For a binding's offset, like the next two
+  std::uint64_t uniform_buffer_alignment = 1;
+  std::uint64_t texel_buffer_alignment = 1;
 
   struct SubgroupChoice {
     std::uint32_t least = 0;
@@ -42,6 +45,7 @@ struct Abilities {
   std::optional<SubgroupChoice> subgroup_choice;  ///< Empty if a pipeline cannot ask for a size
 
   std::set<shader::MatrixProduct> matrix_products;
+  std::set<shader::MatrixProduct> flexible_products;  ///< Any multiples of their sides will do
   /// Extensions that the device has, and that the Vulkan headers of this build predate.
   std::set<std::string, std::less<>> beyond_headers;
   std::string headers_version;

@@ -79,10 +79,29 @@ void require_pipeline(const Pipeline& pipeline, const DeviceInfo& device) {
                 "bytes of push constants");
 }
 
-void require_dispatch(const Dispatch& dispatch, const Limits& limits) {
+void require_alignment(DescriptorType type, const Descriptor& descriptor,
+                       const Abilities& abilities) {
+  const auto require = [](std::uint64_t offset, std::uint64_t alignment) {
+    if (offset % alignment != 0)
+      throw Unsupported(
+          fmt::format("a binding starts at byte {} of its buffer, and this device needs a multiple "
+                      "of {}; move it to a multiple of 256, which suits every device",
+                      offset, alignment));
+  };
+  if (const auto* texels = std::get_if<TexelBuffer>(&descriptor))
+    require(texels->offset, abilities.texel_buffer_alignment);
+  if (const auto* range = std::get_if<Buffer>(&descriptor))
+    require(range->offset, type == DescriptorType::uniform_buffer
+                               ? abilities.uniform_buffer_alignment
+                               : abilities.storage_buffer_alignment);
+}
+
+void require_dispatch(const Dispatch& dispatch, const DeviceInfo& device) {
+  const Limits& limits = device.limits;
   auto descriptor = dispatch.descriptors.begin();
   for (const DescriptorSlot& slot : dispatch.pipeline->key.slots) {
     for (std::uint32_t element = 0; element < slot.count; ++element, ++descriptor) {
+      require_alignment(slot.type, *descriptor, abilities_of(device));
       if (slot.type == DescriptorType::storage_buffer)
         require_bytes(std::get<Buffer>(*descriptor).size, limits.storage_buffer_bytes,
                       "in one buffer binding");
@@ -102,7 +121,7 @@ void require_steps(const Steps& steps, const DeviceInfo& device) {
     const auto* dispatch = std::get_if<Dispatch>(&step.command);
     if (dispatch == nullptr) continue;
     if (seen.insert(dispatch->pipeline.get()).second) require_pipeline(*dispatch->pipeline, device);
-    require_dispatch(*dispatch, device.limits);
+    require_dispatch(*dispatch, device);
   }
 }
 

@@ -101,6 +101,7 @@ struct Program {
   std::function<AnswerIdentity()> identify_answer{};
   std::string same_as{};  ///< See Result::same_as
   SafetyTerms safety{};
+  std::vector<OutputTerms> output_terms{};  ///< See Check::outputs
 
   /// Null if the program runs on the CPU.
   const DeviceWork* device_work() const { return std::get_if<DeviceWork>(&work); }

@@ -9,6 +9,7 @@
 #include <variant>
 
 #include "base/overloaded.hpp"
+#include "data/leeway.hpp"
 #include "shader/texels.hpp"
 #include "vkbench/bench.hpp"
 
@@ -64,9 +65,13 @@ struct AddressSlot {
   std::uint32_t resource = 0;
 };
 
-/// Describes a wrong output for a person to read. No tolerance has been applied to `actual`.
-using DescribeMismatch = std::function<std::string(std::span<const std::byte> expected,
-                                                   std::span<const std::byte> actual)>;
+struct MismatchAccount {
+  std::string detail;   ///< Lines for a person to read
+  std::string cause{};  ///< Sentences with the cause and its remedy, if the values show them
+};
+/// `actual` has been conformed to `expected`, but no tolerance has been applied to it.
+using DescribeMismatch = std::function<MismatchAccount(std::span<const std::byte> expected,
+                                                       std::span<std::byte> actual)>;
 
 /// Something that work reads or writes, with what it must hold before and after.
 struct Resource {
@@ -81,6 +86,7 @@ struct Resource {
   std::vector<AddressSlot> addresses{};  ///< Slots in its initial content
   std::string shown_as{};                ///< See Bench::show_memory
   std::function<RealMap()> real_map{};   ///< For a user's output, whatever its tolerance
+  Leeway leeway{};
 
   /// The size of the content, as the host sees it.
   std::uint64_t bytes() const { return bytes_of(type); }
@@ -118,7 +124,8 @@ struct Sampler {
   Address address = Address::clamp;
   Reduction reduction = Reduction::average;
   Coordinates coordinates = Coordinates::normalised;
-  bool integer_border = false;  ///< The border is zeros, of the image's own kind of number
+  bool integer_border = false;      ///< The border is zeros, of the image's own kind of number
+  Filter mipmap = Filter::nearest;  ///< Between two levels
 
   auto operator<=>(const Sampler&) const = default;
 };
@@ -133,10 +140,13 @@ constexpr auto names_of(Sampler::Coordinates /*tag*/) { return std::array{"norma
 // The ways in which a shader can be given a resource, besides a plain Buffer.
 struct TexelBuffer {
   std::uint32_t resource = 0;
+  std::uint64_t offset = 0;
+  std::optional<std::uint64_t> size{};  ///< In bytes; empty for all that follows the offset
 };
 struct Image {
   std::uint32_t resource = 0;
   std::optional<Sampler> sampler{};
+  std::optional<std::uint32_t> level{};  ///< If set, the shader sees only this one
 };
 using Descriptor = std::variant<Buffer, TexelBuffer, Image, Sampler>;
 

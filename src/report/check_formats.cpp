@@ -56,10 +56,11 @@ std::string check_table(const Run& run, const Palette& palette) {
   for (const Result& result : run.results) {
     const Safety safety = result.safety.value_or(Safety{});
     const bool is_whole = safety.checked_workgroups == safety.workgroups;
-    std::string note =
-        safety.allowed.empty() ? "" : "the manifest allows " + kinds_text(safety.allowed);
-    if (!is_whole && result.passed())
-      note += (note.empty() ? "" : "; ") + std::string("--max-time ran out");
+    std::vector<std::string> notes{output_caveats(result)};
+    if (!safety.allowed.empty())
+      notes.push_back("the manifest allows " + kinds_text(safety.allowed));
+    if (!is_whole && result.passed()) notes.emplace_back("--max-time ran out");
+    std::erase(notes, "");
     grid.add({{{result.name},
                {name_of(result.status), status_style(result)},
                {!result.safety ? ""
@@ -69,7 +70,7 @@ std::string check_table(const Run& run, const Palette& palette) {
                     ? "any"
                     : fmt::to_string(fmt::join(safety.subgroup_sizes, " "))},
                {answer_cell(result)}},
-              note,
+              fmt::to_string(fmt::join(notes, "; ")),
               check_details(result, palette)});
   }
   return grid.render(palette) + '\n' + closing_line(run, palette) + '\n';

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/names.hpp"
+#include "data/closeness.hpp"
 #include "results/defect_text.hpp"
 
 namespace vkbench::report {
@@ -18,12 +19,38 @@ std::string coverage_text(const Safety& safety) {
       counted(safety.workgroups, "workgroup"));
 }
 
+/// Empty if the output must be exact.
+std::string terms_text(const OutputTerms& terms) {
+  std::vector<std::string> parts;
+  if (!terms.together_with.empty())
+    parts.push_back(
+        fmt::format("in any order that '{}' shares", fmt::join(terms.together_with, "' and '")));
+  else if (terms.any_order)
+    parts.emplace_back("in any order");
+  if (!terms.length.empty()) parts.push_back(fmt::format("up to '{}'", terms.length));
+  if (!terms.ignored.empty())
+    parts.push_back(fmt::format("without {}", fmt::join(terms.ignored, " or ")));
+  if (!terms.tolerance.exact()) parts.push_back(tolerance_text(terms.tolerance));
+  return parts.empty() ? ""
+                       : fmt::format("'{}' is compared {}", terms.name, fmt::join(parts, ", "));
+}
+
 }  // namespace
 
-std::string safety_caveats(const Result& result) {
-  if (!result.safety || result.failed()) return "";
-  const Safety& safety = *result.safety;
+std::string output_caveats(const Result& result) {
+  if (!result.check || result.failed()) return "";
   std::vector<std::string> parts;
+  for (const OutputTerms& terms : result.check->outputs)
+    if (std::string text = terms_text(terms); !text.empty()) parts.push_back(std::move(text));
+  return fmt::to_string(fmt::join(parts, "; "));
+}
+
+std::string safety_caveats(const Result& result) {
+  if (result.failed()) return "";
+  const Safety safety = result.safety.value_or(Safety{});
+  std::vector<std::string> parts;
+  if (std::string outputs = output_caveats(result); !outputs.empty())
+    parts.push_back(std::move(outputs));
   if (!safety.allowed.empty())
     parts.push_back(fmt::format("the manifest allows {}", kinds_text(safety.allowed)));
   if (safety.robust) parts.emplace_back("with robust access");

@@ -2,10 +2,12 @@
 
 #include "report/text.hpp"
 
-// What every format says of the check for undefined behaviour.
+// What every format says of how far a row was checked.
 namespace vkbench::report {
 
-/// How the check was weakened or fell short, in a few words. Empty if it was whole.
+/// The terms of the outputs that have their own, in a few words. Empty if none has.
+std::string output_caveats(const Result& result);
+/// Those, and how the check for undefined behaviour was weakened or fell short.
 std::string safety_caveats(const Result& result);
 /// Appends safety_caveats to `text`.
 std::string and_safety(const std::string& text, const Result& result);

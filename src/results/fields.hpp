@@ -111,6 +111,18 @@ void fields(auto& field, Roofline& roofline) {
   field("share", roofline.share);
 }
 
+void fields(auto& field, OutputTerms& terms) {
+  field("name", terms.name);
+  field("tolerance_ulp", terms.tolerance.ulp);
+  field("tolerance_absolute", terms.tolerance.absolute);
+  field("tolerance_relative", terms.tolerance.relative);
+  field("tolerates_integers", terms.tolerates_integers);
+  field("any_order", terms.any_order);
+  field("together_with", terms.together_with);
+  field("length", terms.length);
+  field("ignored", terms.ignored);
+}
+
 void fields(auto& field, Check& check) {
   field("runs", check.runs);
   field("wrong_runs", check.wrong_runs);
@@ -124,6 +136,7 @@ void fields(auto& field, Check& check) {
   field("tolerance_absolute", check.tolerance.absolute);
   field("tolerance_relative", check.tolerance.relative);
   field("tolerance_used", check.tolerance_used);
+  field("outputs", check.outputs);
 }
 
 void fields(auto& field, Defect& defect) {
@@ -267,6 +280,17 @@ void fields(auto& field, Search& search) {
   field("built_in", search.built_in);
 }
 
+void fields(auto& field, Compromise::Size& size) {
+  field("label", size.label);
+  field("slowdown", size.slowdown);
+}
+
+void fields(auto& field, Compromise& compromise) {
+  field("variant", compromise.variant);
+  field("sizes", compromise.sizes);
+  field("lines", compromise.lines);
+}
+
 void fields(auto& field, Run& run) {
   field("vkbench", run.version);
   field("command", run.command);
@@ -281,6 +305,7 @@ void fields(auto& field, Run& run) {
   field("results", run.results);
   field("verdicts", run.verdicts);
   field("searches", run.searches);
+  field("compromise", run.compromise);
 }
 
 }  // namespace vkbench

@@ -74,4 +74,29 @@ std::map<std::uint32_t, Access> find_accesses(const Index& index, std::uint32_t 
   return AccessFinder(index).from(function);
 }
 
+std::set<std::uint64_t> compared_push_constants(const Index& index) {
+  std::map<std::uint32_t, std::uint64_t> offsets;  // By the id of a pointer, a value or a copy
+  std::set<std::uint64_t> compared;
+  const auto pass_on = [&](std::uint32_t from, std::uint32_t to) {
+    if (offsets.contains(from)) offsets[to] = offsets.at(from);
+  };
+  for (const Instruction& each : index.instructions()) {
+    if (each.opcode == SpvOpAccessChain && each.ids.size() > 1 &&
+        index[each.ids[0]].opcode == SpvOpVariable &&
+        index[each.ids[0]].operands[0] == SpvStorageClassPushConstant)
+      offsets[each.result] = index
+                                 .decoration(index[index[each.ids[0]].type].operands[1],
+                                             SpvDecorationOffset, index[each.ids[1]].operands[0])
+                                 .value_or(0);
+    if (each.opcode == SpvOpLoad || each.opcode == SpvOpBitcast ||
+        each.opcode == SpvOpCompositeExtract)
+      pass_on(each.ids[0], each.result);
+    if (each.opcode == SpvOpStore) pass_on(each.ids[1], each.ids[0]);
+    if (each.opcode < SpvOpUGreaterThan || each.opcode > SpvOpSLessThanEqual) continue;
+    for (const std::uint32_t id : each.ids)
+      if (offsets.contains(id)) compared.insert(offsets.at(id));
+  }
+  return compared;
+}
+
 }  // namespace vkbench::shader

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "shader/index.hpp"
 
@@ -16,6 +17,9 @@ struct Access {
 
 /// The access to each global variable that `function`, or any that it calls, refers to.
 std::map<std::uint32_t, Access> find_accesses(const Index& index, std::uint32_t function);
+
+/// The offsets of the push constants whose integers go straight into a test such as `i < n`.
+std::set<std::uint64_t> compared_push_constants(const Index& index);
 
 /// Which of a buffer's or an image's values decide an index, an address or the end of a loop. Just
 /// any number there could send the shader out of bounds, or keep it running for hours.

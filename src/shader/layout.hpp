@@ -28,6 +28,7 @@ struct Field {
   std::uint64_t offset = 0;
   std::vector<Axis> axes{};        ///< Outermost first
   std::uint32_t pointer_type = 0;  ///< The type's id, if this is declared as a buffer's address
+  std::string alias{};             ///< Its name in another shader, if one of the two is stripped
 
   /// A pointer's id says nothing outside its own module, so it does not count.
   bool operator==(const Field& other) const {

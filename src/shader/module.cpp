@@ -33,6 +33,30 @@ void add_indexing_needs(const Interface& interface, Needs& needs) {
                                 by_type.at(static_cast<std::size_t>(binding.type)));
 }
 
+/// Blocks of shared memory all start at the same byte, and their own offsets give their sizes.
+void add_explicit_layout_needs(const Words& settled, Needs& needs) {
+  if (std::ranges::count(needs.capabilities, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR) == 0)
+    return;
+  const Index index(settled);
+  std::uint64_t bytes = 0;
+  for (const Instruction& each : index.instructions()) {
+    if (each.opcode != SpvOpVariable || each.operands[0] != SpvStorageClassWorkgroup) continue;
+    if (const std::uint32_t type = index[each.type].operands[1];
+        index.decoration(type, SpvDecorationBlock))
+      bytes = std::max(bytes, layout_of(index, type).fixed_bytes);
+  }
+  if (bytes > 0) needs.shared_bytes = needs.padded_shared_bytes = bytes;
+  if (!validation_error(settled, {.in_shared_memory = false}).empty())
+    needs.usages.push_back(Usage::scalar_shared_layout);
+}
+
+bool names_nothing(const Index& index) {
+  return std::ranges::none_of(index.instructions(), [&](const Instruction& each) {
+    return each.opcode == SpvOpMemberName ||
+           (each.opcode == SpvOpName && index[each.operands[0]].opcode == SpvOpVariable);
+  });
+}
+
 bool has_open_descriptor_array(const Index& index) {
   return std::ranges::any_of(index.instructions(), [&](const Instruction& each) {
     return each.opcode == SpvOpVariable &&
@@ -85,6 +109,7 @@ Module::Module(std::filesystem::path path, const SourceOptions& options) : path_
     const bool is_chosen = !options.command.empty() && entries == std::vector<std::string>{"main"};
     entry_ = choose_entry(entries, is_chosen ? "" : options.entry);
     constants_ = reflect_constants(index, entry_);
+    is_stripped_ = names_nothing(index);
   });
 }
 
@@ -103,6 +128,7 @@ std::shared_ptr<const Kernel> Module::specialise(const ConstantValues& values) c
   kernel->with_lines = with_lines_;
   kernel->constants = values;
   kernel->is_eager = is_eager_;
+  kernel->is_stripped = is_stripped_;
   naming_file(path_, [&] {
     kernel->words = values.empty() ? words_ : with_constant_defaults(words_, patterns);
     // Sizes are read from this copy. The driver gets the shader as it was written.
@@ -113,8 +139,9 @@ std::shared_ptr<const Kernel> Module::specialise(const ConstantValues& values) c
     kernel->needs = find_needs(without_dead_variables(settled), entry_);
     require_sizes(kernel->needs);
     add_indexing_needs(kernel->interface, kernel->needs);
-    if (!validation_error(settled, false).empty())
+    if (!validation_error(settled, {.in_buffers = false}).empty())
       kernel->needs.usages.push_back(Usage::scalar_block_layout);
+    add_explicit_layout_needs(settled, kernel->needs);
   });
   return kernel;
 }

@@ -28,6 +28,7 @@ struct Kernel {
   ConstantValues constants;
   /// Its compiler works out both sides of `?:`, `&&` and `||`, as glslang does for HLSL.
   bool is_eager = false;
+  bool is_stripped = false;  ///< It has no names for its variables or their members
 };
 
 /// One entry point of a valid module. Any fault in it is a UsageError that names the file.
@@ -37,6 +38,7 @@ class Module {
   explicit Module(std::filesystem::path path, const SourceOptions& options = {});
 
   const std::vector<Constant>& constants() const { return constants_; }
+  bool is_stripped() const { return is_stripped_; }
   /// The values become the constants' defaults, so a dispatch need not give them.
   std::shared_ptr<const Kernel> specialise(const ConstantValues& values = {}) const;
 
@@ -45,6 +47,7 @@ class Module {
   Words words_;
   std::shared_ptr<const Words> with_lines_;
   bool is_eager_ = false;
+  bool is_stripped_ = false;
   Includes includes_;
   std::string entry_;
   std::vector<Constant> constants_;

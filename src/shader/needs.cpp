@@ -52,6 +52,12 @@ class NeedsReader {
       case SpvOpAtomicFAddEXT: read_atomic(operands[2], RealAtomic::Operation::add); break;
       case SpvOpAtomicFMinEXT:
       case SpvOpAtomicFMaxEXT: read_atomic(operands[2], RealAtomic::Operation::min_max); break;
+      case SpvOpReadClockKHR:
+        if (constants_.value(operands[2]) == SpvScopeDevice) use(Usage::device_clock);
+        break;
+      case SpvOpGroupNonUniformRotateKHR:
+        if (operands.size() > 5) use(Usage::clustered_rotation);
+        break;
       case newer::op_matrix_multiply_add: read_matrix_product(operands); break;
       default: read_type(opcode, operands);
     }
@@ -66,6 +72,11 @@ class NeedsReader {
     if (size_constant_ != 0) side_ids_ = constants_.members(size_constant_);
     for (std::size_t axis = 0; axis < side_ids_.size(); ++axis)
       needs_.workgroup.at(axis) = known(constants_.value(side_ids_[axis]), "its workgroup");
+    for (MatrixProduct product : workgroup_products_) {
+      const auto [x, y, z] = needs_.workgroup;
+      product.invocations = static_cast<std::uint32_t>(x * y * z);
+      needs_.matrix_products.insert(product);
+    }
     std::uint64_t widest = 1;
     for (const Type& variable : shared_variables_) widest = std::max(widest, variable.alignment);
     for (const Type& variable : shared_variables_)
@@ -85,6 +96,7 @@ class NeedsReader {
     Scalar type;
     std::uint32_t rows = 0;  ///< Rows and columns are 0 if they cannot be worked out
     std::uint32_t columns = 0;
+    bool spans_workgroup = false;
   };
 
   void read_atomic(std::uint32_t pointer, RealAtomic::Operation operation) {
@@ -111,11 +123,11 @@ class NeedsReader {
     const Matrix right = matrices_[value_types_[operands[3]]];
     const Matrix addend = matrices_[value_types_[operands[4]]];
     if (left.rows * left.columns * right.columns == 0) return;
-    needs_.matrix_products.insert(
-        {left.rows,
-         right.columns,
-         left.columns,
-         {left.type, right.type, addend.type, matrices_[operands[0]].type}});
+    (left.spans_workgroup ? workgroup_products_ : needs_.matrix_products)
+        .insert({left.rows,
+                 right.columns,
+                 left.columns,
+                 {left.type, right.type, addend.type, matrices_[operands[0]].type}});
   }
 
   void read_mode(std::span<const std::uint32_t> operands) {
@@ -124,6 +136,9 @@ class NeedsReader {
     if (operands[1] == SpvExecutionModeLocalSizeId) side_ids_ = operands.subspan(2);
     if (operands[1] == SpvExecutionModeLocalSize)
       needs_.workgroup = {operands[2], operands[3], operands[4]};
+    if (operands[1] >= SpvExecutionModeDenormPreserve &&
+        operands[1] <= SpvExecutionModeRoundingModeRTZ)
+      needs_.float_controls.push_back({operands[1], operands[2]});
   }
 
   void read_type(std::uint32_t opcode, std::span<const std::uint32_t> operands) {
@@ -149,7 +164,8 @@ class NeedsReader {
       case newer::op_type_matrix:
         matrices_[operands[0]] = {types_[operands[1]].scalar,
                                   constants_.value(operands[3]).value_or(0),
-                                  constants_.value(operands[4]).value_or(0)};
+                                  constants_.value(operands[4]).value_or(0),
+                                  constants_.value(operands[2]) == SpvScopeWorkgroup};
         break;
       case SpvOpTypeVector:
       case SpvOpTypeMatrix: repeat(operands[2]); break;
@@ -193,6 +209,7 @@ class NeedsReader {
   std::map<std::uint32_t, Matrix> matrices_;                ///< Cooperative matrix types
   std::map<std::uint32_t, std::uint32_t> value_types_;      ///< Types of pointers and matrices
   std::vector<Type> shared_variables_;
+  std::set<MatrixProduct> workgroup_products_;
   Needs needs_;
 };
 

@@ -22,6 +22,17 @@ enum class Usage : std::uint8_t {
   initialised_shared_memory,
   buffer_int64_atomics,
   shared_int64_atomics,
+  scalar_shared_layout,
+  device_clock,
+  clustered_rotation,
+};
+
+/// An execution mode that says how reals of one width round, or treat special values.
+struct FloatControl {
+  std::uint32_t mode;
+  std::uint32_t bits;
+
+  bool operator==(const FloatControl&) const = default;
 };
 
 /// One kind of atomic operation on reals. Each is a feature of its own.
@@ -42,6 +53,7 @@ struct MatrixProduct {
   std::uint32_t n = 0;
   std::uint32_t k = 0;
   std::array<Scalar, 4> types{};  ///< The two factors, the addend and the result; never signed
+  std::uint32_t invocations = 0;  ///< Those of the workgroup that shares it; 0 if a subgroup does
 
   auto operator<=>(const MatrixProduct&) const = default;
 };
@@ -52,6 +64,7 @@ struct Needs {
   std::vector<std::uint32_t> capabilities;
   std::vector<std::string> extensions;  ///< SPIR-V extensions, not Vulkan's
   std::vector<Usage> usages;
+  std::vector<FloatControl> float_controls;
   std::set<RealAtomic> real_atomics;
   std::set<MatrixProduct> matrix_products;
   Extent workgroup{1, 1, 1};

@@ -36,15 +36,24 @@ enum class ImageKind : std::uint8_t { line, plane, volume, lines, planes, cube }
 
 /// How many numbers the size of such an image has.
 std::size_t sides_of(ImageKind kind);
+/// The same, less any that counts layers or faces.
+std::size_t dimensions_of(ImageKind kind);
 
-/// An image's texels, which the host sees row by row with no padding.
+/// An image's texels, which the host sees level by level and row by row, with no padding.
 struct ImageShape {
   TexelFormat format{};
   ImageKind kind = ImageKind::plane;
-  Extent size{1, 1, 1};
+  Extent size{1, 1, 1};  ///< That of level 0
+  std::uint32_t levels = 1;
 
-  std::uint64_t texels() const { return size[0] * size[1] * size[2]; }
-  std::uint64_t bytes() const { return texels() * info_of(format).bytes(); }
+  /// One mip level, as an image of its own.
+  ImageShape level(std::uint32_t number) const;
+  /// How many levels it takes to come down to one texel.
+  std::uint32_t most_levels() const;
+  /// The bytes before a level.
+  std::uint64_t start_of(std::uint32_t number) const;
+  std::uint64_t bytes() const { return start_of(levels); }
+  std::uint64_t texels() const { return bytes() / info_of(format).bytes(); }
   bool operator==(const ImageShape&) const = default;
 };
 

@@ -121,12 +121,13 @@ std::string opcode_name(std::uint32_t opcode) {
   return fmt::format("Op{}", spvOpcodeString(opcode));
 }
 
-std::string validation_error(const Words& words, bool scalar_layout) {
+std::string validation_error(const Words& words, ScalarLayouts allowed) {
   std::string error;
   spvtools::SpirvTools tools(environment_for(words));
   tools.SetMessageConsumer(keep_first_error(error));
   spvtools::ValidatorOptions options;
-  options.SetScalarBlockLayout(scalar_layout);
+  options.SetScalarBlockLayout(allowed.in_buffers);
+  options.SetWorkgroupScalarBlockLayout(allowed.in_shared_memory);
   options.SetAllowLocalSizeId(true);
   if (tools.Validate(words.data(), words.size(), options)) return {};
   return error.empty() ? "the validator gave no reason" : error;

@@ -18,8 +18,13 @@ std::string opcode_name(std::uint32_t opcode);
 /// The module if it is valid for Vulkan, less any information for debuggers and engines that a
 /// driver or a validator might stumble on.
 Words checked(Words words);
+/// Where a block may be laid out with each scalar aligned only to its own size.
+struct ScalarLayouts {
+  bool in_buffers = true;
+  bool in_shared_memory = true;
+};
 /// The validator's first error; empty if the module is valid.
-std::string validation_error(const Words& words, bool scalar_layout = true);
+std::string validation_error(const Words& words, ScalarLayouts allowed = {});
 
 /// Compiled HLSL passes resources around in ways that Vulkan forbids. This rewrites those.
 Words legalised(const Words& words);

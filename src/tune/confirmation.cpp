@@ -4,6 +4,7 @@
 #include "analysis/roofline/roofline.hpp"
 #include "os/signals.hpp"
 #include "program/build.hpp"
+#include "tune/across_sizes.hpp"
 #include "worker/encoding.hpp"
 #include "worker/supervisor.hpp"
 
@@ -17,6 +18,11 @@ constexpr std::size_t most_attempts = 8;
 
 std::vector<Point> choose_shortlist(const Space& space, const Records& records, bool hurried) {
   std::set<Point> points;
+  const bool can_rank = std::ranges::all_of(
+      records.logs(), [](const TrialLog& log) { return log.unrankable().empty(); });
+  const std::size_t compromises = space.sizes().size() > 1 && can_rank && !hurried ? 3 : 0;
+  std::ranges::copy(best_across_sizes(space, records.logs(), compromises),
+                    std::inserter(points, points.end()));
   for (std::size_t size = 0; size < space.sizes().size(); ++size) {
     const TrialLog& log = records.logs()[size];
     // The confirmation run then gives the verdict on these two, as it gives every other.
@@ -24,7 +30,7 @@ std::vector<Point> choose_shortlist(const Space& space, const Records& records, 
       points.insert(pair.begin(), pair.end());
       continue;
     }
-    for (const TrialLog::Timed& timed : log.fastest(hurried ? 1 : longest_shortlist))
+    for (const TrialLog::Timed& timed : log.fastest(hurried ? 1 : longest_shortlist - compromises))
       if (timed.ns <= log.best()->ns * clear_loser) points.insert(timed.point);
     if (const Point first = space.sizes()[size].members.front();
         log.has(first) && log.times_ns().at(first))

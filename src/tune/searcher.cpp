@@ -53,8 +53,8 @@ class Searcher {
     tell(Checked{});
   }
 
-  void try_suspects() {
-    for (const Point point : job_->suspects)
+  void try_singly(std::span<const Point> points) {
+    for (const Point point : points)
       if (!log_.has(point) && !is_over()) try_out(prepare(point));
   }
 
@@ -191,6 +191,8 @@ std::optional<Search::End> Goal::reached(const Lattice& lattice, const TrialLog&
                                          bool is_interrupted) const {
   using enum Search::End;
   if (log.tried() == lattice.members.size()) return complete;
+  if (!only.empty() && std::ranges::all_of(only, std::bind_front(&TrialLog::has, &log)))
+    return complete;
   if (is_interrupted) return interrupted;
   if (!log.unrankable().empty()) return unranked;
   if (!log.best()) {
@@ -208,7 +210,8 @@ void search(const Task& task, const SearchJob& job, const worker::Worker& worker
   vulkan::bypass_shader_disk_cache();
   Searcher searcher(task, job, worker);
   if (job.needs_check) searcher.check();
-  searcher.try_suspects();
+  searcher.try_singly(job.suspects);
+  if (!job.goal.only.empty()) return searcher.try_singly(job.goal.only);
   searcher.explore();
 }
 

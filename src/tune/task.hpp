@@ -25,6 +25,7 @@ struct Task {
 struct Goal {
   std::optional<std::chrono::steady_clock::time_point> deadline;
   bool may_converge = true;
+  std::vector<Point> only{};  ///< If there are any, these are all that is left to try
 
   /// Why the search is over, or empty while it goes on.
   std::optional<Search::End> reached(const Lattice& lattice, const TrialLog& log,
@@ -41,7 +42,7 @@ struct SearchJob {
   std::vector<Point> suspects{};  ///< One of these may have crashed a worker, so each goes alone
 
   void serialize(auto& archive) {
-    archive(points, size, goal.deadline, goal.may_converge, logs, needs_check, suspects);
+    archive(points, size, goal.deadline, goal.may_converge, goal.only, logs, needs_check, suspects);
   }
 };
 

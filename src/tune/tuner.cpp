@@ -9,6 +9,7 @@
 #include "base/plain_text.hpp"
 #include "os/signals.hpp"
 #include "stats/statistics.hpp"
+#include "tune/across_sizes.hpp"
 #include "tune/confirmation.hpp"
 #include "worker/encoding.hpp"
 #include "worker/supervisor.hpp"
@@ -150,6 +151,16 @@ std::optional<Run> tune(const Task& task, const Observer& observer) {
     supervise(search, task.settings.timeout);
     ends.push_back(search.end());
   }
+  for (std::size_t size = 0; size < ends.size() && !os::interruption(); ++size) {
+    Goal goal{.deadline = {},
+              .may_converge = false,
+              .only = untried_leaders(space, records.logs(), size)};
+    if (goal.only.empty()) continue;
+    if (task.budget)
+      goal.deadline = start + std::chrono::duration_cast<HostClock::duration>(*task.budget);
+    SizeSearch search(tunable, space.sizes()[size], {points, size, goal}, records, observer);
+    supervise(search, task.settings.timeout);
+  }
   if (os::interruption() && records.logs().front().tried() == 0) return std::nullopt;
   if (os::interruption()) observer.interrupted();
   auto [shortlist, run] = confirm(task, space, records);
@@ -163,6 +174,11 @@ std::optional<Run> tune(const Task& task, const Observer& observer) {
       if (space.size_of(point) == size && tunable.name_at(point).variant == search.winner)
         search.lines = tunable.lines_to_paste(point);
   }
+  if (!run.interrupted) run.compromise = analysis::best_compromise(run);
+  for (const Point point : shortlist)
+    if (run.compromise && !tunable.is_built_in() &&
+        tunable.name_at(point).variant == run.compromise->variant)
+      run.compromise->lines = tunable.lines_to_paste(point);
   std::ranges::move(analysis::search_verdicts(run, probe_name), std::back_inserter(run.verdicts));
   if (const std::optional<std::string> file = records.changed_file())
     run.warnings.push_back(fmt::format(

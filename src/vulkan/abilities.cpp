@@ -48,7 +48,7 @@ program::TexelUses uses_in(vk::FormatFeatureFlags2 features) {
   return uses;
 }
 
-void add_texel_abilities(const PhysicalDevice& physical, program::Abilities& abilities) {
+void add_descriptor_abilities(const PhysicalDevice& physical, program::Abilities& abilities) {
   for (const shader::FormatInfo& each : shader::texel_formats()) {
     auto [in_images, in_buffers] = format_features(physical, vulkan_format(each.format));
     if (!physical.enables(VK_EXT_SAMPLER_FILTER_MINMAX_EXTENSION_NAME))
@@ -70,6 +70,9 @@ void add_texel_abilities(const PhysicalDevice& physical, program::Abilities& abi
   abilities.samplers = limits.maxPerStageDescriptorSamplers;
   abilities.sampled_images = limits.maxPerStageDescriptorSampledImages;
   abilities.storage_images = limits.maxPerStageDescriptorStorageImages;
+  abilities.storage_buffer_alignment = limits.minStorageBufferOffsetAlignment;
+  abilities.uniform_buffer_alignment = limits.minUniformBufferOffsetAlignment;
+  abilities.texel_buffer_alignment = limits.minTexelBufferOffsetAlignment;
 }
 
 std::optional<program::Abilities::SubgroupChoice> subgroup_choice(const PhysicalDevice& physical) {
@@ -91,17 +94,37 @@ std::optional<shader::Scalar> scalar_of(vk::ComponentTypeKHR type) {
 #ifdef VK_KHR_shader_bfloat16
   if (type == eBfloat16) return shader::Scalar::of(RealFormat::bf16);
 #endif
+#ifdef VK_EXT_shader_float8
+  if (type == eFloat8E4M3EXT || type == eFloat8E5M2EXT) return shader::Scalar{.bytes = 1};
+#endif
   return std::nullopt;
+}
+
+void add_product(const auto& listed, shader::MatrixProduct product,
+                 std::set<shader::MatrixProduct>& products) {
+  const auto a = scalar_of(listed.AType), b = scalar_of(listed.BType);
+  const auto c = scalar_of(listed.CType), result = scalar_of(listed.ResultType);
+  if (!a || !b || !c || !result) return;
+  product.types = {*a, *b, *c, *result};
+  products.insert(product);
 }
 
 void add_matrix_products(const PhysicalDevice& physical, program::Abilities& abilities) {
   if (!has(physical.info(), Feature::cooperativeMatrixKHR)) return;
-  for (const auto& each : physical.handle().getCooperativeMatrixPropertiesKHR()) {
-    const auto a = scalar_of(each.AType), b = scalar_of(each.BType);
-    const auto c = scalar_of(each.CType), result = scalar_of(each.ResultType);
-    if (a && b && c && result && each.scope == vk::ScopeKHR::eSubgroup)
-      abilities.matrix_products.insert({each.MSize, each.NSize, each.KSize, {*a, *b, *c, *result}});
-  }
+  for (const auto& each : physical.handle().getCooperativeMatrixPropertiesKHR())
+    if (each.scope == vk::ScopeKHR::eSubgroup)
+      add_product(each, {each.MSize, each.NSize, each.KSize}, abilities.matrix_products);
+#ifdef VK_NV_cooperative_matrix2
+  if (!has(physical.info(), Feature::cooperativeMatrixFlexibleDimensions)) return;
+  for (const auto& each : physical.handle().getCooperativeMatrixFlexibleDimensionsPropertiesNV())
+    add_product(each,
+                {each.MGranularity,
+                 each.NGranularity,
+                 each.KGranularity,
+                 {},
+                 each.scope == vk::ScopeKHR::eWorkgroup ? each.workgroupInvocations : 0},
+                abilities.flexible_products);
+#endif
 }
 #endif
 
@@ -151,7 +174,7 @@ vk::Format vulkan_format(shader::TexelFormat format) {
 
 program::Abilities find_abilities(const PhysicalDevice& physical) {
   program::Abilities abilities;
-  add_texel_abilities(physical, abilities);
+  add_descriptor_abilities(physical, abilities);
   abilities.subgroup_choice = subgroup_choice(physical);
 #ifdef VK_KHR_cooperative_matrix
   add_matrix_products(physical, abilities);

@@ -85,10 +85,10 @@ void Encoder::write_descriptor(vk::WriteDescriptorSet write,
   vk::DescriptorImageInfo image({}, {}, vk::ImageLayout::eGeneral);
   const Overloaded describe{
       [&](const program::TexelBuffer& bound) {
-        texels = storage<DeviceStorage>(bound.resource).texels();
+        texels = storage<DeviceStorage>(bound.resource).texels(bound.offset, bound.size);
       },
       [&](const program::Image& bound) {
-        image.imageView = storage<ImageStorage>(bound.resource).view();
+        image.imageView = storage<ImageStorage>(bound.resource).view(bound.level);
         if (bound.sampler) image.sampler = pipelines_->get(*bound.sampler);
       },
       [&](const program::Sampler& sampler) { image.sampler = pipelines_->get(sampler); },

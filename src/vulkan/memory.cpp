@@ -194,10 +194,16 @@ DeviceStorage::DeviceStorage(Context& context, std::shared_ptr<HostTransfers> tr
                              const program::BufferType& type)
     : transfers_(std::move(transfers)),
       allocation_(context, type.bytes + 2 * program::guard_bytes, type.memory,
-                  more_usage_for(type)) {
-  if (!type.uses.empty())
-    texels_ = context.device().createBufferView(
-        {{}, buffer(), vulkan_format(*type.format), program::guard_bytes, type.bytes});
+                  more_usage_for(type)),
+      device_(&context.device()),
+      type_(type) {}
+
+vk::BufferView DeviceStorage::texels(std::uint64_t offset,
+                                     std::optional<std::uint64_t> size) const {
+  const std::uint64_t bytes = size.value_or(type_.bytes - offset);
+  const vk::BufferViewCreateInfo view({}, buffer(), vulkan_format(*type_.format),
+                                      program::guard_bytes + offset, bytes);
+  return *texels_.try_emplace({offset, bytes}, *device_, view).first->second;
 }
 
 }  // namespace vkbench::vulkan

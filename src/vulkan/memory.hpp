@@ -86,13 +86,15 @@ class DeviceStorage : public Storage {
   }
   vk::Buffer buffer() const { return allocation_.buffer(); }
   std::uint32_t memory_type() const { return allocation_.memory_type(); }
-  /// The buffer's view; null unless it is a texel buffer.
-  vk::BufferView texels() const { return *texels_; }
+  /// A view of a texel buffer, from `offset` to its end unless a `size` is given.
+  vk::BufferView texels(std::uint64_t offset, std::optional<std::uint64_t> size) const;
 
  private:
   std::shared_ptr<HostTransfers> transfers_;
   Allocation allocation_;
-  vk::raii::BufferView texels_{nullptr};
+  const vk::raii::Device* device_;
+  program::BufferType type_;
+  mutable std::map<std::pair<std::uint64_t, std::uint64_t>, vk::raii::BufferView> texels_;
 };
 
 }  // namespace vkbench::vulkan

@@ -215,8 +215,24 @@ void PhysicalDevice::choose_features() {
 #ifdef VK_KHR_shader_bfloat16
   VKBENCH_BFLOAT16_FEATURES(VKBENCH_ENABLE)
 #endif
+#if VK_HEADER_VERSION >= 309
+  // It has the features of NVIDIA's extension, which a device need not offer as well.
+  if (constexpr const char* derivatives = VK_KHR_COMPUTE_SHADER_DERIVATIVES_EXTENSION_NAME;
+      enable_extension(derivatives) && !offers(VK_NV_COMPUTE_SHADER_DERIVATIVES_EXTENSION_NAME)) {
+    VKBENCH_ENABLE(computeDerivativeGroupQuads, ComputeShaderDerivativesFeaturesKHR, derivatives)
+    VKBENCH_ENABLE(computeDerivativeGroupLinear, ComputeShaderDerivativesFeaturesKHR, derivatives)
+  }
+  VKBENCH_FEATURES_OF_1_4_309(VKBENCH_ENABLE)
+#endif
+#if VK_HEADER_VERSION >= 341
+  VKBENCH_FEATURES_OF_1_4_341(VKBENCH_ENABLE)
+#endif
+#undef VKBENCH_ENABLE
+#define VKBENCH_ENABLE(extension, ...) list(extension, enable_extension(extension));
+  VKBENCH_EXTENSIONS(VKBENCH_ENABLE)
 #undef VKBENCH_ENABLE
 #undef VKBENCH_FIRST
+  enable_extension(VK_KHR_SPIRV_1_4_EXTENSION_NAME);  // Explicit layouts rest on it
   enable_extension(VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME);
   enable_extension(VK_EXT_SAMPLER_FILTER_MINMAX_EXTENSION_NAME);
   enable_extension(portability_subset);  // Obligatory where it is offered

@@ -1,6 +1,6 @@
 #include "analysis/compare/terms.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -64,20 +64,58 @@ std::string how_safety_weakened(const SafetyTerms& before, const SafetyTerms& af
   return after.robust && !before.robust ? "it now counts on robust access" : "";
 }
 
+/// The text follows "its answer" or an output's name.
+std::string how_tolerance_widened(const Tolerance& then, const Tolerance& now) {
+  if (now.ulp.value_or(0) <= then.ulp.value_or(0) &&
+      now.absolute.value_or(0) <= then.absolute.value_or(0) &&
+      now.relative.value_or(0) <= then.relative.value_or(0))
+    return "";
+  return fmt::format("had to be {}, and now only {}", then.exact() ? "exact" : tolerance_text(then),
+                     tolerance_text(now));
+}
+
+std::string how_output_weakened(const OutputTerms& then, const OutputTerms& now) {
+  const auto only_in = [](std::vector<std::string> names, const std::vector<std::string>& others) {
+    std::erase_if(names, [&](const auto& name) { return std::ranges::count(others, name) > 0; });
+    return fmt::to_string(fmt::join(names, ", "));
+  };
+  if (now.any_order && !then.any_order) return "may now be in any order";
+  if (const std::string freed = only_in(then.together_with, now.together_with);
+      now.any_order && !freed.empty())
+    return fmt::format("need no longer be in the same order as {}", freed);
+  if (!now.length.empty() && now.length != then.length)
+    return fmt::format("is now compared only up to '{}'", now.length);
+  if (const std::string added = only_in(now.ignored, then.ignored); !added.empty())
+    return "is now compared without " + added;
+  if (now.tolerates_integers && !then.tolerates_integers)
+    return "had to have exact integers, and now need not";
+  return how_tolerance_widened(then.tolerance, now.tolerance);
+}
+
+/// An output that has no terms of its own had the tolerance of the whole.
+OutputTerms terms_for(const std::string& name, const Terms& terms) {
+  const auto found = std::ranges::find(terms.outputs, name, &OutputTerms::name);
+  return found != terms.outputs.end() ? *found : OutputTerms{name, terms.tolerance};
+}
+
 }  // namespace
 
 Terms terms_of(const Result& result, const Run& run) {
   const Tolerance tolerance = result.check ? result.check->tolerance : Tolerance{};
   const bool verified = result.status == Status::ok;
+  const std::vector outputs = result.check ? result.check->outputs : std::vector<OutputTerms>{};
+  const bool has_one_answer =
+      verified && tolerance.exact() && std::ranges::none_of(outputs, &OutputTerms::has_leeway);
   return {.verified = verified,
           .tolerance = tolerance,
           .work = result.work,
           .checked_bytes = result.check ? result.check->bytes : 0,
           .working_set_bytes = result.time ? result.time->working_set_bytes : 0,
-          .answer_crc32 = verified && tolerance.exact() ? result.output_crc32 : std::nullopt,
+          .answer_crc32 = has_one_answer ? result.output_crc32 : std::nullopt,
           .answer_depends_on = std::hash<std::string>{}(text_param(run.options, "seed") +
                                                         run.device.name + driver_of(run.device)),
-          .safety = safety_terms_of(result)};
+          .safety = safety_terms_of(result),
+          .outputs = outputs};
 }
 
 std::string how_check_weakened(const Terms& before, const Terms& after) {
@@ -86,14 +124,13 @@ std::string how_check_weakened(const Terms& before, const Terms& after) {
       return how;
   if (!before.verified) return "";
   if (!after.verified) return "it was checked before, and now has no reference";
-  const Tolerance& then = before.tolerance;
-  const Tolerance& now = after.tolerance;
-  if (now.ulp.value_or(0) <= then.ulp.value_or(0) &&
-      now.absolute.value_or(0) <= then.absolute.value_or(0) &&
-      now.relative.value_or(0) <= then.relative.value_or(0))
-    return "";
-  return fmt::format("its answer had to be {}, and now only {}",
-                     then.exact() ? "exact" : tolerance_text(then), tolerance_text(now));
+  for (const OutputTerms& output : after.outputs.empty() ? before.outputs : after.outputs)
+    if (const std::string how =
+            how_output_weakened(terms_for(output.name, before), terms_for(output.name, after));
+        !how.empty())
+      return fmt::format("its output '{}' {}", output.name, how);
+  const std::string how = how_tolerance_widened(before.tolerance, after.tolerance);
+  return how.empty() ? "" : "its answer " + how;
 }
 
 std::string how_work_changed(const Terms& before, const Terms& after) {

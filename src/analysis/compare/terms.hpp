@@ -24,6 +24,7 @@ struct Terms {
   std::optional<std::uint32_t> answer_crc32;  ///< Set if only one answer was right
   std::size_t answer_depends_on = 0;          ///< A hash of the seed, the device and its driver
   std::optional<SafetyTerms> safety{};        ///< Empty if no interpreter looked at it
+  std::vector<OutputTerms> outputs{};
 };
 
 Terms terms_of(const Result& result, const Run& run);

@@ -56,6 +56,25 @@ void add_verdicts(const Search& search, const Run& run, const std::string& probe
   add("gain", {gain});
 }
 
+/// Empty if the variant has no time at some size.
+std::optional<Compromise> compromise_of(const std::string& variant, const Run& run) {
+  Compromise compromise{variant};
+  for (const Search& search : run.searches) {
+    const std::vector<const Result*> shortlist = shortlist_of(search, run);
+    const Result* candidate = find_variant(shortlist, variant);
+    if (candidate == nullptr || search.winner.empty()) return std::nullopt;
+    compromise.sizes.push_back(
+        {search.label, Ranking(shortlist).times_slower(*candidate).value_or(1)});
+  }
+  return compromise;
+}
+
+double sum_of_logarithms(const Compromise& compromise) {
+  double sum = 0;
+  for (const Compromise::Size& size : compromise.sizes) sum += std::log(size.slowdown);
+  return sum;
+}
+
 }  // namespace
 
 std::vector<bool> undecided_candidates(std::size_t initial_count, Turns turns,
@@ -95,9 +114,25 @@ void name_the_winner(Search& search, const Run& run) {
       search.ties.push_back(candidate->variant);
 }
 
+std::optional<Compromise> best_compromise(const Run& run) {
+  if (run.searches.size() < 2) return std::nullopt;
+  std::vector<Compromise> all;
+  for (const Result* candidate : shortlist_of(run.searches.front(), run))
+    if (std::optional<Compromise> one = compromise_of(candidate->variant, run))
+      all.push_back(*std::move(one));
+  if (all.empty()) return std::nullopt;
+  return std::ranges::min(all, {}, sum_of_logarithms);
+}
+
 std::vector<Verdict> search_verdicts(const Run& run, const std::string& probe) {
   std::vector<Verdict> verdicts;
   for (const Search& search : run.searches) add_verdicts(search, run, probe, verdicts);
+  if (run.searches.size() < 2 || run.interrupted) return verdicts;
+  findings::Overall overall{run.compromise};
+  if (run.compromise)
+    overall.axes =
+        find_variant(shortlist_of(run.searches.front(), run), run.compromise->variant)->axes;
+  verdicts.push_back(verdict_of(probe, "overall", {overall}));
   return verdicts;
 }
 

@@ -15,6 +15,10 @@ std::vector<const Result*> shortlist_of(const Search& search, const Run& run);
 /// Sets the search's winner, and its ties: those that the winner is not shown to beat.
 void name_the_winner(Search& search, const Run& run);
 
+/// Of the combinations that are on every shortlist, the one whose slowdowns have the least
+/// geometric mean. Empty unless there are several searches, each with a winner.
+std::optional<Compromise> best_compromise(const Run& run);
+
 /// What was tried and what won, for each of the run's searches. The winners have their rooflines.
 std::vector<Verdict> search_verdicts(const Run& run, const std::string& probe);
 

@@ -87,4 +87,10 @@ bool HeldResource::guard_intact(std::uint64_t offset) const {
   return guard == *guard_;
 }
 
+std::vector<const program::Resource*> declarations_of(HeldResources resources) {
+  std::vector<const program::Resource*> declared;
+  for (const HeldResource& resource : resources) declared.push_back(&resource.declared());
+  return declared;
+}
+
 }  // namespace vkbench::harness

@@ -57,4 +57,6 @@ class HeldResource {
 
 using HeldResources = std::span<const HeldResource>;
 
+std::vector<const program::Resource*> declarations_of(HeldResources resources);
+
 }  // namespace vkbench::harness

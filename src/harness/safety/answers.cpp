@@ -27,6 +27,8 @@ Judgement judge_answer(const program::Program& program, const interpreter::Repor
     if (program.resources[index].addresses.empty())
       held[index].edit_in_chunks(std::bind_front(report.read, index));
   Inspection inspection = inspect(held, {.full_account = true});
+  if (!inspection.cause.empty()) inspection.fault += ". " + inspection.cause;
+  inspection.check.outputs = program.output_terms;
   return {std::move(inspection.fault), std::move(inspection.check)};
 }
 

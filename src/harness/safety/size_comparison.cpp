@@ -33,13 +33,14 @@ class Comparer {
 
   /// Says where the two first differ, if nothing explains that; otherwise it is empty.
   std::string difference(const SizedAnswer& one, const SizedAnswer& other) {
+    Outputs conformed = conformed_to(one.outputs, other.outputs);
     std::size_t next = 0;
     for (const program::Resource& resource : program_->resources) {
       if (resource.role != program::Resource::Role::output) continue;
       const std::size_t index = next++;
       const RealMap reals = resource.real_map ? resource.real_map() : RealMap{};
       const Bytes& first = one.outputs[index];
-      Bytes second = other.outputs[index];
+      Bytes& second = conformed[index];
       if (resource.answer) forgive(resource.answer->tolerance, reals, 0, first, second);
       if (first == second || !upward(one) || !upward(other)) continue;
       // Rounding every step one way moves a sum about as far as any order of its terms can.
@@ -57,6 +58,18 @@ class Comparer {
   }
 
  private:
+  Outputs conformed_to(const Outputs& model, Outputs outputs) const {
+    std::vector<ComparedOutput> compared;
+    for (const program::Resource& resource : program_->resources)
+      if (resource.role == program::Resource::Role::output)
+        compared.push_back({resource.leeway,
+                            resource.answer ? resource.answer->tolerance : Tolerance{},
+                            resource.answer ? resource.answer->reals : RealMap{},
+                            model[compared.size()], outputs[compared.size()]});
+    conform(compared);
+    return outputs;
+  }
+
   const std::optional<Outputs>& upward(const SizedAnswer& answer) {
     const std::uint32_t size = answer.sizes.front();
     if (!upward_.contains(size)) upward_[size] = (*round_up_)(size);

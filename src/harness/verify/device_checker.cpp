@@ -1,8 +1,11 @@
 #include "harness/verify/device_checker.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <map>
 
+#include "base/group_by.hpp"
+#include "harness/verify/check_rules.hpp"
+#include "harness/verify/conformed.hpp"
 #include "program/build.hpp"
 #include "program/limits.hpp"
 #include "shaders.hpp"
@@ -13,7 +16,7 @@ namespace {
 using program::guard_bytes;
 using Role = program::Resource::Role;
 
-// These three are laid out as in the shaders.
+// These two are laid out as in the shaders.
 
 struct Mailbox {
   std::uint32_t comparisons_done = 0;
@@ -21,37 +24,21 @@ struct Mailbox {
   std::uint32_t seed = 0;
   std::array<std::uint32_t, 2> kinds{};  ///< Pattern::Kind of the outputs and of the scratch
   std::array<std::uint32_t, 2> words{};
-};
-
-/// The tolerance of a comparison. A RealMap's bytes follow it in the buffer.
-struct Rules {
-  std::uint64_t ulp = 0;
-  float absolute = -1;
-  std::uint32_t leading = 0;
-  std::uint32_t repeated = 0;  ///< 0 if every byte must be exact
-  float relative = 0;
+  DeviceChecker::Digest digest{};
 };
 
 enum Known : std::uint8_t { nothing, the_answer, the_answer_and_poison };
 
-Data rules_for(const Tolerance& tolerance, const RealMap& map) {
-  if (tolerance.exact()) return Data::value(Rules{});
-  Rules rules{.ulp = tolerance.ulp.value_or(0),
-              .leading = static_cast<std::uint32_t>(map.leading.size()),
-              .repeated = static_cast<std::uint32_t>(map.repeated.size())};
-  // A little tighter than on the host, since the device rounds, and may flush tiny numbers to zero.
-  const auto tightened = [](double bound) {
-    return static_cast<float>(std::min(bound, 1e38) * (1 - 1e-6));
-  };
-  if (tolerance.absolute >= 1e-30) rules.absolute = tightened(*tolerance.absolute);
-  if (tolerance.relative >= 1e-30) rules.relative = tightened(*tolerance.relative);
-  return {sizeof rules + round_up(map.leading.size() + map.repeated.size(), 4),
-          [rules, map](std::span<std::byte> bytes) {
-            std::memcpy(bytes.data(), &rules, sizeof rules);
-            const std::span<std::uint8_t> sizes =
-                edit_as<std::uint8_t>(bytes.subspan(sizeof rules));
-            std::ranges::copy(map.repeated, std::ranges::copy(map.leading, sizes.begin()).out);
-          }};
+constexpr std::uint64_t quad = 16;
+
+/// The indices of the outputs that may be in any order, by their group.
+std::map<std::uint32_t, std::vector<std::size_t>> order_groups(
+    std::span<const program::Resource* const> resources) {
+  std::map<std::uint32_t, std::vector<std::size_t>> groups;
+  for (std::size_t index = 0; index < resources.size(); ++index)
+    if (const std::optional<std::uint32_t> group = resources[index]->leeway.order_group)
+      groups[*group].push_back(index);
+  return groups;
 }
 
 /// Builds the commands of a check, on storage that exists already.
@@ -67,7 +54,7 @@ class CheckCommands {
   void start(const HeldResource& resource) {
     const program::Resource& declared = resource.declared();
     const std::optional<Output>& answer = declared.answer;
-    const Buffer target = use(resource.storage(), declared.bytes());
+    const Buffer target = whole(resource);
     const Buffer expected = answer ? master(answer->expected) : target;
     const Buffer poison = answer && answer->poison ? master(*answer->poison) : expected;
     const Known known = !answer ? nothing : answer->poison ? the_answer_and_poison : the_answer;
@@ -75,13 +62,36 @@ class CheckCommands {
                     {declared.role == Role::output ? 0U : 1U, known});
   }
 
-  void compare(const HeldResource& resource) {
-    const program::Resource& declared = resource.declared();
-    const auto own = [&] { return use(resource.storage(), declared.bytes()); };
-    if (const std::optional<Output>& answer = declared.answer)
-      compare(own(), answer->expected, rules_for(answer->tolerance, answer->reals));
-    else if (declared.role == Role::input)
-      compare(own(), *declared.initial, exact_);
+  void compare(HeldResources resources) {
+    const std::vector declared = declarations_of(resources);
+    for (std::size_t index = 0; index < resources.size(); ++index) {
+      const program::Resource& resource = *declared[index];
+      if (resource.answer)
+        compare(whole(resources[index]), resource.answer->expected, rules_of(resource, declared));
+      else if (resource.role == Role::input)
+        compare(whole(resources[index]), *resource.initial, exact_);
+    }
+  }
+
+  void digest_elements(HeldResources resources) {
+    const std::vector declared = declarations_of(resources);
+    for (const auto& [number, group] : order_groups(declared)) {
+      const auto count =
+          static_cast<std::uint32_t>(compared_elements(*declared[group.front()], declared));
+      const std::uint64_t size = sizeof(DeviceChecker::Digest) * (group.size() > 1 ? count : 1);
+      const Buffer hashes = use(target_.device->allocate({size}), size);
+      for (const std::size_t index : group) {
+        const Buffer actual = whole(resources[index]);
+        const std::uint32_t workgroup_size = bench_->device().fit_workgroup(256);
+        bench_->commands().dispatch(
+            {.shader = shaders::check_digest,
+             .groups = ceil_div(count, workgroup_size),
+             .workgroup_size = workgroup_size,
+             .buffers = {actual.slice(0, round_up(actual.size, quad)), hashes,
+                         master(rules_of(*declared[index], declared)), mailbox_},
+             .push = {count, number, index == group.front(), index == group.back()}});
+      }
+    }
   }
 
   /// A back guard can start at any byte, where no shader could be bound. So all are copied
@@ -92,7 +102,7 @@ class CheckCommands {
     std::vector<Data::Content> each_guard;
     for (std::size_t index = 0; index < resources.size(); ++index) {
       each_guard.push_back(resources[index].guard());
-      const Buffer own = use(resources[index].storage(), resources[index].declared().bytes());
+      const Buffer own = whole(resources[index]);
       bench_->commands().copy(own.slice(-guard_bytes, guard_bytes),
                               gathered.slice(2 * index * guard_bytes, guard_bytes));
       bench_->commands().copy(own.slice(own.size, guard_bytes),
@@ -110,7 +120,14 @@ class CheckCommands {
     storage_->push_back(std::move(storage));
     return bench_->scratch(size);
   }
+  Buffer whole(const HeldResource& held) { return use(held.storage(), held.declared().bytes()); }
   Buffer master(const Data& data) { return use(target_.shared->master_copy(data), data.size()); }
+
+  static Data rules_of(const program::Resource& output,
+                       std::span<const program::Resource* const> resources) {
+    return check_rules(output.answer->tolerance, output.answer->reals, output.leeway,
+                       compared_elements(output, resources));
+  }
 
   void compare(Buffer actual, const Data& expected, const Data& rules) {
     for_each_window(shaders::check_compare, {actual, master(expected)}, {master(rules)}, {});
@@ -120,7 +137,6 @@ class CheckCommands {
   /// mailbox.
   void for_each_window(const Shader& shader, const std::vector<Buffer>& large,
                        const std::vector<Buffer>& small, const std::vector<std::uint32_t>& push) {
-    constexpr std::uint64_t quad = 16;
     const DeviceInfo& device = bench_->device();
     for (const auto [start, size] : program::binding_windows(large.front().size, MiB, device)) {
       Dispatch dispatch{
@@ -141,7 +157,7 @@ class CheckCommands {
   Bench* bench_;
   std::vector<std::shared_ptr<Storage>>* storage_;
   Buffer mailbox_;
-  Data exact_ = rules_for({}, {});
+  Data exact_ = check_rules({}, {}, {}, 0);
 };
 
 void post(Storage& storage, const Mailbox& mailbox) {
@@ -158,6 +174,22 @@ std::vector<Data> master_copies(const program::Program& program) {
     if (resource.answer && resource.answer->poison) copies.push_back(*resource.answer->poison);
   }
   return copies;
+}
+
+std::uint64_t digest_bytes(const program::Program& program) {
+  std::uint64_t bytes = 0;
+  for (const auto& [number, group] : order_groups(addresses_of(program.resources)))
+    if (group.size() > 1)
+      bytes += sizeof(DeviceChecker::Digest) * program.resources[group.front()].leeway.capacity;
+  return bytes;
+}
+
+bool can_digest(const program::Program& program, const DeviceInfo& device) {
+  const std::uint64_t most = device.limits.storage_buffer_bytes;
+  return digest_bytes(program) <= most &&
+         std::ranges::none_of(program.resources, [&](const program::Resource& resource) {
+           return resource.leeway.order_group && round_up(resource.bytes(), quad) > most;
+         });
 }
 
 DeviceChecker::DeviceChecker(HeldResources resources, const OpenDevice& target)
@@ -186,10 +218,12 @@ DeviceChecker::DeviceChecker(HeldResources resources, const OpenDevice& target)
         if (is_undefined(resource)) commands.start(resource);
     });
   comparing_ = record([&](CheckCommands& commands) {
-    for (const HeldResource& resource : resources) commands.compare(resource);
+    commands.compare(resources);
+    commands.digest_elements(resources);
     commands.compare_guards(resources);
   });
   comparisons_ = dispatches;
+  if (order_groups(declarations_of(resources)).empty()) right_digest_.emplace();
 }
 
 void DeviceChecker::write_start(const Start& start, std::uint32_t seed) {
@@ -201,12 +235,19 @@ void DeviceChecker::write_start(const Start& start, std::uint32_t seed) {
   starting_->run();
 }
 
-bool DeviceChecker::is_surely_right() {
+std::optional<DeviceChecker::Digest> DeviceChecker::compare() {
   Mailbox mailbox;
   post(*mailbox_, mailbox);
   comparing_->run();
   mailbox_->read(guard_bytes, std::as_writable_bytes(std::span(&mailbox, 1)));
-  return mailbox.comparisons_done == comparisons_ && mailbox.any_differed == 0;
+  if (mailbox.comparisons_done != comparisons_ || mailbox.any_differed != 0) return std::nullopt;
+  return mailbox.digest;
 }
+
+void DeviceChecker::learn_right_elements() {
+  if (!right_digest_) right_digest_ = compare();
+}
+
+bool DeviceChecker::is_surely_right() { return right_digest_ && compare() == right_digest_; }
 
 }  // namespace vkbench::harness

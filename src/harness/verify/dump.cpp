@@ -9,6 +9,7 @@
 #include "base/plain_text.hpp"
 #include "data/closeness.hpp"
 #include "data/png.hpp"
+#include "harness/verify/inspection.hpp"
 #include "os/files.hpp"
 
 namespace vkbench::harness {
@@ -46,8 +47,7 @@ class Painter {
   }
 
   /// Black where a texel passes. A wrong one is red, and nearer to white the larger its error.
-  std::string difference(const Bytes& expected, Bytes actual, const Output& rules) const {
-    forgive(rules.tolerance, rules.reals, 0, expected, actual);
+  std::string difference(const Bytes& expected, const Bytes& actual) const {
     return paint([&](std::uint64_t texel) {
       Rgba colour{0, 0, 0, 255};
       for (const shader::Field& channel : format_->layout.fields) {
@@ -84,23 +84,33 @@ class Painter {
   double white_;
 };
 
-/// An image as PNG files: "input", "expected", "actual" and "difference", as far as it has each.
-/// Layers and slices are stacked from top to bottom.
-std::map<std::string, std::string> pictures_of(const HeldResource& image) {
+/// An image as PNG files: "input", "expected", "actual" and "difference", as far as it has each,
+/// and for each level. Layers and slices are stacked from top to bottom.
+std::map<std::string, std::string> pictures_of(const HeldResource& image, const Bytes* conformed) {
   const program::Resource& resource = image.declared();
   const shader::ImageShape& shape = resource.image()->shape;
-  std::map<std::string, std::string> pictures;
-  if (const Data::Content input = resource.initial ? resource.initial->load() : nullptr)
-    pictures["input"] = Painter(shape, *input).picture(*input);
-  if (resource.role != program::Resource::Role::output) return pictures;
-
-  Bytes actual = image.read();
+  const Data::Content input = resource.initial ? resource.initial->load() : nullptr;
   const Data::Content expected = resource.answer ? resource.answer->expected.load() : nullptr;
-  const Painter painter(shape, expected ? *expected : actual);
-  pictures["actual"] = painter.picture(actual);
-  if (!resource.answer) return pictures;
-  pictures["expected"] = painter.picture(*expected);
-  pictures["difference"] = painter.difference(*expected, std::move(actual), *resource.answer);
+  const Bytes actual = resource.role == program::Resource::Role::output ? image.read() : Bytes();
+  Bytes forgiven = conformed != nullptr ? *conformed : actual;
+  if (expected) forgive(resource.answer->tolerance, resource.answer->reals, 0, *expected, forgiven);
+
+  std::map<std::string, std::string> pictures;
+  for (std::uint32_t number = 0; number < shape.levels; ++number) {
+    const shader::ImageShape level = shape.level(number);
+    const auto part = [&](const Bytes& all) {
+      const std::span texels = std::span(all).subspan(shape.start_of(number), level.bytes());
+      return Bytes(texels.begin(), texels.end());
+    };
+    const std::string prefix = number == 0 ? "" : fmt::format("level{}.", number);
+    if (input) pictures[prefix + "input"] = Painter(level, part(*input)).picture(part(*input));
+    if (actual.empty()) continue;
+    const Painter painter(level, part(expected ? *expected : actual));
+    pictures[prefix + "actual"] = painter.picture(part(actual));
+    if (!expected) continue;
+    pictures[prefix + "expected"] = painter.picture(part(*expected));
+    pictures[prefix + "difference"] = painter.difference(part(*expected), part(forgiven));
+  }
   return pictures;
 }
 
@@ -115,6 +125,7 @@ void prepare_dump_folder(const std::filesystem::path& folder) {
 void dump(HeldResources resources, const std::filesystem::path& folder, std::string case_name) {
   case_name = printable(case_name);
   std::ranges::replace(case_name, '/', '_');
+  const ConformedOutputs conformed = read_conformed(resources);
   for (std::size_t index = 0; index < resources.size(); ++index) {
     const auto save = [&](std::string_view kind, std::span<const std::byte> bytes) {
       os::replace_file(folder / fmt::format("{}.{}.{}.bin", case_name, index, kind),
@@ -125,7 +136,7 @@ void dump(HeldResources resources, const std::filesystem::path& folder, std::str
     if (resource.role == program::Resource::Role::output) save("output", resources[index].read());
     if (resource.answer) save("expected", *resource.answer->expected.load());
     if (resource.image() == nullptr) continue;
-    for (const auto& [kind, png] : pictures_of(resources[index]))
+    for (const auto& [kind, png] : pictures_of(resources[index], conformed.find(resource)))
       os::replace_file(folder / fmt::format("{}.{}.{}.png", case_name, index, kind), png);
   }
 }

@@ -7,7 +7,9 @@
 #include <map>
 #include <mutex>
 
+#include "base/group_by.hpp"
 #include "data/closeness.hpp"
+#include "data/parallel.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::harness {
@@ -30,15 +32,30 @@ Difference difference_of(std::span<const std::byte> expected, std::span<const st
   return difference;
 }
 
+/// A resource's content, as it is compared.
+struct Actual {
+  const HeldResource* resource;
+  const Bytes* conformed = nullptr;  ///< Null if it is to be read from its storage
+
+  Bytes read() const { return conformed != nullptr ? *conformed : resource->read(); }
+  void read_in_chunks(const HeldResource::Visit& visit) const {
+    if (conformed == nullptr) return resource->read_in_chunks(visit);
+    for_each_chunk(conformed->size(), [&](std::uint64_t offset, std::uint64_t length) {
+      const std::span part = std::span(*conformed).subspan(offset, length);
+      Bytes copy(part.begin(), part.end());
+      visit(offset, copy);
+    });
+  }
+};
+
 /// Reads a resource once, on several threads.
 class Scan {
  public:
   /// `output` gives the tolerance. Either pointer may be null. A full account has the CRC, and the
   /// share of the tolerance that is used.
-  Scan(const HeldResource& resource, const Bytes* expected, const Output* output,
-       bool full_account) {
+  Scan(const Actual& content, const Bytes* expected, const Output* output, bool full_account) {
     std::mutex mutex;
-    resource.read_in_chunks([&](std::uint64_t offset, std::span<std::byte> actual) {
+    content.read_in_chunks([&](std::uint64_t offset, std::span<std::byte> actual) {
       Chunk chunk{.bytes = actual.size()};
       if (full_account) chunk.crc = crc32_z(0, view_as<Bytef>(actual).data(), actual.size());
       if (expected != nullptr) {
@@ -89,19 +106,20 @@ class Scan {
   std::map<std::uint64_t, Chunk> chunks_;
 };
 
-Bytes read_forgiven(const HeldResource& resource, const Output& output, const Bytes& expected) {
-  Bytes actual = resource.read();
-  forgive(output.tolerance, output.reals, 0, expected, actual);
-  return actual;
-}
-
-void explain_mismatch(const HeldResource& resource, const Output& output, const Bytes& expected,
-                      Check& check) {
+void explain_mismatch(const Actual& content, const Output& output, const Bytes& expected,
+                      Inspection& inspection) {
   constexpr std::size_t enough_detail = 1500;
-  if (const program::DescribeMismatch& describe = resource.declared().describe_mismatch) {
-    if (check.detail.size() < enough_detail) check.detail += describe(expected, resource.read());
+  Check& check = inspection.check;
+  if (const program::DescribeMismatch& describe = content.resource->declared().describe_mismatch) {
+    if (check.detail.size() >= enough_detail) return;
+    Bytes actual = content.read();
+    const program::MismatchAccount account = describe(expected, actual);
+    check.detail += account.detail;
+    if (inspection.fault.empty()) inspection.cause = account.cause;
   } else if (output.explain && check.detail.empty()) {
-    Explanation explanation = output.explain(expected, read_forgiven(resource, output, expected));
+    Bytes actual = content.read();
+    forgive(output.tolerance, output.reals, 0, expected, actual);
+    Explanation explanation = output.explain(expected, actual);
     if (check.items) check.exact_items = explanation.exact_items;
     check.detail = std::move(explanation.detail);
   }
@@ -109,17 +127,18 @@ void explain_mismatch(const HeldResource& resource, const Output& output, const 
 
 // Each of these gives the fault that it finds, or nothing.
 
-std::string inspect_output(const HeldResource& resource, const InspectionOptions& options,
+std::string inspect_output(const Actual& content, const InspectionOptions& options,
                            Inspection& inspection) {
-  const std::optional<Output>& output = resource.declared().answer;
+  const program::Resource& declared = content.resource->declared();
+  const std::optional<Output>& output = declared.answer;
   if (!output) {
     if (options.full_account)
       inspection.output_crc32 =
-          Scan(resource, nullptr, nullptr, true).crc_after(inspection.output_crc32);
+          Scan(content, nullptr, nullptr, true).crc_after(inspection.output_crc32);
     return {};
   }
   const Data::Content expected = output->expected.load();
-  const Scan scan(resource, expected.get(), &*output, options.full_account);
+  const Scan scan(content, expected.get(), &*output, options.full_account);
   inspection.output_crc32 = scan.crc_after(inspection.output_crc32);
   const Difference difference = scan.difference();
   Check& check = inspection.check;
@@ -131,10 +150,13 @@ std::string inspect_output(const HeldResource& resource, const InspectionOptions
   if (difference.bytes == 0) return {};
 
   check.differing_bytes += difference.bytes;
-  if (options.full_account) explain_mismatch(resource, *output, *expected, check);
+  if (options.full_account) explain_mismatch(content, *output, *expected, inspection);
+  // The reference's order is not the kernel's, so a place in it would mislead.
+  if (declared.leeway.order_group && difference.first >= declared.leeway.header_bytes)
+    return declared.description + " differs from the reference, in any order";
   return fmt::format(
       "{} differs from the reference in {} of {} bytes, first at byte {} ({:#04x}, not {:#04x})",
-      resource.declared().description, difference.bytes, expected->size(), difference.first,
+      declared.description, difference.bytes, expected->size(), difference.first,
       std::to_integer<int>(difference.found), std::to_integer<int>((*expected)[difference.first]));
 }
 
@@ -149,21 +171,26 @@ std::string inspect_input(const HeldResource& resource) {
   const program::Resource& declared = resource.declared();
   if (declared.role != program::Resource::Role::input || !declared.initial) return {};
   const Difference changed =
-      Scan(resource, declared.initial->load().get(), nullptr, false).difference();
+      Scan({&resource}, declared.initial->load().get(), nullptr, false).difference();
   if (changed.bytes == 0) return {};
   return fmt::format("{} was changed in {} bytes, first at byte {}", declared.description,
                      changed.bytes, changed.first);
 }
 
-bool is_right_from_the_start(const Output& output) {
+Data::Content start_of(const Output& output) {
   const std::optional<Data>& start = output.in_place ? output.in_place : output.poison;
+  return start ? start->load() : nullptr;
+}
+
+bool is_right_from_the_start(const Output& output, const Bytes* conformed) {
   const Data::Content expected = output.expected.load();
-  const Data::Content content = start ? start->load() : nullptr;
+  const Data::Content start = start_of(output);
+  const Bytes* content = conformed != nullptr ? conformed : start.get();
   constexpr std::size_t piece = 64 * KiB;  // Nearly every output fails in its first
   for (std::size_t at = 0; at < expected->size(); at += piece) {
     const auto right = std::span(*expected).subspan(at, std::min(piece, expected->size() - at));
     Bytes untouched(right.size());
-    if (content)
+    if (content != nullptr)
       std::copy_n(&(*content)[at], right.size(), untouched.begin());
     else
       std::ranges::transform(right, untouched.begin(), std::bit_not<>());
@@ -175,7 +202,12 @@ bool is_right_from_the_start(const Output& output) {
 
 }  // namespace
 
+ConformedOutputs read_conformed(HeldResources resources) {
+  return {declarations_of(resources), [&](std::size_t index) { return resources[index].read(); }};
+}
+
 Inspection inspect(HeldResources resources, const InspectionOptions& options) {
+  const ConformedOutputs conformed = read_conformed(resources);
   Inspection inspection;
   const auto note = [&](std::string fault) {
     const bool found = !fault.empty();
@@ -184,7 +216,7 @@ Inspection inspect(HeldResources resources, const InspectionOptions& options) {
   };
   for (const HeldResource& resource : resources)
     if (resource.declared().role == program::Resource::Role::output)
-      note(inspect_output(resource, options, inspection));
+      note(inspect_output({&resource, conformed.find(resource.declared())}, options, inspection));
   for (const HeldResource& resource : resources)
     if (note(inspect_guards(resource)) || (options.with_inputs && note(inspect_input(resource))))
       inspection.did_damage = true;
@@ -193,8 +225,12 @@ Inspection inspect(HeldResources resources, const InspectionOptions& options) {
 }
 
 bool passes_when_idle(std::span<const program::Resource> resources) {
-  return std::ranges::all_of(resources, [](const program::Resource& resource) {
-    return resource.answer ? is_right_from_the_start(*resource.answer) : !resource.unverified();
+  const ConformedOutputs conformed(addresses_of(resources), [&](std::size_t index) {
+    return *start_of(*resources[index].answer);
+  });
+  return std::ranges::all_of(resources, [&](const program::Resource& resource) {
+    return resource.answer ? is_right_from_the_start(*resource.answer, conformed.find(resource))
+                           : !resource.unverified();
   });
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "harness/execute/held_resource.hpp"
+#include "harness/verify/conformed.hpp"
 #include "vkbench/result.hpp"
 
 // The host's own comparison, which is the authority.
@@ -10,6 +11,7 @@ namespace vkbench::harness {
 
 struct Inspection {
   std::string fault;        ///< Empty if all is as it must be
+  std::string cause;        ///< See MismatchAccount; only in a full account
   bool did_damage = false;  ///< An input or a guard changed, which no later run would put right
   Check check;
   std::uint32_t output_crc32 = 0;  ///< Only in a full account
@@ -20,6 +22,8 @@ struct InspectionOptions {
   std::uint64_t items = 0;    ///< Items in the outputs, if the exact ones can be counted
   bool with_inputs = true;
 };
+
+ConformedOutputs read_conformed(HeldResources resources);
 
 /// Compares outputs, inputs and guards with what they must hold.
 Inspection inspect(HeldResources resources, const InspectionOptions& options);

@@ -56,9 +56,10 @@ void spoil_shared_memory(std::uint64_t bytes, Bench& bench) {
 
 Checking choose_checking(const program::Program& program, const DeviceInfo& device,
                          std::uint64_t free_host_bytes) {
-  if (program.device_work() == nullptr || device.is_software() || !has_answer(program))
+  if (program.device_work() == nullptr || device.is_software() || !has_answer(program) ||
+      !can_digest(program, device))
     return Checking::on_host;
-  std::uint64_t bytes = program::footprint(program, device);
+  std::uint64_t bytes = program::footprint(program, device) + digest_bytes(program);
   for (const Data& copy : master_copies(program)) bytes += copy.size();
   // Others use the memory too, and a case that fits must not fail for the sake of its checks.
   const std::uint64_t room = device.unified_memory
@@ -104,7 +105,7 @@ bool Verifier::check_many(const RecordedRun& recorded, Nanoseconds budget) {
            !damaged_)
       run_from(*failed, Judge::quickest);
   }
-  return settle("", damaged_ ? "" : diagnose(records_));
+  return settle("", damaged_ || !cause_.empty() ? "" : diagnose(records_));
 }
 
 bool Verifier::wants_another(Nanoseconds spent, Nanoseconds each, Nanoseconds budget) const {
@@ -172,12 +173,14 @@ bool Verifier::is_right(Judge judge) {
   // A changed input stays changed, so it can wait for the device's next check and the host's last.
   Inspection inspection = inspect(resources, {is_first, subject_.items, !is_first || !on_device_});
   const bool right = inspection.fault.empty();
+  if (right && on_device_) on_device_->learn_right_elements();
   damaged_ = damaged_ || inspection.did_damage;
   const bool is_first_wrong = !right && wrong_runs_++ == 0;
   if (!is_first && !is_first_wrong) return right;
 
   if (!is_first) inspection = inspect(resources, {true, subject_.items});
   first_fault_ = std::move(inspection.fault);
+  cause_ = std::move(inspection.cause);
   check_ = std::move(inspection.check);
   result_->output_crc32 = inspection.output_crc32;
   if (const auto& folder = context_->settings.dump) dump(resources, *folder, result_->name);
@@ -190,6 +193,7 @@ bool Verifier::settle(std::string_view when, std::string_view diagnosis) {
     result_->check->runs = runs_;
     result_->check->wrong_runs = wrong_runs_;
     result_->check->tolerance = widest_tolerance(*subject_.program);
+    result_->check->outputs = subject_.program->output_terms;
     if (check_.items) result_->check->item = subject_.item;
   }
   if (wrong_runs_ == 0) return true;
@@ -197,7 +201,8 @@ bool Verifier::settle(std::string_view when, std::string_view diagnosis) {
   result_->reason = fmt::format("{}{}", when, first_fault_);
   if (wrong_runs_ < runs_)
     result_->reason += fmt::format(". Wrong in {} of {} runs", wrong_runs_, runs_);
-  if (!diagnosis.empty()) result_->reason += fmt::format(". {}", diagnosis);
+  for (const std::string_view more : {std::string_view(cause_), diagnosis})
+    if (!more.empty()) result_->reason += fmt::format(". {}", more);
   return false;
 }
 

@@ -66,6 +66,7 @@ class Verifier {
   std::uint64_t runs_ = 0;
   std::uint64_t wrong_runs_ = 0;
   std::string first_fault_;
+  std::string cause_;  ///< That fault's, if its values show it
   bool damaged_ = false;
   Nanoseconds spent_on_leftovers_{};
 };

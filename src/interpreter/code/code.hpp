@@ -160,8 +160,11 @@ struct WriteTexel {
 };
 /// It takes coordinates, and gives a pointer.
 struct LocateTexel {};
+/// It takes a level.
 struct ImageSize {};
-/// It takes a sampler, coordinates as floats, and three offsets.
+struct ImageLevels {};
+/// It takes a sampler, coordinates as floats, three offsets, and as floats the least level of
+/// detail and then either the level or three derivatives along x and three along y.
 struct Sample {
   shader::Scalar type;
   std::optional<std::uint32_t> gathered{};  ///< The channel, if this is a gather
@@ -184,8 +187,8 @@ struct Op {
       std::variant<Arithmetic, ops::Copy, ops::Unset, ops::LoadLocal, ops::StoreLocal, ops::Locate,
                    ops::Load, ops::Store, ops::Atomic, ops::ArrayLength, ops::Barrier, ops::Reduce,
                    ops::Shuffle, ops::MatrixProduct, ops::RequireSubgroup, ops::ReadTexel,
-                   ops::WriteTexel, ops::LocateTexel, ops::ImageSize, ops::Sample, ops::Branch,
-                   ops::Stop>;
+                   ops::WriteTexel, ops::LocateTexel, ops::ImageSize, ops::ImageLevels, ops::Sample,
+                   ops::Branch, ops::Stop>;
 
   Action action;
   Rows in;

@@ -77,6 +77,13 @@ std::vector<Defect> DefectLog::defects() const {
 std::vector<std::string> DefectLog::notes() const {
   std::set<Key> told;
   std::vector<std::string> all;
+  for (const auto& [id, levels] : missing_levels_)
+    if (told.emplace(op(id).place.key(), DefectKind::out_of_bounds).second)
+      all.push_back(fmt::format(
+          "{}: it asks for mip level {} of {}, which has only {}; give the image more with "
+          "`levels`",
+          op(id).place.text(), levels.first, variable_text(op(id)),
+          levels.second == 1 ? "level 0" : fmt::format("levels 0 to {}", levels.second - 1)));
   for (const OpId id : same_value_writes_) {
     const Key key{op(id).place.key(), DefectKind::race};
     if (!defects_.contains(key) && told.insert(key).second)

@@ -32,6 +32,9 @@ class DefectLog {
   /// An operation that is undefined whatever becomes of its result.
   void add_at_once(Cause cause, Access operation);
   void note_same_value(const Op& op) { same_value_writes_.insert(op.id); }
+  void note_missing_level(const Op& op, std::uint32_t wanted, std::uint32_t levels) {
+    missing_levels_.try_emplace(op.id, wanted, levels);
+  }
 
   /// Such as "invocation 5 of workgroup 2", with a capital if it `starts_sentence`.
   std::string who(Access access, bool starts_sentence = false) const;
@@ -50,6 +53,7 @@ class DefectLog {
   std::map<Key, Defect> defects_;
   std::pair<std::pair<OpId, DefectKind>, Defect*> latest_{};  ///< The same one often comes again
   std::set<OpId> same_value_writes_;
+  std::map<OpId, std::pair<std::uint32_t, std::uint32_t>> missing_levels_;
 };
 
 /// A defect at `place`, with no message or count yet.

@@ -5,6 +5,14 @@
 
 namespace vkbench::interpreter {
 
+View View::level(std::uint32_t number) const {
+  View one = *this;
+  one.texels = texels->level(number);
+  one.start += texels->start_of(number);
+  one.size = one.texels->bytes();
+  return one;
+}
+
 Group::Group(const Launch& source)
     : launch(&source),
       log(source.log),

@@ -22,6 +22,10 @@ struct View {
   std::optional<shader::ImageShape> texels{};  ///< For an image or a texel buffer
   bool is_texel_buffer = false;
   program::Sampler sampler{};
+  bool lacks_levels = false;  ///< The image could have more mip levels than it does
+
+  /// One of an image's levels, by itself.
+  View level(std::uint32_t number) const;
 };
 
 /// A dispatch, ready to run.
@@ -92,6 +96,7 @@ void execute(Group& group, const Op& op, const ops::ReadTexel& read);
 void execute(Group& group, const Op& op, const ops::WriteTexel& write);
 void execute(Group& group, const Op& op, const ops::LocateTexel& locate);
 void execute(Group& group, const Op& op, const ops::ImageSize& size);
+void execute(Group& group, const Op& op, const ops::ImageLevels& levels);
 void execute(Group& group, const Op& op, const ops::Sample& sample);
 
 }  // namespace vkbench::interpreter

@@ -5,6 +5,7 @@
 
 #include "interpreter/execute/addresses.hpp"
 #include "interpreter/execute/texels.hpp"
+#include "vkbench/error.hpp"
 
 namespace vkbench::interpreter {
 namespace {
@@ -52,7 +53,27 @@ std::int64_t floor_of(double value) {
                            : static_cast<std::int64_t>(std::floor(std::clamp(value, -1e15, 1e15)));
 }
 
-/// One lane's use of a sampler.
+const Sampler& sampler_of(Group& group, const Op& op, Lane lane) {
+  return split_pointer(group, group.registers[op.in[1]][lane]).first->sampler;
+}
+
+Texel combined(Sampler::Reduction reduction, Texel sum, const Texel& texel) {
+  for (std::size_t at = 0; at < sum.channels.size(); ++at) {
+    const auto [least, greatest] = std::minmax({sum.channels[at], texel.channels[at]});
+    const std::array by_reduction{least + greatest, least, greatest};
+    sum.channels[at] = by_reduction.at(static_cast<std::size_t>(reduction));
+    if (!sum.undefined[at]) sum.undefined[at] = texel.undefined[at];
+  }
+  return sum;
+}
+
+Texel weighted(Sampler::Reduction reduction, Texel texel, double weight) {
+  if (reduction == Sampler::Reduction::average)
+    for (double& channel : texel.channels) channel *= weight;
+  return texel;
+}
+
+/// One lane's use of a sampler, on one level.
 class Sampling {
  public:
   Sampling(Group& group, const Op& op, Lane lane, const View& image, bool gathers)
@@ -60,12 +81,10 @@ class Sampling {
         op_(&op),
         lane_(lane),
         image_(&image),
-        sampler_(split_pointer(group, group.registers[op.in[1]][lane]).first->sampler),
-        is_linear_(gathers || sampler_.filter == Sampler::Filter::linear) {
+        sampler_(sampler_of(group, op, lane)),
+        is_linear_(gathers || sampler_.filter == Sampler::Filter::linear),
+        axes_(dimensions_of(image.texels->kind)) {
     const ImageKind kind = image.texels->kind;
-    axes_ = kind == ImageKind::volume                             ? 3
-            : kind == ImageKind::line || kind == ImageKind::lines ? 1
-                                                                  : 2;
     Point point{};
     for (std::size_t axis = 0; axis < 3; ++axis)
       point[axis] = Real{group.registers[op.in[2 + axis]][lane]}.value();
@@ -101,26 +120,14 @@ class Sampling {
       for (std::size_t axis = 0; axis < axes_; ++axis)
         weight *= (number >> axis & 1) != 0 ? fractions_[axis] : 1 - fractions_[axis];
       if (weight == 0) continue;
-      Texel texel = corner(number);
-      if (sampler_.reduction == Sampler::Reduction::average)
-        for (double& channel : texel.channels) channel *= weight;
-      result = result ? combined(*result, texel) : texel;
+      const Texel texel = weighted(sampler_.reduction, corner(number), weight);
+      result = result ? combined(sampler_.reduction, *result, texel) : texel;
     }
     return result.value_or(Texel{});
   }
 
  private:
   double side(std::size_t axis) const { return static_cast<double>(image_->texels->size[axis]); }
-
-  Texel combined(Texel sum, const Texel& texel) const {
-    for (std::size_t at = 0; at < sum.channels.size(); ++at) {
-      const auto [least, greatest] = std::minmax({sum.channels[at], texel.channels[at]});
-      const std::array by_reduction{least + greatest, least, greatest};
-      sum.channels[at] = by_reduction.at(static_cast<std::size_t>(sampler_.reduction));
-      if (!sum.undefined[at]) sum.undefined[at] = texel.undefined[at];
-    }
-    return sum;
-  }
 
   /// A texel of the footprint, with a bit of `number` for each axis.
   Texel corner(std::uint32_t number) {
@@ -145,11 +152,11 @@ class Sampling {
     const TexelPosition nearest{inside(at[0]), inside(at[1]), at[2]};
     if (!is_linear_ || nearest == at) return read_texel(*group_, *op_, lane_, *image_, nearest);
     if (nearest[0] != at[0] && nearest[1] != at[1]) {
-      Texel mean = combined(combined(cube_texel(nearest), cube_texel({at[0], nearest[1], at[2]})),
-                            cube_texel({nearest[0], at[1], at[2]}));
-      if (sampler_.reduction == Sampler::Reduction::average)
-        for (double& channel : mean.channels) channel /= 3;
-      return mean;
+      Texel sum = cube_texel(nearest);
+      for (const TexelPosition& next :
+           {TexelPosition{at[0], nearest[1], at[2]}, TexelPosition{nearest[0], at[1], at[2]}})
+        sum = combined(sampler_.reduction, sum, cube_texel(next));
+      return weighted(sampler_.reduction, sum, 1.0 / 3);
     }
     const auto& [s, t, normal] = cube_faces.at(at[2]);
     const auto across = [&](std::int64_t index) {
@@ -170,10 +177,48 @@ class Sampling {
   const View* image_;
   Sampler sampler_;
   bool is_linear_;
-  std::size_t axes_ = 0;  ///< Those that are filtered, and so not a layer's
+  std::size_t axes_;  ///< Those that are filtered, and so not a layer's
   TexelPosition first_{};
   Point fractions_{};
 };
+
+/// The level of detail that a lane asks for, before the image's own levels limit it.
+double detail_of(Group& group, const Op& op, Lane lane, const View& image) {
+  const std::span operands = std::span(op.in).subspan(8);
+  const auto real = [&](std::size_t at) {
+    return Real{group.registers[operands[at]][lane]}.value();
+  };
+  if (operands.size() == 2) return std::fmax(real(0), real(1));
+  const shader::ImageShape& shape = *image.texels;
+  if (shape.kind == ImageKind::cube && shape.levels > 1)
+    throw Unsupported("derivatives on a cube that has several levels");
+  std::array<double, 2> squares{};
+  for (std::size_t axis = 0; axis < dimensions_of(shape.kind); ++axis)
+    for (std::size_t along = 0; along < squares.size(); ++along)
+      squares[along] +=
+          std::pow(real(1 + 3 * along + axis) * static_cast<double>(shape.size[axis]), 2);
+  return std::fmax(real(0), std::log2(std::ranges::max(squares)) / 2);
+}
+
+Texel filter_levels(Group& group, const Op& op, Lane lane, const View& image) {
+  constexpr double finest = 0, coarsest = 64;
+  const Sampler& sampler = sampler_of(group, op, lane);
+  double detail =
+      std::clamp(std::fmax(detail_of(group, op, lane, image), finest), finest, coarsest);
+  if (sampler.mipmap == Sampler::Filter::nearest) detail = std::ceil(detail + 0.5) - 1;
+  const std::uint32_t last = image.texels->levels - 1;
+  if (detail > last && image.lacks_levels)
+    group.log->note_missing_level(op, static_cast<std::uint32_t>(std::ceil(detail)), last + 1);
+  const std::uint32_t level = std::min(static_cast<std::uint32_t>(detail), last);
+  const auto filtered = [&](std::uint32_t number) {
+    const View one = image.level(number);
+    return Sampling(group, op, lane, one, false).filter();
+  };
+  if (level == last || detail == level) return filtered(level);
+  return combined(sampler.reduction,
+                  weighted(sampler.reduction, filtered(level), level + 1 - detail),
+                  weighted(sampler.reduction, filtered(level + 1), detail - level));
+}
 
 }  // namespace
 
@@ -181,10 +226,9 @@ void execute(Group& group, const Op& op, const ops::Sample& sample) {
   for (const Row row : op.in) group.require_defined(row, DefectLog::Sink::address, op);
   for (const Lane lane : group.active) {
     Texel texel;
-    if (const View* image = image_in(group, op.in[0], lane)) {
-      Sampling sampling(group, op, lane, *image, sample.gathered.has_value());
-      texel = sample.gathered ? sampling.gather(*sample.gathered) : sampling.filter();
-    }
+    if (const View* image = image_in(group, op.in[0], lane))
+      texel = sample.gathered ? Sampling(group, op, lane, *image, true).gather(*sample.gathered)
+                              : filter_levels(group, op, lane, *image);
     give_texel(group, op, lane, texel, sample.type);
   }
 }

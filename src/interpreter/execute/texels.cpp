@@ -85,6 +85,14 @@ void require_coordinates(Group& group, const Op& op) {
     group.require_defined(row, DefectLog::Sink::address, op);
 }
 
+/// The level that a row names; empty if the image lacks it.
+std::optional<View> level_in(Group& group, const Op& op, Row row, Lane lane, const View& image) {
+  const auto number = static_cast<std::uint32_t>(group.registers[row][lane]);
+  if (number < image.texels->levels) return image.level(number);
+  if (image.lacks_levels) group.log->note_missing_level(op, number, image.texels->levels);
+  return std::nullopt;
+}
+
 /// Outside an image a write is dropped, but a texel buffer's bounds are those of any buffer.
 void report_if_texel_buffer(Group& group, const Op& op, Lane lane, const View& image,
                             const TexelPosition& at) {
@@ -143,8 +151,9 @@ void execute(Group& group, const Op& op, const ops::ReadTexel& read) {
     Texel texel;
     if (const View* image = image_in(group, op.in[0], lane)) {
       const TexelPosition at = coordinates_of(group, op, *image, lane);
-      if (is_inside(*image, at) && group.registers[op.in[4]][lane] == 0)
-        texel = read_texel(group, op, lane, *image, at);
+      const std::optional<View> level = level_in(group, op, op.in[4], lane, *image);
+      if (level && is_inside(*level, at))
+        texel = read_texel(group, op, lane, *level, at);
       else if (image->is_robust)
         texel = blank_texel(*image);
       else if (image->is_texel_buffer)
@@ -202,8 +211,17 @@ void execute(Group& group, const Op& op, const ops::LocateTexel& /*locate*/) {
 void execute(Group& group, const Op& op, const ops::ImageSize& /*size*/) {
   for (const Lane lane : group.active) {
     const View* image = image_in(group, op.in[0], lane);
+    const std::optional<View> level =
+        image != nullptr ? level_in(group, op, op.in[1], lane, *image) : std::nullopt;
     for (std::size_t axis = 0; axis < op.out.size(); ++axis)
-      group.registers.set(op.out[axis], lane, {image != nullptr ? image->texels->size[axis] : 0});
+      group.registers.set(op.out[axis], lane, {level ? level->texels->size[axis] : 0});
+  }
+}
+
+void execute(Group& group, const Op& op, const ops::ImageLevels& /*levels*/) {
+  for (const Lane lane : group.active) {
+    const View* image = image_in(group, op.in[0], lane);
+    group.registers.set(op.out[0], lane, {image != nullptr ? image->texels->levels : 0});
   }
 }
 

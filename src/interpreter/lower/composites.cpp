@@ -111,7 +111,7 @@ std::optional<Rows> rearranged(Module& module, const Instruction& each) {
 }  // namespace
 
 bool lower_composite(Module& module, const Instruction& instruction) {
-  if (instruction.opcode == SpvOpCopyObject) {
+  if (instruction.opcode == SpvOpCopyObject || instruction.opcode == SpvOpExpectKHR) {
     Value copy = module.value(instruction.operands[0]);
     if (copy.type->storage == SpvStorageClassInput)
       copy.pointer = module.pointer(instruction.operands[0]);

@@ -17,11 +17,11 @@ class ImageOperands {
   }
 
   bool has(std::uint32_t masks) const { return (flags_ & masks) != 0; }
-  /// The id that goes with the first of these that is present.
-  std::uint32_t id(std::uint32_t masks) const {
+  /// The id that goes with the first of these that is present. Gradients have a second.
+  std::uint32_t id(std::uint32_t masks, std::size_t which = 0) const {
     const std::uint32_t present = flags_ & masks;
     const std::uint32_t earlier = flags_ & ((present & -present) - 1);
-    return operands_[1 + std::popcount(earlier) +
+    return operands_[1 + which + std::popcount(earlier) +
                      std::popcount(earlier & SpvImageOperandsGradMask)];
   }
 
@@ -78,6 +78,7 @@ void lower_read(Module& module, const Instruction& each) {
 
 void lower_write(Module& module, const Instruction& each) {
   const ImageOperands more(each.operands.subspan(3));
+  if (more.has(SpvImageOperandsLodMask)) throw Unsupported("a store that names a mip level");
   Rows in = texel_operands(module, each, more);
   std::ranges::copy(module.rows(each.ids[2]), std::back_inserter(in));
   in.resize(8, module.builder().constant(0));
@@ -86,13 +87,35 @@ void lower_write(Module& module, const Instruction& each) {
                  more);
 }
 
-Rows sampled(Module& module, const Instruction& each, const ops::Sample& sample,
-             const Rows& offsets) {
-  const Math math = module.math(single);
-  Rows coordinates = module.rows(each.ids[1]);
-  if (const Math given = module.math(module.scalar_of(each.ids[1])); given.type != single)
-    for (Row& row : coordinates)
+/// The id's components, as 32-bit floats.
+Rows floats_of(Module& module, std::uint32_t id) {
+  Rows rows = module.rows(id);
+  if (const Math given = module.math(module.scalar_of(id)); given.type != single)
+    for (Row& row : rows)
       row = given.convert(given.type.is_real() ? SpvOpFConvert : SpvOpConvertSToF, row, single);
+  return rows;
+}
+
+/// The operands of ops::Sample that choose a level.
+Rows detail_in(Module& module, const ImageOperands& more) {
+  const Row zero = module.builder().constant(0);
+  const auto one = [&](std::uint32_t mask) {
+    return more.has(mask) ? floats_of(module, more.id(mask)).front() : zero;
+  };
+  Rows rows{one(SpvImageOperandsMinLodMask)};
+  if (!more.has(SpvImageOperandsGradMask)) return {rows.front(), one(SpvImageOperandsLodMask)};
+  for (const std::size_t along : {0, 1}) {
+    std::ranges::copy(floats_of(module, more.id(SpvImageOperandsGradMask, along)),
+                      std::back_inserter(rows));
+    rows.resize(4 + 3 * along, zero);
+  }
+  return rows;
+}
+
+Rows sampled(Module& module, const Instruction& each, const ops::Sample& sample,
+             const Rows& offsets, const Rows& detail = {}) {
+  const Math math = module.math(single);
+  Rows coordinates = floats_of(module, each.ids[1]);
   if (each.opcode == SpvOpImageSampleProjExplicitLod) {
     const shader::Index& index = module.index();
     const Instruction& image = index[index[module.value(each.ids[0]).type->id].ids.at(0)];
@@ -104,12 +127,15 @@ Rows sampled(Module& module, const Instruction& each, const ops::Sample& sample,
   in.resize(2);
   in.insert(in.end(), coordinates.begin(), coordinates.end());
   in.insert(in.end(), offsets.begin(), offsets.end());
+  in.insert(in.end(), detail.begin(), detail.end());
   return emit_access(module, each.ids[0], sample, std::move(in), module.builder().temporaries(4))
       .out;
 }
 
 Rows lower_gather(Module& module, const Instruction& each) {
   const ImageOperands more(each.operands.subspan(3));
+  if (more.has(SpvImageOperandsLodMask | SpvImageOperandsBiasMask))
+    throw Unsupported("a gather that names a mip level");
   const ops::Sample gather{module.type(each.type).scalar, module.constant(each.ids[2]) % 4};
   if (!more.has(SpvImageOperandsConstOffsetsMask))
     return sampled(module, each, gather, offsets_in(module, more));
@@ -121,6 +147,21 @@ Rows lower_gather(Module& module, const Instruction& each) {
                              {offsets.at(at), offsets.at(at + 1), module.builder().constant(0)})
                          .back());
   return texels;
+}
+
+void lower_sample(Module& module, const Instruction& each) {
+  const ImageOperands more(each.operands.subspan(2));
+  module.define(each, sampled(module, each, {module.type(each.type).scalar},
+                              offsets_in(module, more), detail_in(module, more)));
+}
+
+void lower_size(Module& module, const Instruction& each) {
+  Builder& builder = module.builder();
+  const Row level = each.ids.size() > 1 ? module.row(each.ids[1]) : builder.constant(0);
+  const std::uint64_t sides = std::min<std::uint64_t>(module.type(each.type).rows, 3);
+  module.define(each, emit_access(module, each.ids[0], ops::ImageSize{},
+                                  {module.row(each.ids[0]), level}, builder.temporaries(sides))
+                          .out);
 }
 
 /// Defines a value that keeps the name of the image that it is made from.
@@ -157,20 +198,14 @@ bool lower_image(Module& module, const Instruction& instruction) {
     case SpvOpImageWrite: lower_write(module, instruction); break;
     case SpvOpImageTexelPointer: lower_texel_pointer(module, instruction); break;
     case SpvOpImageGather: module.define(instruction, lower_gather(module, instruction)); break;
-    case SpvOpImageQueryLevels: module.define(instruction, {module.builder().constant(1)}); break;
-    case SpvOpImageSampleExplicitLod:  // An image has one level, so which is asked for is moot
-    case SpvOpImageSampleProjExplicitLod:
+    case SpvOpImageQueryLevels:
       module.define(instruction,
-                    sampled(module, instruction, {module.type(instruction.type).scalar},
-                            offsets_in(module, ImageOperands(instruction.operands.subspan(2)))));
+                    module.builder().results_of(ops::ImageLevels{}, {module.row(ids[0])}, 1));
       break;
+    case SpvOpImageSampleExplicitLod:
+    case SpvOpImageSampleProjExplicitLod: lower_sample(module, instruction); break;
     case SpvOpImageQuerySize:
-    case SpvOpImageQuerySizeLod:
-      module.define(instruction,
-                    module.builder().results_of(
-                        ops::ImageSize{}, {module.row(ids[0])},
-                        std::min<std::uint64_t>(module.type(instruction.type).rows, 3)));
-      break;
+    case SpvOpImageQuerySizeLod: lower_size(module, instruction); break;
     default: return false;
   }
   return true;

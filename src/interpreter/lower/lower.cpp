@@ -66,6 +66,7 @@ class Inliner {
   void lower_one(const Instruction& each, Call& call) {
     switch (each.opcode) {
       case SpvOpNop:
+      case SpvOpAssumeTrueKHR:
       case SpvOpLine:
       case SpvOpNoLine:
       case SpvOpLoopMerge:

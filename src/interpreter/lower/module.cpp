@@ -264,16 +264,17 @@ Pointer Module::declare_shared(const Instruction& each) {
   constexpr std::uint64_t most_bytes = 16 * MiB;
   Code& code = builder_.code();
   const Type& pointee = *type(each.type).element;
-  if (index_.decoration(pointee.id, SpvDecorationBlock))
-    throw Unsupported("shared memory with an explicit layout");
-  code.shared.push_back({code.shared_bytes, pointee.bytes, !each.ids.empty()});
-  code.shared_bytes += round_up(pointee.bytes, 8);
+  // Blocks all start at the same byte, and a module that has one has no other shared variable.
+  const bool is_block = index_.decoration(pointee.id, SpvDecorationBlock).has_value();
+  if (is_block) shared_layout_ = Cursor::Layout::decorated;
+  const Cursor whole{&index_, &pointee, shared_layout_};
+  const std::uint64_t bytes = is_block && pointee.bytes <= most_bytes ? whole.end() : pointee.bytes;
+  code.shared.push_back({is_block ? 0 : code.shared_bytes, bytes, !each.ids.empty()});
+  code.shared_bytes = std::max(code.shared_bytes, code.shared.back().offset + round_up(bytes, 8));
   const std::uint64_t view = push_view_ + code.shared.size();
   if (code.shared_bytes > most_bytes || view >= low_bits(64 - view_shift))
     throw Unsupported("so much shared memory, or so many descriptors");
-  return {Pointer::Into::memory,
-          {&index_, &pointee, Cursor::Layout::natural},
-          {builder_.constant(pointer_to_view(view))}};
+  return {Pointer::Into::memory, whole, {builder_.constant(pointer_to_view(view))}};
 }
 
 void Module::start_variables() {
@@ -328,7 +329,7 @@ Pointer Module::pointer(std::uint32_t id) {
   return {
       storage == SpvStorageClassUniformConstant ? Pointer::Into::handles : Pointer::Into::memory,
       {&index_, held.type->element,
-       storage == SpvStorageClassWorkgroup ? Cursor::Layout::natural : Cursor::Layout::decorated},
+       storage == SpvStorageClassWorkgroup ? shared_layout_ : Cursor::Layout::decorated},
       {held.rows.at(0)},
       {.is_physical = storage == SpvStorageClassPhysicalStorageBuffer}};
 }

@@ -94,6 +94,7 @@ class Module {
   std::unordered_map<std::uint32_t, Value> values_;
   std::uint32_t entry_function_ = 0;
   std::uint64_t push_view_ = 1;
+  Cursor::Layout shared_layout_ = Cursor::Layout::natural;
   bool may_vary_descriptors_ = false;
   std::vector<std::pair<Rows, Rows>> private_variables_;  ///< Each with its starting value
   std::vector<Rows> ballots_;

@@ -30,6 +30,7 @@ class SubgroupLowering {
         return shuffle(math_(SpvOpIAdd, math_(SpvOpBitwiseAnd, lane(), math_[-4]), row(1)));
       case SpvOpGroupNonUniformQuadSwap:
         return shuffle(math_(SpvOpBitwiseXor, lane(), math_(SpvOpIAdd, row(1), math_[1])));
+      case SpvOpGroupNonUniformRotateKHR: return rotate();
       case SpvOpGroupNonUniformBallot: return ballot();
       case SpvOpGroupNonUniformInverseBallot:
         return {math_.test(SpvOpINotEqual, count_bits(SpvBuiltInSubgroupEqMask), math_[0])};
@@ -64,6 +65,13 @@ class SubgroupLowering {
                   .results_of(ops::Shuffle{bits_of(operand_type())}, {value, source}, 1)
                   .front();
     return values;
+  }
+
+  Rows rotate() {
+    const std::uint64_t cluster = each_->ids.size() > 2 ? module_->constant(each_->ids[2]) : size();
+    const Row within = module_->builder().constant(cluster - 1);
+    const Row moved = math_(SpvOpBitwiseXor, lane(), math_(SpvOpIAdd, lane(), row(1)));
+    return shuffle(math_(SpvOpBitwiseXor, lane(), math_(SpvOpBitwiseAnd, moved, within)));
   }
 
   Row all_equal() {
@@ -183,8 +191,9 @@ class SubgroupLowering {
 }  // namespace
 
 bool lower_subgroup(Module& module, const Instruction& instruction) {
-  if (instruction.opcode < SpvOpGroupNonUniformElect ||
-      instruction.opcode > SpvOpGroupNonUniformQuadSwap)
+  if ((instruction.opcode < SpvOpGroupNonUniformElect ||
+       instruction.opcode > SpvOpGroupNonUniformQuadSwap) &&
+      instruction.opcode != SpvOpGroupNonUniformRotateKHR)
     return false;
   module.note_subgroup_use(instruction.opcode != SpvOpGroupNonUniformElect);
   module.define(instruction, SubgroupLowering(module, instruction).lower());

@@ -77,4 +77,12 @@ void Cursor::add_parts(std::vector<Part>& parts) const {
   for (std::uint64_t number = 0; number < count; ++number) child(number).add_parts(parts);
 }
 
+std::uint64_t Cursor::end() const {
+  std::vector<Part> parts;
+  add_parts(parts);
+  std::uint64_t furthest = offset;
+  for (const Part& part : parts) furthest = std::max(furthest, part.offset + part.bytes);
+  return furthest;
+}
+
 }  // namespace vkbench::interpreter

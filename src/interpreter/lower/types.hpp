@@ -46,6 +46,8 @@ struct Cursor {
   Cursor child(std::uint64_t number) const;
   /// Adds the scalars that are here, in order.
   void add_parts(std::vector<Part>& parts) const;
+  /// The offset that follows the furthest of them.
+  std::uint64_t end() const;
 };
 
 }  // namespace vkbench::interpreter

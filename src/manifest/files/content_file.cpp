@@ -42,6 +42,7 @@ ArrayForm ArrayForm::of(const program::ResourceType& type, const shader::Layout&
   if (image == nullptr) return {held, {ceil_div(bytes_of(type), held.bytes)}};
   const auto sides = std::span(image->shape.size).first(sides_of(image->shape.kind));
   ArrayForm form{held, {sides.rbegin(), sides.rend()}};
+  if (image->shape.levels > 1) form.shape = {image->shape.texels()};
   if (const std::uint64_t numbers = numbers_in_texel(shader::info_of(image->shape.format));
       numbers > 1)
     form.shape.push_back(numbers);
@@ -56,6 +57,30 @@ ContentFile::ContentFile(std::filesystem::path path, Pictures pictures)
     file_ = Picture{PngFile(path_)};
   else if (os::has_extension(path_, ".npy") || kind_.is_npy())
     file_ = NpyFile::open(path_);
+}
+
+ContentFile ContentFile::part(std::uint64_t offset, std::optional<std::uint64_t> size) const {
+  const auto* whole = std::get_if<Data>(&file_);
+  if (whole == nullptr)
+    refuse("is read by its own header, and 'file_offset' is for raw bytes; remove that key");
+  if (offset >= whole->size() || size > whole->size() - offset)
+    refuse(fmt::format(
+        "has {} bytes, too few for {} from byte {} on; check 'file_offset' and the size",
+        whole->size(), size ? std::to_string(*size) : "any", offset));
+  ContentFile part = *this;
+  part.file_ =
+      Data(size.value_or(whole->size() - offset), std::bind_front(os::read_into, path_, offset));
+  part.is_part_ = true;
+  return part;
+}
+
+ContentFile ContentFile::kept_in(std::shared_ptr<const void> folder) const {
+  ContentFile kept = *this;
+  Data& values = std::get<NpyFile>(kept.file_).values;
+  values = Data(values.size(), [values, folder = std::move(folder)](std::span<std::byte> bytes) {
+    std::ranges::copy(*values.load(), bytes.begin());
+  });
+  return kept;
 }
 
 std::optional<std::uint64_t> ContentFile::bytes() const {
@@ -105,7 +130,7 @@ Data ContentFile::content_for(const std::string& name, const program::ResourceTy
   if (const auto* raw = std::get_if<Data>(&file_)) {
     const std::string cause =
         kind_.why_not_raw(layout, std::holds_alternative<program::ImageType>(type));
-    if (!cause.empty()) refuse(cause);
+    if (!cause.empty() && !is_part_) refuse(cause);
     return *raw;
   }
   if (array() != nullptr) {

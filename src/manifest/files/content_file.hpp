@@ -18,7 +18,7 @@ struct ArrayForm {
   ArrayShape shape;
 
   /// A buffer is flat, and is bytes if its values differ in type. An image has its sides, the last
-  /// first, and then its channels if it has several.
+  /// first, or else the texels of all its levels; and then its channels if it has several.
   static ArrayForm of(const program::ResourceType& type, const shader::Layout& layout);
 };
 
@@ -30,6 +30,12 @@ class ContentFile {
 
   /// Reads only the file's header.
   ContentFile(std::filesystem::path path, Pictures pictures);
+
+  /// The raw bytes from `offset` on, whatever kind of file they are part of: `size` of them, or
+  /// all.
+  ContentFile part(std::uint64_t offset, std::optional<std::uint64_t> size) const;
+  /// The same NumPy file, whose content keeps `folder` in being.
+  ContentFile kept_in(std::shared_ptr<const void> folder) const;
 
   /// Null unless the file is a NumPy array.
   const NpyFile* array() const { return std::get_if<NpyFile>(&file_); }
@@ -59,6 +65,7 @@ class ContentFile {
   std::filesystem::path path_;
   std::variant<Data, NpyFile, Picture> file_;
   FileKind kind_;
+  bool is_part_ = false;
 };
 
 }  // namespace vkbench::manifest

@@ -25,13 +25,16 @@ program::Descriptor descriptor_of(const shader::Binding& binding, const Bound& b
   program::Resource& resource = bench.program().resources.at(index);
   std::visit([&](auto& type) { type.uses.insert(bound.uses.begin(), bound.uses.end()); },
              resource.type);
+  const auto& [offset, size, level] = bound.view;
   switch (binding.type) {
     case shader::DescriptorType::storage_buffer:
-    case shader::DescriptorType::uniform_buffer: return Buffer{index, 0, resource.bytes()};
-    case shader::DescriptorType::image_with_sampler: return program::Image{index, bound.sampler};
+    case shader::DescriptorType::uniform_buffer:
+      return Buffer{index, offset, size.value_or(resource.bytes() - offset)};
+    case shader::DescriptorType::image_with_sampler:
+      return program::Image{index, bound.sampler, level};
     default:
-      return binding.is_image() ? program::Descriptor(program::Image{index})
-                                : program::TexelBuffer{index};
+      return binding.is_image() ? program::Descriptor(program::Image{index, {}, level})
+                                : program::TexelBuffer{index, offset, size};
   }
 }
 
@@ -60,7 +63,8 @@ void declare(const Passes& passes, const CompleteOutput& complete_output, Bench&
     program::Resource resource{.type = planned.type,
                                .role = planned.role,
                                .initial = planned.content,
-                               .addresses = slots_for(planned.addresses, indices)};
+                               .addresses = slots_for(planned.addresses, indices),
+                               .leeway = planned.check.leeway};
     if (planned.is_output()) complete_output(planned, resource);
     bench.name(bench.add(std::move(resource)), planned.name);
   }

@@ -8,8 +8,9 @@ std::string Element::name() const {
   return index ? fmt::format("{}[{}]", entry->name, *index) : entry->name;
 }
 
-const ContentFile* Element::file_among(const std::vector<ContentFile>& files) const {
-  return files.empty() ? nullptr : &files.at(files.size() > 1 ? index.value_or(0) : 0);
+std::vector<ContentFile> Element::files_among(const std::vector<ContentFile>& files) const {
+  if (entry->levels || files.size() < 2) return files;
+  return {files.at(index.value_or(0))};
 }
 
 const ResourceEntry* Directory::find(const shader::Names& names) const {
@@ -25,7 +26,7 @@ std::vector<Element> Directory::elements_of(const ResourceEntry& entry,
                                             std::uint32_t shaders_length) {
   constexpr std::uint64_t longest_array = 4096;
   if (elements_.contains(&entry)) return elements_.at(&entry);
-  const std::size_t files = std::max(entry.files.size(), entry.expected.size());
+  const std::size_t files = entry.levels ? 0 : std::max(entry.files.size(), entry.expected.size());
   const std::uint64_t length = entry.array ? scope_->count(*entry.array)
                                : files > 1 ? files
                                            : shaders_length;
@@ -33,7 +34,7 @@ std::vector<Element> Directory::elements_of(const ResourceEntry& entry,
     entry.place.refuse(fmt::format("'{}' is an array of {}, and the limit is {}; make it shorter",
                                    entry.name, length, longest_array));
   for (const std::size_t given : {entry.files.size(), entry.expected.size()})
-    if (given > 1 && given != length)
+    if (files > 1 && given > 1 && given != length)
       entry.place.refuse(
           fmt::format("'{}' is an array of {}, and a list has {} files; give one for each",
                       entry.name, length, given));

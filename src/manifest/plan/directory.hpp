@@ -11,8 +11,8 @@ struct Element {
 
   /// The entry's name with any index, such as `planes[2]`.
   std::string name() const;
-  /// This element's file among its entry's `files`; null if there are none.
-  const ContentFile* file_among(const std::vector<ContentFile>& files) const;
+  /// This element's share of its entry's `files`: one at most, unless it has levels.
+  std::vector<ContentFile> files_among(const std::vector<ContentFile>& files) const;
 
   auto operator<=>(const Element&) const = default;
 };

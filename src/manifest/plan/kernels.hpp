@@ -19,14 +19,24 @@ class Kernels {
           Faults& faults)
       : manifest_(&manifest), runner_(runner), modules_(&modules), faults_(&faults) {}
 
-  /// Throws UsageError if the stage's shader does not compile.
-  std::shared_ptr<const shader::Kernel> get(const Stage& stage, const Combination& combination);
+  /// Throws UsageError if the stage's shader does not compile. If it is stripped, its constants
+  /// also go by the names that they have in `counterpart`, which may be null.
+  std::shared_ptr<const shader::Kernel> get(const Stage& stage, const Stage* counterpart,
+                                            const Combination& combination);
+  /// `kernel`, whose bindings and members also go by the names that they have in `other`, if one of
+  /// the two is stripped.
+  std::shared_ptr<const shader::Kernel> with_names_in(std::shared_ptr<const shader::Kernel> kernel,
+                                                      const shader::Kernel& other);
   const NameCheck& constant_names() const { return constant_names_; }
 
  private:
   using SharedModule = std::shared_ptr<const shader::Module>;
 
+  shader::SourceOptions options_for(const Stage& stage, const Combination& combination) const;
+  std::vector<shader::Constant> constants_of(const Stage& stage,
+                                             const Combination& combination) const;
   std::shared_ptr<const shader::Kernel> specialised(const SharedModule& module,
+                                                    std::span<const shader::Constant> borrowed,
                                                     const Settings& constants, const Scope& scope);
   bool has_other_format(const shader::Binding& binding) const;
 
@@ -38,6 +48,7 @@ class Kernels {
   std::map<std::pair<SharedModule, shader::ConstantValues>, std::shared_ptr<const shader::Kernel>>
       specialised_;
   std::map<std::pair<std::string, shader::Words>, std::shared_ptr<const shader::Kernel>> distinct_;
+  std::map<std::array<const shader::Kernel*, 2>, std::shared_ptr<const shader::Kernel>> renamed_;
 };
 
 }  // namespace vkbench::manifest

@@ -3,6 +3,32 @@
 #include <fmt/format.h>
 
 namespace vkbench::manifest {
+namespace {
+
+constexpr std::string_view component_names = "xyzw", channel_names = "rgba";
+
+std::optional<std::size_t> component_named(std::string_view name) {
+  const std::size_t index = std::min(component_names.find(name), channel_names.find(name));
+  return name.size() == 1 && index != name.npos ? std::optional(index) : std::nullopt;
+}
+
+/// A block's field ends with the axes of a matrix's columns and a vector's components.
+bool is_vector(const shader::Field& field) {
+  return field.axes.size() >= 2 && field.axes.back().count > 1;
+}
+
+std::vector<shader::Field> members_named(const std::string& name, const shader::Layout& layout) {
+  const auto is_within = [&](const std::string& path) {
+    return ('.' + path + '.').find('.' + name + '.') != path.npos;
+  };
+  std::vector<shader::Field> members;
+  for (const shader::Field& field : layout.fields)
+    if (!name.empty() && (is_within(field.name) || is_within(field.alias)))
+      members.push_back(field);
+  return members;
+}
+
+}  // namespace
 
 std::optional<shader::Field> as_addresses(shader::Field field) {
   if (field.type.is_real()) return std::nullopt;
@@ -14,14 +40,64 @@ std::optional<shader::Field> as_addresses(shader::Field field) {
   return field;
 }
 
-std::array<std::string, 3> MemberValues::keys_for(const shader::Field& field) {
-  return {field.name, field.name + ".address", field.name + ".offset"};
+std::vector<shader::Field> parts_named(const std::string& name, const shader::Layout& layout,
+                                       const std::string& owner, const Place& place) {
+  const std::size_t dot = name.rfind('.');
+  const std::optional<std::size_t> component = component_named(name.substr(dot + 1));
+  std::vector<shader::Field> parts = members_named(name, layout);
+  // In `vec4 y[]`, y is the whole, which nobody means.
+  if (!parts.empty() && !(layout.fields.size() == 1 && component && is_vector(parts.front())))
+    return parts;
+
+  parts.clear();
+  if (component) {
+    for (shader::Field field :
+         dot == name.npos ? layout.fields : members_named(name.substr(0, dot), layout)) {
+      if (field.axes.size() == 1 && field.name == std::string{channel_names[*component]})
+        parts.push_back(field);
+      if (!is_vector(field) || *component >= field.axes.back().count) continue;
+      field.offset += *component * field.axes.back().stride;
+      field.axes.back().count = 1;
+      parts.push_back(std::move(field));
+    }
+  }
+  if (parts.empty())
+    place.refuse(fmt::format("'{}' has no member or component '{}'; it has {}", owner, name,
+                             names_of_fields(layout.fields)));
+  if (dot == name.npos && parts.front().name != parts.back().name)
+    place.refuse(
+        fmt::format("several members of '{0}' have a component {1}; say which, as in '{2}.{1}'",
+                    owner, name, parts.front().name));
+  return parts;
+}
+
+std::string names_of_fields(std::span<const shader::Field> fields) {
+  std::vector<std::string> names;
+  for (const shader::Field& field : fields)
+    if (std::ranges::count(names, field.name) == 0) names.push_back(field.name);
+  return fmt::format("'{}'", fmt::join(names, "', '"));
+}
+
+std::vector<std::string> MemberValues::keys_for(const shader::Field& field) {
+  std::vector<std::string> keys;
+  for (const std::string& name : {field.name, field.alias})
+    if (!name.empty()) keys.insert(keys.end(), {name, name + ".address", name + ".offset"});
+  return keys;
 }
 
 std::optional<MemberValues> MemberValues::find(const Settings& settings, const shader::Field& field,
                                                const Scope& scope, Directory& directory) {
-  const auto [own_key, address_key, offset_key] = keys_for(field);
-  const auto own = std::ranges::find(settings, own_key, &Setting::name);
+  std::optional<MemberValues> values = find_as(field.name, settings, field, scope, directory);
+  return values || field.alias.empty() ? values
+                                       : find_as(field.alias, settings, field, scope, directory);
+}
+
+std::optional<MemberValues> MemberValues::find_as(const std::string& name, const Settings& settings,
+                                                  const shader::Field& field, const Scope& scope,
+                                                  Directory& directory) {
+  const std::string address_key = name + ".address";
+  const std::string offset_key = name + ".offset";
+  const auto own = std::ranges::find(settings, name, &Setting::name);
   const auto address = std::ranges::find(settings, address_key, &Setting::name);
   if (own == address) return std::nullopt;
   if (address < own) {

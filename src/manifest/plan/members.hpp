@@ -8,8 +8,8 @@ namespace vkbench::manifest {
 /// What a manifest gives to one member of a block: numbers, or the addresses of buffers.
 class MemberValues {
  public:
-  /// The keys that speak of a member: its own, and those of an address and its offset.
-  static std::array<std::string, 3> keys_for(const shader::Field& field);
+  /// The keys that speak of a member: its names, and those of an address and its offset.
+  static std::vector<std::string> keys_for(const shader::Field& field);
   /// The values that `settings` give to `field`, if any. Throws Fault.
   static std::optional<MemberValues> find(const Settings& settings, const shader::Field& field,
                                           const Scope& scope, Directory& directory);
@@ -29,6 +29,9 @@ class MemberValues {
  private:
   MemberValues(shader::Field field, const Setting& setting)
       : field_(std::move(field)), place_(setting.place), is_list_(setting.listed) {}
+  static std::optional<MemberValues> find_as(const std::string& name, const Settings& settings,
+                                             const shader::Field& field, const Scope& scope,
+                                             Directory& directory);
   void read_addresses(const Setting& address, const Setting* offset, const Scope& scope,
                       Directory& directory);
 
@@ -38,6 +41,14 @@ class MemberValues {
   std::vector<std::uint64_t> bits_;
   std::vector<Element> targets_;
 };
+
+/// The parts of `layout` that `name` stands for: a member, by any end of its dotted name or with
+/// all that is inside it; or a component or a channel, as in `w` or `position.w`. Throws Fault at
+/// `place` if there are none.
+std::vector<shader::Field> parts_named(const std::string& name, const shader::Layout& layout,
+                                       const std::string& owner, const Place& place);
+/// The fields' names in quotes, as a list.
+std::string names_of_fields(std::span<const shader::Field> fields);
 
 /// The field as an array of 64-bit addresses; empty if its type cannot hold one.
 std::optional<shader::Field> as_addresses(shader::Field field);

@@ -8,21 +8,6 @@ void NameCheck::expect(const std::string& name, const Place& place) {
   expected_.try_emplace({place.line, name}, place);
 }
 
-void NameCheck::expect(const Settings& settings) {
-  for (const Setting& setting : settings) expect(setting.name, setting.place);
-}
-
-const Setting* NameCheck::find(const Settings& settings, const shader::Names& names) {
-  offered_.insert(names.best());
-  const Setting* first = nullptr;
-  for (const Setting& setting : settings) {
-    if (!names.has(setting.name)) continue;
-    mark_found(setting.name, setting.place);
-    if (first == nullptr) first = &setting;
-  }
-  return first;
-}
-
 void NameCheck::accept(const Settings& settings, const std::string& name) {
   for (const Setting& setting : settings)
     if (setting.name == name) mark_found(name, setting.place);

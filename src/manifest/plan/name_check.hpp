@@ -17,10 +17,23 @@ class NameCheck {
   explicit NameCheck(std::string kind) : kind_(std::move(kind)) {}
 
   void expect(const std::string& name, const Place& place);
-  void expect(const Settings& settings);
+  template <std::derived_from<Setting> Each>
+  void expect(const std::vector<Each>& settings) {
+    for (const Setting& setting : settings) expect(setting.name, setting.place);
+  }
   void mark_found(const std::string& name, const Place& place) { found_.emplace(place.line, name); }
   /// The first of `settings` that is for the shader's `names`, or null. It marks every such one.
-  const Setting* find(const Settings& settings, const shader::Names& names);
+  template <std::derived_from<Setting> Each = Setting>
+  const Each* find(const std::vector<Each>& settings, const shader::Names& names) {
+    offered_.insert(names.best());
+    const Each* first = nullptr;
+    for (const Each& setting : settings) {
+      if (!names.has(setting.name)) continue;
+      mark_found(setting.name, setting.place);
+      if (first == nullptr) first = &setting;
+    }
+    return first;
+  }
   /// Marks every one of `settings` that has this name.
   void accept(const Settings& settings, const std::string& name);
 

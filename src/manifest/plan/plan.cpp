@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "manifest/plan/kernels.hpp"
+#include "manifest/plan/output_checks.hpp"
 #include "manifest/plan/wiring.hpp"
 
 namespace vkbench::manifest {
@@ -26,8 +27,7 @@ class Planner {
  public:
   Planner(const PlanSources& sources, Faults& faults)
       : manifest_(sources.manifest),
-        seed_(sources.seed),
-        can_run_commands_(sources.runner != nullptr),
+        sources_(sources),
         faults_(&faults),
         kernels_(*manifest_, sources.runner, *sources.modules, faults) {
     for (const ResourceEntry& entry : manifest_->resources)
@@ -39,17 +39,16 @@ class Planner {
   Plan plan(const Combination& combination) {
     Plan plan{combination.label, combination.variant, combination.params, combination.axes};
     WiringContext context{manifest_, &combination.scope, &names_, faults_};
-    for (const Stage& stage : manifest_->stages)
-      add_launch(stage, false, combination, context, plan);
-    for (const Stage& stage : manifest_->reference.stages)
-      add_launch(stage, true, combination, context, plan);
-    if (plan.kernel.launches.size() + plan.reference.launches.size() == stage_count())
+    if (!manifest_->reference.command.empty() || !manifest_->inputs.command.empty())
+      add_command_inputs(combination, plan);
+    add_launches(combination, context, plan);
+    if (plan.kernel.launches.size() + plan.reference.launches.size() == stage_count() &&
+        run_input_script(plan, context))
       add_resources(context, plan);
     else
       plan.kernel = plan.reference = {};
     plan.kernel.robust = plan.reference.robust = manifest_->robust;
     add_amounts(combination.scope, plan);
-    if (!manifest_->reference.command.empty()) add_command_inputs(combination, plan);
     faults_->settle();
     return plan;
   }
@@ -71,35 +70,98 @@ class Planner {
     return manifest_->stages.size() + manifest_->reference.stages.size();
   }
 
-  void add_launch(const Stage& stage, bool by_reference, const Combination& combination,
-                  WiringContext& context, Plan& plan) {
-    if (stage.shader.empty() || (!stage.source.command.empty() && !can_run_commands_)) return;
-    std::shared_ptr<const shader::Kernel> kernel;
+  bool can_compile(const Stage& stage) const {
+    return !stage.shader.empty() && (stage.source.command.empty() || sources_.runner != nullptr);
+  }
+
+  /// The stage of the other side that a stripped shader takes names from; null if there is none.
+  const Stage* counterpart_of(std::size_t index, bool by_reference) const {
+    const std::vector<Stage>& others =
+        by_reference ? manifest_->stages : manifest_->reference.stages;
+    const bool are_in_step = manifest_->stages.size() == manifest_->reference.stages.size();
+    if (others.empty() || !(are_in_step || others.size() == 1 || by_reference)) return nullptr;
+    const Stage& other = others[are_in_step ? index : 0];
+    return can_compile(other) ? &other : nullptr;
+  }
+
+  void add_launches(const Combination& combination, WiringContext& context, Plan& plan) {
+    std::map<const Stage*, std::shared_ptr<const shader::Kernel>> kernels;
+    const auto for_each_stage = [&](const auto& visit) {
+      for (const bool by_reference : {false, true}) {
+        const std::vector<Stage>& stages =
+            by_reference ? manifest_->reference.stages : manifest_->stages;
+        for (std::size_t index = 0; index < stages.size(); ++index)
+          visit(stages[index], counterpart_of(index, by_reference), by_reference);
+      }
+    };
+    for_each_stage([&](const Stage& stage, const Stage* counterpart, bool /*by_reference*/) {
+      kernels[&stage] = compile(stage, counterpart, combination, plan);
+    });
+    for_each_stage([&](const Stage& stage, const Stage* counterpart, bool by_reference) {
+      std::shared_ptr<const shader::Kernel> kernel = kernels[&stage];
+      if (!kernel) return;
+      if (kernels[counterpart]) kernel = kernels_.with_names_in(kernel, *kernels[counterpart]);
+      (by_reference ? plan.reference : plan.kernel)
+          .launches.push_back(wire(stage, kernel, by_reference, context));
+    });
+  }
+
+  /// Null if it does not compile.
+  std::shared_ptr<const shader::Kernel> compile(const Stage& stage, const Stage* counterpart,
+                                                const Combination& combination, Plan& plan) {
+    if (!can_compile(stage)) return nullptr;
     try {
-      kernel = kernels_.get(stage, combination);
+      std::shared_ptr<const shader::Kernel> kernel = kernels_.get(stage, counterpart, combination);
+      compiled_.insert(&stage);
+      return kernel;
     } catch (const UsageError& error) {
       if (!plan.failure) plan.failure.emplace(stage.place, error.what(), Fault::Lines::several);
       first_failures_.try_emplace(
           stage.shader, stage.place,
           error.what() + (combination.variant == "kernel" ? "" : "\nwith " + combination.variant),
           Fault::Lines::several);
-      return;
+      return nullptr;
     }
-    compiled_.insert(&stage);
-    (by_reference ? plan.reference : plan.kernel)
-        .launches.push_back(wire(stage, kernel, by_reference, context));
+  }
+
+  /// False if the inputs that it is to write cannot be had.
+  bool run_input_script(const Plan& plan, WiringContext& context) {
+    const auto& [place, command] = manifest_->inputs;
+    if (command.empty()) return true;
+    if (sources_.runner == nullptr || script_has_failed_) return false;
+    try {
+      context.scripted = sources_.input_scripts->run(
+          Script(command, *manifest_, plan, sources_.seed, *sources_.runner));
+    } catch (const UsageError& error) {
+      script_has_failed_ = true;  // It may have taken the whole time-out
+      faults_->add(
+          {place, fmt::format("the command of [inputs]: {}", error.what()), Fault::Lines::several});
+      return false;
+    }
+    for (const auto& [name, file] : context.scripted->files)
+      if (context.directory.find({{name, name.substr(0, name.find('['))}}) == nullptr)
+        faults_->add(place,
+                     fmt::format("the command saved {}.npy, and there is no [buffers.{}]; add "
+                                 "that, or correct the name",
+                                 name, toml_key(name)));
+    return true;
   }
 
   void add_resources(WiringContext& context, Plan& plan) {
     std::vector<PlannedResource> all;
+    all.reserve(context.uses.size());  // So that `outputs` can point into it
+    std::vector<DescribedOutput> outputs;
     std::set<const ResourceEntry*> refused;
     for (const auto& used : context.uses) {
       const ResourceEntry* entry = used.first.entry;
-      if (entry->is_faulty || refused.contains(entry)) continue;
-      if (!faults_->attempt(
-              [&] { all.push_back(plan_resource(used.first, used.second, context, seed_)); }))
+      const auto add = [&] {
+        all.push_back(plan_resource(used.first, used.second, context, sources_.seed));
+        if (all.back().is_output()) outputs.push_back({&all.back(), entry});
+      };
+      if (entry->is_faulty || refused.contains(entry) || !faults_->attempt(add))
         refused.insert(entry);
     }
+    if (refused.empty()) add_output_checks(outputs, manifest_->reference.tolerance, *faults_);
     choose_resources(all, plan.kernel);
     choose_resources(all, plan.reference);
   }
@@ -130,11 +192,11 @@ class Planner {
   }
 
   const Manifest* manifest_;
-  std::uint64_t seed_;
-  bool can_run_commands_;
+  PlanSources sources_;
   Faults* faults_;
   Kernels kernels_;
   WiredNames names_;
+  bool script_has_failed_ = false;
   std::set<const Stage*> compiled_;
   std::map<std::filesystem::path, Fault> first_failures_;
 };
@@ -165,7 +227,7 @@ void require_swept_defines_to_matter(const Manifest& manifest, std::span<const P
 bool PlannedResource::is_same(const PlannedResource& other) const {
   const auto identity = [](const PlannedResource& each) {
     return std::tie(each.name, each.role, each.type, each.layout, each.addresses,
-                    each.content_params, each.must_change);
+                    each.content_params, each.must_change, each.start_layout, each.check);
   };
   return identity(*this) == identity(other);
 }

@@ -8,6 +8,7 @@
 
 #include "manifest/plan/combinations.hpp"
 #include "manifest/plan/modules.hpp"
+#include "manifest/plan/script.hpp"
 
 namespace vkbench::manifest {
 
@@ -29,8 +30,23 @@ struct ContentParams {
   bool whole = false;
   std::optional<Varied> varied{};
   bool has_file = false;
+  std::uint64_t file_offset = 0;
+  std::optional<Script> script{};  ///< The one that wrote its file
 
   bool operator==(const ContentParams&) const = default;
+};
+
+/// How an output is compared.
+struct OutputCheck {
+  OutputTerms terms{};
+  Leeway leeway{};
+  std::set<std::string> lengths{};  ///< Its members that give a length, and so must be exact
+  bool has_own_tolerance = false;
+
+  const Tolerance& tolerance() const { return terms.tolerance; }
+  /// The format in which the tolerance takes a field's values; none if they must be exact.
+  RealFormat format_of(const shader::Field& field) const;
+  bool operator==(const OutputCheck&) const = default;
 };
 
 /// One buffer or image.
@@ -38,8 +54,10 @@ struct PlannedResource {
   std::string name;
   Place place;
   program::Resource::Role role = program::Resource::Role::output;
-  program::ResourceType type{};  ///< Without its uses, which depend on the dispatches
-  shader::Layout layout{};
+  program::ResourceType type{};   ///< Without its uses, which depend on the dispatches
+  shader::Layout layout{};        ///< For a buffer that has views, only those that are written
+  shader::Layout start_layout{};  ///< The same, but with every view
+  bool has_views = false;
   std::optional<ArrayForm> file_form{};  ///< Type and shape of a buffer's starting .npy file
   std::optional<Data> content{};
   std::vector<NamedAddress> addresses{};
@@ -47,6 +65,7 @@ struct PlannedResource {
   bool expects_padding = true;  ///< False if `expected` gives only its values
   ContentParams content_params{};
   bool must_change = false;  ///< Code stores to it, so a check in which none does proves nothing
+  OutputCheck check{};
 
   /// True if either of two resources of one manifest may stand for the other.
   bool is_same(const PlannedResource& other) const;
@@ -54,11 +73,22 @@ struct PlannedResource {
   bool is_output() const { return role == program::Resource::Role::output; }
 };
 
+/// The part of a resource that a descriptor reaches.
+struct View {
+  std::uint64_t offset = 0;
+  std::optional<std::uint64_t> size{};   ///< Empty for all that follows the offset
+  std::optional<std::uint32_t> level{};  ///< Empty for every level
+
+  bool is_part_of_a_buffer() const { return offset > 0 || size; }
+  bool operator==(const View&) const = default;
+};
+
 /// What one descriptor holds.
 struct Bound {
   std::string resource{};  ///< Empty for a sampler alone
   std::optional<program::Sampler> sampler{};
   program::TexelUses uses{};
+  View view{};
 
   bool operator==(const Bound&) const = default;
 };
@@ -111,7 +141,7 @@ struct Plan {
   std::optional<Fault> failure{};  ///< Set if a shader did not compile; the passes are then empty
   Passes kernel{};
   Passes reference{};         ///< Has no launches if no shader is to be run
-  shader::Defines defines{};  ///< These three are for a reference command
+  shader::Defines defines{};  ///< These three are for a script
   Params sizes{};
   std::vector<std::pair<std::string, std::vector<shader::Number>>> push{};
   std::uint64_t items = 0;
@@ -127,6 +157,7 @@ struct PlanSources {
   std::uint64_t seed;
   const os::ProgramRunner* runner;  ///< If it is null, shaders that need a command are passed over
   Modules* modules;
+  InputScripts* input_scripts;
 };
 
 /// Called before each combination is planned, with its place among them.

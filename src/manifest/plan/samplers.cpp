@@ -97,7 +97,8 @@ class SamplerWiring {
   }
 
   void add_sampling(const Binding& image, const Sampler& sampler, Bound& bound) const {
-    if (sampler.filter == Sampler::Filter::linear) bound.uses.insert(TexelUse::filtered);
+    if (sampler.filter == Sampler::Filter::linear || sampler.mipmap == Sampler::Filter::linear)
+      bound.uses.insert(TexelUse::filtered);
     if (sampler.reduction != Sampler::Reduction::average) bound.uses.insert(TexelUse::reduced);
     if (sampler.coordinates == Sampler::Coordinates::texels &&
         image.texels->kind > shader::ImageKind::plane)
@@ -105,6 +106,12 @@ class SamplerWiring {
           fmt::format("only plain 1-D and 2-D images take coordinates in texels, and '{}' is "
                       "neither; remove `coordinates`",
                       bound.resource));
+    const ResourceEntry* entry =
+        context_->directory.named_by({"", stage_->place, {bound.resource}}).front().entry;
+    if (sampler.coordinates == Sampler::Coordinates::texels && entry->levels && !bound.view.level)
+      entry->levels->place.refuse(fmt::format(
+          "coordinates in texels reach only one level; bind one, as in {{ image = {}, level = 0 }}",
+          toml_string(bound.resource)));
   }
 
   const Stage* stage_;

@@ -25,6 +25,17 @@ program::TexelUses plain_uses(const Binding& binding) {
   return uses;
 }
 
+/// The members of one buffer's views go by their bindings' names, so that they differ.
+shader::Layout named_after(const std::string& binding, shader::Layout layout) {
+  for (shader::Field& field : layout.fields) {
+    if (layout.fields.size() == 1)
+      field.name = binding;
+    else if (!field.name.starts_with(binding + '.'))
+      field.name.insert(0, binding + '.');
+  }
+  return layout;
+}
+
 class Wiring {
  public:
   Wiring(const Stage& stage, std::shared_ptr<const shader::Kernel> kernel, bool by_reference,
@@ -65,7 +76,7 @@ class Wiring {
       return reach(named.front(), {.way = Use::Way::as_grid,
                                    .kernel = launch_.kernel.get(),
                                    .by_reference = by_reference_,
-                                   .offset = offset});
+                                   .view = {offset}});
     }
     for (std::size_t axis = 0; axis < grid.setting.values.size(); ++axis) {
       const std::uint64_t side =
@@ -120,10 +131,44 @@ class Wiring {
     values->add_addresses(bytes.size(), launch_.push_addresses);
   }
 
+  /// A reference takes the kernel's `bind` for any binding that nothing else describes.
+  const Bind* bind_for(const Binding& binding) const {
+    NameCheck& names = context_->names->buffers;
+    const std::vector<Stage>& kernel = context_->manifest->stages;
+    const Bind* own = names.find(stage_->bind, binding.names);
+    return own == nullptr && by_reference_ && kernel.size() == 1 &&
+                   context_->directory.find(binding.names) == nullptr
+               ? names.find(kernel.front().bind, binding.names)
+               : own;
+  }
+
+  View view_of(const ViewEntry& entry, const Binding& binding) const {
+    const std::optional<Setting>& misplaced =
+        binding.is_image() ? (entry.offset ? entry.offset : entry.size) : entry.level;
+    if (misplaced)
+      misplaced->place.refuse(fmt::format("'{}' is a {} in {}, which takes no '{}'; remove that",
+                                          binding.names.best(), name_of(binding.type),
+                                          launch_.kernel->name, misplaced->name));
+    View view{entry.offset ? scope().offset(*entry.offset) : 0};
+    if (entry.size) view.size = scope().count(*entry.size);
+    if (entry.level) view.level = std::min<std::uint64_t>(scope().offset(*entry.level), UINT32_MAX);
+    return view;
+  }
+
+  std::vector<std::pair<Element, View>> views_for(const Binding& binding, const Bind* bind) {
+    std::vector<std::pair<Element, View>> views;
+    if (bind == nullptr)
+      for (const Element& element : elements_for(binding)) views.emplace_back(element, View{});
+    for (std::size_t index = 0; bind != nullptr && index < bind->values.size(); ++index)
+      for (const Element& element : context_->directory.named_by(
+               {bind->name, bind->place, {bind->values[index]}, bind->listed},
+               binding.array_length.value_or(0)))
+        views.emplace_back(element, view_of(bind->views[index], binding));
+    return views;
+  }
+
   std::vector<Element> elements_for(const Binding& binding) {
     const std::uint32_t length = binding.array_length.value_or(0);
-    if (const Setting* bind = context_->names->buffers.find(stage_->bind, binding.names))
-      return context_->directory.named_by(*bind, length);
     if (binding.is_image()) context_->names->images.find({}, binding.names);
     if (const ResourceEntry* entry = context_->directory.find(binding.names))
       return context_->directory.elements_of(*entry, length);
@@ -137,32 +182,30 @@ class Wiring {
     return {};
   }
 
-  /// Which of the binding's names the manifest calls it by.
-  std::string name_for(const Binding& binding, const Element& element) const {
-    for (const Setting& bind : stage_->bind)
-      if (binding.names.has(bind.name)) return bind.name;
-    return element.entry->name;
-  }
-
   std::vector<Bound> bind_resources(const Binding& binding) {
-    const std::vector<Element> elements = elements_for(binding);
+    const Bind* bind = bind_for(binding);
+    const std::vector<std::pair<Element, View>> elements = views_for(binding, bind);
     std::vector<Bound> bound;
-    for (const Element& element : elements) {
+    for (const auto& [element, view] : elements) {
+      const std::string& name = bind != nullptr ? bind->name : element.entry->name;
+      const shader::Layout& layout = binding.layout_named(name);
       const Use use{.way = Use::Way::bound,
                     .kernel = launch_.kernel.get(),
                     .by_reference = by_reference_,
                     .binding = &binding,
-                    .layout = binding.layout_named(name_for(binding, element)),
-                    .writable = binding.writable};
+                    .layout = view.is_part_of_a_buffer() ? named_after(name, layout) : layout,
+                    .view = view,
+                    .writable = binding.writable,
+                    .place = bind != nullptr ? &bind->place : nullptr};
       if (binding.used)
         reach(element, use);
       else
         note_use(element, use);
-      bound.push_back({element.name(), element.entry->sampler, plain_uses(binding)});
+      bound.push_back({element.name(), element.entry->sampler, plain_uses(binding), view});
     }
     const std::uint32_t wanted = binding.array_length.value_or(1);
     if (binding.used && !elements.empty() && wanted != 0 && elements.size() != wanted)
-      elements.front().entry->place.refuse(
+      elements.front().first.entry->place.refuse(
           fmt::format("{} takes {} for '{}', and is given {}; check `array` and `bind`",
                       launch_.kernel->name, wanted, binding.names.best(), elements.size()));
     return bound;
@@ -194,9 +237,13 @@ class Wiring {
       if (followed_
               .emplace(values.targets()[index], values.field().pointer_type, values.bits()[index])
               .second)
-        reach(values.targets()[index],
-              {Use::Way::by_address, launch_.kernel.get(), by_reference_, nullptr,
-               pointee.layout.repeated(), values.bits()[index], pointee.writable});
+        reach(values.targets()[index], {Use::Way::by_address,
+                                        launch_.kernel.get(),
+                                        by_reference_,
+                                        nullptr,
+                                        pointee.layout.repeated(),
+                                        {values.bits()[index]},
+                                        pointee.writable});
   }
 
   const Stage* stage_;

@@ -15,8 +15,11 @@ struct Use {
   bool by_reference;
   const shader::Binding* binding = nullptr;  ///< Null unless `way` is `bound`
   shader::Layout layout{};                   ///< Has no fields if the shader does not tell
-  std::uint64_t offset = 0;
-  bool writable = false;  ///< As the shader declares it
+  View view{};
+  bool writable = false;         ///< As the shader declares it
+  const Place* place = nullptr;  ///< The line that gives the view; null if none does
+
+  bool stores() const { return writable && binding != nullptr && binding->access.writes; }
 };
 
 /// The names that a manifest gives, over all of its combinations.
@@ -37,6 +40,7 @@ struct WiringContext {
   Faults* faults;
   Directory directory{*manifest, *scope};
   std::map<Element, std::vector<Use>> uses{};
+  std::shared_ptr<const ScriptedInputs> scripted{};  ///< Null if the manifest has no [inputs]
 };
 
 /// Connects what `kernel` declares to what the manifest describes, and notes each use.

@@ -1,7 +1,6 @@
 #include "manifest/read/manifest.hpp"
 
 #include <cctype>
-#include <cmath>
 #include <sstream>
 
 #include "base/arithmetic.hpp"
@@ -101,8 +100,7 @@ Stage with_launch(Stage stage, const Section& section) {
   stage.place = section.place();
   read_source(section, stage);
   if (std::optional<Grid> grid = read_grid(section)) stage.grid = std::move(grid);
-  std::ranges::copy(section.settings("bind", Lists::allowed),
-                    std::inserter(stage.bind, stage.bind.begin()));
+  std::ranges::copy(read_binds(section), std::inserter(stage.bind, stage.bind.begin()));
   return stage;
 }
 
@@ -140,17 +138,6 @@ std::vector<Stage> read_stages(const Section& section, const Stage& common,
   return stages;
 }
 
-Tolerance read_tolerance(const Section& section) {
-  const auto bound = [&](const char* key) {
-    const std::optional<double> value = section.value<double>(key, "a number");
-    if (value && (!std::isfinite(*value) || *value < 0))
-      section.fault(key, fmt::format("'{}' must be finite, and 0 or more", key));
-    return value;
-  };
-  return {section.value<std::uint64_t>("ulp", "a whole number, 0 or more"), bound("absolute"),
-          bound("relative")};
-}
-
 Reference read_reference(const Section& section, const std::vector<Stage>& kernel) {
   section.allow(stage_keys_and({"device", "command", "ulp", "absolute", "relative", "dispatch"}));
   Reference reference{.place = section.place(),
@@ -178,6 +165,14 @@ Reference read_reference(const Section& section, const std::vector<Stage>& kerne
           key, fmt::format("'{}' describes a reference shader; add shader = \"FILE.comp\"", key));
   if (!reference.device.empty()) reference.stages = kernel;
   return reference;
+}
+
+Inputs read_inputs(const Section& section) {
+  section.allow({"command"});
+  if (!section.has("command"))
+    section.faults().add(section.place(),
+                         R"([inputs] names no program; add command = ["python3", "SCRIPT.py"])");
+  return {section.place(), read_command(section, "command")};
 }
 
 Amounts read_amounts(const Section& section) {
@@ -222,7 +217,8 @@ void add_search_paths(const Section& top, Manifest& manifest) {
 Manifest read_top_level(const Section& top) {
   require_version(top);
   top.allow(stage_keys_and({"version", "name", "include", "sizes", "where", "buffers", "images",
-                            "samplers", "dispatch", "throughput", "reference", "robust", "check"}));
+                            "samplers", "inputs", "dispatch", "throughput", "reference", "robust",
+                            "check"}));
   Manifest manifest{.place = top.place(),
                     .name = top.text("name").value_or(fs::path(top.place().file).stem().string()),
                     .sizes = top.settings("sizes", Lists::allowed),
@@ -235,6 +231,7 @@ Manifest read_top_level(const Section& top) {
     manifest.where = top.setting("where", Lists::allowed);
   if (const auto throughput = top.section("throughput"))
     manifest.throughput = read_amounts(*throughput);
+  if (const auto inputs = top.section("inputs")) manifest.inputs = read_inputs(*inputs);
   manifest.robust = top.value<bool>("robust", "true or false").value_or(false);
   if (const auto check = top.section("check")) manifest.allowed = read_allowed(*check);
   manifest.stages = read_stages(top, read_common_stage(top, manifest), ", above the first [table]");

@@ -42,6 +42,18 @@ struct Grid {
   std::optional<Setting> offset{};  ///< Byte offset into that buffer
 };
 
+/// The part of a buffer or of an image that a binding is given; all of it if nothing is set.
+struct ViewEntry {
+  std::optional<Setting> offset{};
+  std::optional<Setting> size{};
+  std::optional<Setting> level{};
+};
+
+/// What one of a shader's bindings is given. Its values are the manifest's names.
+struct Bind : Setting {
+  std::vector<ViewEntry> views;  ///< One for each value
+};
+
 /// One dispatch. Its settings come before the manifest's own.
 struct Stage {
   Place place;
@@ -53,7 +65,7 @@ struct Stage {
   Settings defines{};
   Settings constants{};
   Settings push{};
-  Settings bind{};  ///< Maps a shader's names for its bindings to the manifest's
+  std::vector<Bind> bind{};
 };
 
 /// `random = "varied"`.
@@ -61,6 +73,18 @@ struct Varied {
   std::optional<double> largest;  ///< The largest real; the default suits the type
 
   bool operator==(const Varied&) const = default;
+};
+
+enum class ElementOrder : std::uint8_t { fixed, any, separate };
+constexpr auto names_of(ElementOrder /*tag*/) { return std::array{"fixed", "any", "separate"}; }
+
+/// The keys that say how an output is compared.
+struct CheckEntry {
+  ElementOrder order = ElementOrder::fixed;
+  std::optional<Setting> length{};
+  std::optional<Setting> ignore{};
+  Tolerance tolerance{};
+  std::optional<Setting> first_key{};  ///< Empty if none of them is given
 };
 
 /// A buffer or an image, or an array of them.
@@ -76,18 +100,23 @@ struct ResourceEntry {
   std::optional<Setting> count{};  ///< At most one of these three is given
   std::optional<Setting> bytes{};
   std::optional<Setting> sides{};
-  std::optional<Setting> drawn{};  ///< One value to fill it with, or the least and the greatest
-  std::optional<Varied> varied{};  ///< Replaces `drawn`, which if set still gives the integers
-  std::string drawn_as{};          ///< Another entry's name, if it is to get that one's numbers
+  std::optional<Setting> levels{};
+  std::optional<Setting> drawn{};     ///< One value to fill it with, or the least and the greatest
+  std::optional<Varied> varied{};     ///< Replaces `drawn`, which if set still gives the integers
+  std::string drawn_as{};             ///< Another entry's name, if it is to get that one's numbers
+  Settings ranges{};                  ///< By member; `drawn` is then the fill for the rest
+  std::optional<Setting> distinct{};  ///< True, or the members that it holds for
   bool whole = false;
   Settings values{};                    ///< By member
   std::optional<Setting> all_values{};  ///< The values of a buffer with only one member
-  std::vector<ContentFile> files{};     ///< One for a whole array or one each, as is `expected`
-  std::vector<ContentFile> expected{};
+  std::vector<ContentFile> files{};     ///< One for all, or one for each element or level
+  std::vector<ContentFile> expected{};  ///< Likewise
+  std::optional<Setting> file_offset{};
+  CheckEntry check{};
   bool is_faulty = false;  ///< If set, further faults may only be consequences
 
-  bool is_drawn() const { return drawn || varied; }
-  bool is_random() const { return varied || (drawn && drawn->listed); }
+  bool is_drawn() const { return drawn || varied || !ranges.empty(); }
+  bool is_random() const { return varied || (drawn && drawn->listed) || !ranges.empty(); }
   bool has_content() const { return is_drawn() || !files.empty() || !values.empty() || all_values; }
 };
 
@@ -103,6 +132,11 @@ struct Reference {
   std::string device{};         ///< Empty for the device under test
   std::vector<std::string> command{};
   Tolerance tolerance{};
+};
+
+struct Inputs {
+  Place place{};
+  std::vector<std::string> command{};
 };
 
 struct Amounts {
@@ -126,6 +160,7 @@ struct Manifest {
   std::vector<ResourceEntry> resources{};  ///< In the file's order
   std::vector<SamplerEntry> samplers{};
   std::vector<Stage> stages{};
+  Inputs inputs{};
   Reference reference{};
   Amounts throughput{};
   bool robust = false;
@@ -142,6 +177,10 @@ struct Override {
   std::vector<std::string> values;
   bool applied = false;
 };
+
+/// A value as the command line gives it. Text that is not a number or a truth value needs no
+/// quotes.
+Literal literal_of(const std::string& text);
 
 /// `text` is the content of `path`. Throws UsageError only if it is not a manifest at all.
 Manifest parse_manifest(std::string_view text, const std::filesystem::path& path,

@@ -3,19 +3,6 @@
 namespace vkbench::manifest {
 namespace {
 
-/// Adds `text` as a TOML value. Text that is not a number or a truth value needs no quotes.
-void add_typed_value(const std::string& text, toml::array& list) {
-  try {
-    const toml::table parsed = toml::parse("value = " + text);
-    if (const toml::node& value = *parsed.get("value");
-        value.is_number() || value.is_boolean() || value.is_string())
-      return list.push_back(value);
-    list.push_back(text);
-  } catch (const toml::parse_error&) {
-    list.push_back(text);
-  }
-}
-
 toml::table* table_with(const std::string& name, toml::table& top) {
   for (const char* key : {"sizes", "defines", "constants"})
     if (toml::table* table = top[key].as_table(); table != nullptr && table->contains(name))
@@ -25,12 +12,24 @@ toml::table* table_with(const std::string& name, toml::table& top) {
 
 }  // namespace
 
+Literal literal_of(const std::string& text) try {
+  const toml::table parsed = toml::parse("value = " + text);
+  const toml::node& value = *parsed.get("value");
+  if (const auto* truth = value.as_boolean()) return truth->get();
+  if (const auto* whole = value.as_integer()) return whole->get();
+  if (const auto* real = value.as_floating_point()) return real->get();
+  return value.value_or(text);
+} catch (const toml::parse_error&) {
+  return text;
+}
+
 void apply_overrides(std::span<Override> overrides, toml::table& top) {
   for (Override& each : overrides) {
     toml::table* table = table_with(each.name, top);
     if (table == nullptr) continue;
     toml::array list;
-    for (const std::string& text : each.values) add_typed_value(text, list);
+    for (const std::string& text : each.values)
+      std::visit([&](const auto& value) { list.push_back(value); }, literal_of(text));
     table->insert_or_assign(each.name, std::move(list));
     each.applied = true;
   }

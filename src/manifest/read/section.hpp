@@ -28,6 +28,9 @@ class Section {
   Faults& faults() const { return *faults_; }
   bool has(std::string_view key) const { return table_->contains(key); }
   bool has_table(std::string_view key) const { return has(key) && table_->get(key)->is_table(); }
+  bool has_tables(std::string_view key) const {
+    return has_table(key) || (has(key) && table_->get(key)->is_array_of_tables());
+  }
   Place place_of(std::string_view key) const {
     return {place_.file, table_->find(key)->first.source().begin.line};
   }

@@ -93,6 +93,11 @@ bool Guesses::is_address(const shader::Field& field) const {
           !hint.mentions({"count", "num", "len", "offset", "seed"}));
 }
 
+bool Guesses::is_bound(const shader::Field& field) const {
+  return kernel_->is_stripped && std::ranges::count(kernel_->interface.push.fields, field) > 0 &&
+         shader::compared_push_constants(shader::Index(kernel_->words)).contains(field.offset);
+}
+
 std::string Guesses::value_of(const shader::Field& field) const {
   if (is_address(field)) return fmt::format("{{ address = {} }}", toml_string(target_name(field)));
   const Hint hint(field);
@@ -101,6 +106,7 @@ std::string Guesses::value_of(const shader::Field& field) const {
                                                                          : "2.0";
   if (hint.mentions({"offset", "first", "start", "base", "pad"})) return "0";
   const bool is_pair = field.axes.back().count > 1;
+  if (is_bound(field)) return value_text(side_name_);
   if (field.type.bytes < 4 ||
       hint.mentions({"iter", "step", "round", "repeat", "pass", "filter", "radius"}))
     return "1";

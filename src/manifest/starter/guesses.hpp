@@ -37,6 +37,8 @@ class Guesses {
 
   std::string list_of_sides(std::size_t count) const;
   bool is_address(const shader::Field& field) const;
+  /// With no name to go by, a push constant that the code compares something with is a size.
+  bool is_bound(const shader::Field& field) const;
   std::string value_of(const shader::Field& field) const;
   std::string target_tables(const shader::Field& field, Seen& seen) const;
   std::string block_lines(const shader::Layout& layout, bool all_settings, bool is_read,

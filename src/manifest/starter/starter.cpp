@@ -5,34 +5,19 @@
 #include <charconv>
 
 #include "base/names.hpp"
-#include "manifest/read/manifest.hpp"
+#include "manifest/starter/constants.hpp"
 #include "manifest/starter/guesses.hpp"
 
 namespace vkbench::manifest {
 namespace {
 
-/// A side of the workgroup that has only an id defaults to 1, which nobody means to run.
-shader::ConstantValues starting_constants(const shader::Module& module) {
-  const auto has = [&](const char* name) {
-    return std::ranges::any_of(module.constants(),
-                               [&](auto& each) { return each.names.has(name); });
-  };
-  const std::uint64_t side = has("local_size_z") ? 4 : has("local_size_y") ? 8 : 64;
-  shader::ConstantValues values;
-  for (const shader::Constant& constant : module.constants()) {
-    const bool unset =
-        constant.default_bits == 1 && constant.names.best().starts_with("local_size_");
-    values[constant.id] = unset ? side : constant.default_bits;
-  }
-  return values;
-}
-
 /// All that a file's chosen entry points declare between them.
 class Survey {
  public:
   Survey(const std::filesystem::path& shader, shader::SourceOptions options,
-         std::vector<std::string> entries)
-      : entries_(entries.empty() ? shader::entry_points(shader, options) : std::move(entries)) {
+         const StarterOptions& given)
+      : entries_(given.entries.empty() ? shader::entry_points(shader, options) : given.entries),
+        overrides_(given.overrides) {
     if (entries_.empty()) entries_.emplace_back();  // Loading it then says what is wrong
     for (const std::string& entry : entries_) {
       options.entry = entry;
@@ -44,14 +29,27 @@ class Survey {
   const shader::Kernel& whole() const { return *whole_; }
   const std::string& constant_lines() const { return constant_lines_; }
 
+  /// The value that --set gives the size `n`, if any. Throws UsageError for any other name.
+  std::optional<std::string> given_side() const {
+    std::optional<std::string> side;
+    for (const Override& each : overrides_) {
+      if (each.name == "n")
+        side = values_text(each);
+      else if (!each.applied)
+        throw UsageError(fmt::format(
+            "--set: the shader has no specialisation constant '{}'; choose from n{}{}, or use -D "
+            "for a macro",
+            each.name, constant_names_.empty() ? "" : ", ", fmt::join(constant_names_, ", ")));
+    }
+    return side;
+  }
+
  private:
   void add(const shader::Module& module) {
-    const shader::ConstantValues values = starting_constants(module);
-    for (const shader::Constant& constant : module.constants())
-      if (constant_names_.insert(constant.names.best()).second)
-        constant_lines_ += fmt::format("{} = {}\n", toml_key(constant.names.best()),
-                                       constant.type.text(values.at(constant.id)));
-    const std::shared_ptr<const shader::Kernel> kernel = module.specialise(values);
+    const auto [kernel, lines] = starting_constants(module, overrides_);
+    for (std::size_t index = 0; index < lines.size(); ++index)
+      if (constant_names_.insert(module.constants()[index].names.best()).second)
+        constant_lines_ += lines[index];
     if (!whole_) {
       whole_ = *kernel;
       whole_->interface.bindings.clear();
@@ -79,6 +77,7 @@ class Survey {
   }
 
   std::vector<std::string> entries_;
+  std::vector<Override> overrides_;
   std::optional<shader::Kernel> whole_;
   std::set<std::string> constant_names_;
   std::string constant_lines_;
@@ -94,7 +93,7 @@ Survey survey_of(const std::filesystem::path& shader, const StarterOptions& opti
                                          : std::vector{vulkan1_1, vulkan1_2, vulkan1_3}) {
     source.target = target;
     try {
-      return {shader, source, options.entries};
+      return {shader, source, options};
     } catch (const UsageError& error) {
       // The latest target gets furthest.
       last_error = error;
@@ -166,7 +165,9 @@ std::string starter_manifest(const std::filesystem::path& shader, const StarterO
   text += fmt::format("invocations = {}\n", guesses.sides());
   if (survey.whole().needs.uses_subgroups() || !survey.whole().needs.matrix_products.empty())
     text += "# subgroup_size = 32  # If it works with only one size\n";
-  text += fmt::format("\n[sizes]\nn = {}\n{}", guesses.side(), defines_table(source.defines));
+  text += fmt::format("\n[sizes]\nn = {}\n{}",
+                      survey.given_side().value_or(std::to_string(guesses.side())),
+                      defines_table(source.defines));
   if (!survey.constant_lines().empty())
     text += "\n[constants]  # A list, such as [64, 128], is swept\n" + survey.constant_lines();
   if (!interface.push.fields.empty()) text += "\n[push]\n";

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "shader/source/source.hpp"
+#include "manifest/read/manifest.hpp"
 
 namespace vkbench::manifest {
 
@@ -13,6 +13,7 @@ struct StarterOptions {
   shader::SourceOptions source{};
   std::optional<shader::Target> target{};  ///< By default, the earliest that it compiles for
   std::vector<std::string> entries{};      ///< By default, all that it has
+  std::vector<Override> overrides{};       ///< For its constants, and for the size `n`
 };
 
 /// A manifest, to be saved beside `shader`, that lacks only a reference. Throws UsageError.

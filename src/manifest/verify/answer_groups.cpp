@@ -22,23 +22,52 @@ Tolerance tolerance_between(const Tolerance& one, const Tolerance& other) {
           twice_the_wider(one.relative, other.relative)};
 }
 
+/// The bytes up to the end of the last element that counts.
+std::span<const std::byte> counted_part(const ExpectedOutput& output, const Bytes& content) {
+  const Leeway& leeway = output.leeway;
+  if (!leeway.length) return content;
+  return std::span(content).first(
+      leeway.start_of(std::min(length_of(leeway, output.answer), leeway.capacity)));
+}
+
+/// Gives `given` whatever the leeway of `output` lets it differ from `right` in.
+void apply_leeway(const ExpectedOutput& output, const Tolerance& tolerance,
+                  std::span<const std::byte> right, std::span<std::byte> given) {
+  ComparedOutput both{output.leeway, tolerance, output.reals, right, given};
+  Leeway& leeway = both.leeway;
+  if (leeway.is_strict() || right.size() < leeway.header_bytes) return;
+  leeway.length.reset();
+  if (leeway.element_bytes > 0)
+    leeway.capacity =
+        std::min(leeway.capacity, (right.size() - leeway.header_bytes) / leeway.element_bytes);
+  conform(std::span(&both, 1));
+}
+
 /// A buffer may be padded to a whole tile, so an end that is not written does not count.
 bool have_same_answer(const ExpectedOutput& one, const ExpectedOutput& other) {
-  const Data::Content first = one.answer.expected.load();
-  const Data::Content second = other.answer.expected.load();
-  const auto [common, longest] = std::minmax({first->size(), second->size()});
+  const Data::Content ones = one.answer.expected.load(), others = other.answer.expected.load();
+  const std::span first = counted_part(one, *ones), second = counted_part(other, *others);
+  const auto [common, longest] = std::minmax({first.size(), second.size()});
+  const auto is_ignored = [&](std::size_t at) {
+    return (one.leeway.ignored_bits(at, one.leeway.capacity) |
+            other.leeway.ignored_bits(at, other.leeway.capacity)) != std::byte{};
+  };
   const bool writes_all = one.answer.unwritten->empty() && other.answer.unwritten->empty();
   if (writes_all && common != longest) return false;
   for (std::size_t at = 0; !writes_all && at < longest; ++at)
-    if ((at >= first->size() || one.answer.leaves_alone(at)) !=
-        (at >= second->size() || other.answer.leaves_alone(at)))
+    if ((at >= first.size() || one.answer.leaves_alone(at)) !=
+            (at >= second.size() || other.answer.leaves_alone(at)) &&
+        !is_ignored(at))
       return false;
 
-  const auto right = std::span(*first).first(common);
-  Bytes given(second->begin(), second->begin() + std::ssize(right));
+  const auto right = first.first(common);
+  Bytes given(second.begin(), second.begin() + std::ssize(right));
   for (std::size_t at = 0; !writes_all && at < common; ++at)
     if (one.answer.leaves_alone(at)) given[at] = right[at];
-  forgive(tolerance_between(one.tolerance, other.tolerance), one.reals, 0, right, given);
+  const Tolerance tolerance = tolerance_between(one.tolerance, other.tolerance);
+  apply_leeway(one, tolerance, right, given);
+  if (other.leeway != one.leeway) apply_leeway(other, tolerance, right, given);
+  forgive(tolerance, one.reals, 0, right, given);
   return std::ranges::equal(right, given);
 }
 
@@ -46,10 +75,14 @@ program::AnswerIdentity identity_of(const AnswerGroups::Outputs& outputs) {
   program::AnswerIdentity identity;
   for (const ExpectedOutput& output : outputs) {
     const Data::Content content = output.answer.expected.load();
-    const std::span<const Bytef> bytes = view_as<Bytef>(*content);
+    const std::span<const Bytef> bytes = view_as<Bytef>(counted_part(output, *content));
     identity.group =
         static_cast<std::uint32_t>(crc32_z(identity.group, bytes.data(), bytes.size()));
-    identity.written_bytes += bytes.size() - std::ranges::count(*output.answer.unwritten, true);
+    const std::vector<bool>& unwritten = *output.answer.unwritten;
+    identity.written_bytes +=
+        bytes.size() -
+        std::count(unwritten.begin(),
+                   unwritten.begin() + std::min(std::ssize(unwritten), std::ssize(bytes)), true);
   }
   return identity;
 }

@@ -16,6 +16,7 @@ class AnswerGroups {
     Answer answer;
     RealMap reals;
     Tolerance tolerance;
+    Leeway leeway;
   };
   using Outputs = std::vector<ExpectedOutput>;
 

@@ -14,14 +14,18 @@ class ReferenceRun::Computation {
   void deliver(const std::string& output, std::span<std::byte> bytes) {
     if (failure_) throw UsageError(*failure_);
     try {
-      if (!waiting_.contains(output)) waiting_ = compute_(passes_);
+      if (!waiting_.contains(output)) waiting_.merge(compute_(passes_));
     } catch (const UsageError& error) {
       failure_ = error;  // It may have taken the whole time-out, which is not spent again
       throw;
     }
-    Computed computed = std::move(waiting_.extract(output).mapped());
+    const Computed& computed = waiting_.at(output);
     std::ranges::copy(computed.bytes, bytes.begin());
-    unwritten_[output] = std::move(computed.unwritten);
+    unwritten_[output] = computed.unwritten;
+    // Another run could put the elements in another order than those of the outputs beside them.
+    if (!std::ranges::find(passes_.resources, output, &PlannedResource::name)
+             ->check.leeway.order_group)
+      waiting_.erase(output);
   }
 
  private:

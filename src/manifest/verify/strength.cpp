@@ -16,12 +16,17 @@ namespace {
 /// sample shows without a whole pass.
 class Column {
  public:
-  Column(shader::Field field, std::uint64_t size, std::string name = "")
-      : field_(std::move(field)), size_(size), name_(std::move(name)) {}
+  Column(shader::Field field, const PlannedResource& resource, std::string name = "")
+      : field_(std::move(field)),
+        format_(resource.check.format_of(field_)),
+        size_(resource.size()),
+        name_(std::move(name)) {}
 
   /// The name in messages, such as "'particles.mass'".
   const std::string& name() const { return name_; }
   shader::Scalar type() const { return field_.type; }
+  /// An integer that must be exact has none, and is then equal only to itself.
+  RealFormat format() const { return format_; }
 
   std::uint64_t count() const { return field_.count(size_); }
 
@@ -43,13 +48,12 @@ class Column {
   }
 
   Real load(const Bytes& bytes, std::uint64_t at) const {
-    // An integer has no format, and is then equal only to itself.
-    return type().is_real() ? Real::load(bytes, at, type().format)
-                            : Real{type().load(bytes, at), RealFormat::none};
+    return {type().load(bytes, at), format_};
   }
 
  private:
   shader::Field field_;
+  RealFormat format_;
   std::uint64_t size_;
   std::string name_;
 };
@@ -58,19 +62,20 @@ class Column {
 std::vector<Column> parts_of(const PlannedResource& resource) {
   std::vector<Column> parts;
   for (const shader::Field& field : resource.layout.fields) {
-    const std::string name = resource.layout.fields.size() == 1 ? fmt::format("'{}'", resource.name)
+    const std::string name = resource.layout.fields.size() == 1 && !resource.has_views
+                                 ? fmt::format("'{}'", resource.name)
                              : field.name.starts_with(resource.name + '.')
                                  ? fmt::format("'{}'", field.name)
                                  : fmt::format("'{}.{}'", resource.name, field.name);
     // The last two axes are a matrix's columns and a vector's components.
     const bool is_array_of_vectors = field.axes.size() > 2 && field.axes.end()[-2].count == 1 &&
                                      field.axes.back().count > 1 && field.axes.back().count <= 4;
-    if (!is_array_of_vectors) parts.emplace_back(field, resource.size(), name);
+    if (!is_array_of_vectors) parts.emplace_back(field, resource, name);
     for (std::size_t index = 0; is_array_of_vectors && index < field.axes.back().count; ++index) {
       shader::Field component = field;
       component.offset += index * field.axes.back().stride;
       component.axes.back().count = 1;
-      parts.emplace_back(std::move(component), resource.size(),
+      parts.emplace_back(std::move(component), resource,
                          fmt::format("component {} of {}", "xyzw"[index], name));
     }
   }
@@ -112,22 +117,31 @@ enum class Change : std::uint8_t { none, rounding, within_tolerance, beyond_tole
 
 class Assessor {
  public:
-  Assessor(const PlannedResource& resource, const Answer& answer, const Tolerance& tolerance)
+  Assessor(const PlannedResource& resource, const Answer& answer)
       : resource_(&resource),
         expected_(answer.expected.load()),
         answer_(&answer),
-        tolerance_(tolerance) {
+        tolerance_(resource.check.tolerance()),
+        elements_(length_of(resource.check.leeway, answer)) {
     for (const shader::Field& field : resource.layout.fields)
-      columns_.emplace_back(field, resource.size());
+      columns_.emplace_back(field, resource);
+    if (!resource.content) return;
+    start_ = resource.content->load();
+    if (!resource.check.leeway.order_group) return;
+    // A run that only moves elements about changes nothing that is checked.
+    Bytes reordered = *start_;
+    const ComparedOutput output = compared(resource, *expected_, reordered).cut_to(elements_);
+    conform(std::span(&output, 1));
+    start_ = std::make_shared<const Bytes>(std::move(reordered));
   }
 
   /// Counts against the constant that passes the most. Zero wins a tie: broken kernels give it.
   ValueCounts counts_of(const Column& column) const {
     std::vector<Real> sample;
     for (const std::uint64_t at : column.sample())
-      if (is_written(at)) sample.push_back(column.load(*expected_, at));
+      if (is_written(column, at)) sample.push_back(column.load(*expected_, at));
     std::ranges::sort(sample, {}, &Real::rank);
-    std::vector<Real> constants{{0, column.type().format}};
+    std::vector<Real> constants{{0, column.format()}};
     if (!sample.empty())
       constants.insert(constants.end(), {sample[sample.size() / 2], sample.front(), sample.back()});
     // Whatever one constant passes is near the least, the median or the greatest of the values.
@@ -143,7 +157,7 @@ class Assessor {
       std::ranges::copy(middles(column), std::back_inserter(constants));
     std::optional<ValueCounts> least;
     for (const Real constant : constants) {
-      ValueCounts counts{.constant = column.type().is_real() ? constant.value() : 0};
+      ValueCounts counts{.constant = column.format() != RealFormat::none ? constant.value() : 0};
       for_each_written(column, [&](Real value) { count_in(counts, column, value, constant); });
       if (!least || counts.exposing < least->exposing) least = counts;
     }
@@ -152,12 +166,11 @@ class Assessor {
 
   /// The greatest change among the column's values. The output must have starting content.
   Change change_in(const Column& column) const {
-    const Data::Content before = resource_->content->load();
     Change most = Change::none;
     const auto look = [&](std::uint64_t at) {
       const Real right = column.load(*expected_, at);
-      const Real start = column.load(*before, at);
-      if (right.bits == start.bits) return;
+      const Real start = column.load(*start_, at);
+      if (right.bits == start.bits || !is_checked(column, at)) return;
       most =
           std::max(most, !is_close(tolerance_for(column), right, start) ? Change::beyond_tolerance
                          : differ_beyond_rounding(right, start)         ? Change::within_tolerance
@@ -170,16 +183,16 @@ class Assessor {
 
   /// Says how few values a run changes by more than the tolerance; empty if it changes most.
   std::string note_on_changes() const {
-    if (!resource_->content && answer_->unwritten->empty()) return {};
-    const Data::Content before = resource_->content ? resource_->content->load() : nullptr;
+    if (!start_ && answer_->unwritten->empty()) return {};
     std::uint64_t values = 0;
     std::uint64_t changed = 0;
     std::uint64_t reach = 0;
     for (const Column& column : columns_) {
       const auto changes = [&](std::uint64_t at) {
-        return before ? !is_close(tolerance_for(column), column.load(*expected_, at),
-                                  column.load(*before, at))
-                      : is_written(at);
+        if (!is_checked(column, at)) return true;
+        return start_ ? !is_close(tolerance_for(column), column.load(*expected_, at),
+                                  column.load(*start_, at))
+                      : is_written(column, at);
       };
       values += column.count();
       if (const auto sample = column.sample();
@@ -203,15 +216,20 @@ class Assessor {
   }
 
  private:
-  bool is_written(std::uint64_t at) const { return !answer_->leaves_alone(at); }
+  bool is_checked(const Column& column, std::uint64_t at) const {
+    return is_compared(resource_->check.leeway, elements_, column.type(), at);
+  }
+  bool is_written(const Column& column, std::uint64_t at) const {
+    return !answer_->leaves_alone(at) && is_checked(column, at);
+  }
   Tolerance tolerance_for(const Column& column) const {
-    return column.type().is_real() ? tolerance_ : Tolerance{};
+    return column.format() != RealFormat::none ? tolerance_ : Tolerance{};
   }
 
   template <class Visit>
   void for_each_written(const Column& column, const Visit& visit) const {
     column.for_each([&](std::uint64_t at) {
-      if (is_written(at)) visit(column.load(*expected_, at));
+      if (is_written(column, at)) visit(column.load(*expected_, at));
     });
   }
 
@@ -237,16 +255,18 @@ class Assessor {
       high = std::max(high, value.rank());
     });
     if (low > high) return {};
-    const shader::Scalar type = column.type();
-    const auto real = [&](std::int64_t rank) { return Real::of_rank(rank, type.format); };
+    const auto real = [&](std::int64_t rank) { return Real::of_rank(rank, column.format()); };
+    if (traits_of(column.format()).is_integer()) return {real(std::midpoint(low, high))};
     return {real(std::midpoint(low, high)),
-            {type.encode(std::midpoint(real(low).value(), real(high).value())), type.format}};
+            Real::nearest(std::midpoint(real(low).value(), real(high).value()), column.format())};
   }
 
   const PlannedResource* resource_;
   Data::Content expected_;
   const Answer* answer_;
   Tolerance tolerance_;
+  std::uint64_t elements_;
+  Data::Content start_;  ///< Null if the output has no starting content
   std::vector<Column> columns_;
 };
 
@@ -287,6 +307,12 @@ void require_visible_changes(const PlannedResource& resource, const Assessor& as
     most = std::max(most, change);
   }
   if (most == Change::rounding) refuse_hidden(fmt::format("'{}'", resource.name));
+  if (most == Change::none && resource.check.leeway.order_group &&
+      resource.check.terms.together_with.empty())
+    refuse_check(fmt::format(
+        "a right run only moves the elements of '{}' about, so in any order a kernel that left it "
+        "as it was would pass; remove its 'order', or have the kernel read from another buffer",
+        resource.name));
   if (most == Change::none && resource.must_change)
     refuse_check(
         fmt::format("these inputs leave '{}' as it was, so a kernel that never wrote it would "
@@ -297,9 +323,16 @@ void require_visible_changes(const PlannedResource& resource, const Assessor& as
 
 }  // namespace
 
-Caveats assess_strength(const PlannedResource& resource, const Answer& answer,
-                        const Tolerance& tolerance) {
-  const Assessor assessor(resource, answer, tolerance);
+Caveats assess_strength(const PlannedResource& resource, const Answer& answer) {
+  const Tolerance& tolerance = resource.check.tolerance();
+  const std::uint64_t length = length_of(resource.check.leeway, answer);
+  require_room(resource, length);
+  if (resource.check.leeway.length && length == 0)
+    refuse_check(
+        fmt::format("the reference leaves 0 in '{}', so no element of '{}' is compared; use inputs "
+                    "that give it some",
+                    resource.check.terms.length, resource.name));
+  const Assessor assessor(resource, answer);
   const std::vector<Column> parts = parts_of(resource);
   std::vector<std::pair<std::string, ValueCounts>> judged{{fmt::format("'{}'", resource.name), {}}};
   for (const Column& part : parts) {

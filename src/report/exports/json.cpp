@@ -120,6 +120,7 @@ std::string check_json(const Run& run) {
              {"reason", result.reason},
              {"compared", result.check.has_value()},
              {"params", FieldWriter::encode(result.params)}};
+    if (result.check) one["outputs"] = FieldWriter::encode(result.check->outputs);
     one.update(FieldWriter::encode(safety));
     one.erase("findings");
     cases.push_back(std::move(one));

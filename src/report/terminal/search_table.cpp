@@ -60,11 +60,40 @@ std::string shortlist_table(const Search& search, const Run& run, const Palette&
       palette.paint("  the shortlist, measured afresh", Style::dim), grid.render(palette));
 }
 
+std::string compromise_table(const Compromise& compromise, const Run& run, const Palette& palette) {
+  Grid grid({{"size", Grid::Align::left},
+             {"median"},
+             {"loses"},
+             {"the size's own best", Grid::Align::left}});
+  for (const auto& [label, slowdown] : compromise.sizes) {
+    const auto search = std::ranges::find(run.searches, label, &Search::label);
+    if (search == run.searches.end()) continue;
+    for (const Result* result : analysis::shortlist_of(*search, run))
+      if (result->variant == compromise.variant && result->time)
+        grid.add({{{label},
+                   {format_duration(result->time->summary.median_ns), Style::bold},
+                   {fmt::format("{:.1f}%", 100 * (slowdown - 1))},
+                   {search->winner == compromise.variant ? "this one" : search->winner}}});
+  }
+  return fmt::format("\n{}  {}\n{}", palette.paint("best across sizes", Style::bold),
+                     palette.paint(printable(compromise.variant), Style::good),
+                     grid.render(palette));
+}
+
+std::string pasted_lines(const std::string& heading, std::span<const std::string> lines,
+                         const Palette& palette) {
+  if (lines.empty()) return "";
+  std::string text = '\n' + palette.paint(printable(heading), Style::dim) + '\n';
+  for (const std::string& line : lines) text += printable(line) + '\n';
+  return text;
+}
+
 }  // namespace
 
 std::string search_tables(const Run& run, const Palette& palette) {
   std::string text;
   for (const Search& search : run.searches) text += shortlist_table(search, run, palette);
+  if (run.compromise) text += compromise_table(*run.compromise, run, palette);
   for (const Search& search : run.searches)
     for (const Result* result : analysis::shortlist_of(search, run))
       if (const std::string caveats = safety_caveats(*result);
@@ -72,14 +101,14 @@ std::string search_tables(const Run& run, const Palette& palette) {
         text += palette.paint(wrap("  ", fmt::format("The best for {}: {}", search.label, caveats)),
                               Style::dim);
   for (const Verdict& verdict : run.verdicts) text += '\n' + wrap("  ", verdict.text);
-  for (const Search& search : run.searches) {
-    if (search.lines.empty()) continue;
-    const std::string heading =
+  for (const Search& search : run.searches)
+    text += pasted_lines(
         fmt::format("# For {}, {}:", search.label,
-                    search.built_in ? "this runs the best" : "put these in place of the lists");
-    text += '\n' + palette.paint(printable(heading), Style::dim) + '\n';
-    for (const std::string& line : search.lines) text += printable(line) + '\n';
-  }
+                    search.built_in ? "this runs the best" : "put these in place of the lists"),
+        search.lines, palette);
+  if (run.compromise)
+    text += pasted_lines("# For all sizes at once, put these in place of the lists:",
+                         run.compromise->lines, palette);
   return text;
 }
 

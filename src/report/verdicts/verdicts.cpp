@@ -52,7 +52,7 @@ template <class Facts>
 constexpr bool needs_no_caveat =
     std::is_same_v<Facts, Search> || std::is_same_v<Facts, Dropouts> ||
     std::is_same_v<Facts, findings::Gain> || std::is_same_v<Facts, findings::StatChanges> ||
-    std::is_same_v<Facts, findings::Unranked>;
+    std::is_same_v<Facts, findings::Unranked> || std::is_same_v<Facts, findings::Overall>;
 
 }  // namespace
 

@@ -21,6 +21,7 @@ Wording words_for(const Search& search);
 Wording words_for(const Dropouts& dropouts);
 Wording words_for(const findings::Winner& winner);
 Wording words_for(const findings::Gain& gain);
+Wording words_for(const findings::Overall& overall);
 Wording words_for(const findings::Difference& difference);
 Wording words_for(const findings::StatChanges& stats);
 /// Says what R's band means, unless the noise leaves that open, and then R, its interval and band.
