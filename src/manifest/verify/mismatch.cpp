@@ -43,6 +43,18 @@ std::string value_name(const PlannedResource& resource, const Field& field, std:
   return name;
 }
 
+/// What `ignore` would call the member or the component that has byte `at`; empty if it is all.
+std::string part_name(const PlannedResource& output, const Field& field, std::uint64_t at) {
+  const std::string member = output.layout.fields.size() > 1 ? field.name : "";
+  if (field.axes.size() < 2 || field.axes.back().count == 1 || field.axes.end()[-2].count > 1)
+    return member;
+  std::uint64_t rest = at - field.offset;
+  for (const Field::Axis& axis : std::span(field.axes).first(field.axes.size() - 2))
+    rest %= axis.stride;
+  return fmt::format("{}{}{}", member, member.empty() ? "" : ".",
+                     std::string_view("xyzw").at(rest / field.type.bytes));
+}
+
 std::string table_of(const PlannedResource& output) {
   return fmt::format("[{}.{}]",
                      std::holds_alternative<program::ImageType>(output.type) ? "images" : "buffers",
@@ -177,6 +189,8 @@ class MismatchTally {
     if (format != RealFormat::none && is_close(tolerance_, {right, format}, {given, format}))
       return;
     ++wrong_;
+    if (spare_parts_.size() < 2)
+      spare_parts_.insert(answer_->leaves_alone(at) ? part_name(*resource_, field, at) : "");
     if (is_unwritten || !std::isfinite(deviation.absolute)) ++unmeasured_;
     if (!is_unwritten && !std::isfinite(deviation.absolute)) ++non_finite_;
     if (lines_.size() == values_shown && at >= std::prev(lines_.end())->first.first) return;
@@ -203,6 +217,9 @@ class MismatchTally {
   std::string advice() const {
     constexpr double most_useful_ulp = 1e6;
     constexpr double most_from_rounding = 0.01;
+    if (spare_parts_.size() == 1 && !spare_parts_.contains(""))
+      return fmt::format("If nothing reads that part, put ignore = [{}] under {}.\n",
+                         toml_string(*spare_parts_.begin()), table_of(*resource_));
     // Integers are mostly counts and indices, in which more than a step or two is no rounding.
     if (has_wrong_integers_ && is_forgivable_)
       return worst_.absolute > 2 ? ""
@@ -235,6 +252,8 @@ class MismatchTally {
   double greatest_ = 0;
   bool is_forgivable_ = true;
   bool has_wrong_integers_ = false;
+  std::set<std::string>
+      spare_parts_;  ///< Where it writes and the reference does not; "" for elsewhere
   Deviation worst_;  ///< The greatest in each measure, over values that pass as well
   const Field* worst_field_ = nullptr;
   std::uint64_t worst_at_ = 0;

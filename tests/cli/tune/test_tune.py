@@ -99,8 +99,22 @@ def test_each_size_has_its_own_winner(vkbench: Vkbench) -> None:
     said = verdicts(vkbench.json("tune", manifest, *BRIEFLY))
     for n in (100, 200):
         assert said[f"tune/kernel/n={n}/best"]["values"] == {"K": n}
+    assert "No one combination" in said["tune/overall"]["text"]
     said = verdicts(vkbench.json("tune", manifest, *BRIEFLY, "--set", "n=200"))
-    assert said["tune/best"]["values"] == {"K": 200}
+    assert said["tune/best"]["values"] == {"K": 200} and "tune/overall" not in said
+
+
+def test_the_best_across_sizes_is_right_at_each(vkbench: Vkbench) -> None:
+    sized = listing(K=[100, 200, 300]).replace("= 100", '= "n"')
+    sized += '[sizes]\nn = [100, 200]\n[push]\nn = "n"\n'
+    push = "layout(push_constant) uniform Push { uint n; };"
+    manifest = project(vkbench, "y[i] = K == n || K == 300 ? x[i] : 0;", sized, declarations=push)
+    done = vkbench.json("tune", manifest, *BRIEFLY, "--json", "r.json")
+    jsonschema.validate(done.json, closed(SCHEMA))
+    assert verdicts(done)["tune/overall"]["values"] == {"K": 300}
+    assert [size["label"] for size in done.json["compromise"]["sizes"]] == ["kernel/n=100", "kernel/n=200"]
+    table = vkbench("report", "r.json", "--format", "table").out
+    assert "best across sizes  K=300" in table and table.endswith("[defines]\nK = 300\n")
 
 
 @pytest.mark.parametrize("fault, fate", [("hang", "hung"), ("lost", "crashed"), ("crash", "crashed")])
