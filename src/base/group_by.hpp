@@ -26,6 +26,7 @@ std::vector<std::vector<Item>> group_by(const std::vector<Item>& items, Key key)
 template <std::ranges::contiguous_range Range>
 auto addresses_of(const Range& range) {
   std::vector<const std::ranges::range_value_t<Range>*> addresses;
+  addresses.reserve(std::ranges::size(range));
   for (const auto& each : range) addresses.push_back(&each);
   return addresses;
 }

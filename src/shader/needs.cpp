@@ -34,18 +34,9 @@ class NeedsReader {
         break;
       case SpvOpExecutionMode:
       case SpvOpExecutionModeId: read_mode(operands); break;
-      case SpvOpDecorate:
-        if (operands[1] != SpvDecorationBuiltIn) break;
-        if (operands[2] == SpvBuiltInWorkgroupSize) size_constant_ = operands[0];
-        if (operands[2] == SpvBuiltInNumWorkgroups) needs_.declares_grid_size = true;
-        break;
+      case SpvOpDecorate: read_decoration(operands); break;
       case SpvOpLoopMerge: needs_.loops = true; break;
-      case SpvOpVariable:
-        if (operands[2] != SpvStorageClassWorkgroup) break;
-        needs_.shared_bytes += known(types_[operands[0]].bytes, "a shared array");
-        shared_variables_.push_back(types_[operands[0]]);
-        if (operands.size() > 3) use(Usage::initialised_shared_memory);
-        break;
+      case SpvOpVariable: read_variable(operands); break;
       case SpvOpAtomicLoad:
       case SpvOpAtomicExchange: read_atomic(operands[2], RealAtomic::Operation::exchange); break;
       case SpvOpAtomicStore: read_atomic(operands[0], RealAtomic::Operation::exchange); break;
@@ -128,6 +119,19 @@ class NeedsReader {
                  right.columns,
                  left.columns,
                  {left.type, right.type, addend.type, matrices_[operands[0]].type}});
+  }
+
+  void read_decoration(std::span<const std::uint32_t> operands) {
+    if (operands[1] != SpvDecorationBuiltIn) return;
+    if (operands[2] == SpvBuiltInWorkgroupSize) size_constant_ = operands[0];
+    if (operands[2] == SpvBuiltInNumWorkgroups) needs_.declares_grid_size = true;
+  }
+
+  void read_variable(std::span<const std::uint32_t> operands) {
+    if (operands[2] != SpvStorageClassWorkgroup) return;
+    needs_.shared_bytes += known(types_[operands[0]].bytes, "a shared array");
+    shared_variables_.push_back(types_[operands[0]]);
+    if (operands.size() > 3) use(Usage::initialised_shared_memory);
   }
 
   void read_mode(std::span<const std::uint32_t> operands) {

@@ -90,7 +90,7 @@ def test_part_of_a_texel_buffer(vkbench: Vkbench) -> None:
 
 
 def halved(level: Array) -> Array:
-    return level.reshape(len(level) // 2, 2, -1, 2).min(axis=(1, 3))
+    return np.asarray(level.reshape(len(level) // 2, 2, -1, 2).min(axis=(1, 3)))
 
 
 REDUCE = """layout(local_size_x = 2, local_size_y = 2) in;

@@ -35,16 +35,11 @@ class DrawPlanner {
 
   /// The members that `given` has no values for are drawn in order, and then each of the ranges.
   Draws plan(std::span<const MemberValues> given, bool has_file) && {
-    Draws own;
+    Draws own = ranges_of_members();
     std::map<std::string, std::set<std::uint64_t>> ranged;  // The offsets of each member's parts
-    for (const Setting& range : entry_->ranges) {
-      for (const Field& part : parts(range.name, range.place)) {
-        own.emplace_back(
-            part, draw_of(part, range.values.front() == Literal("varied") ? nullptr : &range));
-        for (std::uint64_t index = 0; index < components(part); ++index)
-          ranged[part.name].insert(part.offset + index * part.axes.back().stride);
-      }
-    }
+    for (const auto& [part, draw] : own)
+      for (std::uint64_t index = 0; index < components(part); ++index)
+        ranged[part.name].insert(part.offset + index * part.axes.back().stride);
     Draws all;
     std::vector<Field> left;
     for (const Field& field : resource_->start_layout.fields) {
@@ -74,6 +69,15 @@ class DrawPlanner {
   }
   std::vector<Field> parts(const std::string& name, const Place& place) const {
     return parts_named(name, resource_->start_layout, entry_->name, place);
+  }
+
+  Draws ranges_of_members() {
+    Draws draws;
+    for (const Setting& range : entry_->ranges)
+      for (const Field& part : parts(range.name, range.place))
+        draws.emplace_back(
+            part, draw_of(part, range.values.front() == Literal("varied") ? nullptr : &range));
+    return draws;
   }
 
   /// With no `source`, the values are varied.

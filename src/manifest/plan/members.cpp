@@ -46,7 +46,7 @@ std::vector<shader::Field> parts_named(const std::string& name, const shader::La
   const std::optional<std::size_t> component = component_named(name.substr(dot + 1));
   std::vector<shader::Field> parts = members_named(name, layout);
   // In `vec4 y[]`, y is the whole, which nobody means.
-  if (!parts.empty() && !(layout.fields.size() == 1 && component && is_vector(parts.front())))
+  if (!parts.empty() && (layout.fields.size() > 1 || !component || !is_vector(parts.front())))
     return parts;
 
   parts.clear();

@@ -79,7 +79,7 @@ class Planner {
     const std::vector<Stage>& others =
         by_reference ? manifest_->stages : manifest_->reference.stages;
     const bool are_in_step = manifest_->stages.size() == manifest_->reference.stages.size();
-    if (others.empty() || !(are_in_step || others.size() == 1 || by_reference)) return nullptr;
+    if (others.empty() || (!are_in_step && others.size() > 1 && !by_reference)) return nullptr;
     const Stage& other = others[are_in_step ? index : 0];
     return can_compile(other) ? &other : nullptr;
   }

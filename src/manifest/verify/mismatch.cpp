@@ -45,7 +45,7 @@ std::string value_name(const PlannedResource& resource, const Field& field, std:
 
 /// What `ignore` would call the member or the component that has byte `at`; empty if it is all.
 std::string part_name(const PlannedResource& output, const Field& field, std::uint64_t at) {
-  const std::string member = output.layout.fields.size() > 1 ? field.name : "";
+  std::string member = output.layout.fields.size() > 1 ? field.name : "";
   if (field.axes.size() < 2 || field.axes.back().count == 1 || field.axes.end()[-2].count > 1)
     return member;
   std::uint64_t rest = at - field.offset;
@@ -252,8 +252,8 @@ class MismatchTally {
   double greatest_ = 0;
   bool is_forgivable_ = true;
   bool has_wrong_integers_ = false;
-  std::set<std::string>
-      spare_parts_;  ///< Where it writes and the reference does not; "" for elsewhere
+  /// The parts that it writes and the reference does not, with "" for any other wrong value.
+  std::set<std::string> spare_parts_;
   Deviation worst_;  ///< The greatest in each measure, over values that pass as well
   const Field* worst_field_ = nullptr;
   std::uint64_t worst_at_ = 0;

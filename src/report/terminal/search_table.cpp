@@ -68,12 +68,16 @@ std::string compromise_table(const Compromise& compromise, const Run& run, const
   for (const auto& [label, slowdown] : compromise.sizes) {
     const auto search = std::ranges::find(run.searches, label, &Search::label);
     if (search == run.searches.end()) continue;
+    const bool is_tie = std::ranges::count(search->ties, compromise.variant) > 0;
+    const std::string best = search->winner == compromise.variant
+                                 ? "this one"
+                                 : search->winner + (is_tie ? ", in a tie" : "");
     for (const Result* result : analysis::shortlist_of(*search, run))
       if (result->variant == compromise.variant && result->time)
         grid.add({{{label},
                    {format_duration(result->time->summary.median_ns), Style::bold},
                    {fmt::format("{:.1f}%", 100 * (slowdown - 1))},
-                   {search->winner == compromise.variant ? "this one" : search->winner}}});
+                   {best}}});
   }
   return fmt::format("\n{}  {}\n{}", palette.paint("best across sizes", Style::bold),
                      palette.paint(printable(compromise.variant), Style::good),

@@ -88,10 +88,11 @@ Wording words_for(const findings::Overall& overall) {
     return {"No one combination was timed at every size, so none is best across them."};
   const auto& [variant, sizes, lines] = *overall.compromise;
   std::vector<std::string> losses;
+  losses.reserve(sizes.size());
   for (const auto& [label, slowdown] : sizes)
     losses.push_back(fmt::format("{:.1f}% for {}", 100 * (slowdown - 1), label));
   Wording words{
-      fmt::format("Best across all {} sizes: {}. It takes longer than each size's best by {}.",
+      fmt::format("Best across the {} sizes: {}. It takes longer than each size's best by {}.",
                   sizes.size(), variant, fmt::join(losses, ", "))};
   for (const CaseAxis& axis : overall.axes)
     if (axis.kind == CaseAxis::Kind::setting) words.values.emplace_back(axis.name, axis.value);
