@@ -90,14 +90,19 @@ class SizeSearch final : public worker::Assignment {
   std::optional<Search::End> end_;
 };
 
-/// Each size gets an equal share of what is left, after some is set aside for the confirmation run.
+/// An equal share of the time that is left, for the first of so many `sizes`.
+HostClock::time_point share_until(std::chrono::time_point<HostClock, Nanoseconds> end,
+                                  std::size_t sizes) {
+  const auto now = HostClock::now();
+  return now +
+         std::chrono::duration_cast<HostClock::duration>((end - now) / static_cast<double>(sizes));
+}
+
+/// Some of a budget is set aside for the other sizes' leaders, and for the confirmation run.
 Goal goal_for(const Task& task, HostClock::time_point start, std::size_t size, std::size_t sizes) {
   if (!task.budget) return {std::nullopt, !task.exhaustive};
-  const auto end = start + *task.budget -
-                   std::min<Nanoseconds>(*task.budget / 4, std::chrono::seconds(10 * sizes));
-  const auto now = HostClock::now();
-  const auto share = (end - now) / static_cast<double>(sizes - size);
-  return {now + std::chrono::duration_cast<HostClock::duration>(share), false};
+  const auto reserve = std::min<Nanoseconds>(*task.budget / 4, std::chrono::seconds(10 * sizes));
+  return {share_until(start + *task.budget - reserve, sizes - size), false};
 }
 
 SearchedSetting effects_of(const Space::Choice& choice, const TrialLog& log) {
@@ -156,8 +161,7 @@ std::optional<Run> tune(const Task& task, const Observer& observer) {
               .may_converge = false,
               .only = untried_leaders(space, records.logs(), size)};
     if (goal.only.empty()) continue;
-    if (task.budget)
-      goal.deadline = start + std::chrono::duration_cast<HostClock::duration>(*task.budget);
+    if (task.budget) goal.deadline = share_until(start + *task.budget, ends.size() - size);
     SizeSearch search(tunable, space.sizes()[size], {points, size, goal}, records, observer);
     supervise(search, task.settings.timeout);
   }
