@@ -121,7 +121,8 @@ def test_pairs_are_sorted_with_no_subgroup_operations(vkbench: Vkbench) -> None:
         # Without tickets. Many more tiles to add up again would pass lavapipe's limit on loops.
         ("discrete", "scan --count 400003", " x 16 values"),
         ("discrete", "sort --count 1048577", " x 32 keys"),
-        ("discrete", "sort --count 1048577 --pairs", " x 32 keys"),
+        ("discrete", "sort --count 1048577 --pairs", " x 16 keys"),
+        ("discrete", "sort --count 100001 --pairs --keys-each 32", " x 32 keys"),
         # Joined pairs would not fit in a binding.
         ("small-bindings", "sort --count 200001 --pairs", " x 16 keys"),
     ],

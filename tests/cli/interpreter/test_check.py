@@ -139,7 +139,7 @@ def test_every_built_in_shader_is_clean_and_right_at_every_size(vkbench: Vkbench
     shaders = set(re.findall(r"(?m)^  ([a-z]\w+)", listed))
     checked = {name for case in cases for name in case["params"]["shaders"].split()}
     # Those of the harness have no case of their own, and the empty shader's twin stands for it.
-    harness = {"clock_chain", "cache_evict", "check_start", "check_compare", "check_shared"}
+    harness = {"clock_chain", "cache_evict", "check_start", "check_compare", "check_digest", "check_shared"}
     assert shaders - checked - {"peak_matrix_nvidia"} == harness | {"launch_empty"}
     assert any(name.startswith("peak_matrix") for name in checked)
 

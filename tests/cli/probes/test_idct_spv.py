@@ -79,10 +79,11 @@ def test_the_wrong_layout_or_an_idle_shader_is_a_mismatch(vkbench: Vkbench) -> N
             "needs 160000 bytes of shared memory",
         ),
         (
-            "#extension GL_ARB_shader_clock : require",
-            "pixels[1] = clock2x32ARB().x;",
+            "#extension GL_EXT_spirv_intrinsics : require\n"
+            "spirv_instruction(capabilities = [2], id = 205) uint count_bits(uint word);",
+            "pixels[1] = count_bits(pixels[2]);",
             3,
-            "capability ShaderClockKHR",
+            "capability Geometry",
         ),
     ],
 )
