@@ -89,7 +89,8 @@ def test_the_answer_follows_from_the_rows_and_the_shares(vkbench: Vkbench) -> No
         r = cpu["time"]["median_ns"] / end_to_end_ns(gpu)
         share = told["time"]["share_" + stage.replace("-", "_")]
         assert (told[stage]["r"], told[stage]["share"]) == pytest.approx((r, share))
-        saved += share * max(0, 1 - 1 / r)
+        if told[stage]["r_low"] > 1:  # A win that is within the noise does not count
+            saved += share * (1 - 1 / r)
     fastest = told["time"]["frames_per_s"] / (1 - saved)
     assert told["offload"]["frames_per_s"] == pytest.approx(fastest)
     assert "upper bound" in verdicts(done)["offload"]["text"]
