@@ -186,6 +186,13 @@ void PhysicalDevice::choose_features() {
   if (offered_extensions_.contains(matrices) &&
       std::ranges::none_of(handle_.getCooperativeMatrixPropertiesNV(), is_usual_matrix_product))
     offered_extensions_.erase(matrices);
+#ifdef VK_NV_cooperative_matrix2
+  // With this extension on, its limit holds for every matrix, and Intel's driver gives 0.
+  if (offers(VK_NV_COOPERATIVE_MATRIX_2_EXTENSION_NAME) &&
+      properties<vk::PhysicalDeviceCooperativeMatrix2PropertiesNV>()
+              .cooperativeMatrixFlexibleDimensionsMaxDimension == 0)
+    offered_extensions_.erase(VK_NV_COOPERATIVE_MATRIX_2_EXTENSION_NAME);
+#endif
 
   // From Vulkan 1.2, each of these extensions goes with a feature.
   if (api_version_ >= VK_API_VERSION_1_2) {

@@ -55,21 +55,33 @@ def test_the_interpreter_knows_where_a_view_lies(vkbench: Vkbench, fault: str, o
 
 
 @pytest.mark.parametrize(
-    "old, new, code, told",
+    "old, new, told",
     [
-        ("OFFSET", "1024", 2, "k.toml:7: 'arena' has 1024 bytes, too few for a view"),
-        ("OFFSET", "514", 2, "k.toml:7: no device can bind this view at byte 514"),
-        ("OFFSET", "516", 3, "starts at byte 516 of its buffer, and this device needs a multiple"),
-        ("offset = OFFSET", "offset = 512, size = 2", 2, "this view has 2 bytes"),
-        ("offset = OFFSET", "level = 1", 2, "'level' is not a key of 'y'"),
-        ('buffer = "arena", size', "size", 2, "k.toml:5: 'w' names nothing"),
-        ("size = 1024", "", 2, "give each of its views one"),
+        ("OFFSET", "1024", "k.toml:7: 'arena' has 1024 bytes, too few for a view"),
+        ("OFFSET", "514", "k.toml:7: no device can bind this view at byte 514"),
+        ("offset = OFFSET", "offset = 512, size = 2", "this view has 2 bytes"),
+        ("offset = OFFSET", "level = 1", "'level' is not a key of 'y'"),
+        ('buffer = "arena", size', "size", "k.toml:5: 'w' names nothing"),
+        ("size = 1024", "", "give each of its views one"),
     ],
 )
-def test_a_wrong_view(vkbench: Vkbench, old: str, new: str, code: int, told: str) -> None:
+def test_a_wrong_view(vkbench: Vkbench, old: str, new: str, told: str) -> None:
     write_arena(vkbench, "y[i] = 0", manifest=VIEWS.replace(old, new))
     done = vkbench("run", "k.toml", "-V")
-    assert done.code == code and told in done.err
+    assert done.code == 2 and told in done.err
+
+
+def test_a_view_that_the_device_cannot_bind_is_skipped(vkbench: Vkbench) -> None:
+    write_twins(
+        vkbench,
+        "layout(binding = 0) buffer Y { uint y; };\nvoid main() { y = 1 + WRONG; }",
+        """groups = 1
+        bind.y = { buffer = "all", offset = 4 }
+        buffers.all = { size = 8, fill = 0, expected = "y.npy" }""",
+        y=np.array([0, 1], "u4"),
+    )
+    done = vkbench("run", "k.toml", "-V")
+    assert done.code == 3 and "starts at byte 4 of its buffer, and this device needs a multiple" in done.err
 
 
 def test_part_of_a_texel_buffer(vkbench: Vkbench) -> None:
