@@ -17,13 +17,13 @@ find_path(FP16_INCLUDE_DIR fp16.h REQUIRED)
 
 add_subdirectory(shaders)
 # Ninja keeps to this order. The slowest to compile go first, so that no core is idle at the end.
-foreach(folder interpreter manifest report harness probes vulkan cli tune analysis shader worker stats
-               program os data base results)
+foreach(folder interpreter manifest report harness probes vulkan profile cli tune analysis shader
+               worker stats program os data base results)
   add_subdirectory(src/${folder})
 endforeach()
 
 # No timed span, and no loop over a buffer, runs in these. It takes a quarter off their build.
-foreach(folder base os results shader analysis worker tune report cli)
+foreach(folder base os results shader analysis worker tune report profile cli)
   target_compile_options(vkbench_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 

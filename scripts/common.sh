@@ -7,7 +7,7 @@ library_packages=(
   glslang-tools libvulkan-dev mesa-vulkan-drivers
   libcli11-dev libfmt-dev libpugixml-dev libhwy-dev libvpx-dev nlohmann-json3-dev zlib1g-dev
   glslang-dev spirv-tools spirv-headers libtomlplusplus-dev libspng-dev
-  libboost-math-dev libcereal-dev libfp16-dev libwebm-dev
+  libboost-math-dev libcereal-dev libfp16-dev libwebm-dev libspirv-cross-c-shared-dev
 )
 # shellcheck disable=SC2034
 build_packages=(g++ cmake ninja-build "${library_packages[@]}")

@@ -226,6 +226,13 @@ struct Placement {
   std::uint64_t heap_bytes = 0;
 };
 
+/// What one kernel, or one kind of other work, took of the GPU's time in a profiled program.
+struct Profile {
+  std::uint64_t calls = 0;
+  double total_ns = 0;                ///< Work that ran at once shares that time equally
+  std::vector<double> timeline_ns{};  ///< The same, for each step of the program's timeline
+};
+
 struct Result {
   std::string name;  ///< probe/label/variant
   std::string probe;
@@ -253,6 +260,7 @@ struct Result {
   std::vector<Placement> memory{};
   std::string same_as{};  ///< The variant of this label that runs the very same work, if any does
   std::optional<Safety> safety{};  ///< Set if the interpreter has looked at the case
+  std::optional<Profile> profile{};
 
   bool passed() const { return status == Status::ok || status == Status::unverified; }
   /// True if the work itself is at fault.
@@ -328,6 +336,29 @@ struct Compromise {
   std::vector<std::string> lines{};  ///< Lines of TOML that choose it; empty for a probe
 };
 
+/// What a profiled program had the GPU do, besides its kernels.
+struct OtherWork {
+  enum class Kind : std::uint8_t { copies, drawing, other };
+
+  Kind kind = Kind::copies;
+  double median_ns = 0;
+  Profile profile{};
+};
+
+/// A program that `profile` ran. The run's results are its kernels.
+struct ProfiledProgram {
+  std::string name;
+  std::string failure{};  ///< How it ended, such as "exit code 3"; empty if it succeeded
+  double elapsed_ns = 0;  ///< From its start to its end
+  // These three add up to the time from the GPU's first work to its last, on each device.
+  double busy_ns = 0;
+  double waiting_ns = 0;
+  double overhead_ns = 0;  ///< What vkbench took, as for capturing
+  std::uint32_t devices = 0;
+  double step_ns = 0;  ///< The length of each step of a timeline
+  std::vector<OtherWork> other_work{};
+};
+
 struct Run {
   std::string version;
   std::vector<std::string> command;
@@ -343,6 +374,7 @@ struct Run {
   std::string label{};  ///< The user's own name for it, such as a commit
   std::vector<Search> searches{};
   std::optional<Compromise> compromise{};
+  std::optional<ProfiledProgram> program{};
 };
 
 }  // namespace vkbench

@@ -49,6 +49,9 @@ constexpr auto names_of(Fate /*tag*/) {
 constexpr auto names_of(Search::End /*tag*/) {
   return std::array{"complete", "converged", "budget", "interrupted", "hopeless", "unranked"};
 }
+constexpr auto names_of(OtherWork::Kind /*tag*/) {
+  return std::array{"copies", "drawing", "other"};
+}
 
 // The values of Time::wait for which the host sleeps until the driver wakes it.
 inline constexpr const char* fence_wait_name = "fence";

@@ -40,7 +40,8 @@ void add_parameter(CLI::App& app, const Parameter& parameter) {
   if (parameter.takes == Takes::one_each_time)
     option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   if (parameter.takes == Takes::optional_one) option->expected(0, 1);
-  if (parameter.takes == Takes::many) option->expected(1, -1)->allow_extra_args();
+  if (parameter.takes == Takes::many || parameter.takes == Takes::rest)
+    option->expected(1, -1)->allow_extra_args();
   if (!parameter.choices.empty()) option->check(CLI::IsMember(parameter.choices).description(""));
   if (!parameter.positional) option->group(parameter.group);
 }
@@ -72,6 +73,15 @@ const Command* read_command(const CLI::App& app, const Command& command, Invocat
   return read_command(*app.get_subcommand(named->name), *named, invocation);
 }
 
+/// The parameter that takes the words after `--`, if the command that was typed has one.
+const Parameter* rest_parameter(std::span<const Command> commands, std::span<char*> arguments) {
+  for (const Command& command : commands)
+    for (const Parameter& parameter : command.parameters)
+      if (parameter.takes == Takes::rest && arguments.size() > 1 && command.name == arguments[1])
+        return &parameter;
+  return nullptr;
+}
+
 /// `worker` is null in the parent.
 Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments,
                    const worker::Worker* worker) {
@@ -86,8 +96,12 @@ Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments
   }
   app.footer(examples_text(first_examples) + "\n\n`vkbench COMMAND --help` lists its options.");
 
+  // CLI11 would read some of those words as lists or as subcommands.
+  const Parameter* rest = rest_parameter(commands, arguments);
+  const auto own_end =
+      rest != nullptr ? std::ranges::find(arguments, std::string_view("--")) : arguments.end();
   try {
-    app.parse(static_cast<int>(arguments.size()), arguments.data());
+    app.parse(static_cast<int>(own_end - arguments.begin()), arguments.data());
   } catch (const CLI::CallForVersion& version) {
     print(fmt::format("{}\n", version.what()));
     return Exit::ok;
@@ -105,6 +119,8 @@ Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments
     Invocation invocation{.command_line = {arguments.begin(), arguments.end()}, .values = {}};
     invocation.command_line.front() = "vkbench";  // Its path may hold a user's name
     const Command& command = *read_command(*app.get_subcommand(named.name), named, invocation);
+    if (own_end != arguments.end())
+      std::copy(own_end + 1, arguments.end(), std::back_inserter(invocation.values[rest->name]));
     if (worker == nullptr) return command.run(invocation);
     command.work(invocation, *worker);
     return Exit::ok;

@@ -27,7 +27,14 @@ inline constexpr const char* every_probe_group = "Options of every probe";
 
 /// An option or a positional argument, as the parser needs to know it.
 struct Parameter {
-  enum class Takes : std::uint8_t { nothing, one, optional_one, one_each_time, many };
+  enum class Takes : std::uint8_t {
+    nothing,
+    one,
+    optional_one,
+    one_each_time,
+    many,
+    rest,  ///< Every word after `--`, just as it is
+  };
 
   std::string name;  ///< Without dashes
   char letter = 0;

@@ -9,6 +9,7 @@ namespace vkbench::cli {
 Command vp9_command();
 Command run_command();
 Command check_command();
+Command profile_command();
 Command ab_command();
 /// It has a subcommand for each of `probes` that has settings.
 Command tune_command(const std::vector<Probe>& probes);

@@ -25,7 +25,8 @@ bool nothing_ran(const Run& run) {
          std::ssize(run.results);
 }
 
-/// Calls `write`, and says whether it worked. One output's failure must not cost the other.
+}  // namespace
+
 bool deliver(const std::function<void()>& write) {
   try {
     write();
@@ -45,7 +46,11 @@ void save_result(const Run& run, const std::string& path) {
                            fmt::format("nothing was measured, so '{}' is left as it was", path)));
 }
 
-}  // namespace
+void sign_run(Run& run, const Invocation& invocation) {
+  run.version = VKBENCH_VERSION;
+  run.command = invocation.command_line;
+  run.label = invocation.value("label").value_or("");
+}
 
 void print_failures(const Run& run) {
   const auto first = std::ranges::find_if(run.results, &Result::failed);
@@ -68,9 +73,7 @@ void reserve_outputs(const Invocation& invocation, const harness::Settings& sett
 
 bool deliver_run(Run& run, const Invocation& invocation) {
   run.verdicts = report::worded(std::move(run.verdicts), run.device);
-  run.version = VKBENCH_VERSION;
-  run.command = invocation.command_line;
-  run.label = invocation.value("label").value_or("");
+  sign_run(run, invocation);
   const std::optional<std::string> json_path = invocation.value("json");
   const std::string format = invocation.value("format").value_or("table");
   const auto save = [&] { save_result(run, *json_path); };

@@ -12,7 +12,14 @@ namespace vkbench::cli {
 /// Checks the outputs' paths before the run, so that a bad one costs no results. Throws UsageError.
 void reserve_outputs(const Invocation& invocation, const harness::Settings& settings);
 
-/// Adds the command line and the verdicts' words, then saves and prints the run. False on failure.
+/// Adds the version, the command line and the label.
+void sign_run(Run& run, const Invocation& invocation);
+/// A run that measured nothing replaces no file. Throws UsageError.
+void save_result(const Run& run, const std::string& path);
+/// Calls `write`, and says whether it worked. One output's failure must not cost another.
+bool deliver(const std::function<void()>& write);
+
+/// Signs the run and words its verdicts, then saves and prints it. False on failure.
 bool deliver_run(Run& run, const Invocation& invocation);
 
 /// Names the first failure on standard error, since standard output may have gone to a file.

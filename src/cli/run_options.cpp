@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "os/process.hpp"
+#include "os/environment.hpp"
 #include "report/formats.hpp"
 
 namespace vkbench::cli {

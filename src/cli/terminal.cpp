@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "os/process.hpp"
+#include "os/environment.hpp"
 #include "os/terminal.hpp"
 #include "vkbench/error.hpp"
 

@@ -4,9 +4,9 @@
 
 #include "base/plain_text.hpp"
 #include "data/closeness.hpp"
+#include "harness/counters/shader_stats.hpp"
 #include "harness/execute/background.hpp"
 #include "harness/identity.hpp"
-#include "harness/profile/shader_stats.hpp"
 #include "harness/safety/verdict.hpp"
 #include "harness/verify/inspection.hpp"
 #include "program/build.hpp"

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "harness/profile/counters.hpp"
+#include "harness/counters/counters.hpp"
 #include "harness/schedule/case_choice.hpp"
 #include "harness/timing/case_timer.hpp"
 #include "harness/verify/verifier.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "harness/counters/counters.hpp"
 #include "harness/harness.hpp"
-#include "harness/profile/counters.hpp"
 #include "harness/safety/spot_check.hpp"
 #include "harness/timing/cache_evictor.hpp"
 #include "harness/timing/clock_kernels.hpp"

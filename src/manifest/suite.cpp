@@ -33,11 +33,14 @@ std::string subgroup_hint(const Passes& kernel, const DeviceInfo& device) {
       device.subgroup_size);
 }
 
-std::string note_for(const Plan& plan) {
-  const std::string files = shared_includes(plan.kernel, plan.reference);
-  if (files.empty()) return plan.note;
-  return fmt::format("{}{}the reference includes {} too, so a fault there goes unseen", plan.note,
-                     plan.note.empty() ? "" : "; ", files);
+std::string note_for(const Plan& plan, const Reference& reference) {
+  std::vector<std::string> notes;
+  if (!plan.note.empty()) notes.push_back(plan.note);
+  if (!reference.origin.empty()) notes.push_back("the reference is " + reference.origin);
+  if (const std::string files = shared_includes(plan.kernel, plan.reference); !files.empty())
+    notes.push_back(
+        fmt::format("the reference includes {} too, so a fault there goes unseen", files));
+  return fmt::to_string(fmt::join(notes, "; "));
 }
 
 /// Adds a verdict if the reference left values of `resource` unwritten, as too small a grid does.
@@ -117,6 +120,7 @@ std::shared_ptr<const program::ReferenceWork> Suite::reference_work(const Plan& 
 
 std::string Suite::reference_text(const Plan& plan) const {
   const Reference& reference = manifest_.reference;
+  if (!reference.origin.empty()) return reference.origin;
   if (!reference.command.empty()) return fmt::to_string(fmt::join(reference.command, " "));
   if (reference.stages.empty()) return manifest_.has_reference() ? "files" : "none";
   const std::string shader = plan.failure ? reference.stages.back().shader.filename().string()
@@ -220,6 +224,13 @@ std::vector<std::string> Suite::warnings_for(const Plan& plan) const {
   if (is_own_reference(plan))
     warnings.emplace_back(
         "this combination is the reference, so only the others' agreement vouches for it");
+  for (const ResourceEntry& entry : manifest_.resources)
+    if (entry.declared_format && entry.declared_format != entry.format) {
+      warnings.emplace_back(
+          "its shader declares another format than an image has, which Vulkan leaves undefined; "
+          "correct the shader, and remove `declared_format`");
+      break;
+    }
   if (!manifest_.robust && device_.has("robustBufferAccess"))
     warnings.emplace_back(
         "it ran with robust access, which can cost time, since another manifest asks for that");
@@ -234,7 +245,7 @@ void Suite::prepare(const Plan& plan, const ReferenceRun* run, Bench& bench) {
   if (plan.failure) throw UsageError(plan.failure->what());
   declare(plan.kernel, std::bind_front(&Suite::add_answer, this, std::cref(plan), run), bench);
   program::Program& program = bench.program();
-  program.note = note_for(plan);
+  program.note = note_for(plan, manifest_.reference);
   program.warnings = warnings_for(plan);
   program.same_as = plan.same_as;
   program.output_terms = output_terms_of(plan.kernel);

@@ -184,10 +184,13 @@ void set_file_notes(FileNotes all) {
   notes = std::move(all);
 }
 
-TemporaryFolder::TemporaryFolder() {
+TemporaryFolder::TemporaryFolder(const fs::path& parent) {
   std::error_code error;
-  std::string name = absolute(fs::temp_directory_path(error) / "vkbench-XXXXXX");
-  if (error || mkdtemp(name.data()) == nullptr)
+  std::string name = absolute(parent.empty() ? fs::temp_directory_path(error) / "vkbench-XXXXXX"
+                                             : parent / ".vkbench-XXXXXX");
+  const bool is_made = !error && mkdtemp(name.data()) != nullptr;
+  if (!is_made && !parent.empty()) refuse_path(parent, errno);
+  if (!is_made)
     throw UsageError(fmt::format("cannot make a temporary folder: {}; set TMPDIR to another place",
                                  std::strerror(error ? error.value() : errno)));
   path_ = name;

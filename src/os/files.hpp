@@ -57,12 +57,24 @@ FileNotes file_notes();
 std::vector<std::string> noted_inputs();
 void set_file_notes(FileNotes all);
 
+/// Forgets what is noted during its lifetime, so that a draft can be read and then written anew.
+class ScopedFileNotes {
+ public:
+  ScopedFileNotes() = default;
+  ScopedFileNotes(const ScopedFileNotes&) = delete;
+  ScopedFileNotes& operator=(const ScopedFileNotes&) = delete;
+  ~ScopedFileNotes() { set_file_notes(std::move(before_)); }
+
+ private:
+  FileNotes before_ = file_notes();
+};
+
 /// A new folder that only this user can enter, removed with all that it holds, even if this
 /// process is killed. What is read from it is no input.
 class TemporaryFolder {
  public:
-  /// Throws UsageError.
-  TemporaryFolder();
+  /// It is hidden in `parent`, or else in the system's place for them. Throws UsageError.
+  explicit TemporaryFolder(const std::filesystem::path& parent = {});
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
   ~TemporaryFolder();

@@ -86,13 +86,6 @@ void run_to_end(const ProgramRunner& runner, const std::vector<std::string>& wor
 
 }  // namespace
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
-void set_default_environment(const char* name, const char* value) { setenv(name, value, 0); }
-
 void ProgramRunner::run(const std::vector<std::string>& words,
                         const std::filesystem::path& folder) const {
   const TemporaryFolder scratch;

@@ -9,11 +9,6 @@
 
 namespace vkbench::os {
 
-/// The value of an environment variable, or empty if it is not set.
-std::string environment(const char* name);
-/// Sets an environment variable, unless the user has.
-void set_default_environment(const char* name, const char* value);
-
 /// Starts other programs. No shell sees their words.
 struct ProgramRunner {
   Nanoseconds timeout{};

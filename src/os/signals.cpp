@@ -10,7 +10,10 @@
 namespace vkbench::os {
 
 void survive_failed_writes() {
-  for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
+  // A program that this one starts would inherit SIG_IGN, but not a handler.
+  for (const int signal : {SIGPIPE, SIGXFSZ})
+    if (std::signal(signal, SIG_IGN) != SIG_IGN)
+      static_cast<void>(std::signal(signal, [](int /*signal*/) {}));
 }
 
 std::atomic<bool>& interruption() { return shared_state().interrupted; }

@@ -16,6 +16,17 @@
 
 namespace vkbench::os {
 
+std::vector<char*> c_strings(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
+}
+
+void refuse_to_start(const std::string& program, int error) {
+  throw UsageError(fmt::format("cannot start '{}': {}; install it, or give its path", program,
+                               std::strerror(error)));
+}
+
 pid_t spawn(std::vector<std::string> words, const SpawnOptions& options) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
@@ -38,13 +49,10 @@ pid_t spawn(std::vector<std::string> words, const SpawnOptions& options) {
   posix_spawnattr_setpgroup(&attributes, options.group);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
 
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
   pid_t id = 0;
-  if (const int error =
-          posix_spawnp(&id, arguments[0], &files, &attributes, arguments.data(), environ))
-    throw UsageError(fmt::format("cannot start '{}': {}; install it, or give its path", words[0],
-                                 std::strerror(error)));
+  if (const int error = posix_spawnp(&id, words[0].c_str(), &files, &attributes,
+                                     c_strings(words).data(), environ))
+    refuse_to_start(words[0], error);
   return id;
 }
 

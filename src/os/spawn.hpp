@@ -16,6 +16,11 @@ struct SpawnOptions {
   pid_t group = 0;                             ///< The process group to join; 0 for a new one
 };
 
+/// The words as C's null-ended list, which points into them.
+std::vector<char*> c_strings(std::vector<std::string>& words);
+/// Throws UsageError. `error` is a value of errno.
+[[noreturn]] void refuse_to_start(const std::string& program, int error);
+
 /// Starts a program, which no shell sees, and gives its id. Throws UsageError.
 pid_t spawn(std::vector<std::string> words, const SpawnOptions& options);
 

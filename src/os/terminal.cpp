@@ -3,7 +3,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "os/process.hpp"
+#include "os/environment.hpp"
 
 namespace vkbench::os {
 

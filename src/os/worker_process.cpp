@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/shm.h>
@@ -18,8 +17,9 @@
 #include <thread>
 #include <vector>
 
-#include "os/process.hpp"
+#include "os/environment.hpp"
 #include "os/signals.hpp"
+#include "os/spawn.hpp"
 #include "vkbench/error.hpp"
 
 namespace vkbench::os {
@@ -27,8 +27,6 @@ namespace {
 
 /// This variable marks a worker. It holds the ids of its parent, its socket and the shared memory.
 constexpr const char* worker_variable = "VKBENCH_WORKER";
-
-using Length = std::uint64_t;  // It goes before each message
 
 /// The shared memory is System V's kind, since `ulimit -f` limits even a file that is in memory.
 int shared_memory_id = -1;
@@ -54,8 +52,6 @@ pid_t spawn_worker(int socket) {
   std::ifstream command_line("/proc/self/cmdline");
   std::vector<std::string> words;
   for (std::string word; std::getline(command_line, word, '\0');) words.push_back(word);
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
 
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -68,7 +64,7 @@ pid_t spawn_worker(int socket) {
   setenv(worker_variable, fmt::format("{} {} {}", getpid(), socket, shared_memory_id).c_str(), 1);
   pid_t id = 0;
   const int error =
-      posix_spawn(&id, "/proc/self/exe", nullptr, &attributes, arguments.data(), environ);
+      posix_spawn(&id, "/proc/self/exe", nullptr, &attributes, c_strings(words).data(), environ);
   unsetenv(worker_variable);
   if (error != 0) fail_to_start(error);
   return id;
@@ -87,37 +83,6 @@ SharedState& shared_state() {
     return is_new ? *new (memory) SharedState{} : *static_cast<SharedState*>(memory);
   }();
   return state;
-}
-
-Channel::~Channel() { close(socket_); }
-
-bool Channel::send(std::string_view message) const {
-  const Length length = message.size();
-  const std::string whole =
-      std::string(reinterpret_cast<const char*>(&length), sizeof length).append(message);
-  for (std::string_view rest = whole; !rest.empty();) {
-    const ssize_t count = ::send(socket_, rest.data(), rest.size(), MSG_NOSIGNAL);
-    if (count < 0) return false;
-    rest.remove_prefix(count);
-  }
-  return true;
-}
-
-Channel::Heard Channel::listen(const std::function<void(std::string_view)>& receive,
-                               std::chrono::milliseconds longest_wait) {
-  pollfd readable{socket_, POLLIN, 0};
-  if (poll(&readable, 1, static_cast<int>(longest_wait.count())) <= 0) return Heard::nothing;
-  std::array<char, 64 * KiB> chunk{};
-  const ssize_t count = read(socket_, chunk.data(), chunk.size());
-  if (count <= 0) return Heard::end;
-  unread_.append(chunk.data(), count);
-  for (Length length = 0; unread_.size() >= sizeof length;) {
-    std::memcpy(&length, unread_.data(), sizeof length);
-    if (unread_.size() - sizeof length < length) break;
-    receive(std::string_view(unread_).substr(sizeof length, length));
-    unread_.erase(0, sizeof length + length);
-  }
-  return Heard::something;
 }
 
 WorkerProcess::WorkerProcess() {

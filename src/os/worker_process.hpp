@@ -2,13 +2,11 @@
 
 #include <sys/types.h>
 
-#include <chrono>
-#include <functional>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "os/activity.hpp"
+#include "os/channel.hpp"
 
 // A worker is this program, started afresh with the same command line. It shares with its parent
 // only a channel and a SharedState.
@@ -19,27 +17,6 @@ struct SharedState {
   std::array<Activity, 1 + most_helpers> activities;  ///< The worker's own, and then its helpers'
 };
 SharedState& shared_state();
-
-/// One end of a socket that carries whole messages.
-class Channel {
- public:
-  enum class Heard : std::uint8_t { something, nothing, end };
-
-  explicit Channel(int socket) : socket_(socket) {}
-  Channel(const Channel&) = delete;
-  Channel& operator=(const Channel&) = delete;
-  ~Channel();
-
-  /// False if the other end has gone.
-  bool send(std::string_view message) const;
-  /// Hands `receive` each message that is now whole.
-  Heard listen(const std::function<void(std::string_view)>& receive,
-               std::chrono::milliseconds longest_wait);
-
- private:
-  int socket_;
-  std::string unread_;
-};
 
 struct ExitStatus {
   bool succeeded = false;

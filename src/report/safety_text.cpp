@@ -45,7 +45,7 @@ std::string output_caveats(const Result& result) {
   return fmt::to_string(fmt::join(parts, "; "));
 }
 
-std::string safety_caveats(const Result& result) {
+std::string check_caveats(const Result& result) {
   if (result.failed()) return "";
   const Safety safety = result.safety.value_or(Safety{});
   std::vector<std::string> parts;
@@ -60,7 +60,7 @@ std::string safety_caveats(const Result& result) {
 }
 
 std::string and_safety(const std::string& text, const Result& result) {
-  const std::string caveats = safety_caveats(result);
+  const std::string caveats = check_caveats(result);
   return text + (text.empty() || caveats.empty() ? "" : "; ") + caveats;
 }
 

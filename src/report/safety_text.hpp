@@ -8,8 +8,8 @@ namespace vkbench::report {
 /// The terms of the outputs that have their own, in a few words. Empty if none has.
 std::string output_caveats(const Result& result);
 /// Those, and how the check for undefined behaviour was weakened or fell short.
-std::string safety_caveats(const Result& result);
-/// Appends safety_caveats to `text`.
+std::string check_caveats(const Result& result);
+/// Appends check_caveats to `text`.
 std::string and_safety(const std::string& text, const Result& result);
 
 /// Each finding with its message, the notes, and the lines that would allow the findings.

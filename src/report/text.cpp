@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <sstream>
 
 #include "vkbench/units.hpp"
@@ -70,6 +71,14 @@ std::string interval_cell(const Summary& summary) {
 
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string block_bar(double share, double columns) {
+  constexpr std::array partial{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+  const auto eighths = static_cast<std::size_t>(std::max(1.0, std::round(share * columns * 8)));
+  std::string bar;
+  for (std::size_t whole = 0; whole < eighths / 8; ++whole) bar += "█";
+  return bar + partial.at(eighths % 8);
 }
 
 std::string Palette::paint(std::string_view text, Style style) const {

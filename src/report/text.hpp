@@ -29,6 +29,9 @@ std::string interval_cell(const Summary& summary);
 /// A count and its noun, such as "1 run" or "2 runs".
 std::string counted(std::uint64_t count, std::string_view noun);
 
+/// A bar whose length is `share`, from 0 to 1, of `columns`.
+std::string block_bar(double share, double columns);
+
 enum class Style : std::uint8_t { plain, bold, dim, good, bad, caution };
 
 /// Adds terminal colours to text, if they are enabled.

@@ -208,6 +208,12 @@ void fields(auto& field, CaseAxis& axis) {
   field("job", axis.job);
 }
 
+void fields(auto& field, Profile& profile) {
+  field("calls", profile.calls);
+  field("total_ns", profile.total_ns);
+  field("timeline_ns", profile.timeline_ns);
+}
+
 void fields(auto& field, Result& result) {
   Hex32 crc{&result.output_crc32};
   Hex32 shader_hash{&result.shader_hash};
@@ -230,6 +236,7 @@ void fields(auto& field, Result& result) {
   field("check", result.check);
   field("safety", result.safety);
   field("time", result.time);
+  field("profile", result.profile);
   field("throughput", result.throughput);
   field("roofline", result.roofline);
   field("counters", result.counters);
@@ -291,6 +298,24 @@ void fields(auto& field, Compromise& compromise) {
   field("lines", compromise.lines);
 }
 
+void fields(auto& field, OtherWork& work) {
+  field("kind", work.kind);
+  field("median_ns", work.median_ns);
+  field("profile", work.profile);
+}
+
+void fields(auto& field, ProfiledProgram& program) {
+  field("name", program.name);
+  field("failure", program.failure);
+  field("elapsed_ns", program.elapsed_ns);
+  field("busy_ns", program.busy_ns);
+  field("waiting_ns", program.waiting_ns);
+  field("overhead_ns", program.overhead_ns);
+  field("devices", program.devices);
+  field("step_ns", program.step_ns);
+  field("other_work", program.other_work);
+}
+
 void fields(auto& field, Run& run) {
   field("vkbench", run.version);
   field("command", run.command);
@@ -306,6 +331,7 @@ void fields(auto& field, Run& run) {
   field("verdicts", run.verdicts);
   field("searches", run.searches);
   field("compromise", run.compromise);
+  field("program", run.program);
 }
 
 }  // namespace vkbench

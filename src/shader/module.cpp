@@ -17,8 +17,17 @@ void require_sizes(const Needs& needs) {
     throw UsageError("a side of its workgroup is 0; each must be 1 or more");
 }
 
-/// Compilers leave these capabilities out, though a device must have their features.
-void add_indexing_needs(const Interface& interface, Needs& needs) {
+bool indexes_descriptors(const Binding& binding) {
+  return binding.array_length && binding.access.indexes_dynamically;
+}
+
+/// Compilers leave these capabilities out, though a device must have their features. An index that
+/// is a constant once calls are inlined does not count, since drivers inline them.
+void add_indexing_needs(const Words& settled, Kernel& kernel) {
+  if (std::ranges::none_of(kernel.interface.bindings, indexes_descriptors)) return;
+  const Words inlined = with_calls_inlined(settled);
+  const Interface interface = reflect_interface(Index(inlined), kernel.entry);
+  Needs& needs = kernel.needs;
   constexpr std::array by_type{SpvCapabilitySampledImageArrayDynamicIndexing,
                                SpvCapabilitySampledImageArrayDynamicIndexing,
                                SpvCapabilitySampledImageArrayDynamicIndexing,
@@ -28,7 +37,7 @@ void add_indexing_needs(const Interface& interface, Needs& needs) {
                                SpvCapabilityUniformBufferArrayDynamicIndexing,
                                SpvCapabilityStorageBufferArrayDynamicIndexing};
   for (const Binding& binding : interface.bindings)
-    if (binding.array_length && binding.access.indexes_dynamically)
+    if (indexes_descriptors(binding))
       needs.capabilities.insert(needs.capabilities.begin(),
                                 by_type.at(static_cast<std::size_t>(binding.type)));
 }
@@ -138,7 +147,7 @@ std::shared_ptr<const Kernel> Module::specialise(const ConstantValues& values) c
     kernel->interface = reflect_interface(Index(settled), entry_);
     kernel->needs = find_needs(without_dead_variables(settled), entry_);
     require_sizes(kernel->needs);
-    add_indexing_needs(kernel->interface, kernel->needs);
+    add_indexing_needs(settled, *kernel);
     if (!validation_error(settled, {.in_buffers = false}).empty())
       kernel->needs.usages.push_back(Usage::scalar_block_layout);
     add_explicit_layout_needs(settled, kernel->needs);

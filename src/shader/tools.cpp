@@ -161,6 +161,13 @@ Words legalised(const Words& words) {
                      [](auto& optimizer) { optimizer.RegisterLegalizationPasses(); });
 }
 
+Words with_calls_inlined(const Words& words) {
+  return transformed(words, "its calls cannot be inlined", [](auto& optimizer) {
+    optimizer.RegisterPass(spvtools::CreateInlineExhaustivePass());
+    optimizer.RegisterPass(spvtools::CreateLocalSingleStoreElimPass());
+  });
+}
+
 Words with_constant_defaults(const Words& words, const std::map<std::uint32_t, Words>& values) {
   return transformed(words, "its constants cannot be set", [&](auto& optimizer) {
     optimizer.RegisterPass(spvtools::CreateSetSpecConstantDefaultValuePass(

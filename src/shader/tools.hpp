@@ -32,6 +32,8 @@ Words legalised(const Words& words);
 Words with_constant_defaults(const Words& words, const std::map<std::uint32_t, Words>& values);
 /// The module with its specialisation constants made ordinary ones.
 Words with_constants_settled(const Words& words);
+/// The module with no calls, and with plain local variables replaced by their values.
+Words with_calls_inlined(const Words& words);
 Words without_dead_variables(const Words& words);
 
 }  // namespace vkbench::shader

@@ -4,12 +4,12 @@
 
 #include <set>
 
+#include "base/encoding.hpp"
 #include "harness/device_choice.hpp"
 #include "harness/schedule/case_choice.hpp"
 #include "program/build.hpp"
 #include "program/limits.hpp"
 #include "program/settings.hpp"
-#include "worker/encoding.hpp"
 
 namespace vkbench::tune {
 namespace {
@@ -187,13 +187,13 @@ std::string survey(const BuiltInKernel& kernel, const harness::Settings& setting
   const std::shared_ptr<vulkan::Instance> vulkan = vulkan::load_vulkan(settings.instance_options());
   const DeviceInfo& device =
       harness::select_device(vulkan->devices(), settings.device, settings.require_gpu);
-  return worker::to_bytes(TunableProbe(kernel, {}).survey_on(device));
+  return to_bytes(TunableProbe(kernel, {}).survey_on(device));
 }
 
 std::unique_ptr<Tunable> tunable_of(BuiltInKernel kernel,
                                     const std::optional<std::string>& surveyed) {
-  return std::make_unique<TunableProbe>(
-      std::move(kernel), surveyed ? worker::from_bytes<Survey>(*surveyed) : Survey{});
+  return std::make_unique<TunableProbe>(std::move(kernel),
+                                        surveyed ? from_bytes<Survey>(*surveyed) : Survey{});
 }
 
 }  // namespace vkbench::tune

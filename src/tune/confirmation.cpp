@@ -2,10 +2,10 @@
 
 #include "analysis/ranking/shortlist.hpp"
 #include "analysis/roofline/roofline.hpp"
+#include "base/encoding.hpp"
 #include "os/signals.hpp"
 #include "program/build.hpp"
 #include "tune/across_sizes.hpp"
-#include "worker/encoding.hpp"
 #include "worker/supervisor.hpp"
 
 namespace vkbench::tune {
@@ -107,8 +107,8 @@ Confirmation confirm(const Task& task, const Space& space, Records& records) {
   for (std::size_t attempt = 1;; ++attempt) {
     hurried = os::interruption().exchange(false) || hurried;
     const std::vector<Point> shortlist = choose_shortlist(space, records, hurried);
-    std::optional<worker::RunReport> report = worker::make_run(
-        task.settings, worker::to_bytes(TuneJob(ConfirmationJob{shortlist, hurried})));
+    std::optional<worker::RunReport> report =
+        worker::make_run(task.settings, to_bytes(TuneJob(ConfirmationJob{shortlist, hurried})));
     if (!report) continue;
     Confirmation confirmed{shortlist, std::move(report->run)};
     remove_failures(*task.tunable, confirmed, records);

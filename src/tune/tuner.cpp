@@ -6,12 +6,12 @@
 
 #include "analysis/ranking/shortlist.hpp"
 #include "analysis/roofline/roofline.hpp"
+#include "base/encoding.hpp"
 #include "base/plain_text.hpp"
 #include "os/signals.hpp"
 #include "stats/statistics.hpp"
 #include "tune/across_sizes.hpp"
 #include "tune/confirmation.hpp"
-#include "worker/encoding.hpp"
 #include "worker/supervisor.hpp"
 
 namespace vkbench::tune {
@@ -46,7 +46,7 @@ class SizeSearch final : public worker::Assignment {
     SearchJob next = job_;
     next.logs = records_->logs();
     next.needs_check = !records_->is_checked();
-    return worker::Job{worker::to_bytes(TuneJob(std::move(next)))};
+    return worker::Job{to_bytes(TuneJob(std::move(next)))};
   }
 
   void receive(worker::Message& message) override {
@@ -193,7 +193,7 @@ std::optional<Run> tune(const Task& task, const Observer& observer) {
 
 void work(const Task& task, const worker::Worker& worker,
           const worker::ShowProgress& show_progress) {
-  const auto job = worker::from_bytes<TuneJob>(worker.job().details);
+  const auto job = from_bytes<TuneJob>(worker.job().details);
   if (const auto* part = std::get_if<SearchJob>(&job)) return search(task, *part, worker);
   worker.run_cases(requests_for(task, std::get<ConfirmationJob>(job)), task.settings,
                    show_progress);

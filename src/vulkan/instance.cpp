@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "os/activity.hpp"
-#include "os/process.hpp"
+#include "os/environment.hpp"
 #include "vulkan/counters.hpp"
 #include "vulkan/physical_device.hpp"
 

@@ -1,30 +1,14 @@
 #include "vulkan/physical_device.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "program/feature_table.hpp"
+#include "vulkan/description.hpp"
 
 namespace vkbench::vulkan {
 namespace {
 
 using Vulkan12 = vk::PhysicalDeviceVulkan12Features;
-
-DeviceType device_type(vk::PhysicalDeviceType type) {
-  switch (type) {
-    case vk::PhysicalDeviceType::eDiscreteGpu: return DeviceType::discrete;
-    case vk::PhysicalDeviceType::eIntegratedGpu: return DeviceType::integrated;
-    case vk::PhysicalDeviceType::eVirtualGpu: return DeviceType::virtual_gpu;
-    case vk::PhysicalDeviceType::eCpu: return DeviceType::cpu;
-    default: return DeviceType::other;
-  }
-}
-
-std::string version_text(std::uint32_t version) {
-  return fmt::format("{}.{}.{}", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
-                     VK_API_VERSION_PATCH(version));
-}
 
 std::vector<std::string> subgroup_operations(const vk::PhysicalDeviceSubgroupProperties& subgroup) {
   using Bit = vk::SubgroupFeatureFlagBits;
@@ -60,8 +44,10 @@ Struct features_of(const vk::raii::PhysicalDevice& device) {
 PhysicalDevice::PhysicalDevice(vk::raii::PhysicalDevice handle, std::uint32_t index,
                                InstanceOptions options)
     : handle_(std::move(handle)) {
+  const vk::PhysicalDeviceProperties basics = handle_.getProperties();
+  info_ = describe_device(basics, handle_.getMemoryProperties());
   info_.index = index;
-  describe_basics();
+  api_version_ = basics.apiVersion;
   if (!info_.unusable.empty()) return;
   for (const vk::ExtensionProperties& extension : handle_.enumerateDeviceExtensionProperties())
     offered_extensions_.emplace(extension.extensionName.data());
@@ -72,42 +58,6 @@ PhysicalDevice::PhysicalDevice(vk::raii::PhysicalDevice handle, std::uint32_t in
   info_.abilities = std::make_shared<program::Abilities>(find_abilities(*this));
 }
 
-void PhysicalDevice::describe_basics() {
-  const vk::PhysicalDeviceProperties properties = handle_.getProperties();
-  const vk::PhysicalDeviceLimits& limits = properties.limits;
-  info_.name = properties.deviceName.data();
-  info_.type = device_type(properties.deviceType);
-  info_.vendor_id = properties.vendorID;
-  info_.device_id = properties.deviceID;
-  info_.driver_version = version_text(properties.driverVersion);
-  api_version_ = properties.apiVersion;
-  info_.api_version = version_text(properties.apiVersion);
-  info_.timestamp_period_ns = limits.timestampPeriod;
-  info_.limits = {.workgroup_invocations = limits.maxComputeWorkGroupInvocations,
-                  .workgroup_size = limits.maxComputeWorkGroupSize,
-                  .workgroup_count = limits.maxComputeWorkGroupCount,
-                  .shared_memory_bytes = limits.maxComputeSharedMemorySize,
-                  .push_constant_bytes = limits.maxPushConstantsSize,
-                  .storage_buffers = limits.maxPerStageDescriptorStorageBuffers,
-                  .storage_buffer_bytes = limits.maxStorageBufferRange,
-                  .uniform_buffers = limits.maxPerStageDescriptorUniformBuffers,
-                  .uniform_buffer_bytes = limits.maxUniformBufferRange,
-                  .descriptor_sets = limits.maxBoundDescriptorSets};
-  if (properties.apiVersion < VK_API_VERSION_1_1)
-    info_.unusable = "its driver offers only Vulkan 1.0, and vkbench needs 1.1";
-
-  const vk::PhysicalDeviceMemoryProperties memory = handle_.getMemoryProperties();
-  info_.unified_memory = true;
-  for (const vk::MemoryHeap& heap : std::span(memory.memoryHeaps.data(), memory.memoryHeapCount)) {
-    if (heap.flags & vk::MemoryHeapFlagBits::eDeviceLocal)
-      info_.memory_bytes = std::max<std::uint64_t>(info_.memory_bytes, heap.size);
-    else
-      info_.unified_memory = false;
-  }
-  // An APU shows its carve-out as a heap of its own, though it is the same memory.
-  if (info_.type == DeviceType::integrated) info_.unified_memory = true;
-}
-
 void PhysicalDevice::describe_details() {
   const auto subgroup = properties<vk::PhysicalDeviceSubgroupProperties>();
   info_.subgroup_size = subgroup.subgroupSize;
@@ -116,12 +66,8 @@ void PhysicalDevice::describe_details() {
       properties<vk::PhysicalDeviceMaintenance3Properties>().maxMemoryAllocationSize;
   if (offered_extensions_.contains(VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME)) {
     const auto driver = properties<vk::PhysicalDeviceDriverProperties>();
-    info_.driver = driver.driverName.data();
+    describe_driver(driver, info_);
     driver_ = static_cast<VkDriverId>(driver.driverID);
-    // vulkan.hpp spells this one MesaV3Dv.
-    info_.driver_id =
-        driver_ == VK_DRIVER_ID_MESA_V3DV ? "MesaV3DV" : vk::to_string(driver.driverID);
-    if (driver.driverInfo.front() != '\0') info_.driver_version = driver.driverInfo.data();
   }
 }
 

@@ -36,7 +36,6 @@ class PhysicalDevice {
   vk::raii::Device create_device() const;
 
  private:
-  void describe_basics();
   void describe_details();
   void choose_queue(bool for_counters);
   void choose_features();

@@ -1,8 +1,8 @@
 #include "worker/protocol.hpp"
 
 #include "analysis/findings.hpp"
+#include "base/encoding.hpp"
 #include "results/fields.hpp"
-#include "worker/encoding.hpp"
 
 namespace vkbench {
 

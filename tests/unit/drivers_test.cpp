@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "fake_device.hpp"
-#include "harness/profile/shader_stats.hpp"
+#include "harness/counters/shader_stats.hpp"
 #include "probes/probes.hpp"
 #include "program/abilities.hpp"
 #include "program/build.hpp"

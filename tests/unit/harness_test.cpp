@@ -2,8 +2,8 @@
 
 #include <numeric>
 
+#include "harness/counters/counters.hpp"
 #include "harness/device_choice.hpp"
-#include "harness/profile/counters.hpp"
 #include "harness/timing/device_clock.hpp"
 #include "stats/distributions.hpp"
 #include "stats/statistics.hpp"

@@ -122,13 +122,18 @@ void prepare_dump_folder(const std::filesystem::path& folder) {
   os::reserve_output(folder / "output.bin");
 }
 
-void dump(HeldResources resources, const std::filesystem::path& folder, std::string case_name) {
-  case_name = printable(case_name);
+std::filesystem::path dump_file(const std::filesystem::path& folder, std::string case_name,
+                                std::size_t resource, std::string_view kind) {
   std::ranges::replace(case_name, '/', '_');
+  return folder / fmt::format("{}.{}.{}", printable(case_name), resource, kind);
+}
+
+void dump(HeldResources resources, const std::filesystem::path& folder,
+          const std::string& case_name) {
   const ConformedOutputs conformed = read_conformed(resources);
   for (std::size_t index = 0; index < resources.size(); ++index) {
-    const auto save = [&](std::string_view kind, std::span<const std::byte> bytes) {
-      os::replace_file(folder / fmt::format("{}.{}.{}.bin", case_name, index, kind),
+    const auto save = [&](const std::string& kind, std::span<const std::byte> bytes) {
+      os::replace_file(dump_file(folder, case_name, index, kind + ".bin"),
                        {view_as<char>(bytes).data(), bytes.size()});
     };
     const program::Resource& resource = resources[index].declared();
@@ -137,7 +142,7 @@ void dump(HeldResources resources, const std::filesystem::path& folder, std::str
     if (resource.answer) save("expected", *resource.answer->expected.load());
     if (resource.image() == nullptr) continue;
     for (const auto& [kind, png] : pictures_of(resources[index], conformed.find(resource)))
-      os::replace_file(folder / fmt::format("{}.{}.{}.png", case_name, index, kind), png);
+      os::replace_file(dump_file(folder, case_name, index, kind + ".png"), png);
   }
 }
 

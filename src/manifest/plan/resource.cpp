@@ -136,7 +136,8 @@ class ResourcePlanner {
         refuse("{1} gives '{0}' no format; add one, such as format = \"{2}\"", use.kernel->name,
                usual);
       const shader::FormatInfo& info = shader::info_of(*format);
-      if (texels->format.value_or(*format) != *format ||
+      if ((texels->format.value_or(*format) != *format &&
+           texels->format != entry_->declared_format) ||
           info.channel_type().kind != texels->numbers)
         refuse("'{}' is {}, which does not suit {}; use {}\"{}\"", info.name, use.kernel->name,
                texels->format ? "" : "a format like ", usual);

@@ -26,15 +26,15 @@ std::optional<shader::Scalar> read_type(const Section& section) {
   return type;
 }
 
-std::optional<shader::TexelFormat> read_format(const Section& section) {
-  const std::optional<std::string> name = section.text("format");
+std::optional<shader::TexelFormat> read_format(const Section& section, std::string_view key) {
+  const std::optional<std::string> name = section.text(key);
   if (!name) return std::nullopt;
   std::vector<std::string_view> known;
   for (const shader::FormatInfo& each : shader::texel_formats()) {
     if (each.name == *name) return each.format;
     known.push_back(each.name);
   }
-  section.fault("format",
+  section.fault(key,
                 fmt::format("'{}' is not a format; use one of {}", *name, fmt::join(known, ", ")));
   return std::nullopt;
 }
@@ -178,10 +178,11 @@ ResourceEntry read_resource(const Section& section, bool is_image) {
   const std::size_t faults_before = section.faults().count();
   ResourceEntry entry{.name = section.name(), .place = section.place(), .is_image = is_image};
   if (is_image) {
-    section.allow({"size",        "format", "sampler",  "array",    "role",
-                   "file",        "fill",   "random",   "whole",    "largest",
-                   "integers",    "values", "expected", "levels",   "distinct",
-                   "file_offset", "ignore", "ulp",      "absolute", "relative"});
+    section.allow({"size",     "format",   "sampler",        "array",       "role",     "file",
+                   "fill",     "random",   "whole",          "largest",     "integers", "values",
+                   "expected", "levels",   "distinct",       "file_offset", "ignore",   "ulp",
+                   "absolute", "relative", "declared_format"});
+    entry.declared_format = read_format(section, "declared_format");
     entry.levels = section.setting("levels");
     entry.sides = section.setting("size", or_list);
     if (const std::optional<Section> sampler = section.section("sampler"))
@@ -195,7 +196,7 @@ ResourceEntry read_resource(const Section& section, bool is_image) {
     (extent == "count" ? entry.count : entry.bytes) = section.setting(extent);
     if (section.one_of({"type", "format"}) == "type") entry.type = read_type(section);
   }
-  entry.format = read_format(section);
+  entry.format = read_format(section, "format");
   entry.array = section.setting("array");
   entry.role = read_role(section);
   read_content(section, entry);

@@ -139,10 +139,12 @@ std::vector<Stage> read_stages(const Section& section, const Stage& common,
 }
 
 Reference read_reference(const Section& section, const std::vector<Stage>& kernel) {
-  section.allow(stage_keys_and({"device", "command", "ulp", "absolute", "relative", "dispatch"}));
+  section.allow(
+      stage_keys_and({"device", "command", "ulp", "absolute", "relative", "dispatch", "origin"}));
   Reference reference{.place = section.place(),
                       .command = read_command(section, "command"),
-                      .tolerance = read_tolerance(section)};
+                      .tolerance = read_tolerance(section),
+                      .origin = section.text("origin").value_or("")};
   for (const char* other : {"shader", "dispatch", "device"}) section.one_of({"command", other});
   if (const std::optional<Setting> device = section.setting("device")) {
     const auto* index = std::get_if<std::int64_t>(&device->values.front());

@@ -96,6 +96,7 @@ struct ResourceEntry {
   std::optional<Setting> array{};
   std::optional<shader::Scalar> type{};
   std::optional<shader::TexelFormat> format{};
+  std::optional<shader::TexelFormat> declared_format{};  ///< The shader's, where that is another
   std::optional<program::Sampler> sampler{};
   std::optional<Setting> count{};  ///< At most one of these three is given
   std::optional<Setting> bytes{};
@@ -132,6 +133,7 @@ struct Reference {
   std::string device{};         ///< Empty for the device under test
   std::vector<std::string> command{};
   Tolerance tolerance{};
+  std::string origin{};  ///< Where the right answers come from, in the user's words
 };
 
 struct Inputs {

@@ -4,6 +4,7 @@
 #include "report/exports/exports.hpp"
 #include "report/exports/junit.hpp"
 #include "report/markup.hpp"
+#include "report/profile_text.hpp"
 #include "report/safety_text.hpp"
 #include "report/summary.hpp"
 #include "report/text.hpp"
@@ -57,7 +58,9 @@ CsvRow csv_row(const Run& run, const Result& result) {
           {"run_label", run.label},
           {"shader_hash", hex(result.shader_hash)},
           {"memory", memory_text(result)},
-          {"safety", safety_caveats(result)}};
+          {"safety", check_caveats(result)},
+          {"calls", result.profile ? std::to_string(result.profile->calls) : ""},
+          {"total_ns", result.profile ? figure(result.profile->total_ns) : ""}};
 }
 
 std::string csv_line(const CsvRow& row, auto part) {
@@ -83,6 +86,7 @@ std::vector<std::string> markdown_row(const Result& result) {
 std::vector<std::string> closing_remarks(const Run& run) {
   std::vector<std::string> remarks;
   remarks.reserve(run.verdicts.size());
+  if (run.program) remarks.push_back(program_summary(*run.program));
   for (const Verdict& verdict : run.verdicts) remarks.push_back(verdict.text);
   for (const Topic& topic : device_summary(run))
     for (const std::string& line : topic.lines) remarks.push_back(topic.name + ": " + line);

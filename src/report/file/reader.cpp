@@ -200,6 +200,7 @@ void complete(Result& result) {
     result.time.reset();
     result.throughput.reset();
     result.roofline.reset();
+    result.profile.reset();
   }
   if (!result.time || result.time->summary.count > 0) return;
   Summary& summary = result.time->summary;

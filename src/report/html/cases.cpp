@@ -87,7 +87,7 @@ std::string case_remarks(const Result& result) {
   if (result.roofline) add(share_text(*result.roofline));
   add(result.note);
   add(memory_text(result));
-  add(safety_caveats(result));
+  add(check_caveats(result));
   add(result.reason);
   return html_text(text);
 }
@@ -102,7 +102,7 @@ std::string defects_html(const Result& result) {
                      counted(result.safety->defects.size(), "finding"), items);
 }
 
-std::string profile_html(const Result& result) {
+std::string counters_html(const Result& result) {
   std::string items;
   for (const auto* list : {&result.counters, &result.counter_ratios})
     for (const Counter& counter : *list)
@@ -145,7 +145,7 @@ std::string case_row(const Shown& shown, const Shown& first, const TableScale& s
       display_width(result.variant) > widest_in_column ? " wide" : "", run_badge(shown.run, runs),
       name_html(result.variant), plain ? "" : ' ' + tag_html(name_of(result.status)),
       result.time ? timed_cells(shown, scale) : "", against_earlier_html(shown, first, judgements),
-      case_remarks(result) + defects_html(result), profile_html(result));
+      case_remarks(result) + defects_html(result), counters_html(result));
 }
 
 std::string case_table(const std::vector<Shown>& cases, Judgements judgements) {

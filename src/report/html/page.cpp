@@ -72,7 +72,8 @@ bool has_trends(const analysis::History& history) {
 std::vector<Section> probe_sections(std::span<const SavedRun> runs, Judgements judgements) {
   std::vector<Shown> all;
   for (std::size_t run = 0; run < runs.size(); ++run)
-    for (const Result& result : runs[run].run.results) all.push_back({&result, run});
+    for (const Result& result : runs[run].run.results)
+      if (!result.profile) all.push_back({&result, run});
   std::vector<Section> sections;
   for (const auto& cases : group_by(all, [](const Shown& shown) { return shown.result->probe; })) {
     const auto on_curve = [](const Shown& shown) {
@@ -122,12 +123,16 @@ std::vector<Section> page_sections(std::span<const SavedRun> runs,
   Section trends{"History", ""};
   for (const analysis::History& history : histories) trends.html += history_html(history);
 
-  std::vector<Section> sections{
-      std::move(trends),
-      {runs.size() == 1 && !histories.empty() ? "The latest run" : "Verdicts",
-       verdicts_html(runs, judgements)},
-      {"Settings", settings_html(runs)},
-      {"Roofline", roofline_html(runs)}};
+  Section first{runs.size() == 1 && !histories.empty() ? "The latest run" : "Verdicts",
+                verdicts_html(runs, judgements)};
+  Section second{"Where the GPU's time went", profile_html(runs)};
+  if (runs.size() == 1) std::swap(first, second);  // With several, their comparison is the answer
+
+  std::vector<Section> sections{std::move(trends),
+                                std::move(first),
+                                std::move(second),
+                                {"Settings", settings_html(runs)},
+                                {"Roofline", roofline_html(runs)}};
   std::ranges::move(probe_sections(runs, judgements), std::back_inserter(sections));
   sections.push_back({"Clock canary", canary_html(runs)});
   sections.push_back({"Set-up", set_up_html(runs)});

@@ -65,6 +65,9 @@ std::string roofline_html(std::span<const SavedRun> runs);
 /// For each search: the winning settings, and how each one matters.
 std::string settings_html(std::span<const SavedRun> runs);
 
+/// For each profiled program: its kernels by their share of the GPU's time, and its timeline.
+std::string profile_html(std::span<const SavedRun> runs);
+
 std::string canary_figures(std::span<const SavedRun> runs);
 
 }  // namespace vkbench::report

@@ -14,7 +14,7 @@ namespace vkbench::report {
 std::optional<std::string> curve_table(std::span<const Result> sweep, const Palette& palette);
 
 /// A case's counters and shader statistics, indented to go under its row. Empty if it has none.
-std::string profile_table(const Result& result, const Palette& palette);
+std::string counter_table(const Result& result, const Palette& palette);
 
 /// The output of `tune`: each size's shortlist, the verdicts, and the lines to paste.
 std::string search_tables(const Run& run, const Palette& palette);

@@ -1,28 +1,30 @@
-#include "report/terminal/parts.hpp"
+#include "report/terminal/profile_table.hpp"
+
+#include <fmt/core.h>
+
+#include "report/profile_text.hpp"
+#include "report/terminal/device_list.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
 
-std::string profile_table(const Result& result, const Palette& palette) {
-  constexpr std::size_t indent = 6;
+std::string profile_table(const Run& run, std::size_t top, const Palette& palette) {
   constexpr auto left = Grid::Align::left;
-  const auto figure = [](std::optional<double> value) {
-    return value ? format_figure(*value) : "";
-  };
-
-  Grid counters({{"counter", left}, {"value"}, {"", left}, {"per second"}, {"per item"}});
-  for (const auto* list : {&result.counters, &result.counter_ratios})
-    for (const Counter& counter : *list)
-      counters.add({{{counter.name},
-                     {format_value(counter.value)},
-                     {counter.unit == "count" ? "" : counter.unit},
-                     {figure(counter.per_second)},
-                     {figure(counter.per_item)}}});
-
-  Grid stats({{"shader", left}, {"statistic", left}, {"value"}});
-  for (const ShaderStat& stat : result.shader_stats)
-    stats.add({{{stat.shader, Style::dim}, {stat.name}, {format_value(stat.value)}}});
-  return counters.render(palette, indent) + stats.render(palette, indent);
+  constexpr double bar_columns = 10;
+  const std::vector<RankedWork> lines = ranked_work(run, top);
+  double largest = 0.01;
+  for (const RankedWork& line : lines) largest = std::max(largest, line.share);
+  Grid grid({{"share"}, {"", left}, {"calls"}, {"median"}, {"total"}, {"unverified kernel", left}});
+  for (const RankedWork& line : lines)
+    grid.add({{{fmt::format("{:.1f}%", 100 * line.share), Style::bold},
+               {block_bar(line.share / largest, bar_columns), Style::dim},
+               {std::to_string(line.profile.calls)},
+               {duration_cell(line.median_ns)},
+               {format_duration(line.profile.total_ns)},
+               line.variant.empty() ? Grid::Cell{'(' + line.name + ')', Style::dim}
+                                    : Grid::Cell{line.name + ' ' + line.variant}}});
+  return device_heading(run.device, palette) + '\n' + grid.render(palette) + '\n' +
+         wrap("", program_summary(*run.program));
 }
 
 }  // namespace vkbench::report

@@ -15,6 +15,7 @@
 #include "report/summary.hpp"
 #include "report/terminal/device_list.hpp"
 #include "report/terminal/parts.hpp"
+#include "report/terminal/profile_table.hpp"
 #include "results/device_text.hpp"
 #include "vkbench/units.hpp"
 
@@ -110,7 +111,7 @@ std::string row_note(const Result& result, const Group& group) {
 
 std::string row_details(const Result& result, const Palette& palette) {
   return failure_lines(result) + (result.safety ? findings_block(*result.safety, palette) : "") +
-         profile_table(result, palette);
+         counter_table(result, palette);
 }
 
 std::string group_heading(const Group& group, const Palette& palette) {
@@ -218,6 +219,7 @@ std::string failure_lines(const Result& result) {
 
 std::string result_table(const Run& run, const Palette& palette) {
   std::string text = device_heading(run.device, palette);
+  if (run.program) return profile_table(run, run.results.size(), palette);
   if (!run.searches.empty()) return text + search_tables(run, palette);
   auto probe_start = run.results.begin();
   for (auto first = run.results.begin(); first != run.results.end();) {

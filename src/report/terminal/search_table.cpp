@@ -52,7 +52,7 @@ std::string shortlist_table(const Search& search, const Run& run, const Palette&
          {speed ? format_rate(*speed) : ""},
          {placing_of(*result, search),
           result->variant == search.winner ? Style::good : Style::plain}});
-    grid.add({std::move(cells), "", profile_table(*result, palette)});
+    grid.add({std::move(cells), "", counter_table(*result, palette)});
   }
   return fmt::format(
       "\n{}{}\n{}",
@@ -100,7 +100,7 @@ std::string search_tables(const Run& run, const Palette& palette) {
   if (run.compromise) text += compromise_table(*run.compromise, run, palette);
   for (const Search& search : run.searches)
     for (const Result* result : analysis::shortlist_of(search, run))
-      if (const std::string caveats = safety_caveats(*result);
+      if (const std::string caveats = check_caveats(*result);
           result->variant == search.winner && !caveats.empty())
         text += palette.paint(wrap("  ", fmt::format("The best for {}: {}", search.label, caveats)),
                               Style::dim);

@@ -9,19 +9,6 @@
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
-namespace {
-
-/// `share` is from 0 to 1.
-std::string block_bar(double share) {
-  constexpr std::array partial{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
-  constexpr double columns = 32;
-  const auto eighths = static_cast<std::size_t>(std::max(1.0, std::round(share * columns * 8)));
-  std::string bar;
-  for (std::size_t whole = 0; whole < eighths / 8; ++whole) bar += "█";
-  return bar + partial.at(eighths % 8);
-}
-
-}  // namespace
 
 std::string sweep_bars(std::span<const Result> results, const Palette& palette) {
   constexpr auto left = Grid::Align::left;
@@ -40,7 +27,7 @@ std::string sweep_bars(std::span<const Result> results, const Palette& palette) 
           {{{step == steps.front() ? sweep.name : ""},
             {step->label},
             {rate != nullptr ? format_rate(*rate_of(*step, rate)) : format_duration(figure(step))},
-            {block_bar(figure(step) / longest), Style::dim}}});
+            {block_bar(figure(step) / longest, 32), Style::dim}}});
   }
   const std::string bars = grid.render(palette);
   return bars.empty() ? "" : '\n' + bars;

@@ -1,4 +1,4 @@
-#include "harness/profile/shader_stats.hpp"
+#include "harness/counters/shader_stats.hpp"
 
 #include <set>
 

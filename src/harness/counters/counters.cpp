@@ -1,4 +1,4 @@
-#include "harness/profile/counters.hpp"
+#include "harness/counters/counters.hpp"
 
 #include <fmt/core.h>
 

@@ -11,8 +11,8 @@
 #include <cereal/types/vector.hpp>
 #include <sstream>
 
-// A worker and its parent are one program, so the encoding needs no version.
-namespace vkbench::worker {
+// Both ends of every channel come from one build, so the encoding needs no version.
+namespace vkbench {
 
 template <class T>
 std::string to_bytes(const T& value) {
@@ -31,4 +31,4 @@ T from_bytes(std::string_view bytes) {
   return value;
 }
 
-}  // namespace vkbench::worker
+}  // namespace vkbench

@@ -1,0 +1,164 @@
+#include "profile/layer/command_buffer.hpp"
+
+#include "profile/layer/device.hpp"
+#include "profile/layer/link.hpp"
+
+namespace vkbench::profile::layer {
+namespace {
+
+Recording::Reader reader_for(const CommandBuffer& commands, VkCommandBufferUsageFlags flags) {
+  using enum Recording::Reader;
+  const Driver& driver = commands.device->driver;
+  const bool is_primary = commands.level == VK_COMMAND_BUFFER_LEVEL_PRIMARY;
+  if (driver.families.at(commands.family).timestampValidBits == 0 || commands.is_protected)
+    return nobody;
+  if (driver.can_copy_queries(commands.family)) return is_primary ? itself : primary;
+  return driver.resets_queries_on_host && is_primary &&
+                 (flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT) == 0
+             ? host
+             : nobody;
+}
+
+VkResult create_command_pool(VkDevice handle, const VkCommandPoolCreateInfo* info,
+                             const VkAllocationCallbacks* allocator, VkCommandPool* made) {
+  Device& device = device_of(handle);
+  const VkResult result = device.vk.vkCreateCommandPool(handle, info, allocator, made);
+  if (result == VK_SUCCESS)
+    device.command_pools.add(
+        *made,
+        std::make_shared<CommandPool>(CommandPool{
+            info->queueFamilyIndex, (info->flags & VK_COMMAND_POOL_CREATE_PROTECTED_BIT) != 0}));
+  return result;
+}
+
+void forget_command_buffer(Device& device, VkCommandBuffer handle) {
+  if (device.command_buffers.remove(handle)) device.submissions.retire(handle);
+}
+
+void destroy_command_pool(VkDevice handle, VkCommandPool pool,
+                          const VkAllocationCallbacks* allocator) {
+  Device& device = device_of(handle);
+  if (const auto known = device.command_pools.remove(pool))
+    for (VkCommandBuffer commands : known->command_buffers) forget_command_buffer(device, commands);
+  device.vk.vkDestroyCommandPool(handle, pool, allocator);
+}
+
+VkResult allocate_command_buffers(VkDevice handle, const VkCommandBufferAllocateInfo* info,
+                                  VkCommandBuffer* made) {
+  Device& device = device_of(handle);
+  const VkResult result = device.vk.vkAllocateCommandBuffers(handle, info, made);
+  if (result != VK_SUCCESS) return result;
+  const auto pool = device.command_pools.find(info->commandPool);
+  for (VkCommandBuffer commands : std::span(made, info->commandBufferCount)) {
+    pool->command_buffers.insert(commands);
+    device.command_buffers.add(
+        commands, std::make_shared<CommandBuffer>(CommandBuffer{&device, commands, info->level,
+                                                                pool->family, pool->is_protected}));
+  }
+  return result;
+}
+
+void free_command_buffers(VkDevice handle, VkCommandPool pool, std::uint32_t count,
+                          const VkCommandBuffer* freed) {
+  Device& device = device_of(handle);
+  for (VkCommandBuffer commands : std::span(freed, count)) {
+    device.command_pools.find(pool)->command_buffers.erase(commands);
+    forget_command_buffer(device, commands);
+  }
+  device.vk.vkFreeCommandBuffers(handle, pool, count, freed);
+}
+
+VkResult begin_command_buffer(VkCommandBuffer handle, const VkCommandBufferBeginInfo* info) {
+  return device_of(handle).command_buffers.find(handle)->begin(*info);
+}
+
+VkResult end_command_buffer(VkCommandBuffer handle) {
+  return device_of(handle).command_buffers.find(handle)->end();
+}
+
+}  // namespace
+
+void Labels::begin(const VkDebugUtilsLabelEXT& label) {
+  constexpr std::size_t deepest = 256;  // A program may never end its labels
+  if (open_.size() == deepest) open_.erase(open_.begin());
+  open_.push_back(
+      std::make_shared<std::string>(label.pLabelName != nullptr ? label.pLabelName : ""));
+}
+
+void Labels::end() {
+  if (!open_.empty()) open_.pop_back();
+}
+
+VkResult CommandBuffer::begin(VkCommandBufferBeginInfo info) {
+  device->submissions.retire(handle);
+  const Recording::Reader reader = reader_for(*this, info.flags);
+  *this = {device,
+           handle,
+           level,
+           family,
+           is_protected,
+           (info.flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT) != 0,
+           std::make_shared<Recording>(*device, handle, family, reader)};
+  // Both a primary and its twin may execute a secondary.
+  if (is_capturing() && level == VK_COMMAND_BUFFER_LEVEL_SECONDARY)
+    info.flags = (info.flags | VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT) &
+                 ~VkFlags{VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  const bool is_in_pass = reader == Recording::Reader::primary &&
+                          (info.flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT) != 0;
+  if (is_in_pass) recording->continue_pass();
+  if (is_capturing() && recording->can_capture() && !device->has_unknown_commands) {
+    const Stall stall(*device);
+    if (const auto own = device->supplies.commands(family, level, info))
+      twin = std::make_shared<Recording>(*device, own->handle, family, reader, own);
+  }
+  return device->vk.vkBeginCommandBuffer(handle, &info);
+}
+
+VkResult CommandBuffer::end() {
+  for_each([](Recording& each) { each.finish(); });
+  if (twin &&
+      (device->vk.vkEndCommandBuffer(twin->handle()) != VK_SUCCESS || twin->snapshots().empty()))
+    twin = nullptr;
+  bindings = {};
+  return device->vk.vkEndCommandBuffer(handle);
+}
+
+void CommandBuffer::dispatch(const Issue& issue, DispatchState state) {
+  Mark mark{pipeline ? Work::kernel : Work::other, pipeline, state.grid, labels.innermost()};
+  Recording& captures = twin ? *twin : *recording;
+  std::shared_ptr<Snapshot> snapshot;
+  if (is_capturing() && pipeline && captures.can_capture()) {
+    if (mark.label) state.label = *mark.label;
+    state.is_revocable = twin != nullptr;
+    snapshot = Snapshot::plan(*device, *pipeline, bindings, std::move(state), &captures);
+  }
+  for_each([&](Recording& each) {
+    mark.snapshot = &each == &captures ? snapshot.get() : nullptr;
+    each.begin_work();
+    if (mark.snapshot != nullptr) each.begin_snapshot(snapshot);
+    issue(each.handle());
+    each.end_work(mark);
+    if (mark.snapshot != nullptr) each.end_snapshot();
+  });
+}
+
+void CommandBuffer::execute(std::span<const VkCommandBuffer> secondaries) {
+  for (VkCommandBuffer each : secondaries) {
+    CommandBuffer& secondary = *device->command_buffers.find(each);
+    recording->execute(secondary.recording, labels.innermost());
+    if (!twin) continue;
+    const std::shared_ptr<Recording> its_twin = device->take_twin(secondary);
+    twin->execute(its_twin ? its_twin : secondary.recording, labels.innermost());
+  }
+}
+
+Hooks command_pool_hooks() {
+  return {VKBENCH_HOOK(vkCreateCommandPool, create_command_pool),
+          VKBENCH_HOOK(vkDestroyCommandPool, destroy_command_pool),
+          VKBENCH_HOOK(vkAllocateCommandBuffers, allocate_command_buffers),
+          VKBENCH_HOOK(vkFreeCommandBuffers, free_command_buffers),
+          VKBENCH_HOOK(vkBeginCommandBuffer, begin_command_buffer),
+          VKBENCH_HOOK(vkEndCommandBuffer, end_command_buffer)};
+}
+
+}  // namespace vkbench::profile::layer

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+
+#include "profile/layer/recording.hpp"
+
+namespace vkbench::profile::layer {
+
+/// Records the program's command into a command buffer.
+using Issue = std::function<void(VkCommandBuffer)>;
+
+/// The debug labels that are open. One may begin in one command buffer and end in another.
+class Labels {
+ public:
+  void begin(const VkDebugUtilsLabelEXT& label);
+  void end();
+  Label innermost() const { return open_.empty() ? nullptr : open_.back(); }
+
+ private:
+  std::vector<Label> open_;
+};
+
+/// One of the program's command buffers.
+///
+/// While capturing, the layer records each command a second time, into a *twin*, and puts the
+/// copies of a snapshot only there. The twin runs once in place of the original, if at all. So a
+/// command buffer that is reused pays for the copies once, and stale ones can be called off.
+struct CommandBuffer {
+  Device* device;
+  VkCommandBuffer handle;
+  VkCommandBufferLevel level;
+  std::uint32_t family;
+  bool is_protected;
+  bool is_simultaneous = false;
+  std::shared_ptr<Recording> recording{};
+  std::shared_ptr<Recording> twin{};
+  Labels labels{};
+  std::shared_ptr<Pipeline> pipeline{};
+  Bindings bindings{};
+
+  VkResult begin(VkCommandBufferBeginInfo info);
+  VkResult end();
+  /// Calls `record` with the recording, and then with any twin.
+  void for_each(const auto& record) const {
+    record(*recording);
+    if (twin) record(*twin);
+  }
+  void mirror(const Issue& issue) const {
+    for_each([&](const Recording& each) { issue(each.handle()); });
+  }
+  /// `state` needs only what the command itself says.
+  void dispatch(const Issue& issue, DispatchState state);
+  void execute(std::span<const VkCommandBuffer> secondaries);
+};
+
+}  // namespace vkbench::profile::layer
