@@ -1,3 +1,4 @@
+add_subdirectory(client)
 add_subdirectory(layer)
 add_subdirectory(probe)
 add_subdirectory(shims)
@@ -22,6 +23,7 @@ target_link_options(sanitizer_hooks INTERFACE
   LINKER:--export-dynamic-symbol=dlclose LINKER:--export-dynamic-symbol=__lsan_default_*)
 if(VKBENCH_SANITIZE)
   target_link_libraries(vkbench PRIVATE sanitizer_hooks)
+  target_link_libraries(profile_client PRIVATE sanitizer_hooks)
   target_link_libraries(example_probe PRIVATE sanitizer_hooks)
   target_link_libraries(vp9_shaders PRIVATE sanitizer_hooks)
   # These go over every byte of every buffer, which is too slow with no optimisation.
@@ -29,17 +31,17 @@ if(VKBENCH_SANITIZE)
     target_compile_options(vkbench_${folder} PRIVATE -Og)
   endforeach()
   # Calling each check, in place of a copy of it, takes a sixth off the build of the rest.
-  foreach(folder analysis base cli manifest os program report results shader tune vulkan worker)
+  foreach(folder analysis base cli manifest os profile program report results shader tune vulkan worker)
     target_compile_options(vkbench_${folder} PRIVATE
       $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
   endforeach()
   # Watching the scope of each vector temporary would make this file take a minute to compile.
   set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/probes/geometry/cpu/geometry.cpp
     TARGET_DIRECTORY vkbench_cpu APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
-  foreach(tests unit_tests example_probe fault_layer)  # Their own code is not what is under test
+  foreach(tests unit_tests example_probe fault_layer profile_client)  # Their own code is not what is under test
     target_compile_options(${tests} PRIVATE -fno-sanitize=undefined)
   endforeach()
-  foreach(folder base data interpreter os probes shader vp9)
+  foreach(folder base data interpreter layer os probes shader vp9)
     target_compile_options(vkbench_${folder} PRIVATE -fsanitize=${pointer_checks})
   endforeach()
 endif()

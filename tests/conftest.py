@@ -13,7 +13,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_collection_finish(session: pytest.Session) -> None:
     if session.config.getoption("--one-of-each"):
-        last = {item.nodeid.partition("[")[0]: item for item in session.items}
+        last = {
+            item.nodeid if item.get_closest_marker("each") else item.nodeid.partition("[")[0]: item
+            for item in session.items
+        }
         session.items = list(last.values())
 
 

@@ -229,6 +229,7 @@ struct Placement {
 /// What one kernel, or one kind of other work, took of the GPU's time in a profiled program.
 struct Profile {
   std::uint64_t calls = 0;
+  std::uint64_t timed_calls = 0;      ///< Those with timestamps of their own, which give the median
   double total_ns = 0;                ///< Work that ran at once shares that time equally
   std::vector<double> timeline_ns{};  ///< The same, for each step of the program's timeline
 };

@@ -34,6 +34,7 @@ std::uint64_t read_amount(const Invocation& invocation, const std::string& name,
 
 profile::Options read_profile_options(const Invocation& invocation, std::size_t top) {
   profile::Options options{invocation.all("program"), invocation.value("trace")};
+  options.times_every_call = invocation.has("every-call");
   if (options.program.empty())
     throw UsageError("name the program after --, as in `vkbench profile -- ./app --its-option`");
   for (const char* name : {"kernel", "capture-size", "timeout"})
@@ -159,30 +160,33 @@ Exit run_profile(const Invocation& invocation) {
 }  // namespace
 
 Command profile_command() {
-  return {"profile",
-          "Which kernels take any program's GPU time, and a manifest for each",
-          "Benchmarks",
-          {"vkbench profile -- llama-bench -m model.gguf",
-           "vkbench profile --capture kernels -- ./app --its-option",
-           "vkbench profile --json app.json --trace app.trace.json -- ./app"},
-          {{.name = "program",
-            .help = "After --, the program and its arguments",
-            .value_name = "PROGRAM",
-            .takes = Takes::rest,
-            .positional = true},
-           {"top", 0, "How many kernels to show, and to capture (10)", "N"},
-           {"json", 0, "Also save the result file", "FILE"},
-           {"label", 0, "Name the run in its result file, such as by a commit", "TEXT"},
-           {"trace", 0, "Also save a timeline that Perfetto opens", "FILE"},
-           {"capture", 0, "Save each top kernel here, with its data and a manifest", "FOLDER"},
-           {"kernel", 0, "Capture only kernels with this in their name; * is any text", "PATTERN",
-            Takes::one_each_time},
-           {"capture-size", 0, "The most data to save for one kernel (1GiB)", "SIZE"},
-           {"timeout", 0, "Longest wait for a replay to compile or to run (60s)", "DURATION"}},
-          run_profile,
-          [](const Invocation& /*invocation*/, const worker::Worker& worker) {
-            profile::work_on_replay(worker);
-          }};
+  return {
+      "profile",
+      "Which kernels take any program's GPU time, and a manifest for each",
+      "Benchmarks",
+      {"vkbench profile -- llama-bench -m model.gguf",
+       "vkbench profile --capture kernels -- ./app --its-option",
+       "vkbench profile --json app.json --trace app.trace.json -- ./app"},
+      {{.name = "program",
+        .help = "After --, the program and its arguments",
+        .value_name = "PROGRAM",
+        .takes = Takes::rest,
+        .positional = true},
+       {"top", 0, "How many kernels to show, and to capture (10)", "N"},
+       {"every-call", 0, "Time every call of a short kernel, not a sample; it slows the program",
+        "", Takes::nothing},
+       {"json", 0, "Also save the result file", "FILE"},
+       {"label", 0, "Name the run in its result file, such as by a commit", "TEXT"},
+       {"trace", 0, "Also save a timeline that Perfetto opens, with every call", "FILE"},
+       {"capture", 0, "Save each top kernel here, with its data and a manifest", "FOLDER"},
+       {"kernel", 0, "Capture only kernels with this in their name; * is any text", "PATTERN",
+        Takes::one_each_time},
+       {"capture-size", 0, "The most data to save for one kernel (1GiB)", "SIZE"},
+       {"timeout", 0, "Longest wait for a replay to compile or to run (60s)", "DURATION"}},
+      run_profile,
+      [](const Invocation& /*invocation*/, const worker::Worker& worker) {
+        profile::work_on_replay(worker);
+      }};
 }
 
 }  // namespace vkbench::cli

@@ -89,20 +89,47 @@ void Aggregator::add(const Execution& execution) {
                          Timeline::overhead});
   origin_ns_ = origin_ns_.value_or(times.front());
 
-  for (std::size_t index = 1; index < times.size(); ++index) {
-    const Span& span = execution.spans[index];
-    if (span.work == Work::waiting) continue;
-    Timeline::Interval interval{times[index - 1], times[index], Timeline::overhead};
-    if (span.work != Work::overhead) {
-      Row& row = rows_[interval.row = row_for(execution, span)];
-      row.tally.add_call(static_cast<double>(interval.end - interval.start));
-      if (span.capture != 0) row.captures.push_back(span.capture);
-    }
-    device.timeline.add(interval);
-    if (trace_ == nullptr) continue;
-    Trace::Slice slice = slice_of(execution, span);
-    std::tie(slice.start_ns, slice.end_ns) = std::tie(interval.start, interval.end);
-    trace_->add({execution.process, execution.queue, device.info.name}, slice);
+  for (std::size_t first = 1, last = 1; last < times.size(); ++last) {
+    if (execution.spans[last].is_untimed) continue;
+    const Timeline::Interval whole{times[first - 1], times[last], Timeline::overhead};
+    if (first == last)
+      add_timed(device, execution, execution.spans[last], whole);
+    else
+      add_untimed(device, execution, std::span(execution.spans).subspan(first, last + 1 - first),
+                  whole);
+    first = last + 1;
+  }
+}
+
+void Aggregator::add_timed(Device& device, const Execution& execution, const Span& span,
+                           Timeline::Interval interval) {
+  if (span.work == Work::waiting) return;
+  if (span.work != Work::overhead) {
+    Row& row = rows_[interval.row = row_for(execution, span)];
+    row.tally.add_call(static_cast<double>(interval.end - interval.start));
+    if (span.capture != 0) row.captures.push_back(span.capture);
+  }
+  device.timeline.add(interval);
+  if (trace_ == nullptr) return;
+  Trace::Slice slice = slice_of(execution, span);
+  std::tie(slice.start_ns, slice.end_ns) = std::tie(interval.start, interval.end);
+  trace_->add({execution.process, execution.queue, device.info.name}, slice);
+}
+
+void Aggregator::add_untimed(Device& device, const Execution& execution,
+                             std::span<const Span> spans, Timeline::Interval whole) {
+  std::vector<std::uint32_t> rows;
+  std::vector<double> usual_ns;
+  for (const Span& span : spans)
+    usual_ns.push_back(rows_[rows.emplace_back(row_for(execution, span))].tally.mean_ns());
+  const std::vector<double> parts_ns =
+      divide_time(static_cast<double>(whole.end - whole.start), std::move(usual_ns));
+  double used_ns = 0;
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    const std::int64_t start = whole.start + std::llround(used_ns);
+    used_ns += parts_ns[index];
+    rows_[rows[index]].tally.add_untimed_call(parts_ns[index]);
+    device.timeline.add({start, whole.start + std::llround(used_ns), rows[index]});
   }
 }
 

@@ -60,6 +60,11 @@ class Aggregator {
   };
 
   std::uint32_t row_for(const Execution& execution, const Span& span);
+  void add_timed(Device& device, const Execution& execution, const Span& span,
+                 Timeline::Interval interval);
+  /// Dispatches that share one pair of timestamps.
+  void add_untimed(Device& device, const Execution& execution, std::span<const Span> spans,
+                   Timeline::Interval whole);
   void charge(const Timeline::Interval& interval, double share);
   Trace::Slice slice_of(const Execution& execution, const Span& span) const;
   void finish_devices(Run& run);

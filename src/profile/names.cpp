@@ -60,13 +60,6 @@ Value constant_value(shader::Scalar::Kind kind, std::uint64_t bits) {
   return fmt::to_string(std::bit_cast<float>(word));  // As text, since it may be NaN
 }
 
-/// "frame 12" and "frame 13" are one part of a program.
-std::string without_count(const std::string& label) {
-  const std::size_t digits = label.find_last_not_of("0123456789") + 1;
-  const std::size_t end = label.find_last_not_of(" #", digits - 1) + 1;
-  return digits < label.size() && 0 < end && end < digits ? label.substr(0, end) : label;
-}
-
 /// The settings that are not the same for all of `alike`.
 std::string differing_settings(const RowIdentity& row, std::span<const RowIdentity* const> alike) {
   std::string text;

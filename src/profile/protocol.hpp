@@ -17,7 +17,9 @@
 namespace vkbench::profile {
 
 inline constexpr const char* address_variable = "VKBENCH_PROFILE_ADDRESS";
-inline constexpr const char* capture_variable = "VKBENCH_PROFILE_CAPTURE";  ///< Not empty if wanted
+// These two are not empty if that is wanted.
+inline constexpr const char* capture_variable = "VKBENCH_PROFILE_CAPTURE";
+inline constexpr const char* every_call_variable = "VKBENCH_PROFILE_EVERY_CALL";
 
 /// The host's clock, which every process shares.
 inline std::int64_t host_ns() {
@@ -40,6 +42,13 @@ inline constexpr Grid indirect_grid{UINT32_MAX, UINT32_MAX, UINT32_MAX};
 
 /// A kernel gets a row for each grid and label, up to this many, and then one row for the rest.
 inline constexpr std::size_t most_rows_of_a_kernel = 64;
+
+/// A label less any number at its end, since "frame 12" and "frame 13" are one part of a program.
+inline std::string without_count(const std::string& label) {
+  const std::size_t digits = label.find_last_not_of("0123456789") + 1;
+  const std::size_t end = label.find_last_not_of(" #", digits - 1) + 1;
+  return digits < label.size() && 0 < end && end < digits ? label.substr(0, end) : label;
+}
 
 /// A process has made a Vulkan instance.
 struct Started {
@@ -93,6 +102,8 @@ struct Span {
   Grid grid{};
   std::uint32_t label = 0;  ///< An index into the execution's labels
   Work work = Work::waiting;
+  /// It has no timestamp of its own, and ended somewhere before that of a later span.
+  bool is_untimed = false;
 };
 
 /// One run of a command buffer. Its first span only marks its start.

@@ -113,6 +113,7 @@ Profiled run_profiled(const Options& options) {
   os::Server server;
   os::Variables variables = layer.variables();
   variables[address_variable] = server.address();
+  variables[every_call_variable] = options.times_every_call || options.trace ? "1" : "";
   variables[capture_variable] = options.capture ? "1" : "";
 
   Profiled profiled;

@@ -14,6 +14,7 @@ struct Options {
   std::vector<std::string> program;  ///< With its arguments
   std::optional<std::filesystem::path> trace{};
   std::optional<CaptureOptions> capture{};
+  bool times_every_call = false;  ///< A trace needs that too
 };
 
 /// How far a program got with Vulkan.

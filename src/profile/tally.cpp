@@ -10,10 +10,17 @@ namespace vkbench::profile {
 
 void Tally::add_call(double duration_ns) {
   constexpr std::size_t largest_sample = 1000;
-  const std::pair call(calls_++, duration_ns);
+  ++calls_;
+  timed_ns_ += duration_ns;
+  const std::pair call(timed_calls_++, duration_ns);
   if (sample_.size() < largest_sample) return sample_.push_back(call);
   const std::uint64_t place = std::uniform_int_distribution<std::uint64_t>(0, call.first)(random_);
   if (place < largest_sample) sample_[place] = call;
+}
+
+void Tally::add_untimed_call(double estimate_ns) {
+  if (timed_calls_ == 0) return add_call(estimate_ns);
+  ++calls_;
 }
 
 void Tally::charge(double start, double end, double share, double step_ns) {
@@ -31,7 +38,7 @@ void Tally::double_step() {
 }
 
 Profile Tally::profile(std::size_t steps_used) const {
-  Profile profile{calls_, std::round(total_ns_)};
+  Profile profile{calls_, timed_calls_, std::round(total_ns_)};
   for (const double ns : std::span(timeline_ns_).first(steps_used))
     profile.timeline_ns.push_back(std::round(ns));
   return profile;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace vkbench::profile {
 
@@ -27,6 +28,16 @@ std::vector<std::int64_t> ClockMap::place(std::span<const std::uint64_t> ticks,
     times.push_back(bounds.submitted + std::llround(delay + scale * offset));
   anchor_ = {ticks.front(), times.front()};
   return times;
+}
+
+std::vector<double> divide_time(double measured_ns, std::vector<double> usual_ns) {
+  constexpr double least_kept = 0.2;
+  const auto sum = [&] { return std::accumulate(usual_ns.begin(), usual_ns.end(), 0.0); };
+  const double excess = std::max(sum() - measured_ns, 0.0) / static_cast<double>(usual_ns.size());
+  for (double& ns : usual_ns) ns = std::max({ns - excess, least_kept * ns, 1.0});
+  const double scale = measured_ns / sum();
+  for (double& ns : usual_ns) ns *= scale;
+  return usual_ns;
 }
 
 void Timeline::add(Interval interval) {

@@ -31,6 +31,11 @@ class ClockMap {
   std::optional<std::pair<std::uint64_t, std::int64_t>> anchor_;  ///< A tick and its time
 };
 
+/// Divides a measured time among dispatches that ran within it, and gives each one's part.
+/// `usual_ns` is what each takes between two timestamps. A timestamp costs every kernel about the
+/// same, so any excess comes off each in equal amounts.
+std::vector<double> divide_time(double measured_ns, std::vector<double> usual_ns);
+
 /// Shares each moment equally among the intervals that cover it. They may come in any order, but
 /// only a window of them is kept, so memory stays bounded.
 class Timeline {

@@ -210,6 +210,7 @@ void fields(auto& field, CaseAxis& axis) {
 
 void fields(auto& field, Profile& profile) {
   field("calls", profile.calls);
+  field("timed_calls", profile.timed_calls);
   field("total_ns", profile.total_ns);
   field("timeline_ns", profile.timeline_ns);
 }

@@ -1,5 +1,6 @@
 add_library(fault_layer MODULE
-  clocks.cpp counters.cpp drivers.cpp failures.cpp kinds.cpp layer.cpp shapes.cpp stops.cpp work.cpp)
+  clocks.cpp counters.cpp drivers.cpp failures.cpp kinds.cpp layer.cpp queues.cpp shapes.cpp stops.cpp
+  work.cpp)
 target_include_directories(fault_layer SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})
 target_compile_options(fault_layer PRIVATE -O0)
 set_target_properties(fault_layer PROPERTIES CXX_VISIBILITY_PRESET hidden)

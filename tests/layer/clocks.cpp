@@ -1,5 +1,6 @@
 // Faults in timestamps. lavapipe's own are nanoseconds.
 #include <unistd.h>
+#include <cmath>
 
 #include <set>
 #include <span>
@@ -83,6 +84,11 @@ struct Period {
   static Hooks hooks() { return edit_properties<declare>() + edit_ticks<rescale>(); }
 };
 
+template <int power_of_ten>
+void scale_period(VkPhysicalDeviceProperties& properties, void* /*chain*/) {
+  properties.limits.timestampPeriod *= std::pow(10.0F, float{power_of_ten});
+}
+
 }  // namespace
 
 Faults clock_faults() {
@@ -93,6 +99,8 @@ Faults clock_faults() {
           {"timestamps-stale", edit_ticks<repeat_first_pair>()},
           {"timestamps-wrap", edit_queue<set_valid_bits<36>>() + edit_ticks<wrap_in_first_pair>()},
           {"timestamps-held-up", hold_up_timed_work()},
+          {"period-understated", edit_properties<scale_period<-3>>()},
+          {"period-overstated", edit_properties<scale_period<3>>()},
           {"timestamps-fractional", Period<400>::hooks()},
           {"timestamps-coarse", Period<52'083'300>::hooks()}};
 }

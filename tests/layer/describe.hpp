@@ -7,15 +7,17 @@ namespace fault {
 
 template <void (*edit)(VkPhysicalDeviceProperties&, void* chain)>
 Hooks edit_properties() {
+  const auto chained = [](auto physical, auto out) {
+    NEXT(vkGetPhysicalDeviceProperties2)(physical, out);
+    edit(out->properties, out->pNext);
+  };
   return HOOK(vkGetPhysicalDeviceProperties,
               [](auto physical, auto out) {
                 NEXT(vkGetPhysicalDeviceProperties)(physical, out);
                 edit(*out, nullptr);
               }) +
-         HOOK(vkGetPhysicalDeviceProperties2, [](auto physical, auto out) {
-           NEXT(vkGetPhysicalDeviceProperties2)(physical, out);
-           edit(out->properties, out->pNext);
-         });
+         HOOK(vkGetPhysicalDeviceProperties2, chained) +
+         HOOK(vkGetPhysicalDeviceProperties2KHR, chained);
 }
 
 template <void (*edit)(VkQueueFamilyProperties&)>

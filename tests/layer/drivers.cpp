@@ -107,6 +107,8 @@ Faults driver_faults() {
   return {{"as-radv", edit_properties<pose_as<VK_DRIVER_ID_MESA_RADV, 0x1002>>() + dma::hooks()},
           {"as-anv", edit_properties<pose_as<VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA, 0x8086>>()},
           {"as-v3dv", edit_properties<pose_as<VK_DRIVER_ID_MESA_V3DV, 0x14e4>>()},
+          // A command that is newer than any headers.
+          {"future-command", {{"vkCmdFromTheFuture", [] {}}}},
           {"visibility", visibility::hooks()},
           {"no-barriers", HOOK(vkCmdPipelineBarrier, [](auto... /*arguments*/) {})}};
 }

@@ -28,7 +28,7 @@ const Hooks& active_hooks() {
   static const Hooks hooks = [] {
     Faults all;
     for (const auto family : {work_faults, stop_faults, failure_faults, clock_faults, shape_faults,
-                              counter_faults, driver_faults})
+                              counter_faults, driver_faults, queue_faults})
       all.merge(family());
     Hooks chosen;
     std::istringstream names(active());

@@ -21,6 +21,7 @@ Faults clock_faults();
 Faults shape_faults();
 Faults counter_faults();
 Faults driver_faults();
+Faults queue_faults();
 
 /// From the environment; empty if it is not set.
 std::string variable(const char* name);

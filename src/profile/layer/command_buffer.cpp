@@ -1,5 +1,6 @@
 #include "profile/layer/command_buffer.hpp"
 
+#include "base/splitmix.hpp"
 #include "profile/layer/device.hpp"
 #include "profile/layer/link.hpp"
 
@@ -12,11 +13,17 @@ Recording::Reader reader_for(const CommandBuffer& commands, VkCommandBufferUsage
   const bool is_primary = commands.level == VK_COMMAND_BUFFER_LEVEL_PRIMARY;
   if (driver.families.at(commands.family).timestampValidBits == 0 || commands.is_protected)
     return nobody;
-  if (driver.can_copy_queries(commands.family)) return is_primary ? itself : primary;
-  return driver.resets_queries_on_host && is_primary &&
-                 (flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT) == 0
-             ? host
-             : nobody;
+  if (driver.resets_queries_on_host && is_primary &&
+      (flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT) == 0)
+    return host;
+  return !driver.can_copy_queries(commands.family) ? nobody : is_primary ? itself : primary;
+}
+
+/// Chance decides, since a program's command buffers may repeat with any period.
+bool draw_for_sample() {
+  constexpr std::uint64_t one_in = 64;
+  static std::atomic<std::uint64_t> draws = 0;
+  return times_every_call() || splitmix64(default_seed, draws++) % one_in == 0;
 }
 
 VkResult create_command_pool(VkDevice handle, const VkCommandPoolCreateInfo* info,
@@ -98,6 +105,7 @@ VkResult CommandBuffer::begin(VkCommandBufferBeginInfo info) {
            family,
            is_protected,
            (info.flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT) != 0,
+           draw_for_sample(),
            std::make_shared<Recording>(*device, handle, family, reader)};
   // Both a primary and its twin may execute a secondary.
   if (is_capturing() && level == VK_COMMAND_BUFFER_LEVEL_SECONDARY)
@@ -124,21 +132,24 @@ VkResult CommandBuffer::end() {
 }
 
 void CommandBuffer::dispatch(const Issue& issue, DispatchState state) {
-  Mark mark{pipeline ? Work::kernel : Work::other, pipeline, state.grid, labels.innermost()};
+  Call call{pipeline ? Work::kernel : Work::other, pipeline, state.grid, labels.innermost()};
+  if (call.label) state.label = *call.label;
+  if (pipeline) call.usage = &pipeline->usage(state.grid, state.label);
+  const bool needs_timing = times_each_call || !pipeline || call.usage->needs_timing();
   Recording& captures = twin ? *twin : *recording;
-  std::shared_ptr<Snapshot> snapshot;
-  if (is_capturing() && pipeline && captures.can_capture()) {
-    if (mark.label) state.label = *mark.label;
-    state.is_revocable = twin != nullptr;
-    snapshot = Snapshot::plan(*device, *pipeline, bindings, std::move(state), &captures);
-  }
+  state.is_revocable = twin != nullptr;
+  const std::shared_ptr<Snapshot> snapshot =
+      is_capturing() && pipeline && captures.can_capture()
+          ? Snapshot::plan(*device, pipeline, bindings, std::move(state), &captures)
+          : nullptr;
   for_each([&](Recording& each) {
-    mark.snapshot = &each == &captures ? snapshot.get() : nullptr;
+    call.snapshot = &each == &captures ? snapshot.get() : nullptr;
+    if (!needs_timing && call.snapshot == nullptr) return each.add_untimed(call, issue);
     each.begin_work();
-    if (mark.snapshot != nullptr) each.begin_snapshot(snapshot);
+    if (call.snapshot != nullptr) each.begin_snapshot(snapshot);
     issue(each.handle());
-    each.end_work(mark);
-    if (mark.snapshot != nullptr) each.end_snapshot();
+    each.end_work(call);
+    if (call.snapshot != nullptr) each.end_snapshot();
   });
 }
 

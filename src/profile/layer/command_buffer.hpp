@@ -1,13 +1,8 @@
 #pragma once
 
-#include <functional>
-
 #include "profile/layer/recording.hpp"
 
 namespace vkbench::profile::layer {
-
-/// Records the program's command into a command buffer.
-using Issue = std::function<void(VkCommandBuffer)>;
 
 /// The debug labels that are open. One may begin in one command buffer and end in another.
 class Labels {
@@ -32,6 +27,7 @@ struct CommandBuffer {
   std::uint32_t family;
   bool is_protected;
   bool is_simultaneous = false;
+  bool times_each_call = false;  ///< Even those of kernels that need no more timing
   std::shared_ptr<Recording> recording{};
   std::shared_ptr<Recording> twin{};
   Labels labels{};

@@ -159,14 +159,10 @@ VkResult open_driver(std::shared_ptr<const Instance> instance, VkPhysicalDevice 
   describe_physical_device(driver);
   note_features(info, driver);
 
-  const auto only_transfers = [&](const VkDeviceQueueCreateInfo& queues) {
-    return !driver.can_copy_queries(queues.queueFamilyIndex);
-  };
   VkDeviceCreateInfo changed = info;
   std::optional<WithHostQueryReset> host_reset;
-  if (std::ranges::any_of(std::span(info.pQueueCreateInfos, info.queueCreateInfoCount),
-                          only_transfers) &&
-      offers_extension(driver, VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME))
+  // lavapipe waits for the whole device before it gives a query's result, which can deadlock.
+  if (!driver.is_lavapipe() && offers_extension(driver, VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME))
     driver.resets_queries_on_host = host_reset.emplace(changed).is_on();
   const VkResult result = create(physical, &changed, allocator, made);
   if (result != VK_SUCCESS) return result;

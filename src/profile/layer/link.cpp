@@ -14,6 +14,7 @@ struct Link {
   /// These are read once, since the program may change its environment.
   const std::string address = os::environment(address_variable);
   const bool captures = !os::environment(capture_variable).empty();
+  const bool times_every_call = !os::environment(every_call_variable).empty();
 };
 
 }  // namespace
@@ -30,6 +31,8 @@ void connect_to_vkbench() {
 bool owns_channel() { return immortal<Link>().process == os::process_id(); }
 
 bool is_capturing() { return immortal<Link>().captures; }
+
+bool times_every_call() { return immortal<Link>().times_every_call; }
 
 void tell(const Message& message) {
   const std::string bytes = to_bytes(message);

@@ -10,6 +10,7 @@ void connect_to_vkbench();
 /// False in a forked copy of the process that opened the channel.
 bool owns_channel();
 bool is_capturing();
+bool times_every_call();
 
 void tell(const Message& message);
 CopyPlan ask_what_to_copy(DispatchState state);

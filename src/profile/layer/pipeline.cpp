@@ -158,13 +158,11 @@ Hash Pipeline::announce() {
   return facts_.id;
 }
 
-std::shared_ptr<Pipeline::Attempts> Pipeline::attempts(const Grid& grid, const std::string& label) {
+Usage& Pipeline::usage(const Grid& grid, const std::string& label) {
   const std::scoped_lock lock(mutex_);
-  const std::pair key(grid, facts_.name.empty() ? label : "");
-  if (attempts_.size() >= most_rows_of_a_kernel && !attempts_.contains(key)) return nullptr;
-  std::shared_ptr<Attempts>& known = attempts_[key];
-  if (!known) known = std::make_shared<Attempts>();
-  return known;
+  const std::pair key(grid, facts_.name.empty() ? without_count(label) : "");
+  return usages_.size() < most_rows_of_a_kernel || usages_.contains(key) ? usages_[key]
+                                                                         : further_usage_;
 }
 
 Hooks pipeline_hooks() {

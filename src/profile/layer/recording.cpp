@@ -3,10 +3,24 @@
 #include "profile/layer/device.hpp"
 
 namespace vkbench::profile::layer {
+namespace {
+
+void inherit(const Label& label, Mark& mark) {
+  for (Call& call : mark.earlier)
+    if (!call.label) call.label = label;
+  if (!mark.last.label) mark.last.label = label;
+}
+
+}  // namespace
 
 Recording::Recording(Device& device, VkCommandBuffer handle, std::uint32_t family, Reader reader,
                      std::shared_ptr<const OwnCommands> own)
-    : device_(&device), handle_(handle), family_(family), reader_(reader), own_(std::move(own)) {}
+    : device_(&device),
+      handle_(handle),
+      family_(family),
+      reader_(reader),
+      can_copy_queries_(device.driver.can_copy_queries(family)),
+      own_(std::move(own)) {}
 
 bool Recording::add_part() {
   std::shared_ptr<const QueryBlock> block = device_->supplies.query_block(family_);
@@ -18,7 +32,7 @@ bool Recording::add_part() {
   return true;
 }
 
-void Recording::stamp(Mark mark) {
+void Recording::stamp(Call call) {
   if (reader_ == Reader::nobody)
     return device_->warn("some work is left out, since it ran on a queue that cannot time it");
   const DeviceFunctions& vk = device_->vk;
@@ -32,21 +46,40 @@ void Recording::stamp(Mark mark) {
   vk.vkCmdWriteTimestamp(handle_, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, block->pool,
                          block->first + static_cast<std::uint32_t>(marks.size()));
   // Once lavapipe has drawn, it takes a timestamp only at the next barrier, even an empty one.
-  if (device_->driver.facts.driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE)
+  if (device_->driver.is_lavapipe())
     vk.vkCmdPipelineBarrier(handle_, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
                             VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, 0, 0, nullptr, 0, nullptr, 0,
                             nullptr);
-  marks.push_back(std::move(mark));
+  marks.push_back({std::move(call), std::exchange(untimed_, {})});
   has_spare_query_ = marks.size() < QueryBlock::size;
   is_running_ = true;
 }
 
+void Recording::stamp_untimed() {
+  if (untimed_.empty()) return;
+  Call last = std::move(untimed_.back());
+  untimed_.pop_back();
+  stamp(std::move(last));
+}
+
 void Recording::begin_work() {
+  stamp_untimed();
   if (!is_running_ && !is_in_pass_) stamp({});
 }
 
-void Recording::end_work(Mark mark) {
-  if (!is_in_pass_) stamp(is_running_ ? std::move(mark) : Mark{});
+void Recording::end_work(Call call) {
+  if (!is_in_pass_) stamp(is_running_ ? std::move(call) : Call{});
+}
+
+void Recording::add_untimed(Call call, const Issue& issue) {
+  if (untimed_.empty()) begin_work();
+  issue(handle_);
+  if (is_running_) untimed_.push_back(std::move(call));
+}
+
+void Recording::begin_wait() {
+  stamp_untimed();
+  is_running_ = false;
 }
 
 void Recording::begin_pass(VkRenderingFlags flags) {
@@ -75,7 +108,8 @@ void Recording::end_snapshot() {
 
 /// Each execution gets its own copy of the values, since a secondary may run many times at once.
 void Recording::execute(std::shared_ptr<const Recording> secondary, const Label& label) {
-  const bool can_copy = reader_ == Reader::itself && !is_in_pass_ && !secondary->splits_pass_;
+  stamp_untimed();
+  const bool can_copy = reader_ != Reader::primary && can_capture() && !secondary->splits_pass_;
   if (secondary->splits_pass_ && !is_in_pass_) copy_all_values();
   const bool is_opaque = !can_copy && !secondary->splits_pass_ && !secondary->parts_.empty();
   if (is_opaque) begin_work();
@@ -87,9 +121,8 @@ void Recording::execute(std::shared_ptr<const Recording> secondary, const Label&
   for (const Part& part : can_copy ? secondary->parts() : std::span<const Part>{}) {
     if (!add_part()) break;
     std::vector<Mark>& marks = parts_.back().marks = part.marks;
-    if (std::exchange(follows_work, false)) marks.front().work = Work::overhead;
-    for (Mark& mark : marks)
-      if (!mark.label) mark.label = label;
+    if (std::exchange(follows_work, false)) marks.front().last.work = Work::overhead;
+    for (Mark& mark : marks) inherit(label, mark);
     copy_values(*part.block, parts_.back());
     has_spare_query_ = false;
   }
@@ -113,13 +146,15 @@ void Recording::copy_values(const QueryBlock& from, Part& to) {
 }
 
 void Recording::copy_all_values() {
-  if (reader_ != Reader::itself || parts_.empty()) return;
-  for (Part& part : parts_) copy_values(*part.block, part);
-  record_barrier(device_->driver, handle_, VK_PIPELINE_STAGE_TRANSFER_BIT,
-                 VK_PIPELINE_STAGE_HOST_BIT);
+  for (Part& part : parts_)
+    if (reader_ == Reader::itself) copy_values(*part.block, part);
+  if (has_copied_)
+    record_barrier(device_->driver, handle_, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                   VK_PIPELINE_STAGE_HOST_BIT);
 }
 
 void Recording::finish() {
+  stamp_untimed();
   if (!is_in_pass_) return copy_all_values();
   // Whatever was not copied before the pass never reaches the host.
   if (reader_ != Reader::itself) return;

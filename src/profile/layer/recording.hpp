@@ -1,18 +1,29 @@
 #pragma once
 
+#include <functional>
+
 #include "profile/layer/snapshot.hpp"
 
 namespace vkbench::profile::layer {
 
+/// Records the program's command into a command buffer.
+using Issue = std::function<void(VkCommandBuffer)>;
 using Label = std::shared_ptr<const std::string>;  ///< Null outside every debug label
 
-/// The work that ends at a timestamp.
-struct Mark {
+/// One piece of work.
+struct Call {
   Work work = Work::waiting;
   std::shared_ptr<Pipeline> pipeline{};
   Grid grid{};
   Label label{};
+  Usage* usage = nullptr;
   Snapshot* snapshot = nullptr;
+};
+
+/// The work that ends at a timestamp.
+struct Mark {
+  Call last{};
+  std::vector<Call> earlier{};  ///< Dispatches since the timestamp before, which have none
 };
 
 /// The timestamps that the layer adds to one command buffer: one before its first work, and one
@@ -24,7 +35,7 @@ class Recording {
     nobody,   ///< The work cannot be timed
     itself,   ///< The command buffer ends by copying them into their blocks' values
     primary,  ///< The command buffer that executes this one copies them into blocks of its own
-    host,     ///< The host asks the driver for them
+    host,     ///< The host asks the driver for them, which costs the device least
   };
   struct Part {
     std::shared_ptr<const QueryBlock> block;
@@ -43,13 +54,15 @@ class Recording {
   /// True if no command may follow it, since the next command buffer resumes its render pass.
   bool ends_in_pass() const { return is_in_pass_; }
   bool can_capture() const {
-    return (reader_ == Reader::itself || reader_ == Reader::primary) && !is_in_pass_;
+    return reader_ != Reader::nobody && can_copy_queries_ && !is_in_pass_;
   }
 
   void begin_work();
-  void end_work(Mark mark);
-  /// Call this after a command that may wait for the host.
-  void end_wait() { is_running_ = false; }
+  void end_work(Call call);
+  /// Records a dispatch that shares its timestamps with its neighbours.
+  void add_untimed(Call call, const Issue& issue);
+  /// Call this before a command that may wait for the host.
+  void begin_wait();
   void begin_pass(VkRenderingFlags flags);
   /// Call this first for a secondary that runs inside a render pass.
   void continue_pass() { is_in_pass_ = true; }
@@ -63,7 +76,8 @@ class Recording {
  private:
   /// False if there is no memory for it.
   bool add_part();
-  void stamp(Mark mark);
+  void stamp(Call call);
+  void stamp_untimed();
   void copy_values(const QueryBlock& from, Part& to);
   void copy_all_values();
 
@@ -71,8 +85,10 @@ class Recording {
   VkCommandBuffer handle_;
   std::uint32_t family_;
   Reader reader_;
+  bool can_copy_queries_;
   std::shared_ptr<const OwnCommands> own_;
   std::vector<Part> parts_;
+  std::vector<Call> untimed_;  ///< Since the last timestamp
   std::vector<std::shared_ptr<const Recording>> secondaries_;
   std::vector<std::shared_ptr<Snapshot>> snapshots_;  ///< Its secondaries' too
   bool has_spare_query_ = false;

@@ -14,12 +14,12 @@ constexpr VkPipelineStageFlags every_stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
 
 /// A kernel's first dispatch is often a warm-up on empty data, so two later ones are offered too.
 /// A command buffer may never be submitted, so until one is, a few of them each make an offer.
-bool is_due(Pipeline::Attempts& attempts, const void* recording) {
+bool is_due(Usage& usage, const void* recording) {
   constexpr std::uint32_t most_unsubmitted = 4;
-  const std::uint64_t count = ++attempts.dispatches;
-  const bool is_new_recording = attempts.last_recording.exchange(recording) != recording;
+  const std::uint64_t count = ++usage.dispatches;
+  const bool is_new_recording = usage.last_recording.exchange(recording) != recording;
   return count == 8 || count == 64 ||
-         (!attempts.is_settled && attempts.unsubmitted < (is_new_recording ? most_unsubmitted : 1));
+         (!usage.is_settled && usage.unsubmitted < (is_new_recording ? most_unsubmitted : 1));
 }
 
 void change_layout(const Driver& driver, VkCommandBuffer commands, const ImageCopy& copy,
@@ -41,13 +41,13 @@ void change_layout(const Driver& driver, VkCommandBuffer commands, const ImageCo
 
 }  // namespace
 
-std::shared_ptr<Snapshot> Snapshot::plan(Device& device, Pipeline& pipeline,
+std::shared_ptr<Snapshot> Snapshot::plan(Device& device, const std::shared_ptr<Pipeline>& pipeline,
                                          const Bindings& bindings, DispatchState state,
                                          const void* recording) {
-  std::shared_ptr<Pipeline::Attempts> attempts = pipeline.attempts(state.grid, state.label);
-  if (!attempts || !is_due(*attempts, recording)) return nullptr;
+  const std::shared_ptr<Usage> usage(pipeline, &pipeline->usage(state.grid, state.label));
+  if (!is_due(*usage, recording)) return nullptr;
   const Stall stall(device);
-  state.kernel = pipeline.announce();
+  state.kernel = pipeline->announce();
   state.push = bindings.push;
   if (!device.buffers.find(state.indirect.buffer)) state.indirect = {};
   for (const auto& [number, set] : bindings.sets)
@@ -55,23 +55,23 @@ std::shared_ptr<Snapshot> Snapshot::plan(Device& device, Pipeline& pipeline,
   for (const auto& buffer : device.addressed.all()) state.addressed.push_back(*buffer);
   CopyPlan plan = ask_what_to_copy(state);
   if (plan.id != 0) {
-    auto snapshot = std::make_shared<Snapshot>(device, std::move(plan), attempts);
+    auto snapshot = std::make_shared<Snapshot>(device, std::move(plan), usage);
     snapshot->watch(bindings, state.descriptors);
     if (snapshot->staging_.data() == nullptr)
       snapshot->failure_ = "the driver had no memory for a copy of its data";
     else if (snapshot->check_still_valid())
       return snapshot;
   }
-  attempts->is_settled = true;
+  usage->is_settled = true;
   return nullptr;
 }
 
-Snapshot::Snapshot(Device& device, CopyPlan plan, std::shared_ptr<Pipeline::Attempts> attempts)
+Snapshot::Snapshot(Device& device, CopyPlan plan, std::shared_ptr<Usage> usage)
     : device_(&device),
       plan_(std::move(plan)),
-      attempts_(std::move(attempts)),
+      usage_(std::move(usage)),
       staging_(device.driver, plan_.bytes) {
-  ++attempts_->unsubmitted;
+  ++usage_->unsubmitted;
   for (const BufferCopy& copy : plan_.before.buffers)
     resources_.emplace_back(device.buffers.find(copy.buffer));
   for (const ImageCopy& copy : plan_.before.images)
@@ -79,7 +79,7 @@ Snapshot::Snapshot(Device& device, CopyPlan plan, std::shared_ptr<Pipeline::Atte
 }
 
 Snapshot::~Snapshot() {
-  if (!is_submitted_) --attempts_->unsubmitted;
+  if (!is_submitted_) --usage_->unsubmitted;
   if (!failure_.empty()) tell(Abandoned{plan_.id, failure_});
 }
 
@@ -123,8 +123,8 @@ bool Snapshot::check_still_valid() {
 }
 
 void Snapshot::note_submitted() {
-  attempts_->is_settled = true;
-  if (!is_submitted_.exchange(true)) --attempts_->unsubmitted;
+  usage_->is_settled = true;
+  if (!is_submitted_.exchange(true)) --usage_->unsubmitted;
 }
 
 bool Snapshot::reads(const void* resource) const {

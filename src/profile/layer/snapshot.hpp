@@ -10,11 +10,11 @@ namespace vkbench::profile::layer {
 class Snapshot {
  public:
   /// Asks vkbench about a dispatch that `recording` is about to hold. Null unless it is wanted.
-  static std::shared_ptr<Snapshot> plan(Device& device, Pipeline& pipeline,
+  static std::shared_ptr<Snapshot> plan(Device& device, const std::shared_ptr<Pipeline>& pipeline,
                                         const Bindings& bindings, DispatchState state,
                                         const void* recording);
 
-  Snapshot(Device& device, CopyPlan plan, std::shared_ptr<Pipeline::Attempts> attempts);
+  Snapshot(Device& device, CopyPlan plan, std::shared_ptr<Usage> usage);
   Snapshot(const Snapshot&) = delete;
   Snapshot& operator=(const Snapshot&) = delete;
   ~Snapshot();
@@ -41,7 +41,7 @@ class Snapshot {
 
   Device* device_;
   CopyPlan plan_;
-  std::shared_ptr<Pipeline::Attempts> attempts_;
+  std::shared_ptr<Usage> usage_;
   HostBuffer staging_;
   std::vector<std::weak_ptr<const void>> resources_;
   std::vector<WatchedBinding> watched_;

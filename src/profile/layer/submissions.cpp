@@ -17,6 +17,13 @@ std::atomic_ref<std::uint64_t> value_of(const QueryBlock& block, std::size_t ind
   return std::atomic_ref(block.values[index]);
 }
 
+void note_time(Usage& usage, std::uint64_t ticks, const Driver& driver) {
+  constexpr double longest_ns = 1e7;  // So that a first call that compiles counts for little
+  ++usage.timed_calls;
+  usage.timed_ns += static_cast<std::uint64_t>(std::min(
+      static_cast<double>(ticks) * driver.facts.properties.limits.timestampPeriod, longest_ns));
+}
+
 /// Gives a run blocks of its own, and the commands that fill them. It changes nothing on failure.
 void add_value_copier(Device& device, Submissions::Run& run) {
   const std::uint32_t family = run.queue->family;
@@ -124,7 +131,7 @@ bool Submissions::has_ended(const Run& run) const {
   for (std::size_t part = parts.size(); part-- > 0;) {
     const QueryBlock& block = *run.blocks[part];
     const std::size_t count = parts[part].marks.size();
-    if (run.recording->reader() == Reader::host &&
+    if (run.recording->reader() == Reader::host && parts[part].copied == 0 &&
         device_->vk.vkGetQueryPoolResults(
             device_->driver.handle, block.pool, block.first, static_cast<std::uint32_t>(count),
             count * sizeof(std::uint64_t), block.values, sizeof(std::uint64_t),
@@ -144,16 +151,23 @@ Execution Submissions::execution_of(const Run& run) const {
                       run.submitted_ns,
                       host_ns(),
                       run.stall_ns};
+  const auto add_span = [&](const Call& call, std::uint64_t ticks, bool is_untimed) {
+    const Label& label = call.label ? call.label : run.label;
+    if (label && *label != execution.labels.back()) execution.labels.push_back(*label);
+    execution.spans.push_back({ticks, call.pipeline ? call.pipeline->announce() : 0,
+                               call.snapshot != nullptr ? call.snapshot->save() : 0, call.grid,
+                               label ? static_cast<std::uint32_t>(execution.labels.size() - 1) : 0,
+                               call.work, is_untimed});
+  };
   auto block = run.blocks.begin();
   for (const Recording::Part& part : run.recording->parts()) {
     for (const Mark& mark : part.marks) {
-      const Label& label = mark.label ? mark.label : run.label;
-      if (label && *label != execution.labels.back()) execution.labels.push_back(*label);
-      execution.spans.push_back(
-          {value_of(**block, &mark - part.marks.data()).load(std::memory_order_relaxed),
-           mark.pipeline ? mark.pipeline->announce() : 0,
-           mark.snapshot != nullptr ? mark.snapshot->save() : 0, mark.grid,
-           label ? static_cast<std::uint32_t>(execution.labels.size() - 1) : 0, mark.work});
+      const std::uint64_t ticks =
+          value_of(**block, &mark - part.marks.data()).load(std::memory_order_relaxed);
+      if (mark.last.usage != nullptr && mark.earlier.empty() && !execution.spans.empty())
+        note_time(*mark.last.usage, ticks - execution.spans.back().end_ticks, device_->driver);
+      for (const Call& call : mark.earlier) add_span(call, ticks, true);
+      add_span(mark.last, ticks, false);
     }
     ++block;
   }

@@ -64,7 +64,7 @@ std::shared_ptr<const Object> Supplies::lend(std::vector<Object>& spare) {
   return lent;
 }
 
-void Supplies::make_query_blocks(std::uint32_t family, std::vector<QueryBlock>& spare) {
+void Supplies::make_query_blocks(std::vector<QueryBlock>& spare) {
   constexpr std::uint32_t queries = 128 * QueryBlock::size;
   const HostBuffer& buffer = buffers_.emplace_back(*driver_, queries * sizeof(std::uint64_t));
   const VkQueryPoolCreateInfo info{
@@ -74,7 +74,7 @@ void Supplies::make_query_blocks(std::uint32_t family, std::vector<QueryBlock>& 
       driver_->vk.vkCreateQueryPool(driver_->handle, &info, nullptr, &pool) != VK_SUCCESS)
     return buffers_.pop_back();
   query_pools_.push_back(pool);
-  if (!driver_->can_copy_queries(family))
+  if (driver_->resets_queries_on_host)
     driver_->vk.vkResetQueryPool(driver_->handle, pool, 0, queries);
   for (std::uint32_t first = 0; first < queries; first += QueryBlock::size)
     spare.push_back(
@@ -84,7 +84,7 @@ void Supplies::make_query_blocks(std::uint32_t family, std::vector<QueryBlock>& 
 std::shared_ptr<const QueryBlock> Supplies::query_block(std::uint32_t family) {
   const std::scoped_lock lock(mutex_);
   std::vector<QueryBlock>& spare = spare_blocks_[family];
-  if (spare.empty()) make_query_blocks(family, spare);
+  if (spare.empty()) make_query_blocks(spare);
   return lend(spare);
 }
 

@@ -61,7 +61,7 @@ class Supplies {
                                               const VkCommandBufferBeginInfo& info);
 
  private:
-  void make_query_blocks(std::uint32_t family, std::vector<QueryBlock>& spare);
+  void make_query_blocks(std::vector<QueryBlock>& spare);
   void make_commands(std::uint32_t family, VkCommandBufferLevel level,
                      std::vector<OwnCommands>& spare);
   template <class Object>

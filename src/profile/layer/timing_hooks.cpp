@@ -49,8 +49,8 @@ constexpr auto on_end_pass = [](CommandBuffer& commands, const Issue& issue, aut
 };
 
 constexpr auto on_wait = [](CommandBuffer& commands, const Issue& issue, auto... /*events*/) {
+  commands.for_each([](Recording& each) { each.begin_wait(); });
   commands.mirror(issue);
-  commands.for_each([](Recording& each) { each.end_wait(); });
 };
 
 constexpr auto on_execute = [](CommandBuffer& commands, const Issue& /*issue*/, std::uint32_t count,
