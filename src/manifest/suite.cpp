@@ -33,10 +33,17 @@ std::string subgroup_hint(const Passes& kernel, const DeviceInfo& device) {
       device.subgroup_size);
 }
 
+/// Advice on a mismatch; empty unless the answers were recorded on another device.
+std::string recording_hint(const Reference& reference, const DeviceInfo& device) {
+  if (!reference.recorded || reference.recorded->device == device.name) return "";
+  return fmt::format("The answers were recorded on {}, and this device may round otherwise.\n",
+                     reference.recorded->device);
+}
+
 std::string note_for(const Plan& plan, const Reference& reference) {
   std::vector<std::string> notes;
   if (!plan.note.empty()) notes.push_back(plan.note);
-  if (!reference.origin.empty()) notes.push_back("the reference is " + reference.origin);
+  if (reference.recorded) notes.push_back("the reference is " + reference.recorded->text());
   if (const std::string files = shared_includes(plan.kernel, plan.reference); !files.empty())
     notes.push_back(
         fmt::format("the reference includes {} too, so a fault there goes unseen", files));
@@ -120,7 +127,7 @@ std::shared_ptr<const program::ReferenceWork> Suite::reference_work(const Plan& 
 
 std::string Suite::reference_text(const Plan& plan) const {
   const Reference& reference = manifest_.reference;
-  if (!reference.origin.empty()) return reference.origin;
+  if (reference.recorded) return reference.recorded->text();
   if (!reference.command.empty()) return fmt::to_string(fmt::join(reference.command, " "));
   if (reference.stages.empty()) return manifest_.has_reference() ? "files" : "none";
   const std::string shader = plan.failure ? reference.stages.back().shader.filename().string()
@@ -204,11 +211,20 @@ AnswerGroups::Outputs Suite::expected_outputs(const Plan& plan, const ReferenceR
 void Suite::add_answer(const Plan& plan, const ReferenceRun* run, const PlannedResource& planned,
                        program::Resource& output) {
   output.real_map = [&planned] { return real_map(planned); };
+  // The interpreter does not round as the recording device did, so it cannot give the same bits.
+  const auto has_tolerance = [](const PlannedResource& each) {
+    return !each.check.tolerance().exact();
+  };
+  if (manifest_.reference.recorded && interpreter::is_interpreter(device_) &&
+      std::ranges::none_of(plan.kernel.resources, has_tolerance))
+    return;
   const std::pair<Answer, Output>* known = answer_for(plan, run, planned);
   if (known == nullptr) return;
   output.answer = known->second;
-  output.describe_mismatch = [&planned, known, hint = subgroup_hint(plan.kernel, device_)](
-                                 auto expected, auto actual) {
+  output.describe_mismatch = [&planned, known,
+                              hint = subgroup_hint(plan.kernel, device_) +
+                                     recording_hint(manifest_.reference, device_)](auto expected,
+                                                                                   auto actual) {
     program::MismatchAccount account =
         describe_mismatch(planned, known->first, known->second, expected, actual);
     account.detail += hint;

@@ -23,7 +23,7 @@ OtherWork::Kind kind_of_work(Work work) {
 
 void Aggregator::add(const DeviceFacts& facts) {
   DeviceInfo info = vulkan::describe_device(facts.properties, facts.memory);
-  if (facts.driver.driverID != 0) vulkan::describe_driver(facts.driver, info);
+  if (facts.driver) vulkan::describe_driver(*facts.driver, info);
   info.subgroup_size = facts.subgroup_size;
   info.timestamp_bits = facts.timestamp_bits;
   const ClockMap clock(info.timestamp_period_ns);
@@ -169,6 +169,7 @@ Result Aggregator::result_of(const Row& row, const ProfiledProgram& program) con
   result.note = fmt::format("{:.1f}% of the GPU's time, in {}",
                             100 * row.tally.total_ns() / std::max(program.busy_ns, 1.0),
                             report::counted(result.profile->calls, "call"));
+  result.reason = "nothing checked its answer; it took " + result.note;
   if (const KernelIdentity* known = kernel(row.key.kernel)) {
     result.shader_hash = static_cast<std::uint32_t>(known->code ^ known->code >> 32);
     result.params = known->settings;

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -69,7 +70,7 @@ struct DeviceFacts {
   Hash id = 0;
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceMemoryProperties memory{};
-  VkPhysicalDeviceDriverProperties driver{};  ///< Zeros if the driver does not tell
+  std::optional<VkPhysicalDeviceDriverProperties> driver{};
   std::uint32_t subgroup_size = 0;
   std::uint32_t timestamp_bits = 0;
 };

@@ -78,11 +78,10 @@ struct Session {
       has_work = true;
       for (const Execution& execution : executions) aggregator->add(execution);
     };
-    const auto plan_copies = [&](DispatchState& state) {
+    const auto plan_copies = [&](const DispatchState& state) {
       const KernelIdentity* kernel = aggregator->kernel(state.kernel);
-      channel.send(to_bytes(collector && kernel != nullptr
-                                ? collector->plan(*kernel, std::move(state))
-                                : CopyPlan{}));
+      channel.send(
+          to_bytes(collector && kernel != nullptr ? collector->plan(*kernel, state) : CopyPlan{}));
     };
     auto message = from_bytes<Message>(bytes);
     std::visit(Overloaded{add_kernel, add_executions, plan_copies,

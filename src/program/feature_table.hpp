@@ -252,11 +252,11 @@
   FEATURE(shaderFloat8CooperativeMatrix, ShaderFloat8FeaturesEXT, \
           "VK_EXT_shader_float8", newer::capability_float8_matrix) \
   FEATURE(shaderFmaFloat16, ShaderFmaFeaturesKHR, \
-          "VK_KHR_shader_fma") \
+          "VK_KHR_shader_fma", Usage::fma16) \
   FEATURE(shaderFmaFloat32, ShaderFmaFeaturesKHR, \
           "VK_KHR_shader_fma", newer::capability_fma) \
   FEATURE(shaderFmaFloat64, ShaderFmaFeaturesKHR, \
-          "VK_KHR_shader_fma") \
+          "VK_KHR_shader_fma", Usage::fma64) \
   FEATURE(shader64BitIndexing, Shader64BitIndexingFeaturesEXT, \
           "VK_EXT_shader_64bit_indexing", newer::capability_64_bit_indexing) \
   FEATURE(longVector, ShaderLongVectorFeaturesEXT, \

@@ -51,4 +51,14 @@ std::string program_summary(const ProfiledProgram& program) {
                                             : "");
 }
 
+std::string profile_caveats(const Run& run) {
+  const bool is_sampled = std::ranges::any_of(run.results, [](const Result& kernel) {
+    return kernel.profile && kernel.profile->timed_calls < kernel.profile->calls;
+  });
+  return fmt::format("These times are unverified: nothing checked the kernels' answers.{}",
+                     is_sampled ? " Short kernels were timed in a sample of their calls, so their "
+                                  "totals are estimates."
+                                : "");
+}
+
 }  // namespace vkbench::report

@@ -23,4 +23,7 @@ std::vector<RankedWork> ranked_work(const Run& run, std::size_t top);
 /// How long the GPU worked and waited, and how the program ended.
 std::string program_summary(const ProfiledProgram& program);
 
+/// That nothing is verified, and whether some calls were only counted.
+std::string profile_caveats(const Run& run);
+
 }  // namespace vkbench::report

@@ -50,6 +50,7 @@ class NeedsReader {
         if (operands.size() > 5) use(Usage::clustered_rotation);
         break;
       case newer::op_matrix_multiply_add: read_matrix_product(operands); break;
+      case newer::op_fma: read_fma(types_[operands[0]].scalar.bytes); break;
       default: read_type(opcode, operands);
     }
     if (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor)
@@ -79,7 +80,7 @@ class NeedsReader {
   struct Type {
     std::optional<std::uint64_t> bytes;  ///< Without padding
     bool extended = false;               ///< In the sense of shaderSubgroupExtendedTypes
-    Scalar scalar{};                     ///< If it is a number, or points to one; never signed
+    Scalar scalar{};  ///< If it is a number or a vector, or points to one; never signed
     std::uint64_t padded_bytes = bytes.value_or(0);  ///< This and the next: as in a buffer
     std::uint64_t alignment = std::max<std::uint64_t>(padded_bytes, 1);
   };
@@ -100,6 +101,10 @@ class NeedsReader {
                                 : storage == SpvStorageClassImage   ? image
                                                                     : buffer,
                                 8 * scalar.bytes, operation});
+  }
+
+  void read_fma(std::uint32_t bytes) {
+    if (bytes != 4) use(bytes == 2 ? Usage::fma16 : Usage::fma64);
   }
 
   void read_integer_atomic(std::uint32_t pointer) {
@@ -153,6 +158,7 @@ class NeedsReader {
       types_[operands[0]] = {
           .bytes = capped(*element.bytes * *count),
           .extended = element.extended,
+          .scalar = is_vector ? element.scalar : Scalar{},
           .padded_bytes = capped(round_up(element.padded_bytes, element.alignment) * *count),
           .alignment = element.alignment * (is_vector ? std::bit_ceil(*count) : 1)};
     };

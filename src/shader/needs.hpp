@@ -25,6 +25,8 @@ enum class Usage : std::uint8_t {
   scalar_shared_layout,
   device_clock,
   clustered_rotation,
+  fma16,
+  fma64,
 };
 
 /// An execution mode that says how reals of one width round, or treat special values.

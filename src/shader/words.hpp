@@ -40,6 +40,7 @@ inline constexpr auto capability_tensors = static_cast<SpvCapability>(5439);
 inline constexpr auto capability_replicated_composites = static_cast<SpvCapability>(6024);
 inline constexpr auto capability_float_controls2 = static_cast<SpvCapability>(6029);
 inline constexpr auto capability_fma = static_cast<SpvCapability>(6030);
+inline constexpr std::uint32_t op_fma = 4427;
 inline constexpr std::uint32_t op_forward_ext_inst = 4433;
 inline constexpr std::uint32_t op_type_matrix = 4456;
 inline constexpr std::uint32_t op_matrix_load = 4457;

@@ -75,7 +75,7 @@ class Gpu {
                   const vk::raii::CommandPool* from = nullptr) const;
   /// Submits them as one batch, and waits.
   void run(const std::vector<vk::CommandBuffer>& commands) const;
-  void run(const Record& record) const;
+  void run(const Record& commands) const;
 
   vk::raii::Context loader;
   vk::raii::Instance instance{nullptr};

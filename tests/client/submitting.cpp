@@ -67,7 +67,8 @@ void simultaneous(std::uint32_t repeats) {
   print_sum(scale.y.words);
 }
 
-/// Each repeat runs a secondary of 40 dispatches twice, under the primary's label.
+/// Each repeat runs a secondary of 40 dispatches twice, under the primary's label. Then a
+/// primary and a secondary run once.
 void secondary(std::uint32_t repeats) {
   const Gpu gpu;
   const Scale outer(gpu, {"outer"});
@@ -85,6 +86,10 @@ void secondary(std::uint32_t repeats) {
     outer(commands);
   });
   for (std::uint32_t repeat = 0; repeat < repeats; ++repeat) gpu.run({*primary});
+  const Scale last(gpu, {"last"});
+  const Commands once =
+      gpu.record(std::cref(last), Usage::eOneTimeSubmit, vk::CommandBufferLevel::eSecondary);
+  gpu.run([&](const Commands& commands) { commands.executeCommands(*once); });
   print_sum(inner.y.words);
 }
 

@@ -19,7 +19,7 @@ SUBMISSIONS = {
     },
     "reused 70": {"scale/grid=16": 70},
     "simultaneous 20": {"scale/grid=16": 60},
-    "secondary": {"outer/grid=16": 6, "inner/grid=16": 240},
+    "secondary": {"outer/grid=16": 6, "inner/grid=16": 240, "last/grid=16": 1},
     "threads 40": {"shared/grid=16": 160} | {f"thread{each}/grid=16": 40 for each in range(4)},
     "devices": {"scale/grid=16": 9},
     "timeline": {"early/grid=16": 3, "late/grid=16": 3},
@@ -49,9 +49,9 @@ def test_every_call_is_counted_and_the_program_notices_nothing(vkbench: Vkbench,
 
 @pytest.mark.parametrize("scenario", SUBMISSIONS)
 def test_each_way_of_submitting_is_captured(vkbench: Vkbench, scenario: str) -> None:
-    profiled = profile_unnoticed(vkbench, scenario, "--capture", "k", "--top", 2)
+    profiled = profile_unnoticed(vkbench, scenario, "--capture", "k", "--top", 3)
     assert profiled.calls == SUBMISSIONS[scenario]
-    replayed(vkbench, min(len(profiled.kernels), 2))
+    replayed(vkbench, min(len(profiled.kernels), 3))
 
 
 def test_several_queues_and_one_that_only_transfers(vkbench: Vkbench) -> None:

@@ -18,6 +18,33 @@ std::shared_ptr<const Pipeline> pipeline_for(const vkbench::Dispatch& dispatch,
   return std::get<Dispatch>(program.device_work()->steps.front().command).pipeline;
 }
 
+TEST(Needs, AFusedMultiplyAddNeedsTheFeatureOfItsWidth) {
+  const auto usages = [](std::uint32_t bits) {
+    const std::vector<std::uint32_t> words{SpvMagicNumber,
+                                           0x10000,
+                                           0,
+                                           9,
+                                           0,
+                                           3 << 16 | SpvOpTypeFloat,
+                                           1,
+                                           bits,
+                                           4 << 16 | SpvOpTypeVector,
+                                           2,
+                                           1,
+                                           4,
+                                           6 << 16 | shader::newer::op_fma,
+                                           2,
+                                           3,
+                                           4,
+                                           4,
+                                           4};
+    return shader::find_needs(words, "main").usages;
+  };
+  EXPECT_EQ(usages(16), std::vector{shader::Usage::fma16});
+  EXPECT_EQ(usages(64), std::vector{shader::Usage::fma64});
+  EXPECT_TRUE(usages(32).empty());
+}
+
 /// Empty if it fits.
 std::string refusal(const vkbench::Dispatch& dispatch,
                     const DeviceInfo& device = fake::modest_gpu()) {

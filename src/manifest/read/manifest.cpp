@@ -140,11 +140,17 @@ std::vector<Stage> read_stages(const Section& section, const Stage& common,
 
 Reference read_reference(const Section& section, const std::vector<Stage>& kernel) {
   section.allow(
-      stage_keys_and({"device", "command", "ulp", "absolute", "relative", "dispatch", "origin"}));
+      stage_keys_and({"device", "command", "ulp", "absolute", "relative", "dispatch", "recorded"}));
   Reference reference{.place = section.place(),
                       .command = read_command(section, "command"),
-                      .tolerance = read_tolerance(section),
-                      .origin = section.text("origin").value_or("")};
+                      .tolerance = read_tolerance(section)};
+  if (const std::optional<Section> recorded = section.section("recorded")) {
+    recorded->allow({"program", "device"});
+    reference.recorded = {recorded->text("program").value_or("a program"),
+                          recorded->text("device").value_or("some device")};
+  }
+  for (const char* other : {"shader", "dispatch", "device", "command"})
+    section.one_of({"recorded", other});
   for (const char* other : {"shader", "dispatch", "device"}) section.one_of({"command", other});
   if (const std::optional<Setting> device = section.setting("device")) {
     const auto* index = std::get_if<std::int64_t>(&device->values.front());

@@ -127,13 +127,21 @@ struct SamplerEntry {
   program::Sampler sampler;
 };
 
+/// The expected files are what a program got on one device, with that device's own rounding.
+struct Recorded {
+  std::string program;
+  std::string device;
+
+  std::string text() const { return program + "'s own answer on " + device; }
+};
+
 struct Reference {
   Place place;
   std::vector<Stage> stages{};  ///< Empty if no shader is to be run
   std::string device{};         ///< Empty for the device under test
   std::vector<std::string> command{};
   Tolerance tolerance{};
-  std::string origin{};  ///< Where the right answers come from, in the user's words
+  std::optional<Recorded> recorded{};
 };
 
 struct Inputs {

@@ -20,7 +20,7 @@ bool has_part_like(const std::string& name, const std::string& pattern) {
          fnmatch(('*' + pattern + '*').c_str(), name.c_str(), 0) == 0;
 }
 
-const fs::path& made_folder(const fs::path& folder) {
+fs::path made_folder(const fs::path& folder) {
   std::error_code error;
   create_directories(folder, error);
   if (error)
@@ -75,7 +75,7 @@ const Candidate& Collector::reflect(Known& known) const {
                                            {}});
 }
 
-CopyPlan Collector::accept(Known& known, DispatchState state) {
+CopyPlan Collector::accept(Known& known, const DispatchState& state) {
   constexpr std::size_t most_of_a_grid = 8;
   std::size_t& taken = known.taken[state.grid];
   // The room is kept for kernels that have no candidate yet.
@@ -93,21 +93,20 @@ CopyPlan Collector::accept(Known& known, DispatchState state) {
   bytes_ += candidate.plan.bytes;
   candidate.plan.id = ++last_id_;
   candidate.plan.file = scratch() / fmt::format("{}.bin", last_id_);
-  state.descriptors = {};
-  candidate.state = std::move(state);
+  candidate.state = state;
+  candidate.state.descriptors = std::vector<DescriptorFacts>();  // There may be very many
   return candidates_.emplace(last_id_, std::move(candidate)).first->second.plan;
 }
 
-CopyPlan Collector::plan(const KernelIdentity& identity, DispatchState state) {
+CopyPlan Collector::plan(const KernelIdentity& identity, const DispatchState& state) {
   if (!kernels_.contains(state.kernel) || !may_be_wanted(options_, identity, state.label))
     return {};
   Known& known = kernels_.at(state.kernel);
-  const Grid grid = state.grid;
-  if (known.taken.size() >= most_rows_of_a_kernel && !known.taken.contains(grid)) return {};
+  if (known.taken.size() >= most_rows_of_a_kernel && !known.taken.contains(state.grid)) return {};
   try {
-    return accept(known, std::move(state));
+    return accept(known, state);
   } catch (const std::runtime_error& error) {
-    known.refusals[grid] = without_folder(on_one_line(error.what()), scratch());
+    known.refusals[state.grid] = without_folder(on_one_line(error.what()), scratch());
     return {};
   }
 }

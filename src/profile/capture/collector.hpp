@@ -30,7 +30,7 @@ class Collector {
   const std::filesystem::path& scratch() const { return scratch_.path(); }
 
   void add(KernelFacts kernel);
-  CopyPlan plan(const KernelIdentity& identity, DispatchState state);
+  CopyPlan plan(const KernelIdentity& identity, const DispatchState& state);
   void abandon(const Abandoned& capture);
 
   const Candidate& candidate(CaptureId id) const { return candidates_.at(id); }
@@ -46,7 +46,7 @@ class Collector {
   };
 
   const Candidate& reflect(Known& known) const;
-  CopyPlan accept(Known& known, DispatchState state);
+  CopyPlan accept(Known& known, const DispatchState& state);
 
   CaptureOptions options_;
   os::TemporaryFolder scratch_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "manifest/read/manifest.hpp"
 #include "profile/capture/collector.hpp"
 
 // A captured dispatch as a manifest and its files, which no replay has vouched for yet.
@@ -37,7 +38,7 @@ Draft make_draft(const Candidate& candidate);
 /// What a manifest says of where it came from.
 struct Provenance {
   std::string name;
-  std::string origin;
+  manifest::Recorded recorded;
   std::vector<std::string> comments;
 };
 

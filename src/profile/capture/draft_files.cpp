@@ -63,7 +63,10 @@ std::string manifest_text(const Draft& draft, const Provenance& provenance) {
           table_text("bind", draft.bind);
   for (const DraftResource& resource : draft.resources) text += resource_text(resource);
   for (const auto& [name, keys] : draft.samplers) text += table_text("samplers." + name, keys);
-  return text + table_text("reference", {"origin = " + manifest::toml_string(provenance.origin)});
+  return text +
+         table_text("reference",
+                    {"recorded.program = " + manifest::toml_string(provenance.recorded.program),
+                     "recorded.device = " + manifest::toml_string(provenance.recorded.device)});
 }
 
 }  // namespace vkbench::profile

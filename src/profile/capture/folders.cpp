@@ -26,8 +26,8 @@ std::string folder_name(const Result& kernel, const fs::path& parent) {
   for (const unsigned char c : kernel.label + '-' + kernel.variant) {
     if (std::isalnum(c) != 0 || c == '_')
       wanted += static_cast<char>(c);
-    else if (c != '=' && !wanted.empty() && wanted.back() != '-')
-      wanted += '-';
+    else if (!wanted.empty() && wanted.back() != '-')
+      wanted += c == '=' ? '_' : '-';
   }
   wanted.resize(std::min(wanted.size(), longest));
   std::string name = wanted;
@@ -188,7 +188,7 @@ CaptureOutcome save_capture(const Collector& collector, const Run& run, const Re
   const fs::path draft = collector.scratch() / "draft";
   const Provenance provenance{
       folder_name(kernel, options.folder),
-      fmt::format("{}'s own answer on {}", run.program->name, tamed(source.device)),
+      {run.program->name, tamed(source.device)},
       {fmt::format("One dispatch of {} {}, as {} ran it. There it took {}.", kernel.label,
                    kernel.variant, run.program->name, kernel.note)}};
   CaptureOutcome outcome{.kernel = kernel.label + ' ' + kernel.variant,

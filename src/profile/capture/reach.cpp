@@ -134,8 +134,8 @@ class ReachFinder {
           *(given.contains(element) ? given.at(element) : given.begin()->second);
       if (!state_->is_revocable && (each.flags & VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT) != 0)
         refuse_binding(binding,
-                       "may change after it is bound, on a driver that is newer than this "
-                       "vkbench's Vulkan headers; build it with newer ones");
+                       "may change after it is bound. That is followed only if vkbench's Vulkan "
+                       "headers are as new as the driver");
       reached.elements.push_back(binding.is_sampler() ? add_sampler(binding, each)
                                  : binding.is_image() ? add_image(binding, each)
                                                       : add_buffer(binding, each));

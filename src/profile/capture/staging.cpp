@@ -101,8 +101,9 @@ Bytes StagedData::before(const BufferRange& range) const {
   Bytes bytes(range.size);
   if (read(plan_->before, range, bytes) < range.size)
     throw Unsupported(
-        "it follows addresses that are in memory, so every buffer with an address must be copied; "
-        "raise --capture-size until they all fit");
+        "it follows addresses that are in memory, so every buffer with an address must be copied. "
+        "That takes a --capture-size that holds them all, and Vulkan headers in vkbench that are "
+        "as new as the driver");
   return bytes;
 }
 

@@ -10,6 +10,7 @@ bool includes_compute(VkShaderStageFlags stages) {
 
 void bind_sets(CommandBuffer& commands, std::uint32_t number, std::span<const VkDescriptorSet> sets,
                std::span<const std::uint32_t> dynamic_offsets) {
+  const Stall stall;
   for (VkDescriptorSet handle : sets) {
     const std::shared_ptr<DescriptorSet> set = commands.device->sets.find(handle);
     commands.bindings.sets.erase(number++);
@@ -33,6 +34,7 @@ DescriptorSet& pushed_set(CommandBuffer& commands, VkPipelineLayout pipeline_lay
 
 void push_descriptors(CommandBuffer& commands, VkPipelineLayout layout, std::uint32_t number,
                       std::span<const VkWriteDescriptorSet> writes) {
+  const Stall stall;
   for (const VkWriteDescriptorSet& write : writes)
     pushed_set(commands, layout, number).write(*commands.device, write);
 }

@@ -107,6 +107,9 @@ VkResult CommandBuffer::begin(VkCommandBufferBeginInfo info) {
            (info.flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT) != 0,
            draw_for_sample(),
            std::make_shared<Recording>(*device, handle, family, reader)};
+  const bool wants_twin = level == VK_COMMAND_BUFFER_LEVEL_SECONDARY ||
+                          (info.flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) == 0 ||
+                          device->needs_revocable_snapshots;
   // Both a primary and its twin may execute a secondary.
   if (is_capturing() && level == VK_COMMAND_BUFFER_LEVEL_SECONDARY)
     info.flags = (info.flags | VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT) &
@@ -114,8 +117,8 @@ VkResult CommandBuffer::begin(VkCommandBufferBeginInfo info) {
   const bool is_in_pass = reader == Recording::Reader::primary &&
                           (info.flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT) != 0;
   if (is_in_pass) recording->continue_pass();
-  if (is_capturing() && recording->can_capture() && !device->has_unknown_commands) {
-    const Stall stall(*device);
+  if (is_capturing() && wants_twin && recording->can_capture() && !device->has_unknown_commands) {
+    const Stall stall;
     if (const auto own = device->supplies.commands(family, level, info))
       twin = std::make_shared<Recording>(*device, own->handle, family, reader, own);
   }
@@ -124,8 +127,8 @@ VkResult CommandBuffer::begin(VkCommandBufferBeginInfo info) {
 
 VkResult CommandBuffer::end() {
   for_each([](Recording& each) { each.finish(); });
-  if (twin &&
-      (device->vk.vkEndCommandBuffer(twin->handle()) != VK_SUCCESS || twin->snapshots().empty()))
+  if (const Stall stall; twin && (device->vk.vkEndCommandBuffer(twin->handle()) != VK_SUCCESS ||
+                                  twin->snapshots().empty()))
     twin = nullptr;
   bindings = {};
   return device->vk.vkEndCommandBuffer(handle);
@@ -156,10 +159,12 @@ void CommandBuffer::dispatch(const Issue& issue, DispatchState state) {
 void CommandBuffer::execute(std::span<const VkCommandBuffer> secondaries) {
   for (VkCommandBuffer each : secondaries) {
     CommandBuffer& secondary = *device->command_buffers.find(each);
-    recording->execute(secondary.recording, labels.innermost());
-    if (!twin) continue;
     const std::shared_ptr<Recording> its_twin = device->take_twin(secondary);
-    twin->execute(its_twin ? its_twin : secondary.recording, labels.innermost());
+    const Recording& captures = twin ? *twin : *recording;
+    for_each([&](Recording& into) {
+      into.execute(&into == &captures && its_twin ? its_twin : secondary.recording,
+                   labels.innermost());
+    });
   }
 }
 

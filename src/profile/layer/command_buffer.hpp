@@ -1,6 +1,7 @@
 #pragma once
 
 #include "profile/layer/recording.hpp"
+#include "profile/layer/stall.hpp"
 
 namespace vkbench::profile::layer {
 
@@ -17,9 +18,10 @@ class Labels {
 
 /// One of the program's command buffers.
 ///
-/// While capturing, the layer records each command a second time, into a *twin*, and puts the
-/// copies of a snapshot only there. The twin runs once in place of the original, if at all. So a
-/// command buffer that is reused pays for the copies once, and stale ones can be called off.
+/// A snapshot's copies go straight into one that runs only once. For any other, the layer records
+/// each command a second time, into a *twin*, and puts the copies only there. The twin runs once in
+/// place of the original, if at all. So a command buffer that is reused pays for the copies once,
+/// and copies that have gone stale can be called off.
 struct CommandBuffer {
   Device* device;
   VkCommandBuffer handle;
@@ -39,7 +41,9 @@ struct CommandBuffer {
   /// Calls `record` with the recording, and then with any twin.
   void for_each(const auto& record) const {
     record(*recording);
-    if (twin) record(*twin);
+    if (!twin) return;
+    const Stall stall;
+    record(*twin);
   }
   void mirror(const Issue& issue) const {
     for_each([&](const Recording& each) { issue(each.handle()); });

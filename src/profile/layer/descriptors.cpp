@@ -28,7 +28,7 @@ bool takes_sampler(VkDescriptorType type) {
 template <class Value>
 Value value_at(const void* data) {
   Value value;
-  std::memcpy(&value, data,
+  std::memcpy(static_cast<void*>(&value), data,
               sizeof(Value));  // NOLINT(bugprone-sizeof-expression): it may be a handle
   return value;
 }
@@ -45,6 +45,8 @@ VkResult create_set_layout(VkDevice handle, const VkDescriptorSetLayoutCreateInf
   if (result != VK_SUCCESS) return result;
   const auto* flags = find_in_chain<VkDescriptorSetLayoutBindingFlagsCreateInfo>(
       info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
+  if ((info->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT) != 0)
+    device.needs_revocable_snapshots = true;
   auto layout = std::make_shared<SetLayout>();
   for (std::uint32_t index = 0; index < info->bindingCount; ++index) {
     const VkDescriptorSetLayoutBinding& given = info->pBindings[index];
@@ -108,6 +110,7 @@ void update_sets(VkDevice handle, std::uint32_t write_count, const VkWriteDescri
                  std::uint32_t copy_count, const VkCopyDescriptorSet* copies) {
   Device& device = device_of(handle);
   device.vk.vkUpdateDescriptorSets(handle, write_count, writes, copy_count, copies);
+  const Stall stall;
   for (const VkWriteDescriptorSet& write : std::span(writes, write_count))
     if (const auto set = device.sets.find(write.dstSet)) set->write(device, write);
   for (const VkCopyDescriptorSet& copy : std::span(copies, copy_count)) {
@@ -135,6 +138,7 @@ void update_with_template(VkDevice handle, VkDescriptorSet set, VkDescriptorUpda
                           const void* data) {
   Device& device = device_of(handle);
   device.vk.vkUpdateDescriptorSetWithTemplate(handle, set, entries, data);
+  const Stall stall;
   if (const auto known = device.sets.find(set))
     known->write(device, *device.templates.find(entries), data);
 }
@@ -206,7 +210,7 @@ void DescriptorSet::write(const Device& device, const VkWriteDescriptorSet& give
           VkDescriptorUpdateTemplateEntry{
               given.dstBinding, given.dstArrayElement, given.descriptorCount, given.descriptorType,
               0, sizeof(Info)},  // NOLINT(bugprone-sizeof-expression): it may be a handle
-          infos);
+          static_cast<const void*>(infos));
   };
   switch (holds(given.descriptorType)) {
     case Holds::image_or_sampler: return write_from(given.pImageInfo);

@@ -53,7 +53,7 @@ class DescriptorSet {
   /// How many times a binding has been updated.
   std::uint64_t updates(std::uint32_t binding) const;
 
-  void write(const Device& device, const VkWriteDescriptorSet& write);
+  void write(const Device& device, const VkWriteDescriptorSet& given);
   void write(const Device& device, const UpdateTemplate& entries, const void* data);
   void copy_from(const DescriptorSet& source, const VkCopyDescriptorSet& copy);
 

@@ -33,7 +33,9 @@ struct Device {
   std::set<const char*> warnings;
   /// The driver has commands that are newer than the layer, and a twin would lack those.
   std::atomic<bool> has_unknown_commands = false;
-  std::atomic<std::int64_t> stall_ns = 0;  ///< See Execution::stall_ns
+  /// The program has shaders that use addresses, or descriptors that may change once they are
+  /// bound. A snapshot may then copy from a resource that the program is free to destroy.
+  std::atomic<bool> needs_revocable_snapshots = false;
   Supplies supplies{driver};
 
   Registry<VkShaderModule, ShaderModule> modules;
@@ -62,21 +64,6 @@ using Devices = Registry<void*, Device>;  ///< By dispatch key
 
 /// The device that a device, a queue or a command buffer belongs to.
 inline Device& device_of(void* handle) { return *immortal<Devices>().find(dispatch_key(handle)); }
-
-/// Counts its own lifetime as time for which capturing held the program up.
-class Stall {
- public:
-  explicit Stall(Device& device) : device_(&device) {}
-  Stall(const Stall&) = delete;
-  Stall& operator=(const Stall&) = delete;
-  ~Stall() {
-    if (is_capturing()) device_->stall_ns += host_ns() - start_ns_;
-  }
-
- private:
-  Device* device_;
-  std::int64_t start_ns_ = host_ns();
-};
 
 /// Stands for a function that destroys an object of a registry.
 template <auto Next, auto Known, class Handle>

@@ -31,13 +31,13 @@ void describe_physical_device(Driver& driver) {
   auto ids = blank<VkPhysicalDeviceIDProperties>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES);
   auto subgroups = blank<VkPhysicalDeviceSubgroupProperties>(
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
-  facts.driver.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES;
   all.pNext = &ids;
   ids.pNext = &subgroups;
   if (offers_extension(driver, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
-    subgroups.pNext = &facts.driver;
-  if (facts.properties.apiVersion >= VK_API_VERSION_1_1)
-    vk.vkGetPhysicalDeviceProperties2KHR(driver.physical, &all);
+    subgroups.pNext = &facts.driver.emplace(blank<VkPhysicalDeviceDriverProperties>(
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES));
+  if (facts.properties.apiVersion < VK_API_VERSION_1_1) ids.pNext = subgroups.pNext;
+  vk.vkGetPhysicalDeviceProperties2KHR(driver.physical, &all);
   facts.subgroup_size = subgroups.subgroupSize;
   facts.id = hash_of(std::as_bytes(std::span(std::string_view(facts.properties.deviceName))),
                      hash_of(std::as_bytes(std::span(ids.deviceUUID))));

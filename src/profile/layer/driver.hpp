@@ -33,7 +33,9 @@ struct Driver {
   bool has_imageless_framebuffers = false;
   bool resets_queries_on_host = false;
 
-  bool is_lavapipe() const { return facts.driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE; }
+  bool is_lavapipe() const {
+    return facts.driver && facts.driver->driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
+  }
   /// A queue that only transfers can write timestamps, but cannot reset or copy them.
   bool can_copy_queries(std::uint32_t family) const {
     return (families.at(family).queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) != 0;

@@ -11,14 +11,18 @@ namespace vkbench::profile::layer {
 namespace {
 
 /// Null unless it has a compute entry point, so that other shaders cost no memory.
-std::shared_ptr<ShaderModule> module_of(const void* code, std::size_t bytes) {
+std::shared_ptr<ShaderModule> module_of(Device& device, const void* code, std::size_t bytes) {
   const std::span words(static_cast<const std::uint32_t*>(code), bytes / sizeof(std::uint32_t));
   bool computes = false;
+  bool uses_addresses = false;
   shader::for_each_instruction(words, [&](std::uint32_t opcode, shader::Operands operands) {
-    computes |=
-        opcode == SpvOpEntryPoint && !operands.empty() && operands[0] == SpvExecutionModelGLCompute;
+    if (operands.empty()) return;
+    computes |= opcode == SpvOpEntryPoint && operands[0] == SpvExecutionModelGLCompute;
+    uses_addresses |=
+        opcode == SpvOpCapability && operands[0] == SpvCapabilityPhysicalStorageBufferAddresses;
   });
   if (!computes) return nullptr;
+  if (uses_addresses) device.needs_revocable_snapshots = true;
   return std::make_shared<ShaderModule>(ShaderModule{
       std::make_shared<shader::Words>(words.begin(), words.end()), hash_of(std::as_bytes(words))});
 }
@@ -50,12 +54,12 @@ bool is_robust(const Driver& driver, const VkComputePipelineCreateInfo& info) {
 }
 
 /// A stage may hold its code itself, or only name code that the driver has cached.
-ShaderModule module_in(const Device& device, const VkPipelineShaderStageCreateInfo& stage) {
+ShaderModule module_in(Device& device, const VkPipelineShaderStageCreateInfo& stage) {
   std::shared_ptr<const ShaderModule> module = device.modules.find(stage.module);
   if (const auto* given = find_in_chain<VkShaderModuleCreateInfo>(
           stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
       given != nullptr && !module)
-    module = module_of(given->pCode, given->codeSize);
+    module = module_of(device, given->pCode, given->codeSize);
   ShaderModule found = module ? *module : ShaderModule{};
   if (const auto* cached = find_in_chain<VkPipelineShaderStageModuleIdentifierCreateInfoEXT>(
           stage.pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT);
@@ -72,7 +76,8 @@ VkResult create_shader_module(VkDevice handle, const VkShaderModuleCreateInfo* i
                               const VkAllocationCallbacks* allocator, VkShaderModule* made) {
   Device& device = device_of(handle);
   const VkResult result = device.vk.vkCreateShaderModule(handle, info, allocator, made);
-  if (result == VK_SUCCESS) device.modules.add(*made, module_of(info->pCode, info->codeSize));
+  if (result == VK_SUCCESS)
+    device.modules.add(*made, module_of(device, info->pCode, info->codeSize));
   return result;
 }
 
@@ -103,7 +108,7 @@ VkResult create_shaders(VkDevice handle, std::uint32_t count, const VkShaderCrea
     const VkShaderCreateInfoEXT& info = infos[index];
     if (made[index] == VK_NULL_HANDLE || info.stage != VK_SHADER_STAGE_COMPUTE_BIT) continue;
     const std::shared_ptr<ShaderModule> module = info.codeType == VK_SHADER_CODE_TYPE_SPIRV_EXT
-                                                     ? module_of(info.pCode, info.codeSize)
+                                                     ? module_of(device, info.pCode, info.codeSize)
                                                      : nullptr;
     const std::span binary(static_cast<const std::byte*>(info.pCode), info.codeSize);
     device.shaders.add(made[index], std::make_shared<Pipeline>(

@@ -70,7 +70,7 @@ bool may_add_copying(const Driver& driver, const VkImageCreateInfo& info) {
   };
   VkImageFormatProperties limits{};
   return (info.usage & (VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT)) != 0 &&
-         !(driver.has_imageless_framebuffers && (info.usage & attachment) != 0) &&
+         (!driver.has_imageless_framebuffers || (info.usage & attachment) == 0) &&
          info.tiling != VK_IMAGE_TILING_DRM_FORMAT_MODIFIER_EXT &&
          !has_link(VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO) &&
          !has_link(VK_STRUCTURE_TYPE_IMAGE_SWAPCHAIN_CREATE_INFO_KHR) &&

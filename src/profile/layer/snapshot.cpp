@@ -44,9 +44,9 @@ void change_layout(const Driver& driver, VkCommandBuffer commands, const ImageCo
 std::shared_ptr<Snapshot> Snapshot::plan(Device& device, const std::shared_ptr<Pipeline>& pipeline,
                                          const Bindings& bindings, DispatchState state,
                                          const void* recording) {
+  const Stall stall;
   const std::shared_ptr<Usage> usage(pipeline, &pipeline->usage(state.grid, state.label));
   if (!is_due(*usage, recording)) return nullptr;
-  const Stall stall(device);
   state.kernel = pipeline->announce();
   state.push = bindings.push;
   if (!device.buffers.find(state.indirect.buffer)) state.indirect = {};
@@ -78,6 +78,7 @@ Snapshot::Snapshot(Device& device, CopyPlan plan, std::shared_ptr<Usage> usage)
     resources_.emplace_back(device.images.find(copy.image));
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): encoding a message throws only without memory
 Snapshot::~Snapshot() {
   if (!is_submitted_) --usage_->unsubmitted;
   if (!failure_.empty()) tell(Abandoned{plan_.id, failure_});
@@ -134,7 +135,7 @@ bool Snapshot::reads(const void* resource) const {
 
 CaptureId Snapshot::save() {
   if (std::exchange(is_done_, true)) return 0;
-  const Stall stall(*device_);
+  const Stall stall;
   std::ofstream file(plan_.file, std::ios::binary);
   file.write(static_cast<const char*>(staging_.data()), static_cast<std::streamsize>(plan_.bytes));
   file.close();

@@ -50,6 +50,7 @@ void add_value_copier(Device& device, Submissions::Run& run) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): encoding a message throws only without memory
 Submissions::~Submissions() {
   poll();
   for (const Fenced& each : fenced_) {
@@ -91,7 +92,7 @@ VkResult Submissions::submit(const Queue& queue, std::vector<Run> runs,
   for (Run& run : runs) {
     if (run.blocks.empty()) continue;
     run.submitted_ns = now;
-    run.stall_ns = device_->stall_ns.exchange(0);
+    run.stall_ns = Stall::take_ns();
     running.push_back(run);
     ++runs_of_[run.original];
   }
@@ -189,7 +190,7 @@ void Submissions::poll() {
   if (!ended.empty()) tell(std::move(ended));
   for (auto each = fenced_.begin(); each != fenced_.end();) {
     if (!wait_for(each->fence, {})) break;
-    const Stall stall(*device_);  // Freeing a snapshot's memory is slow
+    const Stall stall;  // Freeing a snapshot's memory is slow
     device_->vk.vkDestroyFence(device_->driver.handle, each->fence, nullptr);
     each = fenced_.erase(each);
   }

@@ -73,7 +73,7 @@ std::vector<Section> probe_sections(std::span<const SavedRun> runs, Judgements j
   std::vector<Shown> all;
   for (std::size_t run = 0; run < runs.size(); ++run)
     for (const Result& result : runs[run].run.results)
-      if (!result.profile) all.push_back({&result, run});
+      if (!runs[run].run.program) all.push_back({&result, run});
   std::vector<Section> sections;
   for (const auto& cases : group_by(all, [](const Shown& shown) { return shown.result->probe; })) {
     const auto on_curve = [](const Shown& shown) {

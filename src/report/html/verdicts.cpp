@@ -14,7 +14,7 @@ namespace {
 std::string run_findings(const Run& run) {
   std::string items;
   for (const Result& result : run.results)
-    if (result.failed() || (result.status == Status::unverified && !result.profile))
+    if (result.failed() || (result.status == Status::unverified && !run.program))
       items += finding_html(name_of(result.status), result.name, result.reason);
   for (const Verdict& verdict : run.verdicts)
     items +=

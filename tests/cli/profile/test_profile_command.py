@@ -40,10 +40,11 @@ def test_the_program_keeps_its_words_input_output_and_exit_code(vkbench: Vkbench
 
 def test_the_program_finds_signals_as_it_would_alone(vkbench: Vkbench) -> None:
     look = ["grep", "^Sig[IB]", "/proc/self/status"]
-    for before in ([], ["nohup"]):
+    prefixes: list[list[str]] = [[], ["nohup"]]
+    for before in prefixes:
         alone, profiled = (
             subprocess.check_output([*before, *words, *look], stderr=subprocess.DEVNULL, text=True)
-            for words in ([], vkbench.command("profile", "--"))
+            for words in (["env"], vkbench.command("profile", "--"))
         )
         # The C library ignores two signals of its own, 32 and 33, in whatever it spawns.
         assert [line[-7:] for line in profiled.splitlines()] == [line[-7:] for line in alone.splitlines()]
@@ -67,7 +68,7 @@ def test_a_program_that_is_killed_is_still_reported_and_captured(vkbench: Vkbenc
     done = vkbench("profile", "--capture", "k", "--trace", "t.json", "--", client(vkbench), "killed", 5)
     assert done.code == -signal.SIGKILL
     assert re.search(r" 5 .* scale grid=16\n", done.err) and "(Killed)" in done.err
-    assert (vkbench.folder / "k/scale-grid16/kernel.toml").exists()
+    assert (vkbench.folder / "k/scale-grid_16/kernel.toml").exists()
     assert json.loads((vkbench.folder / "t.json").read_text())
 
 
@@ -114,8 +115,8 @@ def test_the_table_ranks_the_top_kernels_and_sums_the_rest(vkbench: Vkbench) -> 
 def test_short_kernels_are_sampled_unless_every_call_is_wanted(vkbench: Vkbench) -> None:
     # The device's clock is said to run a thousand times faster, so that its kernels are short.
     quick = vkbench.fault("period-understated")
-    for options, is_sampled in (([], True), (["--every-call"], False), (["--trace", "t.json"], False)):
-        profiled = profile(vkbench, "short 20", *options, env=quick)
+    for options, is_sampled in (("", True), ("--every-call", False), ("--trace t.json", False)):
+        profiled = profile(vkbench, "short 20", *options.split(), env=quick)
         assert profiled.calls == {"first/grid=1": 1000, "second/grid=1": 1000}
         for kernel in profiled.kernels.values():
             assert (kernel["profile"]["timed_calls"] < 1000) == is_sampled
@@ -130,7 +131,7 @@ def test_no_more_time_is_reported_than_passed_whatever_the_clock_says(vkbench: V
 def test_grids_past_the_limit_share_a_row_which_can_be_captured(vkbench: Vkbench) -> None:
     calls = profile(vkbench, "grids 100", "--capture", "k", "--kernel", "grid=others").calls
     assert (len(calls), calls["scale/grid=others"]) == (65, 36)
-    assert [folder.name for folder in (vkbench.folder / "k").iterdir()] == ["scale-gridothers"]
+    assert [folder.name for folder in (vkbench.folder / "k").iterdir()] == ["scale-grid_others"]
 
 
 @pytest.mark.repeat
@@ -176,25 +177,40 @@ def test_the_result_file_serves_every_command_and_each_says_unverified(vkbench: 
 
 def test_an_edit_to_the_captured_glsl_is_judged_by_the_programs_answer(vkbench: Vkbench) -> None:
     profile(vkbench, "copied-set", "--capture", "k")
-    manifest, glsl = (vkbench.folder / "k/scale-grid16" / name for name in ("kernel.toml", "kernel.comp"))
+    manifest, glsl = (vkbench.folder / "k/scale-grid_16" / name for name in ("kernel.toml", "kernel.comp"))
     assert vkbench("ab", manifest, glsl, "-V").code == 0
     glsl.write_text(glsl.read_text().replace("10.0", "20.0"))
     assert [result["status"] for result in vkbench.json("ab", manifest, glsl, "-V").results] == ["ok", "mismatch"]
 
 
+def test_a_recorded_answer_binds_the_device_but_not_the_interpreter(vkbench: Vkbench) -> None:
+    profile(vkbench, "reused", "--capture", "k")
+    manifest = vkbench.folder / "k/scale-grid_16/kernel.toml"
+    answer = manifest.with_name("y.out.bin")
+    answer.write_bytes(bytes([answer.read_bytes()[0] ^ 1]) + answer.read_bytes()[1:])
+    (case,) = vkbench.json("check", manifest).json["cases"]
+    assert (case["status"], case["compared"]) == ("ok", False)
+    here = vkbench("run", manifest, "-V")
+    assert here.code == 1 and "may round otherwise" not in here.out
+    manifest.write_text(re.sub("recorded.device = .*", 'recorded.device = "V3D"', manifest.read_text()))
+    assert "recorded on V3D, and this device may round otherwise" in vkbench("run", manifest, "-V").out
+    manifest.write_text(manifest.read_text() + 'shader = "kernel.comp"\n')
+    assert "'recorded' and 'shader' cannot be used together" in vkbench("run", manifest, "-V").err
+
+
 def test_a_capture_overwrites_nothing(vkbench: Vkbench) -> None:
-    edited = vkbench.folder / "k/scale-grid16/kernel.comp"
+    edited = vkbench.folder / "k/scale-grid_16/kernel.comp"
     profile(vkbench, "reused", "--capture", "k")
     edited.write_text("mine")
     profile(vkbench, "reused", "--capture", "k")
     assert edited.read_text() == "mine"
-    assert sorted(os.listdir(vkbench.folder / "k")) == ["scale-grid16", "scale-grid16-2"]
+    assert sorted(os.listdir(vkbench.folder / "k")) == ["scale-grid_16", "scale-grid_16-2"]
     assert vkbench("run", *(vkbench.folder / "k").glob("*/*.toml"), "-V").code == 0
 
 
 def test_kernels_are_chosen_by_name_and_refused_by_size(vkbench: Vkbench) -> None:
     profile(vkbench, "mixed", "--capture", "k", "--kernel", "sc*FACTOR=5", "--kernel", "eav")
-    assert sorted(os.listdir(vkbench.folder / "k")) == ["heavy-grid16", "scale-grid16-FACTOR5"]
+    assert sorted(os.listdir(vkbench.folder / "k")) == ["heavy-grid_16", "scale-grid_16-FACTOR_5"]
     assert "No kernel matches" in profile(vkbench, "reused", "--capture", "none", "--kernel", "x").done.err
     err = profile(vkbench, "reused", "--capture", "none", "--capture-size", "8KiB").done.err
     assert "takes 12 KiB, and the limit is 8KiB; raise --capture-size" in err

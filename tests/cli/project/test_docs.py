@@ -7,6 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 
 import pytest
+from profiling import client
 from repository import commit, git
 from support import DATA, ROOT, Vkbench
 from twins import WITH_NUMPY
@@ -65,8 +66,12 @@ def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
     shutil.copy(ROOT / "src/probes/vp9/decoder/built-in.ivf", vkbench.folder / "clip.webm")
     matmul = (ROOT / "examples/matmul/matmul.comp").read_text()
     (vkbench.folder / "padded.comp").write_text(matmul.replace("[TILE];", "[TILE + 1];"))
+    stand_in = vkbench.folder / "llama-bench"
+    stand_in.write_text(f"#!/bin/sh\nexec {shlex.quote(str(client(vkbench)))} copied-set\n")
+    stand_in.chmod(0o755)
 
     for command in commands_in(page):
+        command = [str(stand_in) if word == stand_in.name else word.replace("/NAME/", "/*/") for word in command]
         if "--git" in command:
             commit(vkbench.folder)
             git(vkbench.folder, "update-ref", "refs/remotes/origin/main", "HEAD")

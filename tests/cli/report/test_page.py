@@ -60,6 +60,8 @@ function look(frame) {
     bars: all(".bar i").map(bar => bar.offsetWidth),
     histograms: all(".spread path").filter(path => path.getBBox().height > 0).length,
     curves: all("polyline").map(line => [...line.points].map(point => [point.x, point.y])),
+    ranking: all(".ranking li").map(item => [item.querySelector(".work").textContent, item.querySelector("i").offsetWidth]),
+    timeline: all(".timeline path").map(path => path.getBBox().y),
     canaries: all(".dots circle").length,
     tallies: all(".tally").map(tally => [tally.textContent, tally.classList.contains("ok")]),
     shares: texts(".shares li"), legends: texts(".legend li"), labels: texts("svg text"),
@@ -142,6 +144,7 @@ def seen(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactor
         "fleet": [save(vkbench, f"gpu-{index}.json", run) for index, run in enumerate(fleet)],
         "nights": sorted(save(vkbench, f"{day}.json", run) for day, run in enumerate(nights, 1)),
         "tuned": [SEARCH_SAMPLE],
+        "profile": [DATA / "results" / "schema-1-profile.json"],
         "all": [Path("h200/1.json")],
         "hostile": [save(vkbench, "<script>.json", dict(hostile(), label=HOSTILE))] * 3,
     }
@@ -161,6 +164,16 @@ def test_verdicts_come_first_and_then_the_figures(seen: Json) -> None:
     assert all(words in page["folded"] for words in ("3 ok", "64.4 µs", "4167 GB/s"))
     assert page["bars"][0] / page["bars"][2] == pytest.approx(1461 / 4167, abs=0.01)
     assert (page["histograms"], page["canaries"]) == (3, 30)
+
+
+def test_a_profile_opens_with_its_ranking_and_its_timeline(seen: Json) -> None:
+    page = seen["profile light"]
+    assert page["headings"][0] == "Where the GPU's time went" and "unverified" in page["folded"]
+    names, bars = zip(*page["ranking"][:10])
+    assert names[0].startswith("mul_mat_vec_q4_0") and names[8:] == ("10 more kernels ", "copies ")
+    assert bars[0] > bars[1] > bars[7]
+    tops = page["timeline"]
+    assert len(tops) == 10 and tops[:9] == sorted(tops[:9], reverse=True) and 0 <= tops[8] < 25
 
 
 def test_runs_stand_side_by_side_and_a_wrong_answer_has_no_bar(seen: Json) -> None:

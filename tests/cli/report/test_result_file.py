@@ -92,6 +92,13 @@ def test_a_sample_of_a_search_opens_whole(vkbench: Vkbench) -> None:
     assert vkbench("report", SEARCH_SAMPLE).out in (ROOT / "docs" / "tune.md").read_text()
 
 
+def test_a_sample_of_a_profile_opens_whole(vkbench: Vkbench) -> None:
+    path = DATA / "results" / "schema-1-profile.json"
+    run = json.loads(path.read_text())
+    jsonschema.validate(run, closed(SCHEMA))
+    assert vkbench.json("report", path).json == run
+
+
 def test_names_are_split_where_the_parts_are_left_out(vkbench: Vkbench) -> None:
     results = [{"name": name, "status": "ok"} for name in ("idct/8x8/sparse/tuned", "launch/poll")]
     file = save(vkbench, "in.json", {"schema": 1, "device": {"name": "V3D"}, "results": results})
