@@ -78,6 +78,7 @@ void Recording::add_untimed(Call call, const Issue& issue) {
 }
 
 void Recording::begin_wait() {
+  if (is_in_pass_) return;
   stamp_untimed();
   is_running_ = false;
 }
