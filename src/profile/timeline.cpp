@@ -77,8 +77,8 @@ void Timeline::sweep(std::int64_t horizon) {
     charge(active, end);
     std::erase_if(active, [&](const Interval& each) { return each.end <= end; });
   }
-  active.insert(active.end(), next, pending_.end());
-  pending_ = std::move(active);
+  pending_.erase(pending_.begin(), next);
+  pending_.insert(pending_.end(), active.begin(), active.end());
 }
 
 }  // namespace vkbench::profile

@@ -82,7 +82,7 @@ const Struct* find_in_chain(const void* chain, VkStructureType type) {
 /// A structure with only its type set.
 template <class Struct>
 Struct blank(VkStructureType type) {
-  Struct made{};
+  Struct made{};  // NOLINT(bugprone-invalid-enum-default-initialization): the driver fills those in
   made.sType = type;
   return made;
 }
