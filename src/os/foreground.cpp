@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,10 +10,8 @@
 #include <atomic>
 #include <csignal>
 #include <cstring>
-#include <utility>
 
 #include "os/spawn.hpp"
-#include "vkbench/error.hpp"
 
 namespace vkbench::os {
 namespace {
@@ -94,20 +91,6 @@ const std::optional<Ending>& ForegroundProgram::ending() {
                                   : Ending{WEXITSTATUS(status)};
   }
   return ending_;
-}
-
-MemoryFile::MemoryFile(const char* name, std::string_view content)
-    : descriptor_(memfd_create(name, MFD_CLOEXEC)) {
-  if (std::cmp_equal(write(descriptor_, content.data(), content.size()), content.size())) return;
-  close(descriptor_);
-  throw UsageError(
-      fmt::format("cannot keep {} in memory; raise `ulimit -f` and `ulimit -n`", name));
-}
-
-MemoryFile::~MemoryFile() { close(descriptor_); }
-
-std::string MemoryFile::path() const {
-  return fmt::format("/proc/{}/fd/{}", getpid(), descriptor_);
 }
 
 }  // namespace vkbench::os

@@ -10,6 +10,7 @@
 #include "os/environment.hpp"
 #include "os/files.hpp"
 #include "os/host.hpp"
+#include "os/memory_file.hpp"
 #include "profile/aggregator.hpp"
 #include "profile/capture/collector.hpp"
 #include "profile/capture/folders.hpp"
