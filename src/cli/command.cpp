@@ -112,7 +112,10 @@ Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments
     std::string chosen;
     for (auto named = app.get_subcommands(); !named.empty(); named = named[0]->get_subcommands())
       chosen += named[0]->get_name() + ' ';
-    throw UsageError(fmt::format("{}; see `vkbench {}--help`", error.what(), chosen));
+    const bool lacks_dashes = rest != nullptr && own_end == arguments.end();
+    throw UsageError(fmt::format("{}; {}see `vkbench {}--help`", error.what(),
+                                 lacks_dashes ? "put -- before the " + rest->name + ", or " : "",
+                                 chosen));
   }
   for (const Command& named : commands) {
     if (!app.got_subcommand(named.name)) continue;

@@ -154,7 +154,8 @@ Exit run_profile(const Invocation& invocation) {
   }
   ending.repeat_signal();
   if (ending.code != 0) return static_cast<Exit>(ending.code);
-  return os::interruption() ? Exit::interrupted : delivered ? Exit::ok : Exit::usage;
+  if (options.capture && os::interruption()) return Exit::interrupted;
+  return delivered ? Exit::ok : Exit::usage;
 }
 
 }  // namespace

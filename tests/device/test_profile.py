@@ -85,6 +85,8 @@ def test_a_kernel_between_draws_is_given_its_own_time(vkbench: Vkbench) -> None:
 )
 def test_each_way_of_binding_is_captured(vkbench: Vkbench, scenario: str, lines: list[str]) -> None:
     done = profile_unnoticed(vkbench, scenario, "--capture", "k").done
+    if not ON_LAVAPIPE and "which this device lacks" in done.err:
+        pytest.skip("`vkbench run` cannot use that feature here")
     assert re.search(r"(?m)^  matches .* k/\S+\n\n", done.err), done.err
     (manifest,) = replayed(vkbench)
     assert [line for line in lines if line not in manifest.read_text()] == []

@@ -65,9 +65,12 @@ class Trial {
     if (passes_from_poison()) return Replayed::matches;
     if (std::ranges::none_of(draft_.resources, &DraftResource::is_output))
       throw Unsupported("it changed nothing, so a kernel that did nothing would pass");
-    const Result result = replay(draft_);
+    // Saving the outputs is slow, so it waits until there is a reason to look at them.
+    const bool is_dumped = has_atomics(*candidate_->kernel);
+    const Result result = replay(is_dumped);
     if (result.status == Status::ok) return Replayed::matches;
     if (result.status != Status::mismatch) throw Unsupported("its replay failed: " + result.reason);
+    if (is_dumped && passes_with_keys(result)) return Replayed::varies_within_keys;
     return verify_varying(result);
   }
 
@@ -88,12 +91,15 @@ class Trial {
   }
 
  private:
-  Result replay(const Draft& draft, const fs::path& dump = {}) {
-    save_data(draft, folder_);
-    os::replace_file(replay_.manifest, manifest_text(draft, provenance_));
-    Replay with_dump = replay_;
-    with_dump.dump = dump;
-    return run_replay(with_dump);
+  fs::path dump_folder() const { return folder_.parent_path() / "dump"; }
+
+  Result replay(bool with_dump = false) const {
+    save_data(draft_, folder_);
+    os::replace_file(replay_.manifest, manifest_text(draft_, provenance_));
+    Replay wanted = replay_;
+    remove_all(dump_folder());
+    if (with_dump && create_directory(dump_folder())) wanted.dump = dump_folder();
+    return run_replay(wanted);
   }
 
   Result replay_glsl(const shader::Words& words, const std::string& heading = "") const try {
@@ -116,7 +122,7 @@ class Trial {
       if (!each->is_output()) each->after = each->before;
     }
     if (changed.empty()) return false;
-    if (replay(draft_).status == Status::ok) return true;
+    if (replay().status == Status::ok) return true;
     for (DraftResource* each : changed) {
       each->starts_from_file = true;
       if (each->after == each->before) each->after = {};
@@ -125,13 +131,13 @@ class Trial {
   }
 
   /// Gives each output that differs in a replay the keys that allow for it. False if one has none.
-  bool add_keys(const std::string& case_name, const fs::path& dump) {
+  bool add_keys(const std::string& case_name) {
     for (DraftResource& each : draft_.resources) {
       if (!each.is_output()) continue;
       Bytes actual(each.after.size());
-      os::read_into(
-          harness::dump_file(dump, case_name, &each - draft_.resources.data(), "output.bin"), 0,
-          actual);
+      os::read_into(harness::dump_file(dump_folder(), case_name, &each - draft_.resources.data(),
+                                       "output.bin"),
+                    0, actual);
       if (actual == each.after) continue;
       const TomlLines keys = keys_that_allow(each, actual);
       if (keys.empty()) return false;
@@ -141,22 +147,24 @@ class Trial {
     return true;
   }
 
-  Replayed verify_varying(const Result& first) {
-    const os::TemporaryFolder dump(folder_.parent_path());
-    const Result second = replay(draft_, dump.path());
-    const bool was_seen_to_vary = first.check->wrong_runs < first.check->runs ||
-                                  second.status == Status::ok ||
-                                  first.output_crc32 != second.output_crc32;
+  /// Keeps the keys that the last replay's outputs call for, if another replay then passes.
+  bool passes_with_keys(const Result& dumped) {
     std::vector<TomlLines> own_keys;
     std::ranges::transform(draft_.resources, std::back_inserter(own_keys), &DraftResource::keys);
-    if ((was_seen_to_vary || has_atomics(*candidate_->kernel)) &&
-        second.status == Status::mismatch && add_keys(second.name, dump.path()) &&
-        replay(draft_).status == Status::ok)
-      return Replayed::varies_within_keys;
-    if (!was_seen_to_vary)
-      throw Unsupported("its replay gives another answer than the program got: " + first.reason);
+    if (add_keys(dumped.name) && replay().status == Status::ok) return true;
     for (std::size_t index = 0; index < own_keys.size(); ++index)
       draft_.resources[index].keys = own_keys[index];
+    return false;
+  }
+
+  /// A mismatch is the capture's fault, unless the kernel also disagrees with itself.
+  Replayed verify_varying(const Result& first) {
+    const Result second = replay(true);
+    if (second.status == Status::error) throw Unsupported("its replay failed: " + second.reason);
+    if (first.check->wrong_runs == first.check->runs && first.output_crc32 == second.output_crc32)
+      throw Unsupported("its replay gives another answer than the program got: " + first.reason);
+    if (second.status == Status::mismatch && passes_with_keys(second))
+      return Replayed::varies_within_keys;
     provenance_.comments.emplace_back(
         "Its answer varies from run to run, so a run is likely to be a mismatch. Give each output "
         "that varies a key that allows for it: order = \"any\" for a list, a tolerance such as "

@@ -221,6 +221,7 @@ def test_kernels_are_chosen_by_name_and_refused_by_size(vkbench: Vkbench) -> Non
     "arguments, words",
     [
         ("", "name the program after --"),
+        ("touch -c ran", "put -- before the program"),
         ("-- ./absent", "cannot start './absent'"),
         ("--top 0 -- touch ran", "--top: give a value from 1"),
         ("--kernel x -- touch ran", "--kernel goes with --capture"),
