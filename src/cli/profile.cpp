@@ -9,7 +9,7 @@
 #include "os/files.hpp"
 #include "os/signals.hpp"
 #include "profile/capture/replay.hpp"
-#include "profile/session.hpp"
+#include "profile/profiler.hpp"
 #include "report/markup.hpp"
 #include "report/terminal/profile_table.hpp"
 #include "report/terminal/result_table.hpp"

@@ -50,7 +50,7 @@ std::uint32_t Aggregator::row_for(const Execution& execution, const Span& span) 
       (rows_.size() >= most_rows || ++rows_of_kernel_[key.kernel] > most_rows_of_a_kernel))
     key = {span.work, execution.device, span.kernel};
   const auto [place, is_new] = row_numbers_.try_emplace(key, rows_.size());
-  if (is_new) rows_.push_back({key});
+  if (is_new) rows_.emplace_back();
   return place->second;
 }
 
@@ -160,21 +160,22 @@ void Aggregator::finish_devices(Run& run) {
   }
 }
 
-Result Aggregator::result_of(const Row& row, const ProfiledProgram& program) const {
+Result Aggregator::result_of(const RowKey& key, const Tally& tally,
+                             const ProfiledProgram& program) const {
   Result result;
   result.probe = "profile";
   result.status = Status::unverified;
-  result.time = row.tally.time();
-  result.profile = row.tally.profile(steps_used());
+  result.time = tally.time();
+  result.profile = tally.profile(steps_used());
   result.note = fmt::format("{:.1f}% of the GPU's time, in {}",
-                            100 * row.tally.total_ns() / std::max(program.busy_ns, 1.0),
+                            100 * tally.total_ns() / std::max(program.busy_ns, 1.0),
                             report::counted(result.profile->calls, "call"));
   result.reason = "nothing checked its answer; it took " + result.note;
-  if (const KernelIdentity* known = kernel(row.key.kernel)) {
+  if (const KernelIdentity* known = kernel(key.kernel)) {
     result.shader_hash = static_cast<std::uint32_t>(known->code ^ known->code >> 32);
     result.params = known->settings;
   }
-  if (row.key.grid) result.params.emplace_back("grid", grid_text(*row.key.grid));
+  if (key.grid) result.params.emplace_back("grid", grid_text(*key.grid));
   return result;
 }
 
@@ -192,7 +193,7 @@ std::vector<RowSource> Aggregator::finish(Run& run) {
       continue;
     }
     const Device* device = key.device != 0 ? &devices_.at(key.device) : nullptr;
-    results.push_back(result_of(*row, *run.program));
+    results.push_back(result_of(key, row->tally, *run.program));
     identities.push_back(
         {kernel(key.kernel), key.label, key.grid, device != nullptr ? device->rank : 0});
     sources.push_back(

@@ -54,7 +54,6 @@ class Aggregator {
     auto operator<=>(const RowKey&) const = default;
   };
   struct Row {
-    RowKey key;
     Tally tally{};
     std::vector<CaptureId> captures{};
   };
@@ -68,7 +67,7 @@ class Aggregator {
   void charge(const Timeline::Interval& interval, double share);
   Trace::Slice slice_of(const Execution& execution, const Span& span) const;
   void finish_devices(Run& run);
-  Result result_of(const Row& row, const ProfiledProgram& program) const;
+  Result result_of(const RowKey& key, const Tally& tally, const ProfiledProgram& program) const;
   std::size_t steps_used() const;
 
   Trace* trace_;

@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include "base/plain_text.hpp"
+#include "profile/capture/draft.hpp"
 #include "profile/capture/staging.hpp"
 #include "vkbench/error.hpp"
 
@@ -58,9 +59,7 @@ const Candidate& Collector::reflect(Known& known) const {
   const KernelFacts& facts = known.facts;
   if (facts.words.empty()) throw Unsupported("the program gave the driver no SPIR-V for it");
   const os::ScopedFileNotes notes;
-  const fs::path file = scratch() / "kernel.spv";
-  os::replace_file(file, {reinterpret_cast<const char*>(facts.words.data()),
-                          std::span(facts.words).size_bytes()});
+  const fs::path file = save_spirv(facts.words, scratch());
   const shader::Module module(file, {.entry = facts.entry});
   shader::ConstantValues values;
   for (const shader::Constant& constant : module.constants())

@@ -55,7 +55,8 @@ class Drafter {
 
   Draft draft() && {
     push_addresses_ = follow(kernel().interface.push, push_bytes(kernel(), state()));
-    for (std::size_t index = 0; index < uses_.size(); ++index) follow_from(index);
+    if (may_load_addresses(kernel()))
+      for (std::size_t index = 0; index < uses_.size(); ++index) follow_from(index);
     add_buffers();
     for (const ImageUse& image : candidate_->reach.images) add_image(image);
     for (const program::Sampler& sampler : candidate_->reach.samplers)
@@ -101,7 +102,6 @@ class Drafter {
   }
 
   void follow_from(std::size_t index) {
-    if (!may_load_addresses(kernel())) return;
     Bytes bytes = data_.before(uses_[index].range);
     const shader::Layout layout = uses_[index].layout;
     if (uses_[index].binding == nullptr)

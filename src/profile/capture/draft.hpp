@@ -43,9 +43,10 @@ struct Provenance {
 };
 
 inline constexpr const char* manifest_file = "kernel.toml";
-inline constexpr const char* spirv_file = "kernel.spv";
 inline constexpr const char* glsl_file = "kernel.comp";
 
+/// Writes the SPIR-V under the name that a manifest gives it, and returns that file.
+std::filesystem::path save_spirv(const shader::Words& words, const std::filesystem::path& folder);
 /// Writes the files of the resources that the folder lacks, and removes those no longer named.
 void save_data(const Draft& draft, const std::filesystem::path& folder);
 std::string manifest_text(const Draft& draft, const Provenance& provenance);

@@ -9,14 +9,19 @@
 namespace vkbench::profile {
 namespace {
 
+constexpr const char* spirv_file = "kernel.spv";
+
+void save_bytes(const std::filesystem::path& path, std::span<const std::byte> bytes) {
+  os::replace_file(path, {view_as<char>(bytes).data(), bytes.size()});
+}
+
 std::string file_of(const DraftResource& resource, std::string_view part) {
   return fmt::format("{}.{}.{}", resource.name, part, resource.image ? "npy" : "bin");
 }
 
 void save_content(const DraftResource& resource, const std::filesystem::path& path,
                   const Bytes& bytes) {
-  if (!resource.image)
-    return os::replace_file(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  if (!resource.image) return save_bytes(path, bytes);
   const auto form = manifest::ArrayForm::of(program::ImageType{*resource.image}, resource.layout);
   manifest::save_npy(path, form.type, form.shape, bytes);
 }
@@ -35,6 +40,11 @@ std::string resource_text(const DraftResource& resource) {
 }
 
 }  // namespace
+
+std::filesystem::path save_spirv(const shader::Words& words, const std::filesystem::path& folder) {
+  save_bytes(folder / spirv_file, std::as_bytes(std::span(words)));
+  return folder / spirv_file;
+}
 
 void save_data(const Draft& draft, const std::filesystem::path& folder) {
   for (const DraftResource& resource : draft.resources) {

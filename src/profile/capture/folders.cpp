@@ -55,9 +55,7 @@ class Trial {
 
   /// Throws Unsupported with the reason, unless the folder is fit to keep.
   Replayed verify() {
-    const shader::Words& words = candidate_->facts->words;
-    os::replace_file(folder_ / spirv_file,
-                     {reinterpret_cast<const char*>(words.data()), std::span(words).size_bytes()});
+    save_spirv(candidate_->facts->words, folder_);
     if (!candidate_->kernel->needs.real_atomics.empty())
       provenance_.comments.emplace_back(
           "It has atomics on floats, so its answer can vary with their order. If a run is a "

@@ -9,7 +9,7 @@ namespace {
 
 std::vector<std::string_view> sorted_elements(const shader::Layout& layout,
                                               std::span<const std::byte> bytes) {
-  const std::string_view all(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  const std::string_view all(view_as<char>(bytes).data(), bytes.size());
   std::vector<std::string_view> parts{all.substr(0, layout.fixed_bytes)};
   for (std::size_t at = layout.fixed_bytes; at < all.size(); at += layout.element_bytes)
     parts.push_back(all.substr(at, layout.element_bytes));

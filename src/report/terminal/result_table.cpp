@@ -218,8 +218,8 @@ std::string failure_lines(const Result& result) {
 }
 
 std::string result_table(const Run& run, const Palette& palette) {
-  std::string text = device_heading(run.device, palette);
   if (run.program) return profile_table(run, run.results.size(), palette);
+  std::string text = device_heading(run.device, palette);
   if (!run.searches.empty()) return text + search_tables(run, palette);
   auto probe_start = run.results.begin();
   for (auto first = run.results.begin(); first != run.results.end();) {

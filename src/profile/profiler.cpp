@@ -1,4 +1,4 @@
-#include "profile/session.hpp"
+#include "profile/profiler.hpp"
 
 #include <fmt/core.h>
 
@@ -63,8 +63,8 @@ class InstalledLayer {
 };
 
 /// Passes each of the layer's messages to the part that wants it.
-struct Session {
-  explicit Session(const Options& options) {
+struct Receiver {
+  explicit Receiver(const Options& options) {
     if (options.trace) trace.emplace(*options.trace, host_ns());
     aggregator.emplace(trace ? &*trace : nullptr);
     if (options.capture) collector.emplace(*options.capture);
@@ -108,7 +108,7 @@ struct Session {
 
 Profiled run_profiled(const Options& options) {
   if (options.trace) Trace::require_replaceable(*options.trace);
-  const auto session = std::make_shared<Session>(options);
+  const auto receiver = std::make_shared<Receiver>(options);
   const InstalledLayer layer;
   os::Server server;
   os::Variables variables = layer.variables();
@@ -121,7 +121,7 @@ Profiled run_profiled(const Options& options) {
   run.started = os::utc_now();
   const std::int64_t start_ns = host_ns();
   os::ForegroundProgram program(options.program, variables);
-  const os::Server::Receive receive = std::bind_front(&Session::receive, session);
+  const os::Server::Receive receive = std::bind_front(&Receiver::receive, receiver);
   while (!program.ending()) server.listen(receive, std::chrono::milliseconds(10));
   server.drain(receive);
 
@@ -129,19 +129,19 @@ Profiled run_profiled(const Options& options) {
   run.host = os::describe_host();
   run.interrupted = profiled.ending.is_interruption();
   run.program = {
-      tamed(session->name.value_or(std::filesystem::path(options.program.front()).filename())),
+      tamed(receiver->name.value_or(std::filesystem::path(options.program.front()).filename())),
       profiled.ending.failure(), static_cast<double>(host_ns() - start_ns)};
-  run.warnings.assign(session->warnings.begin(), session->warnings.end());
-  std::vector<RowSource> sources = session->aggregator->finish(run);
+  run.warnings.assign(receiver->warnings.begin(), receiver->warnings.end());
+  std::vector<RowSource> sources = receiver->aggregator->finish(run);
   profiled.reached = !run.results.empty() || !run.program->other_work.empty() ? Reached::work
-                     : session->aggregator->has_device()                      ? Reached::device
-                     : session->name                                          ? Reached::instance
+                     : receiver->aggregator->has_device()                     ? Reached::device
+                     : receiver->name                                         ? Reached::instance
                                                                               : Reached::nothing;
-  if (options.trace) profiled.finish_trace = [session] { session->trace->finish(); };
+  if (options.trace) profiled.finish_trace = [receiver] { receiver->trace->finish(); };
   if (options.capture)
-    profiled.save_captures = [session, run,
+    profiled.save_captures = [receiver, run,
                               sources = std::move(sources)](const CaptureProgress& progress) {
-      save_captures(*session->collector, run, sources, progress);
+      save_captures(*receiver->collector, run, sources, progress);
     };
   return profiled;
 }
