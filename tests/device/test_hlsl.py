@@ -159,7 +159,7 @@ def test_a_matrix_is_filled_in_the_order_of_its_constructor(vkbench: Vkbench) ->
         y=np.array([2, 2], "f4"),
     )
     run_twins(vkbench)
-    assert "row by row in HLSL" in (ROOT / "docs/manifest.md").read_text()
+    assert "row by row in HLSL" in (ROOT / "docs/reference/manifest.md").read_text()
 
 
 def test_atomics_beside_a_texture_with_another_format(vkbench: Vkbench) -> None:

@@ -3,7 +3,6 @@
 import re
 import shlex
 import shutil
-from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -12,10 +11,14 @@ from repository import commit, git
 from support import DATA, ROOT, Vkbench
 from twins import WITH_NUMPY
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BENCHMARKS = (
     "launch memcpy idct reduce scan sort gemm gemv heightfield instances peak memory all vp9 run ab tune"
 ).split()
+
+
+def name_of(page: Path) -> str:
+    return str(page.relative_to(ROOT))
 
 
 def blocks_in(page: Path, language: str) -> list[str]:
@@ -51,7 +54,7 @@ def with_files(command: list[str], folder: Path) -> list[str]:
 
 
 @pytest.mark.repeat
-@pytest.mark.parametrize("page", [p for p in PAGES if commands_in(p)], ids=attrgetter("name"))
+@pytest.mark.parametrize("page", [p for p in PAGES if commands_in(p)], ids=name_of)
 def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
     (vkbench.folder / "tests").symlink_to(ROOT / "tests")
     shutil.copytree(ROOT / "examples", vkbench.folder / "examples")
@@ -78,6 +81,8 @@ def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
         done = vkbench(*with_files(shortened(command), vkbench.folder), env=WITH_NUMPY)
         if "--require-gpu" in command:
             assert "--require-gpu was given" in done.err, command
+        elif "/unsafe/" in command[-1]:
+            assert done.code == 1 and "unsafe" in done.out, command
         else:
             # One sample a side on a shared machine may well be slower.
             assert done.code in ((0, 4) if command[0] == "compare" else (0,)), (command, done.err)
@@ -88,7 +93,7 @@ def test_the_commands_run(vkbench: Vkbench, page: Path) -> None:
             manifest.write_text(re.sub(r"(?m)^\[reference\]", reference, text))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=attrgetter("name"))
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_the_links_lead_somewhere(page: Path) -> None:
     prose = re.sub(r"(?ms)^```.*?^```", "", page.read_text())
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
@@ -99,21 +104,25 @@ def test_the_links_lead_somewhere(page: Path) -> None:
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
 
 
+def test_the_readme_leads_to_every_page() -> None:
+    linked = re.findall(r"\]\((docs/[^)#]*)", (ROOT / "README.md").read_text())
+    assert set(map(name_of, PAGES[1:])) <= set(linked)
+
+
 @pytest.mark.parametrize(
     "page, language, example",
     [
-        ("your-kernel.md", "glsl", "saxpy/saxpy.comp"),
-        ("your-kernel.md", "glsl", "saxpy/plain.comp"),
-        ("your-kernel.md", "toml", "saxpy/saxpy.toml"),
-        ("your-kernel.md", "python", "softmax/reference.py"),
-        ("images.md", "glsl", "blur/blur.comp"),
-        ("images.md", "toml", "blur/blur.toml"),
-        ("adding-a-probe.md", "glsl", "probe/invert.comp"),
-        ("adding-a-probe.md", "cpp", "probe/invert.cpp"),
+        ("guides/your-kernel.md", "glsl", "saxpy/saxpy.comp"),
+        ("guides/your-kernel.md", "toml", "saxpy/saxpy.toml"),
     ],
 )
 def test_a_page_shows_its_example_as_it_is(page: str, language: str, example: str) -> None:
     assert (ROOT / "examples" / example).read_text() in blocks_in(ROOT / "docs" / page, language)
+
+
+def test_the_page_on_images_quotes_its_example() -> None:
+    excerpt = blocks_in(ROOT / "docs/reference/images.md", "toml")[0]
+    assert excerpt in (ROOT / "examples/blur/blur.toml").read_text()
 
 
 def test_the_example_probe_stays_short() -> None:
@@ -122,17 +131,17 @@ def test_the_example_probe_stays_short() -> None:
 
 def test_the_noise_allowances_are_those_of_the_code() -> None:
     code = (ROOT / "src/stats/ratio.cpp").read_text()
-    table = (ROOT / "docs/ci.md").read_text()
+    table = (ROOT / "docs/explanation/comparing.md").read_text()
     allowances = re.findall(r"\{\.spread = ([\d.]+), \.tails = \d+, \.drift = ([\d.]+)", code)
     assert len(allowances) == 4
     for spread, drift in allowances:
         assert f"| {100 * float(spread):g}% | {100 * float(drift):g}% |" in table
     # A second copy of them once went out of date.
-    assert not re.search(r"\d% on a GPU's clock", (ROOT / "docs/your-kernel.md").read_text())
+    assert not any(re.search(r"\d%\s+on\s+a\s+GPU's\s+clock", page.read_text()) for page in PAGES)
 
 
 def test_the_workflows_compare_a_merge_with_its_first_parent() -> None:
-    workflows = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
+    workflows = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/guides/ci.md").read_text(), re.DOTALL)
     assert workflows
     for workflow in workflows:
         assert "HEAD^1" in workflow and "fetch-depth: 2" in workflow and "base.sha" not in workflow

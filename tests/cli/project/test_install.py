@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import Vkbench
+from support import ROOT, Vkbench
 from twins import WITH_NUMPY
 
 
@@ -22,6 +22,11 @@ def test_an_installed_example_runs(vkbench: Vkbench, prefix: Path, example: str)
     manifest = prefix / "share/doc/vkbench/examples" / example / f"{example}.toml"
     done = installed.passing("run", manifest, "--verify-only", "--allow-commands", env=WITH_NUMPY)
     assert {result["status"] for result in done.results} == {"ok"}
+
+
+def test_every_page_of_the_manual_is_installed(prefix: Path) -> None:
+    for page in (ROOT / "docs").rglob("*.md"):
+        assert (prefix / "share/doc/vkbench" / page.relative_to(ROOT)).exists(), page
 
 
 def test_the_man_page_renders_cleanly(prefix: Path) -> None:

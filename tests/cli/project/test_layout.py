@@ -1,4 +1,4 @@
-"""The source is laid out as docs/development.md says."""
+"""The source is laid out as docs/contributing/development.md says."""
 
 import re
 from pathlib import Path
@@ -15,7 +15,7 @@ def folder_of(source: Path) -> str:
 
 
 def test_a_folder_includes_only_those_above_it() -> None:
-    folders = re.findall(r"(?m)^src/(\w+)/ ", (ROOT / "docs/development.md").read_text())
+    folders = re.findall(r"(?m)^src/(\w+)/ ", (ROOT / "docs/contributing/development.md").read_text())
     assert set(folders) == set(map(folder_of, SOURCES))
     for source in SOURCES:
         included = set(re.findall(r'#include "(\w+)/', source.read_text())) & set(folders)
