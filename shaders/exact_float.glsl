@@ -1,5 +1,5 @@
 // Float functions that give the same bits on every device, and the same as exact_float-inl.hpp.
-// docs/geometry.md has the rules. Include this before any other declaration, and define
+// docs/reference/probes.md has the rules. Include this before any other declaration, and define
 // ROUND_TO_EVEN where the device has shaderRoundingModeRTEFloat32.
 #ifdef ROUND_TO_EVEN
 #extension GL_EXT_spirv_intrinsics : require

@@ -1,4 +1,4 @@
-// VP9's 8-point inverse DCT, in wrapping 32-bit arithmetic. docs/idct.md has the definition.
+// VP9's 8-point inverse DCT, in wrapping 32-bit arithmetic. docs/reference/probes.md has the definition.
 #include "unroll.glsl"
 
 int round_shift(int value) { return (value + 8192) >> 14; }

@@ -1,4 +1,4 @@
-"""The definitions in docs/geometry.md, in double precision and with the library's functions."""
+"""The definitions of `heightfield` and `instances`, in double precision and with the library's functions."""
 
 import math
 

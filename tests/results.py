@@ -2,6 +2,7 @@
 
 import json
 import math
+import tarfile
 from pathlib import Path
 from typing import Any, Iterator
 
@@ -16,6 +17,13 @@ HOSTILE = '=1+1 <script> "x" | y'
 
 def sample() -> Json:
     return strict_json(SAMPLE.read_text())
+
+
+def unpack(vkbench: Vkbench, archive: str, folder: str = ".") -> list[Path]:
+    """The real runs in one of the archives under tests/data/runs."""
+    with tarfile.open(DATA / "runs" / f"{archive}.tar.xz") as runs:
+        runs.extractall(vkbench.folder / folder)
+    return sorted((vkbench.folder / folder).glob("*.json"))
 
 
 def closed(schema: Any) -> Any:

@@ -12,7 +12,7 @@
 #include "vkbench/safety.hpp"
 #include "vkbench/tolerance.hpp"
 
-// A run as plain data. docs/result-file.md describes each field as it is saved.
+// A run as plain data. docs/result-file.schema.json describes each field as it is saved.
 namespace vkbench {
 
 using Value = std::variant<bool, std::int64_t, std::uint64_t, double, std::string>;

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-// What the interpreter finds in a case, as plain data. docs/check.md describes each kind.
+// What the interpreter finds in a case, as plain data. docs/reference/undefined-behaviour.md
+// describes each kind.
 namespace vkbench {
 
 enum class DefectKind : std::uint8_t {

@@ -6,6 +6,7 @@ namespace vkbench {
 
 /// The advice to give when a shader is newer than the tools or headers that vkbench was built with.
 inline constexpr std::string_view newer_tools_remedy =
-    "build vkbench with newer ones, as \"Newer tools\" in docs/shader-sources.md describes";
+    "build vkbench with newer ones, as \"Newer tools\" in docs/reference/shader-sources.md "
+    "describes";
 
 }  // namespace vkbench

@@ -139,7 +139,7 @@ std::string count_label(std::uint64_t count) {
 
 std::string format_figure(double value) {
   const double size = std::abs(value);
-  if (size >= 99.95 || size == 0) return fmt::format("{:.0f}", value);
+  if (size >= 99.95 || size == 0 || std::isnan(size)) return fmt::format("{:.0f}", value);
   if (size < 1e-4) return fmt::format("{:.2e}", value);
   // 9.996 rounds up to the next power of ten, and so takes one decimal fewer.
   const int decimals = 2 - static_cast<int>(std::floor(std::log10(size / 0.9995)));

@@ -112,7 +112,7 @@ std::vector<Command> probe_commands(const std::vector<Probe>& probes) {
       {"all",
        "Every probe but vp9, at its defaults",
        "Benchmarks",
-       {"vkbench all --json results.json", "vkbench all -V"},
+       {"vkbench all --json results.json", "vkbench all --details", "vkbench all -V"},
        {},
        {}},
       [=](auto&...) { return probes; }, brief));

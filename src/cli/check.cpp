@@ -141,9 +141,9 @@ Exit run_check(const Invocation& invocation) {
   }();
   report.run.interrupted = os::interruption();
   os::stop_catching_interrupts();
-  print(report::render_check(report.run, invocation.value("format").value_or("table"),
-                             palette_for(stdout)));
-  print_failures(report.run);
+  const std::string format = invocation.value("format").value_or("table");
+  print(report::render_check(report.run, format, palette_for(stdout)));
+  print_failures(report.run, format);
   return exit_code(report.run, report.usage_error);
 }
 

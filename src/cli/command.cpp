@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <sstream>
 
 #include "cli/terminal.hpp"
 #include "os/signals.hpp"
@@ -18,6 +19,20 @@ namespace {
 
 std::string examples_text(std::span<const std::string> examples) {
   return examples.empty() ? "" : fmt::format("Examples:\n  {}", fmt::join(examples, "\n  "));
+}
+
+constexpr std::size_t help_column = 32;
+
+/// The help, with each description wrapped to the page, which CLI11 does not do.
+std::string help_text(const CLI::App& app) {
+  std::string text;
+  std::istringstream lines(app.help());
+  for (std::string line; std::getline(lines, line);)
+    text += line.size() > help_column && line[help_column - 1] == ' ' &&
+                    (line.starts_with("  -") || line[help_column - 2] == ' ')
+                ? report::wrap(line.substr(0, help_column), line.substr(help_column))
+                : line + '\n';
+  return text;
 }
 
 std::string version_text() {
@@ -88,7 +103,7 @@ Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments
   CLI::App app("Vulkan compute benchmarks that check every answer before they time it.", "vkbench");
   app.set_version_flag("--version", version_text);
   app.require_subcommand(0, 1);
-  app.get_formatter()->column_width(32);
+  app.get_formatter()->column_width(help_column);
   std::vector<std::string> first_examples;
   for (const Command& command : commands) {
     add_command(app, command, arguments);
@@ -106,7 +121,7 @@ Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments
     print(fmt::format("{}\n", version.what()));
     return Exit::ok;
   } catch (const CLI::CallForHelp&) {
-    print(app.help());
+    print(help_text(app));
     return Exit::ok;
   } catch (const CLI::ParseError& error) {
     std::string chosen;
@@ -128,7 +143,7 @@ Exit parse_and_run(std::span<const Command> commands, std::span<char*> arguments
     command.work(invocation, *worker);
     return Exit::ok;
   }
-  print(app.help());
+  print(help_text(app));
   return Exit::ok;
 }
 

@@ -1,4 +1,3 @@
-
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
@@ -38,7 +37,7 @@ Exit compare_files(const Invocation& invocation) {
 
   const analysis::Comparison comparison = analysis::compare(before, after, rules);
   const std::string format = invocation.value("format").value_or("table");
-  print(report::render(comparison, format, palette_for(stdout)));
+  print(report::render(comparison, format, palette_for(stdout), wanted_detail(invocation)));
   if (comparison.passed()) return Exit::ok;
   if (!comparison.any_timed())
     print_error(comparison.why_untimed);
@@ -63,7 +62,8 @@ Command compare_command() {
   command.parameters.insert(
       command.parameters.end(),
       {{"across-devices", 0, "Allow the sides to come from different devices", "", Takes::nothing},
-       format_choice(report::comparison_format_names())});
+       format_choice(report::comparison_format_names()),
+       details_parameter()});
   return command;
 }
 

@@ -8,6 +8,7 @@
 #include "harness/verify/dump.hpp"
 #include "os/files.hpp"
 #include "os/signals.hpp"
+#include "os/terminal.hpp"
 #include "report/file/writer.hpp"
 #include "report/formats.hpp"
 #include "report/terminal/result_table.hpp"
@@ -52,7 +53,8 @@ void sign_run(Run& run, const Invocation& invocation) {
   run.label = invocation.value("label").value_or("");
 }
 
-void print_failures(const Run& run) {
+void print_failures(const Run& run, std::string_view format) {
+  if (format == "table" && os::terminal_columns(stdout) && os::terminal_columns(stderr)) return;
   const auto first = std::ranges::find_if(run.results, &Result::failed);
   if (first != run.results.end()) {
     const auto others = std::count_if(first + 1, run.results.end(), std::mem_fn(&Result::failed));
@@ -76,17 +78,18 @@ bool deliver_run(Run& run, const Invocation& invocation) {
   sign_run(run, invocation);
   const std::optional<std::string> json_path = invocation.value("json");
   const std::string format = invocation.value("format").value_or("table");
+  const report::Detail detail = wanted_detail(invocation);
   const auto save = [&] { save_result(run, *json_path); };
   const bool to_stream = json_path && os::is_stream(*json_path);
   bool delivered = !json_path || to_stream || deliver(save);
   os::stop_catching_interrupts();  // What is left can block, and must then end on a signal
 
   if (json_path && os::is_standard_output(*json_path))
-    print_aside(report::render(run, format, palette_for(stderr)));
+    print_aside(report::render(run, format, palette_for(stderr), detail));
   else
-    delivered &= deliver([&] { print(report::render(run, format, palette_for(stdout))); });
+    delivered &= deliver([&] { print(report::render(run, format, palette_for(stdout), detail)); });
   print_aside(report::warning_lines(run, palette_for(stderr)));
-  print_failures(run);
+  print_failures(run, format);
   return (!to_stream || deliver(save)) && delivered;
 }
 

@@ -22,8 +22,9 @@ bool deliver(const std::function<void()>& write);
 /// Signs the run and words its verdicts, then saves and prints it. False on failure.
 bool deliver_run(Run& run, const Invocation& invocation);
 
-/// Names the first failure on standard error, since standard output may have gone to a file.
-void print_failures(const Run& run);
+/// Names the first failure on standard error, since standard output may have gone to a file. A
+/// terminal that has just shown the table is not told twice.
+void print_failures(const Run& run, std::string_view format);
 Exit exit_code(const Run& run, bool usage_error);
 
 // A slip on the command line, such as a forgotten name, must not cost the user a file.

@@ -11,6 +11,8 @@
 #include "profile/capture/replay.hpp"
 #include "profile/profiler.hpp"
 #include "report/markup.hpp"
+#include "report/profile_text.hpp"
+#include "report/terminal/grid.hpp"
 #include "report/terminal/profile_table.hpp"
 #include "report/terminal/result_table.hpp"
 
@@ -66,27 +68,23 @@ std::string why_no_work(const profile::Profiled& profiled) {
 std::string capture_table(std::span<const CaptureOutcome> outcomes,
                           const report::Palette& palette) {
   using report::Style;
-  constexpr auto left = report::Grid::Align::left;
-  const std::array<report::Grid::Cell, 4> verdicts{{{"not captured", Style::bad},
-                                                    {"matches", Style::good},
-                                                    {"matches", Style::good},
-                                                    {"varies", Style::caution}}};
+  constexpr auto left = report::Align::left;
+  const std::array<report::Cell, 4> verdicts{{{"not captured", Style::bad},
+                                              {"matches", Style::good},
+                                              {"matches", Style::good},
+                                              {"varies", Style::caution}}};
   constexpr std::array<std::string_view, 4> explanations{
       "", "", "its answer varies from run to run, and the manifest allows for that",
       "its answer differs from run to run; the manifest suggests keys that allow for that"};
-  report::Grid grid({{"replay", left}, {"size"}, {"capture", left}});
+  report::Table table{{{"capture", left}, {"replay", left}, {"size", report::Align::right, 1}}};
   for (const CaptureOutcome& outcome : outcomes) {
     const auto kind = static_cast<std::size_t>(outcome.replay);
-    std::string below;
-    for (const std::string_view text : {explanations.at(kind), std::string_view(outcome.remark)})
-      if (!text.empty()) below += palette.paint(report::wrap("    ", text), Style::dim);
-    grid.add({{verdicts.at(kind),
-               {outcome.folder.empty() ? "" : format_size(outcome.bytes)},
-               {outcome.folder.empty() ? outcome.kernel : outcome.folder.string()}},
-              "",
-              below});
+    table.rows.push_back({{{outcome.folder.empty() ? outcome.kernel : outcome.folder.string()},
+                           verdicts.at(kind),
+                           {outcome.folder.empty() ? "" : format_size(outcome.bytes)}},
+                          {std::string(explanations.at(kind)), outcome.remark}});
   }
-  return grid.render(palette);
+  return report::grid_text(table, palette);
 }
 
 void save_and_list_captures(const profile::Profiled& profiled,
@@ -136,8 +134,7 @@ bool report_profile(profile::Profiled& profiled, const profile::Options& options
   if (options.capture)
     save_and_list_captures(profiled, *options.capture);
   else if (!run.results.empty())
-    print_aside(palette.paint("To verify the top kernels, or to edit one, add --capture FOLDER.\n",
-                              report::Style::dim));
+    print_aside(palette.paint(report::wrap("", report::capture_advice), report::Style::dim));
   return delivered;
 }
 

@@ -1,4 +1,3 @@
-
 #include <fmt/core.h>
 
 #include <map>
@@ -30,10 +29,7 @@ void require_safe_output(const std::string& output, const Paths& paths, const st
 
 std::string page_of(const Paths& paths) {
   report::PageContent content;
-  report::read_result_files(paths, [&](SavedRun saved) {
-    report::reword_offload_verdicts(saved.run);
-    content.add(std::move(saved));
-  });
+  report::read_result_files(paths, [&](SavedRun saved) { content.add(std::move(saved)); });
   return std::move(content).html();
 }
 
@@ -69,8 +65,9 @@ Exit report_files(const Invocation& invocation) {
     return Exit::ok;
   }
   Run run = report::read_result_file(paths.front()).run;
-  if (format != "json") report::reword_offload_verdicts(run);
-  write(report::render(run, format, output ? report::Palette{} : palette_for(stdout)));
+  if (format == "junit") report::reword_offload_verdicts(run);
+  write(report::render(run, format, output ? report::Palette{} : palette_for(stdout),
+                       wanted_detail(invocation)));
   if (format == "table") print_aside(report::warning_lines(run, palette_for(stderr)));
   return Exit::ok;
 }
@@ -88,7 +85,8 @@ Command report_command() {
        "vkbench report results.json --format csv"},
       {file_list("files", "Result files; a page and CSV take several", true),
        {"output", 'o', "Write to this file; as HTML, unless --format says otherwise", "FILE"},
-       format_choice(std::move(formats))},
+       format_choice(std::move(formats)),
+       details_parameter()},
       report_files};
 }
 

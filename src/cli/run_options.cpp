@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/terminal.hpp"
 #include "os/environment.hpp"
 #include "report/formats.hpp"
 
@@ -93,6 +94,7 @@ std::vector<Parameter> run_parameters() {
       flag("no-heat", 0, "Take the GPU's clock as it comes"),
       flag("roofline", 0, "Also measure the device's ceilings, and show each kernel's share"),
       choice("format", "Output", report::format_names()),
+      details_parameter(),
       {"json", 0, "Also save the result file; - is standard output", "FILE"},
       {"label", 0, "Name the run in its result file, such as by a commit", "TEXT"},
       {"dump", 0, "Save each case's input, output and expected bytes", "DIR"},

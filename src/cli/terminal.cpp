@@ -20,6 +20,14 @@ report::Palette palette_for(std::FILE* stream) {
   return {.colour = os::terminal_columns(stream) && os::environment("NO_COLOR").empty()};
 }
 
+Parameter details_parameter() {
+  return {"details", 0, "Print every row and column, in place of the summary", "", Takes::nothing};
+}
+
+report::Detail wanted_detail(const Invocation& invocation) {
+  return invocation.has("details") ? report::Detail::full : report::Detail::summary;
+}
+
 void print(std::string_view text) {
   const bool written =
       std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;

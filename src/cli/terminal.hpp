@@ -4,11 +4,15 @@
 #include <string>
 #include <string_view>
 
-#include "report/text.hpp"
+#include "cli/command.hpp"
+#include "report/table.hpp"
 
 namespace vkbench::cli {
 
 report::Palette palette_for(std::FILE* stream);
+
+Parameter details_parameter();
+report::Detail wanted_detail(const Invocation& invocation);
 
 /// Writes to standard output. A closed pipe is no error; any other failure throws UsageError.
 void print(std::string_view text);

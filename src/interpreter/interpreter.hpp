@@ -8,7 +8,8 @@
 #include "program/program.hpp"
 #include "vkbench/safety.hpp"
 
-// Runs a case's work on the host, and finds its undefined behaviour. docs/check.md says how.
+// Runs a case's work on the host, and finds its undefined behaviour.
+// docs/reference/undefined-behaviour.md says how.
 namespace vkbench::interpreter {
 
 /// Copies bytes of a resource, from an offset.

@@ -9,7 +9,8 @@
 
 namespace vkbench::program {
 
-/// What a driver does that no Vulkan query tells of. docs/drivers.md gives the source of each.
+/// What a driver does that no Vulkan query tells of. docs/reference/drivers.md gives the source of
+/// each.
 struct Quirks {
   bool racing_timestamps = false;     ///< Work may start before the timestamp in front of it
   bool stamps_pass_copies = false;    ///< A timestamp waits for a copy only after a barrier

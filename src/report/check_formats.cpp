@@ -6,6 +6,7 @@
 #include "report/exports/exports.hpp"
 #include "report/safety_text.hpp"
 #include "report/summary.hpp"
+#include "report/terminal/grid.hpp"
 #include "report/terminal/parts.hpp"
 #include "results/defect_text.hpp"
 
@@ -46,13 +47,26 @@ std::string answer_cell(const Result& result) {
   return result.check ? "right" : "not compared";
 }
 
+std::string check_headline(const Run& run) {
+  const auto any = [&](Status status) {
+    return std::ranges::count(run.results, status, &Result::status) > 0;
+  };
+  const auto has_findings = [](const Result& result) {
+    return result.safety && !result.safety->defects.empty();
+  };
+  if (any(Status::unsafe)) return tally(run) + ". Undefined behaviour was found.";
+  if (tally_style(run) != Style::good || std::ranges::any_of(run.results, has_findings))
+    return tally(run);
+  return tally(run) + ". No undefined behaviour was found on these inputs.";
+}
+
 std::string check_table(const Run& run, const Palette& palette) {
-  using enum Grid::Align;
-  Grid grid({{"case", left},
-             {"verdict", left},
-             {"workgroups"},
-             {"subgroup sizes", left},
-             {"answer", left}});
+  using enum Align;
+  Table table{{{"case", left},
+               {"verdict", left},
+               {"workgroups", right, 1},
+               {"subgroup sizes", left, 2},
+               {"answer", left}}};
   for (const Result& result : run.results) {
     const Safety safety = result.safety.value_or(Safety{});
     const bool is_whole = safety.checked_workgroups == safety.workgroups;
@@ -60,20 +74,21 @@ std::string check_table(const Run& run, const Palette& palette) {
     if (!safety.allowed.empty())
       notes.push_back("the manifest allows " + kinds_text(safety.allowed));
     if (!is_whole && result.passed()) notes.emplace_back("--max-time ran out");
-    std::erase(notes, "");
-    grid.add({{{result.name},
-               {name_of(result.status), status_style(result)},
-               {!result.safety ? ""
-                : is_whole     ? std::to_string(safety.workgroups)
-                           : fmt::format("{} of {}", safety.checked_workgroups, safety.workgroups)},
-               {safety.subgroup_sizes.empty() && result.passed()
-                    ? "any"
-                    : fmt::to_string(fmt::join(safety.subgroup_sizes, " "))},
-               {answer_cell(result)}},
-              fmt::to_string(fmt::join(notes, "; ")),
-              check_details(result, palette)});
+    table.rows.push_back(
+        {{{result.name},
+          {name_of(result.status), status_style(result)},
+          {!result.safety ? ""
+           : is_whole     ? std::to_string(safety.workgroups)
+                          : fmt::format("{} of {}", safety.checked_workgroups, safety.workgroups)},
+          {safety.subgroup_sizes.empty() && result.passed()
+               ? "any"
+               : fmt::to_string(fmt::join(safety.subgroup_sizes, " "))},
+          {answer_cell(result)}},
+         std::move(notes),
+         check_details(result, palette)});
   }
-  return grid.render(palette) + '\n' + closing_line(run, palette) + '\n';
+  return palette.paint(wrap("", check_headline(run)), tally_style(run)) + '\n' +
+         grid_text(table, palette, Detail::full);
 }
 
 std::string check_junit(const Run& run) {

@@ -5,10 +5,12 @@
 #include <map>
 
 #include "base/names.hpp"
+#include "report/answers/answer.hpp"
 #include "report/exports/junit.hpp"
 #include "report/file/writer.hpp"
 #include "report/markup.hpp"
 #include "report/summary.hpp"
+#include "report/terminal/answer_text.hpp"
 #include "results/device_text.hpp"
 #include "vkbench/units.hpp"
 
@@ -31,10 +33,7 @@ std::string files_compared(const Comparison& comparison) {
 
 std::vector<std::string> comparison_remarks(const Comparison& comparison) {
   std::vector<std::string> remarks{files_compared(comparison)};
-  if (std::string line = shaders_line(comparison); !line.empty())
-    remarks.push_back(std::move(line));
-  for (const analysis::Change& change : comparison.changes)
-    remarks.push_back("changed " + change.text());
+  std::ranges::move(change_remarks(comparison), std::back_inserter(remarks));
   for (const std::string& warning : comparison.warnings) remarks.push_back("warning: " + warning);
   return remarks;
 }
@@ -47,61 +46,19 @@ std::string shaders_cell(const ComparedCase& compared) {
   return compared.shaders_changed.value_or(false) ? "changed" : "";
 }
 
-/// Says which case to look at first, and how to accept a change that was meant.
-std::vector<std::string> closing_advice(const Comparison& comparison) {
-  std::vector<std::string> lines;
-  const std::vector<ComparedCase>& cases = comparison.cases;
-  if (comparison.any_fails() && cases.size() > 1)
-    lines.push_back(fmt::format("The worst is {}, which is {}.", cases.front().name,
-                                name_of(cases.front().outcome)));
-  if (const auto found = std::ranges::find(cases, true, &ComparedCase::acceptable);
-      found != cases.end())
-    lines.push_back(
-        fmt::format("To accept a change that was made on purpose, name its case: --accept {}",
-                    shell_word(found->name)));
-  return lines;
-}
-
-Style outcome_style(Outcome outcome, const analysis::GateRules& rules) {
-  if (rules.fails(outcome)) return Style::bad;
-  if (outcome == Outcome::inconclusive) return Style::caution;
-  return outcome == Outcome::faster ? Style::good : Style::plain;
-}
-
-std::string comparison_table(const Comparison& comparison, const Palette& palette) {
-  std::string text = palette.paint(wrap("", devices_compared(comparison)), Style::bold);
-  for (const std::string& remark : comparison_remarks(comparison)) text += wrap("", remark);
-
-  // Many cases share a reason, so each is given once, below the table.
-  std::map<std::string, std::size_t> numbers;
-  std::string footnotes;
-  constexpr auto left = Grid::Align::left;
-  Grid grid({{"case", left},
-             {"old"},
-             {"new"},
-             {"new/old (95%)", left},
-             {"verdict", left},
-             {"shaders", left}});
-  for (const ComparedCase& compared : comparison.cases) {
-    std::string verdict = verdict_word(compared);
-    if (!compared.reason.empty()) {
-      const auto [entry, added] = numbers.emplace(compared.reason, numbers.size() + 1);
-      verdict += fmt::format(" [{}]", entry->second);
-      if (added) footnotes += wrap(fmt::format("  [{}] ", entry->second), compared.reason);
-    }
-    grid.add({{{compared.name},
-               {duration_cell(compared.old_ns)},
-               {duration_cell(compared.new_ns)},
-               {ratio_and_interval(compared)},
-               {verdict, outcome_style(compared.outcome, comparison.rules)},
-               {shaders_cell(compared)}}});
-  }
-  std::string advice;
-  for (const std::string& line : closing_advice(comparison)) advice += wrap("", line);
-  return fmt::format("{}\n{}\n{}{}{}", text, grid.render(palette),
-                     footnotes.empty() ? "" : footnotes + '\n', advice,
-                     palette.paint(wrap("", comparison_summary(comparison)),
-                                   comparison.passed() ? Style::good : Style::bad));
+std::string comparison_table(const Comparison& comparison, const Palette& palette, Detail detail) {
+  std::vector<Answer> answers = comparison_answers(comparison, detail);
+  std::vector<std::string> remarks = comparison_remarks(comparison);
+  remarks.insert(remarks.begin(), devices_compared(comparison));
+  std::ranges::move(answers.front().notes, std::back_inserter(remarks));
+  answers.front().notes = std::move(remarks);
+  std::size_t listed = 0;
+  for (const Answer& answer : answers) listed += answer.table.rows.size();
+  return answer_text(answers.front(), palette) +
+         answers_text(std::span(answers).subspan(1), palette, detail) +
+         (listed < comparison.cases.size()
+              ? '\n' + palette.paint("--details lists every case.\n", Style::dim)
+              : "");
 }
 
 /// The cases that need a look come first, and the rest are folded away.
@@ -113,11 +70,13 @@ std::string comparison_markdown(const Comparison& comparison) {
         .push_back({compared.name, verdict_word(compared), duration_cell(compared.old_ns),
                     duration_cell(compared.new_ns), ratio_and_interval(compared),
                     shaders_cell(compared), compared.reason});
-  std::vector<std::string> remarks = closing_advice(comparison);
+  const Answer whole = comparison_answers(comparison, Detail::summary).front();
+  std::vector<std::string> remarks = whole.notes;
+  if (!whole.to_paste.empty()) remarks.back() += ' ' + whole.to_paste;
   std::ranges::move(comparison_remarks(comparison), std::back_inserter(remarks));
   const auto table = [](const std::vector<std::vector<std::string>>& rows) {
-    return markdown_table({"Case", "Verdict", "Old:", "New:", "New/old (95%)", "Shaders", "Why"},
-                          rows);
+    return markdown_table(
+        {"Case", "Verdict", "Old:", "New:", "Time, new/old (95%)", "Shaders", "Why"}, rows);
   };
   std::string text = fmt::format(
       "### vkbench on {}\n\n**{}**\n{}\n{}", markdown_text(devices_compared(comparison)),
@@ -126,6 +85,14 @@ std::string comparison_markdown(const Comparison& comparison) {
     text += fmt::format("\n<details><summary>{} same</summary>\n\n{}\n</details>\n", folded.size(),
                         table(folded));
   return text;
+}
+
+std::string case_details(const ComparedCase& compared) {
+  std::vector<std::string> parts{
+      compared.ratio ? "time, new/old: " + ratio_and_interval(compared) : "", compared.reason};
+  if (compared.shaders_changed.value_or(false)) parts.emplace_back("its shaders changed");
+  std::erase(parts, "");
+  return fmt::to_string(fmt::join(parts, "; "));
 }
 
 std::string comparison_junit(const Comparison& comparison) {
@@ -148,6 +115,20 @@ std::string comparison_junit(const Comparison& comparison) {
 }
 
 }  // namespace
+
+const char* meaning_of(Outcome outcome) {
+  constexpr std::array meanings{"a wrong answer, undefined behaviour or an error",
+                                "the time rose by more than the threshold and the noise",
+                                "the answer is checked less strictly than before",
+                                "other work is done under the same name",
+                                "passed before, and now absent or skipped",
+                                "too noisy to tell whether the time changed",
+                                "the time fell by more than the threshold and the noise",
+                                "any change in time is within the threshold",
+                                "not timed on both sides"};
+  static_assert(meanings.size() == names_of(Outcome{}).size());
+  return meanings.at(static_cast<std::size_t>(outcome));
+}
 
 std::string comparison_summary(const Comparison& comparison) {
   std::map<Outcome, std::size_t> counts;
@@ -173,34 +154,32 @@ std::string ratio_and_interval(const ComparedCase& compared) {
                      figure(ratio->high));
 }
 
-std::string case_details(const ComparedCase& compared) {
-  std::vector<std::string> parts{ratio_and_interval(compared), compared.reason};
-  if (compared.shaders_changed.value_or(false)) parts.emplace_back("its shaders changed");
-  std::erase(parts, "");
-  return fmt::to_string(fmt::join(parts, "; "));
-}
-
-std::string shaders_line(const Comparison& comparison) {
+std::vector<std::string> change_remarks(const Comparison& comparison) {
   const auto count = [&](bool changed) {
     return std::ranges::count(comparison.cases, std::optional(changed),
                               &ComparedCase::shaders_changed);
   };
+  std::vector<std::string> remarks;
   if (count(true) > 0)
-    return fmt::format("the shaders changed in {} of {} cases", count(true),
-                       count(true) + count(false));
-  return count(false) > 0 ? "the shaders are the same on both sides" : "";
+    remarks.push_back(fmt::format("the shaders changed in {} of {} cases", count(true),
+                                  count(true) + count(false)));
+  else if (count(false) > 0)
+    remarks.emplace_back("the shaders are the same on both sides");
+  for (const analysis::Change& change : comparison.changes)
+    remarks.push_back("changed " + change.text());
+  return remarks;
 }
 
 std::vector<std::string> comparison_format_names() {
   return {"table", "json", "junit", "markdown"};
 }
 
-std::string render(const Comparison& comparison, const std::string& format,
-                   const Palette& palette) {
+std::string render(const Comparison& comparison, const std::string& format, const Palette& palette,
+                   Detail detail) {
   if (format == "json") return comparison_json(comparison);
   if (format == "junit") return valid_utf8(comparison_junit(comparison));
   if (format == "markdown") return valid_utf8(comparison_markdown(comparison));
-  return comparison_table(comparison, palette);
+  return comparison_table(comparison, palette, detail);
 }
 
 }  // namespace vkbench::report

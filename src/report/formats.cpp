@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "report/answers/answer.hpp"
 #include "report/exports/exports.hpp"
 #include "report/file/writer.hpp"
 #include "report/terminal/result_table.hpp"
@@ -14,7 +15,7 @@ using Exporter = std::string (*)(const Run&);
 constexpr std::array<std::pair<std::string_view, Exporter>, 6> exporters{
     {{"json", [](const Run& run) { return result_json(run); }},
      {"csv", result_csv},
-     {"markdown", result_markdown},
+     {"markdown", [](const Run& run) { return result_markdown(prepared_for_reading(run)); }},
      {"junit", result_junit},
      {"gbench", result_gbench},
      {"gha", result_gha}}};
@@ -27,10 +28,11 @@ std::vector<std::string> format_names() {
   return names;
 }
 
-std::string render(const Run& run, const std::string& format, const Palette& palette) {
+std::string render(const Run& run, const std::string& format, const Palette& palette,
+                   Detail detail) {
   for (const auto& [name, exporter] : exporters)
     if (name == format) return valid_utf8(exporter(run));
-  return result_table(run, palette);
+  return result_table(prepared_for_reading(run), palette, detail);
 }
 
 }  // namespace vkbench::report

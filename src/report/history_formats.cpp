@@ -16,9 +16,10 @@ namespace vkbench::report {
 namespace {
 
 std::string step_text(const History& history, const TrendStep& step) {
-  std::vector<std::string> parts{fmt::format(
-      "{}x, {} → {}, from {}", format_figure(step.ratio.value), format_duration(step.old_ns),
-      format_duration(step.new_ns), run_mention(history.runs[step.run]))};
+  std::vector<std::string> parts{
+      fmt::format("{}x the time, {} → {}, from {}", format_figure(step.ratio.value),
+                  format_duration(step.old_ns), format_duration(step.new_ns),
+                  run_mention(history.runs[step.run]))};
   if (step.shaders_changed)
     parts.emplace_back(*step.shaders_changed ? "its shaders changed"
                                              : "its shaders stayed the same");
@@ -36,7 +37,7 @@ std::string past_failures_text(const History& history, std::span<const std::size
 /// Draws a character for each run, or for each few runs if there are many. Higher is slower.
 std::string sparkline(std::span<const analysis::TrendPoint> points) {
   constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-  const std::size_t width = std::min<std::size_t>(points.size(), 50);
+  const std::size_t width = std::min<std::size_t>(points.size(), 40);
   std::vector<analysis::TrendPoint> columns(width);
   double least = HUGE_VAL;
   double most = 0;
@@ -62,9 +63,12 @@ std::string sparkline(std::span<const analysis::TrendPoint> points) {
 }
 
 std::string history_table(const History& history, const Palette& palette) {
+  const bool worsened = has_worsened(history);
   std::string text =
-      palette.paint(wrap("", device_line(history.runs.front().run.device)), Style::bold) +
-      wrap("", history_extent(history));
+      palette.paint(wrap("", history_headline(history)), worsened ? Style::bad : Style::good) +
+      wrap("  ", history_summary(history)) +
+      wrap("  ", device_line(history.runs.front().run.device)) +
+      wrap("  ", history_extent(history));
   for (const std::string& warning : history.warnings) text += wrap("warning: ", warning);
   for (const Trend& trend : history.trends) {
     if (!trend.is_notable()) continue;
@@ -73,7 +77,12 @@ std::string history_table(const History& history, const Palette& palette) {
     for (const Event& event : events_of(history, trend))
       text += palette.paint(wrap(fmt::format("  {:9}", event.kind), event.text), event.style);
   }
-  return text + '\n' + wrap("", history_summary(history));
+  if (std::ranges::none_of(history.trends, &Trend::is_notable)) return text;
+  return text + '\n' +
+         palette.paint(wrap("",
+                            "Bars follow the runs, and a taller one is slower. "
+                            "`vkbench report FILE... -o page.html` draws every case."),
+                       Style::dim);
 }
 
 std::string history_markdown(const History& history) {
@@ -98,6 +107,16 @@ std::string run_mention(const SavedRun& saved) {
 std::string history_extent(const History& history) {
   return fmt::format("{}, from {} to {}", counted(history.runs.size(), "run"),
                      run_mention(history.runs.front()), run_mention(history.runs.back()));
+}
+
+bool has_worsened(const History& history) {
+  return std::ranges::any_of(history.trends, [&](const Trend& trend) {
+    return std::ranges::count(events_of(history, trend), Style::bad, &Event::style) > 0;
+  });
+}
+
+std::string history_headline(const History& history) {
+  return has_worsened(history) ? "Some cases got worse" : "No case got worse";
 }
 
 std::string history_summary(const History& history) {

@@ -8,6 +8,9 @@
 // What the table and the page both say of a profiled program.
 namespace vkbench::report {
 
+inline constexpr const char* capture_advice =
+    "To verify the top kernels, or to edit one, add --capture FOLDER.";
+
 /// A line of the ranking.
 struct RankedWork {
   std::string name;

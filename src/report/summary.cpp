@@ -8,9 +8,22 @@
 
 #include "base/group_by.hpp"
 #include "base/names.hpp"
+#include "results/warnings.hpp"
+#include "stats/ratio.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
+namespace {
+
+/// The ± beside a time already gives its interval, and an offload ratio allows for a CPU row's.
+/// So more time is worth asking for only where a GPU row is too loose to compare.
+bool is_worth_acting_on(std::string_view warning, const Result& result) {
+  return warning != wide_interval_warning ||
+         (result.on == Processor::gpu && result.time &&
+          result.time->summary.relative_interval() > usual_threshold);
+}
+
+}  // namespace
 
 std::string tally(const Run& run) {
   std::vector<std::string> parts;
@@ -24,21 +37,28 @@ std::string tally(const Run& run) {
   return parts.empty() ? "no cases" : fmt::to_string(fmt::join(parts, ", "));
 }
 
+Style tally_style(const Run& run) {
+  const auto any = [&](Status status) {
+    return std::ranges::count(run.results, status, &Result::status) > 0;
+  };
+  if (std::ranges::any_of(run.results, &Result::failed) || run.validation_errors > 0)
+    return Style::bad;
+  return any(Status::ok) && !any(Status::unverified) && !run.interrupted ? Style::good
+                                                                         : Style::caution;
+}
+
 std::vector<std::string> merged_warnings(const Run& run) {
-  constexpr std::size_t names_shown = 3;
   using Mention = std::pair<std::string_view, std::string_view>;
   std::vector<Mention> mentions;
   for (const Result& result : run.results)
-    for (const std::string& warning : result.warnings) mentions.emplace_back(warning, result.name);
+    for (const std::string& warning : result.warnings)
+      if (is_worth_acting_on(warning, result)) mentions.emplace_back(warning, result.name);
 
   std::vector<std::string> warnings = run.warnings;
   for (const std::vector<Mention>& alike : group_by(mentions, &Mention::first)) {
     std::vector<std::string_view> names;
-    for (const Mention& mention : std::span(alike).first(std::min(alike.size(), names_shown)))
-      names.push_back(mention.second);
-    const std::size_t more = alike.size() - names.size();
-    warnings.push_back(fmt::format("{} ({}{})", alike.front().first, fmt::join(names, ", "),
-                                   more > 0 ? fmt::format(" and {} more", more) : ""));
+    std::ranges::transform(alike, std::back_inserter(names), &Mention::second);
+    warnings.push_back(fmt::format("{} ({})", alike.front().first, some_of(names)));
   }
   return warnings;
 }
@@ -61,9 +81,9 @@ std::optional<Rate> rate_of(const Result& result, analysis::RateField field) {
 }
 
 std::string format_rate(const Rate& rate) {
-  const bool giga = rate.unit == "B" || rate.per_second >= 1e9;
-  return fmt::format("{} {}{}/s", format_figure(rate.per_second / (giga ? 1e9 : 1e6)),
-                     giga ? 'G' : 'M', rate.unit);
+  std::string figure = format_count(rate.per_second);
+  figure.insert(figure.find_last_of("0123456789") + 1, " ");
+  return figure + rate.unit + "/s";
 }
 
 std::vector<std::string> rate_texts(const Result& result) {
@@ -76,9 +96,9 @@ std::vector<std::string> rate_texts(const Result& result) {
   return texts;
 }
 
-std::string rank_text(const analysis::Ranking& ranking, const Result& row) {
-  const std::optional<double> slower = ranking.times_slower(row);
-  return ranking.is_best(row) ? "best" : slower ? format_figure(*slower) + 'x' : "";
+std::string rank_text(const analysis::Rivalry& rivalry, const Result& row) {
+  const std::optional<double> slower = rivalry.times_slower(row);
+  return rivalry.is_best(row) ? "best" : slower ? format_figure(*slower) + 'x' : "";
 }
 
 std::string memory_type_text(const Placement& placement) {

@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/ranking/ranking.hpp"
+#include "analysis/ranking/rivalry.hpp"
+#include "report/text.hpp"
 #include "results/saved_run.hpp"
 
 // What several formats say about a run, said once.
@@ -12,7 +13,10 @@ namespace vkbench::report {
 /// The count of cases by status, such as "12 ok, 1 mismatch, interrupted".
 std::string tally(const Run& run);
 
-/// The run's warnings and its cases', each text once.
+/// Good only if every case that ran was checked and right.
+Style tally_style(const Run& run);
+
+/// The run's warnings and its cases', each text once, and only those worth acting on.
 std::vector<std::string> merged_warnings(const Run& run);
 
 /// The run's path and its label, if it has one, such as "results.json (v1.2)".
@@ -27,12 +31,12 @@ struct Rate {
 };
 /// The result's rate of one kind, with its unit. Empty if the result has no such rate.
 std::optional<Rate> rate_of(const Result& result, analysis::RateField field);
-std::string format_rate(const Rate& rate);  ///< Such as 4167 GB/s
+std::string format_rate(const Rate& rate);  ///< Such as 4.17 TB/s
 /// Bytes and operations a second, or with neither, items.
 std::vector<std::string> rate_texts(const Result& result);
 
-/// Returns "best", or how many times slower the row is than the best. Empty if it is not ranked.
-std::string rank_text(const analysis::Ranking& ranking, const Result& row);
+/// Returns "best", or the row's time over its best rival's. Empty if it has no rival.
+std::string rank_text(const analysis::Rivalry& rivalry, const Result& row);
 
 /// A buffer's memory, such as "memory type 1 (device-local) in heap 0 (80 GiB)".
 std::string memory_type_text(const Placement& placement);
@@ -43,14 +47,5 @@ std::string and_memory(const std::string& text, const Result& result);
 
 /// A kernel's share of its ceiling, such as "88% of the launch limit".
 std::string share_text(const Roofline& roofline);
-
-struct Topic {
-  std::string name;
-  std::vector<std::string> lines;
-};
-
-/// Sums up launch cost, bandwidth, arithmetic, and whether offloading pays. Empty unless the run
-/// has the first three, as a run of `all` does.
-std::vector<Topic> device_summary(const Run& run);
 
 }  // namespace vkbench::report

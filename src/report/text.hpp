@@ -2,16 +2,16 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "base/plain_text.hpp"
 #include "vkbench/result.hpp"
 
 namespace vkbench::report {
 
-inline constexpr std::size_t page_width = 100;
+inline constexpr std::size_t page_width = 80;
 
 /// The text's width in terminal columns.
 std::size_t display_width(std::string_view text);
@@ -29,8 +29,12 @@ std::string interval_cell(const Summary& summary);
 /// A count and its noun, such as "1 run" or "2 runs".
 std::string counted(std::uint64_t count, std::string_view noun);
 
-/// A bar whose length is `share`, from 0 to 1, of `columns`.
-std::string block_bar(double share, double columns);
+/// A share of 1, such as "4.5%" or "72%".
+std::string percent_text(double share);
+/// A figure with a decimal prefix, such as "5.15G".
+std::string format_count(double value);
+/// The first few names, and how many more there are.
+std::string some_of(std::span<const std::string_view> names);
 
 enum class Style : std::uint8_t { plain, bold, dim, good, bad, caution };
 
@@ -38,39 +42,6 @@ enum class Style : std::uint8_t { plain, bold, dim, good, bad, caution };
 struct Palette {
   bool colour = false;
   std::string paint(std::string_view text, Style style) const;
-};
-
-/// Aligned columns. One whose cells are all empty is left out.
-class Grid {
- public:
-  enum class Align : std::uint8_t { left, right };
-  struct Column {
-    std::string heading;
-    Align align = Align::right;
-  };
-  struct Cell {
-    std::string text;
-    Style style = Style::plain;
-  };
-  struct Row {
-    std::vector<Cell> cells;
-    std::string note{};   ///< After the cells if it fits there, and otherwise below
-    std::string below{};  ///< Lines that are printed under the row as they are
-  };
-
-  explicit Grid(std::vector<Column> columns) : columns_(std::move(columns)) {}
-  void add(Row row);
-  /// The table's width at the usual indent, and without the notes.
-  std::size_t width() const;
-  std::string render(const Palette& palette, std::size_t indent = 2) const;
-
- private:
-  std::vector<std::size_t> column_widths() const;
-  std::string render_cells(const std::vector<Cell>& cells, const std::vector<std::size_t>& widths,
-                           const Palette& palette) const;
-
-  std::vector<Column> columns_;
-  std::vector<Row> rows_;
 };
 
 }  // namespace vkbench::report

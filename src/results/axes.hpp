@@ -37,6 +37,11 @@ inline std::optional<Value> find_param(const Params& params, std::string_view na
   return found == params.end() ? std::nullopt : std::optional(found->second);
 }
 
+/// How many dispatches one sample of a launch's cost holds.
+inline double launches_in(const Result& result) {
+  return as_number(find_param(result.params, "dispatches").value_or(false)).value_or(1);
+}
+
 /// The parameter's text. Empty if it is absent, or if it is not text.
 inline std::string text_param(const Params& params, std::string_view name) {
   const Value value = find_param(params, name).value_or(false);

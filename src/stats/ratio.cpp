@@ -8,7 +8,7 @@
 #include "stats/statistics.hpp"
 #include "vkbench/units.hpp"
 
-// Everything here is in logarithms. docs/ci.md explains the method, and gives its rates of error.
+// Everything here is in logarithms. docs/explanation/comparing.md explains the method.
 namespace vkbench {
 namespace {
 

@@ -102,7 +102,7 @@ def test_gemm_counts_its_arithmetic_and_gets_a_verdict(vkbench: Vkbench) -> None
 
 @pytest.mark.heavy
 def test_a_sweep_of_gemm_is_drawn_in_operations(vkbench: Vkbench) -> None:
-    done = vkbench("gemm", "--type", "fp32,int8", "--variant", "vector", "--iters", 3)
+    done = vkbench("gemm", "--shape", "32x32x32,64x64x64", "--type", "int8", "--variant", "vector", "--iters", 3)
     assert done.out.partition("sweep")[2].count("op/s") == 2
 
 

@@ -87,7 +87,7 @@ def test_each_way_of_binding_is_captured(vkbench: Vkbench, scenario: str, lines:
     done = profile_unnoticed(vkbench, scenario, "--capture", "k").done
     if not ON_LAVAPIPE and "which this device lacks" in done.err:
         pytest.skip("`vkbench run` cannot use that feature here")
-    assert re.search(r"(?m)^  matches .* k/\S+\n\n", done.err), done.err
+    assert re.search(r"(?m)^  k/\S+ +matches .*\n\n", done.err), done.err
     (manifest,) = replayed(vkbench)
     assert [line for line in lines if line not in manifest.read_text()] == []
     # Some of the buffers take 1 MiB, of which the kernel reaches little or nothing.
@@ -131,7 +131,7 @@ def test_an_image_that_the_shader_misdeclares_replays_with_a_warning(vkbench: Vk
 )
 def test_what_cannot_be_captured_is_named_and_not_written(vkbench: Vkbench, scenario: str, reason: str) -> None:
     text = " ".join(profile_unnoticed(vkbench, scenario, "--capture", "k").done.err.split())
-    assert re.search(rf"not captured \S+ grid=\S+ .*{reason}", text), text
+    assert re.search(rf"grid=\S+ not captured .*{reason}", text), text
     assert not list((vkbench.folder / "k").iterdir())
 
 

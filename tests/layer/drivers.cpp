@@ -1,4 +1,4 @@
-// What real drivers do that lavapipe does not. docs/drivers.md names the driver for each.
+// What real drivers do that lavapipe does not. docs/reference/drivers.md names the driver for each.
 #include <set>
 
 #include "describe.hpp"

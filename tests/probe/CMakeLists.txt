@@ -1,4 +1,4 @@
-# A program with three probes: that of docs/adding-a-probe.md, one that uses each name on that page,
+# A program with three probes: that of docs/contributing/adding-a-probe.md, one that uses each name on that page,
 # and one for cli/tune/test_built_in.py to tune.
 vkbench_shaders(example_shaders invert=../../examples/probe/invert)
 file(CONFIGURE OUTPUT shaders.hpp CONTENT "#include \"example_shaders.hpp\"\n")

@@ -10,7 +10,7 @@
 
 namespace vkbench::analysis {
 
-/// A case's outcome, from the worst to the least notable. docs/ci.md defines each.
+/// A case's outcome, from the worst to the least notable. docs/guides/ci.md defines each.
 enum class Outcome : std::uint8_t {
   failing,
   slower,

@@ -39,7 +39,8 @@ SpeedRatio speed_ratio(const Result& gpu, const Result& cpu) {
 std::vector<FastestRows> fastest_by_job(std::span<const Result> results) {
   std::vector<FastestRows> jobs;
   for (const Result& result : results) {
-    if (is_contended(result) || !result.time || result.time->end_to_end_ns() <= 0) continue;
+    if (is_contended(result) || !result.time || result.time->end_to_end_ns() < shortest_ns)
+      continue;
     const OffloadJob job = job_of(result);
     auto fastest = std::ranges::find(jobs, job, &FastestRows::job);
     if (fastest == jobs.end()) fastest = jobs.insert(fastest, {job});

@@ -59,7 +59,9 @@ void add_point(findings::Crossover& crossover, std::vector<FastestRows> sweep, b
 /// The rate comes from the mean. A median would leave out runs that the other processor held up.
 double sustained_items_per_s(const Result& result) {
   const std::vector<double>& samples = result.time->samples_ns;
-  return 1e9 * static_cast<double>(job_of(result).items * samples.size()) /
+  const auto items = static_cast<double>(job_of(result).items);
+  if (samples.empty()) return 1e9 * items / result.time->summary.median_ns;
+  return 1e9 * items * static_cast<double>(samples.size()) /
          std::reduce(samples.begin(), samples.end());
 }
 

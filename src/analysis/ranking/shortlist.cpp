@@ -130,8 +130,9 @@ std::vector<Verdict> search_verdicts(const Run& run, const std::string& probe) {
   if (run.searches.size() < 2 || run.interrupted) return verdicts;
   findings::Overall overall{run.compromise};
   if (run.compromise)
-    overall.axes =
-        find_variant(shortlist_of(run.searches.front(), run), run.compromise->variant)->axes;
+    if (const Result* chosen =
+            find_variant(shortlist_of(run.searches.front(), run), run.compromise->variant))
+      overall.axes = chosen->axes;
   verdicts.push_back(verdict_of(probe, "overall", {overall}));
   return verdicts;
 }

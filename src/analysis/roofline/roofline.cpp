@@ -94,6 +94,11 @@ std::optional<Roofline> roofline_of(const Result& kernel, std::span<const Result
 
 }  // namespace
 
+bool is_ceiling(const Result& result) {
+  return is_on_memory_curve(result) || result.role == CaseRole::shared_memory_ceiling ||
+         std::ranges::count(roofline_roles, result.role) > 0;
+}
+
 bool limits_arithmetic_of(const Result& ceiling, const Result& kernel) {
   return ceiling.role == CaseRole::arithmetic_ceiling && ceiling.throughput && kernel.throughput &&
          kernel.throughput->arithmetic &&
@@ -130,6 +135,19 @@ void place_on_roofline(std::span<Result> results) {
       result.warnings.emplace_back(
           "faster than the ceiling measured for it; check its count of bytes and operations, and "
           "that nothing else was using the device");
+  }
+}
+
+void keep_binding_limits(std::span<Result> results) {
+  constexpr double least_launch_share = 0.5;
+  constexpr double least_other_share = 0.1;
+  for (Result& result : results) {
+    std::optional<Roofline>& shown = result.roofline;
+    if (!shown || shown->bound != Bound::launch || shown->share >= least_launch_share) continue;
+    shown.reset();
+    if (!is_timed_kernel(result)) continue;
+    for (const auto& other : {memory_limit(result, results), arithmetic_limit(result, results)})
+      if (other && other->share >= (shown ? shown->share : least_other_share)) shown = other;
   }
 }
 

@@ -1,4 +1,5 @@
 #include "harness/timing/case_timer.hpp"
+#include "results/warnings.hpp"
 
 #include <fmt/core.h>
 
@@ -174,9 +175,7 @@ std::vector<std::string> CaseTimer::warnings(const Measurement& measurement) con
     warnings.emplace_back(
         "the host is busy: other processes took over a quarter of its cores; stop them and run "
         "again");
-  if (time.stop == Stop::budget && !in_turns_)
-    warnings.emplace_back(
-        "the budget ended before the interval closed to ±0.5%; raise --max-time for a tighter one");
+  if (time.stop == Stop::budget && !in_turns_) warnings.emplace_back(wide_interval_warning);
   const double span_ns = time.summary.median_ns * time.batch * timing_->operations;
   if (span_ns < least_steps_in_span / 2 * resolution_ns())
     warnings.emplace_back("too short for this clock, so the figure is coarse; use a larger size");

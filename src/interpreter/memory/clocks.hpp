@@ -6,7 +6,8 @@
 
 namespace vkbench::interpreter {
 
-/// Happens-before, as the invocations of one workgroup know it. docs/check.md gives the rules.
+/// Happens-before, as the invocations of one workgroup know it.
+/// docs/reference/undefined-behaviour.md gives the rules.
 class Clocks {
  public:
   /// How an earlier access stands to what an invocation does now.

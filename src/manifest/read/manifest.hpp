@@ -16,7 +16,7 @@
 #include "shader/source/source.hpp"
 #include "vkbench/safety.hpp"
 
-// A manifest as it was written. docs/manifest.md describes each key.
+// A manifest as it was written. docs/reference/manifest.md describes each key.
 namespace vkbench::manifest {
 
 inline constexpr std::int64_t manifest_version = 1;

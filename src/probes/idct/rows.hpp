@@ -8,7 +8,8 @@
 // The rows of `idct`: the built-in shaders, the CPU, and a shader of the user's.
 namespace vkbench::probes {
 
-/// Declares the work of a shader with the interface in docs/idct.md: `lanes`, or a user's.
+/// Declares the work of a shader with the interface in docs/reference/probes.md: `lanes`, or a
+/// user's.
 void idct_by_position(Bench& bench, const Frame& frame, const Data& coefficients, Dispatch shape,
                       std::uint32_t blocks_per_group);
 

@@ -11,7 +11,8 @@ namespace {
 constexpr std::uint32_t idct_bindings = 3;
 constexpr std::uint32_t idct_push_words = 4;
 
-/// How a shader breaks the interface in docs/idct.md, or empty. It may leave parts of that unused.
+/// How a shader breaks the interface in docs/reference/probes.md, or empty. It may leave parts of
+/// that unused.
 std::string idct_disagreement(const shader::Interface& interface) {
   bool writes_pixels = false;
   for (const shader::Binding& binding : interface.bindings) {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/names.hpp"
+#include "report/answers/answer.hpp"
 #include "report/exports/exports.hpp"
 #include "report/exports/junit.hpp"
 #include "report/markup.hpp"
@@ -82,14 +83,34 @@ std::vector<std::string> markdown_row(const Result& result) {
       and_safety(and_memory(result.reason.empty() ? result.note : result.reason, result), result)};
 }
 
-/// The probes' conclusions, the device's summary, and the warnings.
+/// Markdown draws no bars, and has one line of headings.
+std::string answer_markdown(const Answer& answer) {
+  std::vector<std::string> items;
+  for (const Fact& fact : answer.facts) items.push_back(fact.name + ": " + fact.value);
+  std::vector<std::string> headings;
+  for (const Column& column : answer.table.columns)
+    headings.push_back(
+        markdown_text((column.group.empty() ? "" : column.group + ", ") + column.heading) +
+        (column.align == Align::right ? ":" : ""));
+  std::vector<std::vector<std::string>> rows;
+  for (const Row& row : answer.table.rows) {
+    std::vector<std::string>& cells = rows.emplace_back(headings.size());
+    for (std::size_t column = 0; column < cells.size(); ++column)
+      cells[column] = row.cell(column).text;
+  }
+  for (const auto& [names, note] : answer.table.footnotes())
+    items.push_back(names.empty() ? note : names + ": " + note);
+  items.insert(items.end(), answer.notes.begin(), answer.notes.end());
+  return fmt::format("{0}{1}{0}\n{2}{3}{4}\n", answer.style == Style::plain ? "" : "**",
+                     markdown_text(answer.headline), rows.empty() ? "" : "\n",
+                     markdown_table({headings.begin(), headings.end()}, rows),
+                     markdown_list(items));
+}
+
+/// What a profiled program did, and the warnings.
 std::vector<std::string> closing_remarks(const Run& run) {
   std::vector<std::string> remarks;
-  remarks.reserve(run.verdicts.size());
   if (run.program) remarks.push_back(program_summary(*run.program));
-  for (const Verdict& verdict : run.verdicts) remarks.push_back(verdict.text);
-  for (const Topic& topic : device_summary(run))
-    for (const std::string& line : topic.lines) remarks.push_back(topic.name + ": " + line);
   for (const std::string& warning : merged_warnings(run)) remarks.push_back("Warning: " + warning);
   return remarks;
 }
@@ -111,9 +132,12 @@ std::string result_markdown(const Run& run) {
   std::vector<std::vector<std::string>> rows;
   std::ranges::transform(run.results, std::back_inserter(rows), markdown_row);
   const std::string driver = driver_of(run.device);
+  std::string answers;
+  for (const Answer& answer : answers_of(run, run.results, Detail::summary))
+    answers += answer_markdown(answer);
   return fmt::format(
-      "### vkbench on {}\n\n**{}**{}\n\n{}{}", markdown_text(device_line(run.device)), tally(run),
-      driver.empty() ? "" : " with " + markdown_text(driver),
+      "### vkbench on {}\n\n**{}**{}\n\n{}{}{}", markdown_text(device_line(run.device)), tally(run),
+      driver.empty() ? "" : " with " + markdown_text(driver), answers,
       markdown_table({"Case", "Verdict", "Median:", "±:", "Clock", "Throughput:", "Note"}, rows),
       markdown_list(closing_remarks(run)));
 }
@@ -135,6 +159,8 @@ TestSuite::Test result_test(const Result& result) {
 
 std::string result_junit(const Run& run) {
   TestSuite suite{.name = "vkbench on " + device_line(run.device), .remarks = closing_remarks(run)};
+  std::ranges::transform(run.verdicts, std::inserter(suite.remarks, suite.remarks.begin()),
+                         &Verdict::text);
   std::ranges::transform(run.results, std::back_inserter(suite.tests), result_test);
   return junit_xml(suite);
 }

@@ -22,6 +22,13 @@ CaseAxis axis_from_part(const Result& result, const std::string& part, bool firs
   if (result.probe == "run")
     return from_param(first ? "manifest" : "sizes",
                       !first && part.find('=') != std::string::npos ? Kind::size : Kind::input);
+  const auto side = [&](const char* name) {
+    return std::clamp(as_number(find_param(result.params, name).value_or(false)).value_or(0), 0.0,
+                      0x1p24);
+  };
+  if (first && result.probe == "idct")
+    return {"blocks", Kind::size, static_cast<std::uint64_t>(side("width") * side("height") / 64),
+            part};
   if (first) return from_param(find_param(result.params, "count") ? "count" : "size", Kind::size);
   if (part == "concurrent") return from_param("concurrent", Kind::contention);
   if (is_number_after("t")) return from_param("threads", Kind::threads);

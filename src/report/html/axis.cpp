@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/text.hpp"
 #include "vkbench/units.hpp"
 
 namespace vkbench::report {
@@ -45,6 +46,14 @@ Axis size_axis(std::string title) {
 Axis duration_axis(std::string title, Scale scale) {
   return {std::move(title), scale,
           [](double ns) { return ns == 0 ? "0" : without_zeros(format_duration(ns)); }};
+}
+
+Axis rate_axis(const std::string& unit) {
+  return {unit + "/s", Scale::log10, [](double billions) {
+            const std::string count = format_count(1e9 * billions);
+            const std::size_t prefix = count.find_last_of("0123456789") + 1;
+            return without_zeros(count.substr(0, prefix)) + count.substr(prefix);
+          }};
 }
 
 Axis number_axis(std::string title, Scale scale) {

@@ -28,6 +28,7 @@ struct Axis {
 
 Axis size_axis(std::string title);  ///< Bytes, on powers of two
 Axis duration_axis(std::string title, Axis::Scale scale);
+Axis rate_axis(const std::string& unit);  ///< Billions of the unit a second, on powers of ten
 Axis number_axis(std::string title, Axis::Scale scale);
 
 /// An axis fitted to its values, of which there is at least one.

@@ -22,7 +22,7 @@ struct TableScale {
   analysis::RateField rate = nullptr;  ///< What the bars show; with none, time
   double longest = 0;
   double reach = 0.02;  ///< A histogram's width either side of the median, as a share of it
-  std::map<std::size_t, analysis::Ranking> ranking{};  ///< By index of run
+  std::map<std::size_t, analysis::Rivalry> rivalry{};  ///< By index of run
 
   /// The length of the row's bar; 0 if the row is not measured in the table's unit.
   double figure(const Result& result) const {
@@ -34,7 +34,7 @@ struct TableScale {
 TableScale scale_for(const std::vector<Shown>& cases) {
   TableScale scale{analysis::Ranking(results_of(cases)).rate()};
   for (const std::vector<Shown>& of_run : group_by(cases, &Shown::run))
-    scale.ranking.emplace(of_run.front().run, results_of(of_run));
+    scale.rivalry.emplace(of_run.front().run, results_of(of_run));
   for (const auto& [result, run] : cases) {
     if (!result->time) continue;
     scale.longest = std::max(scale.longest, scale.figure(*result));
@@ -63,8 +63,14 @@ std::string against_earlier_html(const Shown& shown, const Shown& first, Judgeme
   if (const std::optional<Judgement>& judgement = judgements[shown.run]) {
     const ComparedCase& compared =
         *std::ranges::find(judgement->comparison.cases, result.name, &ComparedCase::name);
-    return fmt::format("{} against {} {}<br>", tag_html(name_of(compared.outcome)),
-                       run_letter(judgement->earlier_run), ratio_and_interval(compared));
+    const std::string earlier = run_letter(judgement->earlier_run);
+    return fmt::format("{} {}{}<br>", tag_html(name_of(compared.outcome)),
+                       compared.ratio
+                           ? fmt::format("{} the time of {}", ratio_and_interval(compared), earlier)
+                           : "against " + earlier,
+                       compared.outcome == Outcome::inconclusive
+                           ? fmt::format(": {}", meaning_of(compared.outcome))
+                           : "");
   }
   const double first_ns = first.result->time ? first.result->time->summary.median_ns : 0;
   if (first.result == &result || first_ns <= 0 || !result.time) return "";
@@ -119,7 +125,7 @@ std::string timed_cells(const Shown& shown, const TableScale& scale) {
   std::string rates;
   for (const std::string& rate : rate_texts(result)) rates += "<div>" + html_text(rate) + "</div>";
   const double figure = scale.figure(result);
-  const analysis::Ranking& ranking = scale.ranking.at(shown.run);
+  const analysis::Rivalry& rivalry = scale.rivalry.at(shown.run);
   return fmt::format(
       R"(<td class="time"><b>{}</b> <small>{}</small></td><td class="rate">{}</td>)"
       R"(<td class="bar"><span>{}</span><span class="{}">{}</span></td><td class="samples">{}</td>)",
@@ -127,7 +133,7 @@ std::string timed_cells(const Shown& shown, const TableScale& scale) {
       summary.count > 1 ? fmt::format("±{:.1f}%", 100 * summary.relative_interval()) : "", rates,
       figure > 0 ? fmt::format(R"(<i style="width:{:.1f}%"></i>)", 100 * figure / scale.longest)
                  : "",
-      ranking.is_best(result) ? "best" : "behind", rank_text(ranking, result),
+      rivalry.is_best(result) ? "best" : "behind", rank_text(rivalry, result),
       spread_html(*result.time, scale.reach));
 }
 
@@ -155,9 +161,10 @@ std::string case_table(const std::vector<Shown>& cases, Judgements judgements) {
     for (const Shown& shown : same) rows += case_row(shown, same.front(), scale, judgements);
   const std::string headings = fmt::format(
       R"(<thead><tr><th></th><th class="time">median</th><th class="rate"></th><th class="bar"><span>{}</span>)"
-      R"(<span>slower</span></th><th class="samples">samples, ±{:g}%</th></tr></thead>)",
-      scale.rate != nullptr ? "longer is faster" : "time: shorter is faster", 100 * scale.reach);
-  return fmt::format("<table><caption>{}</caption>{}<tbody>\n{}</tbody></table>\n",
+      R"(<span>time/best</span></th><th class="samples">samples, ±{:g}%</th></tr></thead>)",
+      scale.rate != nullptr ? "speed: longer is faster" : "time: shorter is faster",
+      100 * scale.reach);
+  return fmt::format("<table class=\"cases\"><caption>{}</caption>{}<tbody>\n{}</tbody></table>\n",
                      name_html(cases.front().result->label), scale.longest > 0 ? headings : "",
                      rows);
 }

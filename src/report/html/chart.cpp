@@ -194,6 +194,8 @@ std::string chart_figure(Chart chart) {
       return !chart.x.holds(point.x) || !chart.y.holds(point.y) ||
              !chart.y.holds(point.limit.value_or(point.y));
     });
+    // A line through one point draws nothing, and so has no place in the legend.
+    if (series.mark == Series::Mark::none && series.points.size() == 1) series.points.clear();
     for (const Point& point : series.points) {
       xs.push_back(point.x);
       ys.insert(ys.end(), {point.y, point.limit.value_or(point.y)});

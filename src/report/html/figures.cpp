@@ -41,9 +41,9 @@ Series variant_series(const analysis::Sweep& sweep, std::size_t index) {
 
 /// The curves must share a unit. Colours tell the variants of a lone run apart, or else the runs.
 Chart sweep_chart(std::string title, std::span<const Curve> curves, bool rates, bool lone_run) {
-  Chart chart{std::move(title), size_axis("working set"),
-              rates ? number_axis('G' + rate_unit(curves.front()) + "/s", Axis::Scale::log10)
-                    : duration_axis("median", Axis::Scale::log10)};
+  Chart chart{
+      std::move(title), size_axis("working set"),
+      rates ? rate_axis(rate_unit(curves.front())) : duration_axis("median", Axis::Scale::log10)};
   for (const auto& [sweep, run, field] : curves) {
     Series series =
         lone_run ? variant_series(sweep, chart.series.size()) : Series{run_letter(run), run};
@@ -68,7 +68,7 @@ std::vector<Point> curve_points(const std::vector<Shown>& steps) {
     if (!step.time || !analysis::is_on_memory_curve(step)) continue;
     const double rate = analysis::speed_of(step, &Throughput::bytes_per_s).value_or(0) / 1e9;
     const double ns = step.time->summary.median_ns;
-    const std::string figure = rate > 0 ? format_figure(rate) + " GB/s" : format_duration(ns);
+    const std::string figure = rate > 0 ? format_rate({rate * 1e9, "B"}) : format_duration(ns);
     points.push_back({analysis::curve_size(step), rate > 0 ? rate : ns, step.name + ": " + figure});
   }
   std::ranges::sort(points, {}, &Point::x);
@@ -109,8 +109,7 @@ std::string cache_figures(const std::vector<Shown>& cases, std::size_t runs) {
                 duration_axis("one load", Axis::Scale::linear)};
   for (const std::vector<Shown>& of_run : group_by(cases, &Shown::run)) {
     const std::size_t run = of_run.front().run;
-    Chart bandwidth{titled("Bandwidth", run, runs), size_axis("working set"),
-                    number_axis("GB/s", Axis::Scale::log10)};
+    Chart bandwidth{titled("Bandwidth", run, runs), size_axis("working set"), rate_axis("B")};
     for (const std::vector<Shown>& steps : group_by(of_run, variant_of)) {
       if (steps.front().result->role == CaseRole::latency)
         latency.series.push_back({.name = runs > 1 ? run_letter(run) : "",

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "analysis/roofline/memory_curve.hpp"
+#include "analysis/roofline/roofline.hpp"
 #include "base/group_by.hpp"
 #include "report/file/writer.hpp"
 #include "report/html/page_style.hpp"
@@ -18,18 +19,24 @@ namespace vkbench::report {
 namespace {
 
 constexpr std::size_t fewest_for_trends = 3;
+constexpr std::size_t most_open_rows = 20;
 constexpr std::ptrdiff_t most_side_by_side = 8;  // Runs from one device
 
 struct Section {
   std::string title;
   std::string html;
+  bool is_open = false;  ///< It holds the page's answer, or is short enough to follow that
 };
 
+bool share_a_device_name(std::span<const SavedRun> runs) {
+  return std::ranges::all_of(runs, [&](const SavedRun& saved) {
+    return saved.run.device.name == runs.front().run.device.name;
+  });
+}
+
 std::string page_title(std::span<const SavedRun> runs) {
-  const std::string& name = runs.front().run.device.name;
-  const bool one_device = std::ranges::all_of(
-      runs, [&](const SavedRun& saved) { return saved.run.device.name == name; });
-  return one_device ? name : fmt::format("{} runs side by side", runs.size());
+  return share_a_device_name(runs) ? runs.front().run.device.name
+                                   : fmt::format("{} runs side by side", runs.size());
 }
 
 bool is_from(const SavedRun& saved, const DeviceInfo& device) {
@@ -81,10 +88,22 @@ std::vector<Section> probe_sections(std::span<const SavedRun> runs, Judgements j
     };
     const auto draw = std::ranges::any_of(cases, on_curve) ? cache_figures : sweep_figures;
     const std::string figures = draw(cases, runs.size());
-    std::string tables = cases_html(cases, judgements);
-    if (!figures.empty())
-      tables = fmt::format("<details><summary>Each size in full</summary>{}</details>\n", tables);
-    sections.push_back({cases.front().result->probe, figure_grid(figures) + tables});
+    const std::string& probe = cases.front().result->probe;
+    const Run& run = runs.front().run;
+    const bool is_alone = runs.size() == 1;
+    const bool is_the_subject =
+        is_alone && !is_survey(run.results) && run.searches.empty() &&
+        (!analysis::is_ceiling(*cases.front().result) || cases.size() == all.size());
+    std::string html = cases_html(cases, judgements);
+    if (!figures.empty()) html = figure_grid(figures) + folded("Each size in full", html);
+    // A table of several jobs has no room for their intervals.
+    for (const std::span<const Result> own : results_by_probe(run.results))
+      if (is_alone && own.front().probe == probe)
+        if (const std::vector<Answer> jobs = offload_answers_by_job(own);
+            jobs.size() > (is_the_subject ? 1U : 0U))
+          html += folded("Offloading, with intervals", answers_html(jobs));
+    sections.push_back({probe + ", row by row", std::move(html),
+                        is_the_subject && (!figures.empty() || cases.size() <= most_open_rows)});
   }
   return sections;
 }
@@ -115,25 +134,42 @@ std::string set_up_html(std::span<const SavedRun> runs) {
   return html;
 }
 
-std::vector<Section> page_sections(std::span<const SavedRun> runs,
-                                   std::span<const analysis::History> histories) {
-  std::vector<std::optional<Judgement>> judgements;
-  judgements.reserve(runs.size());
-  for (std::size_t run = 0; run < runs.size(); ++run) judgements.push_back(judge_run(runs, run));
-  Section trends{"History", ""};
+/// What sets several runs against each other: their trends, their comparisons, or their devices.
+std::vector<Section> sections_across_runs(std::span<const SavedRun> runs, Judgements judgements,
+                                          std::span<const analysis::History> histories) {
+  Section trends{"History", "", true};
   for (const analysis::History& history : histories) trends.html += history_html(history);
-
-  Section first{runs.size() == 1 && !histories.empty() ? "The latest run" : "Verdicts",
-                verdicts_html(runs, judgements)};
-  Section second{"Where the GPU's time went", profile_html(runs)};
-  if (runs.size() == 1) std::swap(first, second);  // With several, their comparison is the answer
-
+  const bool one_device = std::ranges::all_of(
+      runs, [&](const SavedRun& saved) { return is_from(saved, runs.front().run.device); });
+  Section compared{"Each run against the one before", "", histories.empty()};
+  for (std::size_t run = 0; run < runs.size(); ++run)
+    if (judgements[run]) compared.html += judgement_html(*judgements[run], run);
   std::vector<Section> sections{std::move(trends),
-                                std::move(first),
-                                std::move(second),
-                                {"Settings", settings_html(runs)},
-                                {"Roofline", roofline_html(runs)}};
-  std::ranges::move(probe_sections(runs, judgements), std::back_inserter(sections));
+                                std::move(compared),
+                                {"Side by side", one_device ? "" : devices_html(runs), true}};
+  std::erase_if(sections, [](const Section& section) { return section.html.empty(); });
+  return sections;
+}
+
+std::vector<Section> page_sections(std::span<const SavedRun> runs, Judgements judgements,
+                                   std::span<const analysis::History> histories) {
+  std::vector<Section> sections = sections_across_runs(runs, judgements, histories);
+  const bool leads = sections.empty();
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    const Run& run = runs[index].run;
+    const bool hides_a_failure = histories.empty() && !judgements[index] &&
+                                 std::ranges::any_of(run.results, &Result::failed);
+    sections.push_back(
+        {runs.size() > 1 ? fmt::format("Run {}: {}", run_letter(index), file_and_label(runs[index]))
+         : leads         ? "Summary"
+                         : "The latest run",
+         run_answers_html(run), leads || hides_a_failure});
+  }
+  sections.push_back({"Where the GPU's time went", profile_html(runs), leads});
+  sections.push_back({"What each setting does", settings_html(runs), leads});
+  sections.push_back({"Roofline", roofline_html(runs)});
+  for (Section& section : probe_sections(runs, judgements))
+    sections.emplace_back(std::move(section)).is_open &= leads;
   sections.push_back({"Clock canary", canary_html(runs)});
   sections.push_back({"Set-up", set_up_html(runs)});
   std::erase_if(sections, [](const Section& section) { return section.html.empty(); });
@@ -144,6 +180,7 @@ std::vector<Section> page_sections(std::span<const SavedRun> runs,
 
 void PageContent::add(SavedRun saved) {
   digests_.push_back(analysis::digest_of(saved));
+  saved.run = prepared_for_reading(std::move(saved.run));
   in_full_.push_back(std::move(saved));
   const DeviceInfo& device = digests_.back().saved.run.device;
   const auto is_alike = [&](const SavedRun& other) { return is_from(other, device); };
@@ -157,16 +194,21 @@ std::string PageContent::html() && {
   std::erase_if(histories, std::not_fn(has_trends));
   // Two runs are the old and the new, whichever was measured first.
   if (!histories.empty()) std::ranges::stable_sort(in_full_, {}, start_time);
-  const std::vector<Section> sections = page_sections(in_full_, histories);
+  std::vector<std::optional<Judgement>> judgements;
+  judgements.reserve(in_full_.size());
+  for (std::size_t run = 0; run < in_full_.size(); ++run)
+    judgements.push_back(judge_run(in_full_, run));
 
-  std::string links;
+  // The list of many runs would push their trends off the first screen.
+  const std::string runs = run_list_html(in_full_, judgements, !share_a_device_name(in_full_));
+  const bool runs_lead = histories.empty() || in_full_.size() == 1;
+  std::vector<Section> sections = page_sections(in_full_, judgements, histories);
+  if (!runs_lead) sections.insert(sections.begin() + 1, {"What passed in each run", runs});
   std::string body;
-  for (std::size_t index = 0; index < sections.size(); ++index) {
-    const std::string title = html_text(sections[index].title);
-    links += fmt::format(R"(<a href="#s{}">{}</a>)", index, title);
-    body += fmt::format("<section id=\"s{}\"><h2>{}</h2>\n{}</section>\n", index, title,
-                        sections[index].html);
-  }
+  for (const auto& [title, html, is_open] : sections)
+    body +=
+        fmt::format("<details class=\"section\"{}><summary><h2>{}</h2></summary>\n{}</details>\n",
+                    is_open ? " open" : "", html_text(title), html);
   return valid_utf8(fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -177,13 +219,14 @@ std::string PageContent::html() && {
 <style>{1}</style>
 </head>
 <body>
-<header><p>vkbench report</p><h1>{0}</h1><nav>{2}</nav></header>
+<header><p>vkbench report</p><h1>{0}</h1>{2}</header>
 <main>
 {3}</main>
 </body>
 </html>
 )",
-                                html_text(page_title(in_full_)), page_style, links, body));
+                                html_text(page_title(in_full_)), page_style, runs_lead ? runs : "",
+                                body));
 }
 
 }  // namespace vkbench::report

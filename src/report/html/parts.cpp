@@ -30,9 +30,9 @@ std::string tag_html(std::string_view kind) {
   return fmt::format(R"(<span class="tag {0}">{0}</span>)", kind);
 }
 
-std::string finding_html(std::string_view kind, std::string_view subject, std::string_view text) {
-  return fmt::format(R"(<li>{} <b class="name">{}</b> {}</li>)", tag_html(kind), name_html(subject),
-                     html_text(text));
+std::string folded(std::string_view title, const std::string& html) {
+  return html.empty() ? ""
+                      : fmt::format("<details><summary>{}</summary>{}</details>\n", title, html);
 }
 
 std::string definition_html(std::string_view term, std::string_view text) {

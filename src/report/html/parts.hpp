@@ -7,6 +7,7 @@
 
 #include "analysis/compare/comparison.hpp"
 #include "analysis/history/history.hpp"
+#include "report/answers/answer.hpp"
 #include "results/saved_run.hpp"
 
 // The pieces of the report page. Each function returns HTML, which is empty with nothing to show.
@@ -37,8 +38,10 @@ std::string titled(std::string_view title, std::size_t run, std::size_t runs);
 
 /// `kind` is a status or an outcome, which the style sheet colours.
 std::string tag_html(std::string_view kind);
-/// An item for a list of findings.
-std::string finding_html(std::string_view kind, std::string_view subject, std::string_view text);
+/// The class that colours text as the terminal would.
+std::string_view style_class(Style style);
+/// `html`, folded away under a title that is HTML already.
+std::string folded(std::string_view title, const std::string& html);
 /// An item for a <dl>.
 std::string definition_html(std::string_view term, std::string_view text);
 std::string figure_grid(const std::string& figures);
@@ -46,8 +49,18 @@ std::string figure_grid(const std::string& figures);
 /// Where each case stepped, and its time over the runs.
 std::string history_html(const analysis::History& history);
 
-/// How the runs compare, what passed, what failed, and what the probes conclude.
-std::string verdicts_html(std::span<const SavedRun> runs, Judgements judgements);
+/// A card for each answer.
+std::string answers_html(std::span<const Answer> answers);
+
+/// A line for each run: how its cases fared, where it was made, and its warnings.
+std::string run_list_html(std::span<const SavedRun> runs, Judgements judgements,
+                          bool names_devices);
+/// What failed in a run, and what it concludes.
+std::string run_answers_html(const Run& run);
+/// How `run` compares with the one before it.
+std::string judgement_html(const Judgement& judgement, std::size_t run);
+/// Runs from several devices, side by side.
+std::string devices_html(std::span<const SavedRun> runs);
 
 /// One probe's cases: a table for each label.
 std::string cases_html(const std::vector<Shown>& cases, Judgements judgements);

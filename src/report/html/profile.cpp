@@ -71,9 +71,10 @@ std::string profile_html(std::span<const SavedRun> runs) {
     const Run& run = runs[index].run;
     if (!run.program) continue;
     const std::vector<RankedWork> lines = ranked_work(run, kernels_in_colour);
-    html += fmt::format("<p>{}{}</p><p class=\"aside\">{}</p>\n{}{}", run_badge(index, runs.size()),
-                        html_text(program_summary(*run.program)), html_text(profile_caveats(run)),
-                        ranking_html(lines, true), timeline_html(lines, *run.program));
+    html += fmt::format("{}<p>{}{}</p><p class=\"aside\">{} {}</p>\n{}", ranking_html(lines, true),
+                        run_badge(index, runs.size()), html_text(program_summary(*run.program)),
+                        html_text(profile_caveats(run)), capture_advice,
+                        timeline_html(lines, *run.program));
     if (run.results.size() > kernels_in_colour)
       html += fmt::format("<details><summary>All {} kernels</summary>{}</details>\n",
                           run.results.size(),

@@ -19,7 +19,7 @@ using Kernels = std::vector<const Result*>;
 using Roof = std::map<double, double>;  ///< The best GB/s at each size
 
 constexpr const char* marks_note =
-    "Each dot is a job's fastest variant, with its number in the list above. Its stem ends at the "
+    "Each dot is a job's fastest variant, with its number in the list below. Its stem ends at the "
     "limit that holds it back.";
 
 std::size_t colour_of(Bound bound) { return static_cast<std::size_t>(bound); }
@@ -109,10 +109,21 @@ Series launch_line(const Run& run, const Roof& roof, const Kernels& kernels) {
 }
 
 Chart bandwidth_chart(std::string title, const Run& run, const Roof& roof, const Kernels& ranked) {
-  Chart chart{std::move(title), size_axis("working set"), number_axis("GB/s", Axis::Scale::log10)};
+  Chart chart{std::move(title), size_axis("working set"), rate_axis("B")};
   Series stream{"memory limit", colour_of(Bound::memory), Series::Line::solid, Series::Mark::none};
   for (const auto& [size, rate] : roof) stream.points.push_back({size, rate});
-  chart.series = {std::move(stream), launch_line(run, roof, ranked)};
+  // The nearest measured size stands for a kernel's own, so the roof runs level out to each.
+  for (const Result* kernel : ranked) {
+    const auto size = static_cast<double>(kernel->time->working_set_bytes);
+    if (size / 2 < stream.points.front().x)
+      stream.points.insert(stream.points.begin(), {size / 2, stream.points.front().y});
+    if (size * 2 > stream.points.back().x)
+      stream.points.push_back({size * 2, stream.points.back().y});
+  }
+  chart.series = {std::move(stream)};
+  if (std::ranges::any_of(ranked,
+                          [](auto* kernel) { return kernel->roofline->bound == Bound::launch; }))
+    chart.series.push_back(launch_line(run, roof, ranked));
   add_kernels(chart, ranked, [](const Result& kernel) {
     return std::pair(static_cast<double>(kernel.time->working_set_bytes), gigabytes_per_s(kernel));
   });
@@ -122,7 +133,7 @@ Chart bandwidth_chart(std::string title, const Run& run, const Roof& roof, const
 /// Slopes for memory and for the fastest cache, up to the peak of each arithmetic that is in use.
 Chart intensity_chart(std::string title, const Run& run, const Roof& roof, const Kernels& kernels) {
   Chart chart{std::move(title), number_axis("operations per byte", Axis::Scale::log10),
-              number_axis("Gop/s", Axis::Scale::log10)};
+              rate_axis("op")};
   const auto place = [](const Result& kernel) {
     const double bytes = gigabytes_per_s(kernel);
     return std::pair(bytes > 0 ? gigaops_per_s(kernel) / bytes : 0, gigaops_per_s(kernel));
@@ -130,6 +141,7 @@ Chart intensity_chart(std::string title, const Run& run, const Roof& roof, const
   const double memory = roof.rbegin()->second;
   const double cache =
       std::ranges::max_element(roof, {}, [](auto& step) { return step.second; })->second;
+  constexpr double least_cache_gain = 1.2;  // Below this, its line would hide behind memory's
   double left = 0.1;
   double right = 100;
   for (const Result* kernel : kernels) {
@@ -153,11 +165,12 @@ Chart intensity_chart(std::string title, const Run& run, const Roof& roof, const
     const bool first = chart.series.empty();
     chart.series.push_back({first ? "limit from memory" : "", 0, Series::Line::solid,
                             Series::Mark::none, corners(memory)});
+    if (cache < least_cache_gain * memory) continue;
     chart.series.push_back({first ? "limit from cache" : "", 0, Series::Line::dotted,
                             Series::Mark::none, corners(cache)});
     chart.series.back().points.pop_back();
   }
-  add_kernels(chart, kernels, place);
+  if (!chart.series.empty()) add_kernels(chart, kernels, place);
   return chart;
 }
 
@@ -172,11 +185,12 @@ std::string roofline_html(std::span<const SavedRun> runs) {
     if (ranked.empty() || roof.empty()) continue;
     for (auto& [size, rate] : roof) rate /= 1e9;
     const auto title = [&](const char* what) { return titled(what, index, runs.size()); };
-    html += fmt::format("<h3>{}</h3>{}", title("How near each kernel comes to its limit"),
-                        shares_html(ranked));
-    html += figure_grid(
-        chart_figure(bandwidth_chart(title("By working set"), run, roof, ranked)) +
-        chart_figure(intensity_chart(title("By arithmetic intensity"), run, roof, ranked)));
+    const std::string part =
+        figure_grid(
+            chart_figure(bandwidth_chart(title("By working set"), run, roof, ranked)) +
+            chart_figure(intensity_chart(title("By arithmetic intensity"), run, roof, ranked))) +
+        "<h3>Each kernel's speed, as a share of its limit</h3>" + shares_html(ranked);
+    html += runs.size() == 1 ? part : folded("Run " + run_letter(index), part);
   }
   return html;
 }

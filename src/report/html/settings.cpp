@@ -15,7 +15,8 @@ Chart setting_chart(const SearchedSetting& setting) {
     const auto index = static_cast<std::size_t>(place);
     return index < setting.values.size() ? exact_value(setting.values[index].value) : "";
   };
-  Chart chart{fmt::format("{}: {}x", setting.name, format_figure(analysis::weight_of(setting))),
+  Chart chart{fmt::format("{}: up to {}x the time", setting.name,
+                          format_figure(analysis::weight_of(setting))),
               {setting.name, Axis::Scale::index, value_at},
               duration_axis("time", Axis::Scale::linear),
               {{"the fastest", 0}, {"the median", 1, Series::Line::dashed, Series::Mark::ring}}};
@@ -46,16 +47,16 @@ std::string settings_html(std::span<const SavedRun> runs) {
       std::string figures;
       for (const SearchedSetting& setting : settings)
         figures += chart_figure(setting_chart(setting));
-      html += fmt::format("<h3>{}</h3><pre>{}</pre>{}",
-                          name_html(titled(search.label, run, runs.size())), lines,
-                          figure_grid(figures));
+      const bool is_alone = runs.size() == 1 && runs[run].run.searches.size() == 1;
+      const std::string title = name_html(titled(search.label, run, runs.size()));
+      const std::string part = figure_grid(figures) + "<pre>" + lines + "</pre>";
+      html += is_alone ? part : folded(title, part);
     }
   }
   if (html.empty()) return "";
-  return R"(<p class="aside">The winning settings, and then a chart for each, with the one that matters most first. )"
-         "A chart shows the right answers among the combinations that the search tried with each "
-         "value. Its title says "
-         "how much slower the fastest of them is with the worst value than with the best.</p>" +
+  return R"(<p class="aside">The setting that matters most comes first. A chart shows the times of the )"
+         "combinations that were tried with each value, and lower is faster. The lines under the "
+         "charts choose the winner.</p>" +
          html;
 }
 

@@ -49,7 +49,7 @@ Series levels_series(const History& history, const Trend& trend) {
     levels.points.push_back({x, step.old_ns});
     levels.points.push_back(
         {x, (step.old_ns + step.new_ns) / 2, "",
-         fmt::format("{}x at {}", format_figure(step.ratio.value), clipped(name, 12))});
+         fmt::format("{}x time at {}", format_figure(step.ratio.value), clipped(name, 12))});
     levels.points.push_back({x, step.new_ns});
   }
   if (trend.drift && trend.steps.empty())
@@ -74,7 +74,7 @@ std::string trend_figure(const History& history, const Trend& trend) {
   return chart_figure(
       {trend_title(trend),
        runs_axis(history),
-       duration_axis("median", Axis::Scale::close_up),
+       duration_axis("median time, lower is faster", Axis::Scale::close_up),
        {std::move(times), levels_series(history, trend)},
        failures > 0 ? fmt::format("It failed, and so has no time, in {} of the runs.", failures)
                     : ""});
@@ -92,30 +92,27 @@ std::string runs_html(const History& history) {
 
 std::string history_html(const History& history) {
   constexpr std::size_t most_unfolded = 6;
-  std::string findings;
+  const bool worsened = has_worsened(history);
+  Answer answer{history_headline(history), worsened ? Style::bad : Style::good};
+  answer.table.columns = {{"case", Align::left}, {"change", Align::left}, {"", Align::left}};
+  answer.notes = {history_summary(history),
+                  device_line(history.runs.front().run.device) + ": " + history_extent(history)};
+  for (const std::string& warning : history.warnings) answer.notes.push_back("warning: " + warning);
+  std::string shown;
   std::string notable;
   std::string steady;
-  bool worsened = false;
   for (const Trend& trend : history.trends) {
-    for (const Event& event : events_of(history, trend)) {
-      findings += finding_html(event.kind, trend_title(trend), event.text);
-      worsened = worsened || event.style == Style::bad;
-    }
-    (trend.is_notable() || history.trends.size() <= most_unfolded ? notable : steady) +=
-        trend_figure(history, trend);
+    for (const Event& event : events_of(history, trend))
+      answer.table.rows.push_back(
+          {{{trend_title(trend)}, {event.kind, event.style}, {event.text}}});
+    const bool is_early =
+        &trend < history.trends.data() + std::min(most_unfolded, history.trends.size());
+    const bool is_wanted = trend.is_notable() || history.trends.size() <= most_unfolded;
+    (!is_wanted ? steady : is_early ? shown : notable) += trend_figure(history, trend);
   }
-  for (const std::string& warning : history.warnings)
-    findings += finding_html("warning", "", warning);
-  std::string html = fmt::format(
-      R"(<article class="card"><p class="tally {}">{}</p><p>{}</p><h3>{}</h3><p class="aside">{}</p>)"
-      R"(<ul class="findings">{}</ul></article>{})",
-      worsened ? "slower" : "ok", worsened ? "Some cases got worse" : "No case got worse",
-      history_summary(history), html_text(device_line(history.runs.front().run.device)),
-      html_text(history_extent(history)), findings, figure_grid(notable));
-  if (!steady.empty())
-    html += fmt::format("<details><summary>The cases with no change</summary>{}</details>\n",
-                        figure_grid(steady));
-  return html + runs_html(history);
+  return answers_html({&answer, 1}) + figure_grid(shown) +
+         folded("The other cases that changed", figure_grid(notable)) +
+         folded("The cases with no change", figure_grid(steady)) + runs_html(history);
 }
 
 }  // namespace vkbench::report

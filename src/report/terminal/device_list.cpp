@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "report/terminal/grid.hpp"
 #include "results/device_text.hpp"
 #include "vkbench/units.hpp"
 
@@ -60,15 +61,15 @@ std::string counter_list(const DeviceInfo& device, std::span<const CounterInfo> 
                          const std::string& why_none, const Palette& palette) {
   const std::string heading = device_heading(device, palette) + '\n';
   if (counters.empty()) return heading + wrap("", "No counters: " + why_none + '.');
-  constexpr auto left = Grid::Align::left;
-  Grid grid({{"name", left}, {"category", left}, {"unit", left}, {"disturbs performance", left}});
+  constexpr auto left = Align::left;
+  Table table{{{"name", left}, {"category", left}, {"unit", left}, {"disturbs performance", left}}};
   for (const CounterInfo& counter : counters)
-    grid.add({{{counter.name},
-               {counter.category},
-               {counter.unit},
-               {counter.disturbs_performance ? "yes" : "no"}},
-              counter.description});
-  return fmt::format("{}{}\n{} counters\n", heading, grid.render(palette), counters.size());
+    table.rows.push_back({{{counter.name},
+                           {counter.category},
+                           {counter.unit},
+                           {counter.disturbs_performance ? "yes" : "no"}},
+                          {counter.description}});
+  return fmt::format("{}{}\n{} counters\n", heading, grid_text(table, palette), counters.size());
 }
 
 }  // namespace vkbench::report

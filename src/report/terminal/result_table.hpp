@@ -2,13 +2,13 @@
 
 #include <string>
 
-#include "report/text.hpp"
+#include "report/table.hpp"
 #include "vkbench/result.hpp"
 
 namespace vkbench::report {
 
-/// The run, for a terminal of page_width columns.
-std::string result_table(const Run& run, const Palette& palette);
+/// The run's answers and then its rows, for a terminal of page_width columns.
+std::string result_table(const Run& run, const Palette& palette, Detail detail);
 
 /// The run's warnings and its cases', each text once.
 std::string warning_lines(const Run& run, const Palette& palette);

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "analysis/ranking/shortlist.hpp"
-#include "report/safety_text.hpp"
 #include "report/summary.hpp"
+#include "report/terminal/grid.hpp"
 #include "report/terminal/parts.hpp"
 #include "results/axes.hpp"
 #include "vkbench/units.hpp"
@@ -21,7 +21,8 @@ std::string placing_of(const Result& candidate, const Search& search) {
 }
 
 /// The table has a column for each setting, since a variant's whole name can fill a line.
-std::string shortlist_table(const Search& search, const Run& run, const Palette& palette) {
+std::string shortlist_table(const Search& search, const Run& run, const Palette& palette,
+                            Detail detail) {
   std::vector<const Result*> shortlist = analysis::shortlist_of(search, run);
   std::erase_if(shortlist, [](const Result* result) { return !result->time; });
   if (shortlist.empty()) return "";
@@ -33,12 +34,15 @@ std::string shortlist_table(const Search& search, const Run& run, const Palette&
   CaseAxes settings;  // A built-in kernel's default has none
   for (const Result* result : shortlist)
     if (settings.empty()) settings = axes_of_kind(result->axes, CaseAxis::Kind::setting);
-  std::vector<Grid::Column> columns;
-  for (const CaseAxis& setting : settings) columns.push_back({setting.name});
-  columns.insert(columns.end(), {{"checks"}, {"median"}, {"±"}, {"rate"}, {"", Grid::Align::left}});
-  Grid grid(std::move(columns));
+  Table table;
+  for (const CaseAxis& setting : settings) table.columns.push_back({setting.name});
+  table.columns.insert(table.columns.end(), {{"checks", Align::right, 3},
+                                             {"median"},
+                                             {"±", Align::right, 2},
+                                             {"speed", Align::right, 1},
+                                             {"", Align::left}});
   for (const Result* result : shortlist) {
-    std::vector<Grid::Cell> cells;
+    std::vector<Cell> cells;
     for (const CaseAxis& setting : axes_of_kind(result->axes, CaseAxis::Kind::setting))
       cells.push_back({exact_value(setting.value)});
     cells.resize(settings.size());
@@ -52,36 +56,13 @@ std::string shortlist_table(const Search& search, const Run& run, const Palette&
          {speed ? format_rate(*speed) : ""},
          {placing_of(*result, search),
           result->variant == search.winner ? Style::good : Style::plain}});
-    grid.add({std::move(cells), "", counter_table(*result, palette)});
+    table.rows.push_back({std::move(cells), {}, counter_table(*result, palette)});
   }
   return fmt::format(
       "\n{}{}\n{}",
       palette.paint(printable(shortlist.front()->probe + ' ' + search.label), Style::bold),
-      palette.paint("  the shortlist, measured afresh", Style::dim), grid.render(palette));
-}
-
-std::string compromise_table(const Compromise& compromise, const Run& run, const Palette& palette) {
-  Grid grid({{"size", Grid::Align::left},
-             {"median"},
-             {"loses"},
-             {"the size's own best", Grid::Align::left}});
-  for (const auto& [label, slowdown] : compromise.sizes) {
-    const auto search = std::ranges::find(run.searches, label, &Search::label);
-    if (search == run.searches.end()) continue;
-    const bool is_tie = std::ranges::count(search->ties, compromise.variant) > 0;
-    const std::string best = search->winner == compromise.variant
-                                 ? "this one"
-                                 : search->winner + (is_tie ? ", in a tie" : "");
-    for (const Result* result : analysis::shortlist_of(*search, run))
-      if (result->variant == compromise.variant && result->time)
-        grid.add({{{label},
-                   {format_duration(result->time->summary.median_ns), Style::bold},
-                   {fmt::format("{:.1f}%", 100 * (slowdown - 1))},
-                   {best}}});
-  }
-  return fmt::format("\n{}  {}\n{}", palette.paint("best across sizes", Style::bold),
-                     palette.paint(printable(compromise.variant), Style::good),
-                     grid.render(palette));
+      palette.paint("  the shortlist, measured afresh", Style::dim),
+      grid_text(table, palette, detail));
 }
 
 std::string pasted_lines(const std::string& heading, std::span<const std::string> lines,
@@ -94,17 +75,9 @@ std::string pasted_lines(const std::string& heading, std::span<const std::string
 
 }  // namespace
 
-std::string search_tables(const Run& run, const Palette& palette) {
+std::string search_tables(const Run& run, const Palette& palette, Detail detail) {
   std::string text;
-  for (const Search& search : run.searches) text += shortlist_table(search, run, palette);
-  if (run.compromise) text += compromise_table(*run.compromise, run, palette);
-  for (const Search& search : run.searches)
-    for (const Result* result : analysis::shortlist_of(search, run))
-      if (const std::string caveats = check_caveats(*result);
-          result->variant == search.winner && !caveats.empty())
-        text += palette.paint(wrap("  ", fmt::format("The best for {}: {}", search.label, caveats)),
-                              Style::dim);
-  for (const Verdict& verdict : run.verdicts) text += '\n' + wrap("  ", verdict.text);
+  for (const Search& search : run.searches) text += shortlist_table(search, run, palette, detail);
   for (const Search& search : run.searches)
     text += pasted_lines(
         fmt::format("# For {}, {}:", search.label,

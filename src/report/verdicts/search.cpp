@@ -70,10 +70,12 @@ Wording words_for(const findings::Gain& gain) {
     return {first_is_default ? "No shape that was tried beats the default."
                              : "It is the first listed setting.",
             {{"speedup", 1.0}}};
-  const std::string rival = first_is_default ? "default" : "first listed setting, " + first;
+  const bool is_named = !first_is_default && !first.empty();
+  const std::string rival = first_is_default ? "default"
+                            : is_named       ? "first listed setting, " + first
+                                             : "first listed setting";
   if (!speedup)
-    return {
-        fmt::format("The {}{} has no time to compare with.", rival, first_is_default ? "" : ",")};
+    return {fmt::format("The {}{} has no time to compare with.", rival, is_named ? "," : "")};
   const bool has_interval = std::isfinite(speedup->high);
   Params values{{"speedup", speedup->value}};
   if (has_interval) values.insert(values.end(), {{"low", speedup->low}, {"high", speedup->high}});

@@ -7,10 +7,6 @@
 namespace vkbench::report {
 namespace {
 
-std::string share_text(double share) {
-  return fmt::format("{:.{}f}%", 100 * share, share > 0 && share < 0.0995 ? 1 : 0);
-}
-
 std::string list_of_phrases(std::span<const std::string> phrases) {
   if (phrases.size() == 1) return phrases.front();
   return fmt::format("{} and {}", fmt::join(phrases.first(phrases.size() - 1), ", "),
@@ -25,7 +21,7 @@ struct DecoderGain {
   double more() const { return 1 / (1 - saved) - 1; }
   double reached() const { return frames_per_s / (1 - saved); }
   std::string text() const {
-    return fmt::format("at most {}, from {} to {} frames a second", share_text(more()),
+    return fmt::format("at most {}, from {} to {} frames a second", percent_text(more()),
                        format_figure(frames_per_s), format_figure(reached()));
   }
 };
@@ -58,30 +54,30 @@ Wording words_for(const findings::ClipBlocks& blocks) {
 }
 
 Wording words_for(const findings::ClipTime& time) {
-  return {
-      fmt::format(
-          "On one core, {} decodes {} frames a second. Of that time, coefficient and mode "
-          "decoding takes {}, transforms {}, prediction {} ({} within a frame, which is not "
-          "replayed), the loop filter {}, and all else {}.",
-          time.decoder, format_figure(time.frames_per_s), share_text(time.parsing),
-          share_text(time.transforms), share_text(time.prediction),
-          share_text(time.intra_prediction), share_text(time.loop_filter), share_text(time.other)),
-      {{"frames_per_s", time.frames_per_s},
-       {"share_parsing", time.parsing},
-       {"share_transforms", time.transforms},
-       {"share_prediction", time.prediction},
-       {"share_intra_prediction", time.intra_prediction},
-       {"share_inter_prediction", time.inter_prediction},
-       {"share_loop_filter", time.loop_filter},
-       {"share_other", time.other},
-       {"decoder", time.decoder}}};
+  return {fmt::format(
+              "On one core, {} decodes {} frames a second. Of that time, coefficient and mode "
+              "decoding takes {}, transforms {}, prediction {} ({} within a frame, which is not "
+              "replayed), the loop filter {}, and all else {}.",
+              time.decoder, format_figure(time.frames_per_s), percent_text(time.parsing),
+              percent_text(time.transforms), percent_text(time.prediction),
+              percent_text(time.intra_prediction), percent_text(time.loop_filter),
+              percent_text(time.other)),
+          {{"frames_per_s", time.frames_per_s},
+           {"share_parsing", time.parsing},
+           {"share_transforms", time.transforms},
+           {"share_prediction", time.prediction},
+           {"share_intra_prediction", time.intra_prediction},
+           {"share_inter_prediction", time.inter_prediction},
+           {"share_loop_filter", time.loop_filter},
+           {"share_other", time.other},
+           {"decoder", time.decoder}}};
 }
 
 Wording words_for(const findings::StageOffload& stage) {
   const DecoderGain gain{stage.share_saved(), stage.frames_per_s};
   Wording words = words_for(stage.r);
   words.text =
-      fmt::format("{}, {} of the time: {}. {}.", stage.title, share_text(stage.share), words.text,
+      fmt::format("{}, {} of the time: {}. {}.", stage.title, percent_text(stage.share), words.text,
                   stage.r.wins()    ? "Offloading it could add " + gain.text()
                   : stage.r.loses() ? "Waiting for it would slow the decoder"
                                     : "Offloading it may gain nothing");
@@ -116,7 +112,7 @@ Wording words_for(const findings::ClipOffload& offload) {
       "were replayed as if independent, though in a decoder each waits for its neighbours. The "
       "times also leave out gathering the work, moving it to and from the GPU, and a submission "
       "for each frame. And a decoder can use more than one core.",
-      share_text(if_free.more()));
+      percent_text(if_free.more()));
   return {text,
           {{"pays", !paying.empty()},
            {"gain", together.more()},

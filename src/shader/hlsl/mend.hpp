@@ -8,7 +8,7 @@
 #include "shader/words.hpp"
 
 // glslang gives some of HLSL the meaning that it has in GLSL, and says nothing.
-// docs/shader-sources.md lists what is mended and what is refused.
+// docs/reference/shader-sources.md lists what is mended and what is refused.
 namespace vkbench::shader::hlsl {
 
 /// glslang's printed syntax trees of a source.

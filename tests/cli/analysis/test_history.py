@@ -28,7 +28,7 @@ def test_a_loss_after_a_gain_is_found_at_its_run(vkbench: Vkbench) -> None:
     assert changes(vkbench, files, "--threshold", "30") == [(TUNED, "4.json", 0.66)]
     table = vkbench("history", *files).out
     assert f"{TUNED}  ███▁▁▁▁▁▄▄▄▄" in table and "multipass" not in table
-    assert "from 9.json (night-9) of 2026-03-09 02:00" in table
+    assert "from 9.json (night-9) of 2026-03-09 02:00" in " ".join(table.split())
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def test_the_ladder_stops_at_16_mib_on_a_software_device(vkbench: Vkbench) -> No
 def test_a_sweep_has_a_line_for_each_size(vkbench: Vkbench) -> None:
     done = vkbench("memory", "--size", "16K,32K", "--variant", "copy,latency", "--iters", 1)
     lines = [line.split() for line in done.out.splitlines()]
-    at = lines.index(["working", "set", "copy", "GB/s", "latency"])
+    at = lines.index(["working", "set", "copy", "latency"])
     assert [line[0] for line in lines[at + 1 : at + 3]] == ["16KiB", "32KiB"]
 
 
@@ -75,7 +75,7 @@ def test_a_kernel_of_images_gets_the_image_ceilings(vkbench: Vkbench) -> None:
 def test_image_rows_have_a_table_of_their_own(vkbench: Vkbench) -> None:
     done = vkbench("memory", "--size", "16K,32K", "--variant", "copy,image-load", "--iters", 1)
     headings = [line.split()[2:] for line in done.out.splitlines() if "working set" in line]
-    assert headings == [["copy", "GB/s"], ["image-load", "GB/s"]]
+    assert headings == [["copy"], ["image-load"]]
 
 
 def test_verifying_measures_no_ceilings(vkbench: Vkbench) -> None:

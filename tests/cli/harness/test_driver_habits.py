@@ -1,4 +1,4 @@
-"""What docs/drivers.md says of other drivers, as the fault layer imitates it."""
+"""What docs/reference/drivers.md says of other drivers, as the fault layer imitates it."""
 
 import pytest
 from support import ROOT, Vkbench

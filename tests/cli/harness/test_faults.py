@@ -124,7 +124,7 @@ def test_ctrl_c_prints_and_saves_what_finished(vkbench: Vkbench) -> None:
     env = fault_on(vkbench, "ctrl-c", "push-constants")
     done = vkbench("all", "-i", 2, "--json", "saved.json", env=env)
     assert done.code == 130
-    assert "interrupted" in done.out and "median" in done.out
+    assert "interrupted" in done.out and "launch, round trip" in done.out
     saved = strict_json((vkbench.folder / "saved.json").read_text())
     assert saved["interrupted"]
     assert has_number(saved["results"][0])

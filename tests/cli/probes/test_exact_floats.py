@@ -10,7 +10,7 @@ import geometry_model as model
 import pytest
 from support import Vkbench
 
-# As docs/geometry.md states them.
+# As docs/reference/figures.md states them.
 HEIGHT_BOUND = 2e-5
 NORMAL_BOUND = 2e-5
 ROTATION_BOUND = 2e-6

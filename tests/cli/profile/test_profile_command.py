@@ -53,7 +53,7 @@ def test_the_program_finds_signals_as_it_would_alone(vkbench: Vkbench) -> None:
 def test_a_device_with_no_work_leaves_earlier_files_alone(vkbench: Vkbench) -> None:
     profile(vkbench, "reused", "--trace", "t.json")
     before = [(vkbench.folder / name).read_text() for name in ("p.json", "t.json")]
-    assert "not seen to finish any work" in profile(vkbench, "idle", "--trace", "t.json").done.err
+    assert "not seen to finish" in profile(vkbench, "idle", "--trace", "t.json").done.err
     assert [(vkbench.folder / name).read_text() for name in ("p.json", "t.json")] == before
 
 

@@ -1,4 +1,4 @@
-"""The manual's commands run, its links lead somewhere, and the files that it shows are real."""
+"""The manual's commands run, its links lead somewhere, and the files and outputs that it shows are real."""
 
 import re
 import shlex
@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from profiling import client
 from repository import commit, git
+from results import unpack
 from support import DATA, ROOT, Vkbench
 from twins import WITH_NUMPY
 
@@ -39,8 +40,7 @@ def shortened(command: list[str]) -> list[str]:
     if command[0] == "vp9":
         command = [word.replace("256MiB", "2MiB") for word in command] + ["--frames", "1"]
     command = [re.sub(r"^2\^2\d$", "2^16", word) for word in command]
-    if command == ["run", "examples/matmul/matmul.toml"]:
-        command += ["--set", "n=40"]
+    command = ["n=32" if word == "n=512" and command[0] == "run" else word for word in command]
     if command[0] in ("ab", "tune"):
         command = re.sub(r" --set n=\d+| --budget \w+", "", " ".join(command)).split()
         command += ["--budget", "1s"] if command[0] == "tune" else []
@@ -102,6 +102,18 @@ def test_the_links_lead_somewhere(page: Path) -> None:
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if "<!-- vkbench" in p.read_text()], ids=name_of)
+def test_the_outputs_are_todays(vkbench: Vkbench, page: Path) -> None:
+    """A comment above each output has the command that prints it. A line of dots skips some."""
+    unpack(vkbench, "h200-manual")
+    (vkbench.folder / "tests").symlink_to(ROOT / "tests")
+    outputs = re.findall(r"<!-- vkbench (.*?) -->\n```text\n(.*?)```", page.read_text(), re.S)
+    assert len(outputs) == len(blocks_in(page, "text"))
+    for command, output in outputs:
+        printed = vkbench(*command.split()).out
+        assert re.fullmatch(".*".join(map(re.escape, output.split("...\n"))), printed, re.S), printed
 
 
 def test_the_readme_leads_to_every_page() -> None:

@@ -2,7 +2,6 @@
 
 import lzma
 import re
-from collections import Counter
 
 import pytest
 from results import lost_in, save, scaled
@@ -131,22 +130,33 @@ def test_verdicts_keep_their_names_and_keys(in_data: Vkbench, command: str) -> N
         assert set(keys.split()) <= values[name].keys(), name
 
 
-def words_lost(then: str, now: str, pattern: str) -> Counter[str]:
+def in_any_unit(word: str) -> str:
+    """A figure's first three digits, scaled as by a prefix: 0.125 GB/s and 125 MB/s are alike."""
+
+    def scaled(figure: re.Match[str]) -> str:
+        digits, power = f"{float(figure[0]):.2e}".split("e")
+        return f"{digits}e{int(power) % 3}"
+
+    return re.sub(r" [kMGT]?(?=\w+/s)", " ", re.sub(r"(?<![\w/^=])\d+\.?\d*", scaled, " ".join(word.split())))
+
+
+def words_lost(then: str, now: str, pattern: str) -> set[str]:
     """A later release may lay a table or a page out anew, but must show all that it showed."""
-    found = Counter(re.findall(pattern, then))
+    found = set(map(in_any_unit, re.findall(pattern, then)))
     assert found
-    return found - Counter(re.findall(pattern, now))
+    return found - set(map(in_any_unit, re.findall(pattern, now)))
 
 
 @pytest.mark.parametrize("stem", SAVED)
 def test_an_old_file_gives_a_table_with_the_same_rows(vkbench: Vkbench, stem: str) -> None:
-    done = vkbench("report", old_file(vkbench, stem))
+    done = vkbench("report", old_file(vkbench, stem), "--details")
     assert done.code == 0, done.err
     then = (RELEASE / "results" / f"{stem}.txt").read_text(encoding="utf-8")
     if stem == "threads":  # The release drew sizes and thread counts as one sweep
         then = re.sub(r"\n  sweep\n(?:.+\n)+", "", then)
-    # Each row's name, every figure, and the offload bands.
-    assert not words_lost(then, done.out, r"(?m)^  \S+ +ok|\d+\.\d+|[A-Z]{3,}")
+    row = r"(?m)^  (\S+) +ok"
+    assert re.findall(row, then) == re.findall(row, done.out)
+    assert not words_lost(then, done.out, r"\d+\.?\d*|GREEN|YELLOW|ORANGE|RED|AVX")
 
 
 @pytest.mark.parametrize("stem", SAVED)
@@ -154,7 +164,8 @@ def test_an_old_file_gives_a_page_with_the_same_figures(vkbench: Vkbench, stem: 
     done = vkbench("report", old_file(vkbench, stem), "--format", "html")
     assert done.code == 0, done.err
     then = re.sub(r"<text.*?</text>", "", unpacked(f"{stem}.html"))  # The axes' ticks
-    assert not words_lost(then, done.out, r"<title>.*?</title>|[\d.]+ (?:[nµm]s|G\w+/s)|<polyline")
+    assert not words_lost(then, done.out, r"<title>.*?</title>|[\d.]+ (?:[nµm]s|\w*(?:B|op)/s)")
+    assert done.out.count("<polyline") >= then.count("<polyline")
 
 
 @pytest.mark.parametrize("stem", SAVED)

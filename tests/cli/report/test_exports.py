@@ -96,7 +96,7 @@ def test_markdown_keeps_text_as_text(vkbench: Vkbench) -> None:
     html = MarkdownIt().enable("table").render(export(vkbench, run, "markdown"))
     page = ElementTree.fromstring(f"<body>{html}</body>")
     assert HOSTILE in page.findtext("h3", "")
-    rows = [[cell.text for cell in row] for row in page.findall(".//tbody/tr")]
+    rows = [[cell.text for cell in row] for row in page.findall("table")[-1].findall("tbody/tr")]
     assert rows[0][:3] == [HOSTILE, "ok", "184 µs"]
     assert rows[1][-1] == note
 
@@ -139,7 +139,7 @@ def test_a_sweep_gets_bars_in_proportion(vkbench: Vkbench) -> None:
     smaller["throughput"] = {"bytes_per_s": case(run)["throughput"]["bytes_per_s"] / 4}
     run["results"].append(smaller)
     lines = export(vkbench, run, "table").splitlines()
-    assert [line.count("█") for line in lines if "█" in line] == [32, 8]
+    assert [line.count("█") for line in lines if "█" in line] == [10, 2]
 
 
 def test_report_overwrites_no_result_file_and_merges_none(vkbench: Vkbench) -> None:

@@ -7,7 +7,6 @@ import os
 import re
 import shutil
 import subprocess
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -21,6 +20,7 @@ from results import (
     sample,
     save,
     scaled,
+    unpack,
     with_status,
 )
 from support import DATA, Json, Vkbench
@@ -49,13 +49,18 @@ function look(frame) {
   const page = frame.contentDocument, all = selector => [...page.querySelectorAll(selector)];
   const style = element => frame.contentWindow.getComputedStyle(element);
   const texts = selector => all(selector).map(element => element.textContent.trim());
-  const folded = page.body.innerText;
+  const folded = page.body.innerText, height = page.body.offsetHeight;
+  const opening = page.querySelector("details[open] > .cards h3");
+  const first = opening && [opening.textContent, opening.getBoundingClientRect().bottom];
   all("details").forEach(details => details.open = true);
   return {
-    folded, headings: texts("h2"), captions: texts("figcaption"),
+    folded, height, first, answers: texts(".card h3"),
+    undrawn: all(".legend .unmarked").filter(item => ![...item.closest("figure").querySelectorAll("g")].some(
+      line => line.getAttribute("class") == item.className && line.getBBox().width > 0)).length,
+    headings: texts("h2"), captions: texts("figcaption"),
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
     background: style(page.body).backgroundColor,
-    colours: all("h1, .tally, .tag, small, td, a").map(element => style(element).color),
+    colours: all("h1, h3, .tally, .tag, small, td").map(element => style(element).color),
     active: all("script, img, link, iframe, [src], [href]:not([href^='#'])").length,
     bars: all(".bar i").map(bar => bar.offsetWidth),
     histograms: all(".spread path").filter(path => path.getBBox().height > 0).length,
@@ -63,10 +68,10 @@ function look(frame) {
     ranking: all(".ranking li").map(item => [item.querySelector(".work").textContent, item.querySelector("i").offsetWidth]),
     timeline: all(".timeline path").map(path => path.getBBox().y),
     canaries: all(".dots circle").length,
-    tallies: all(".tally").map(tally => [tally.textContent, tally.classList.contains("ok")]),
+    tallies: all(".tally").map(tally => [tally.textContent, tally.classList.contains("good")]),
     shares: texts(".shares li"), legends: texts(".legend li"), labels: texts("svg text"),
     strokes: all("polyline").map(line => [style(line).stroke, style(line).strokeDasharray]),
-    rows: Object.fromEntries(all("tbody tr").map(row =>
+    rows: Object.fromEntries(all(".cases tbody tr").map(row =>
       [row.cells[0].textContent, [row.innerText, row.querySelector(".bar i")?.offsetWidth ?? 0]])),
     collisions: all("figure svg").flatMap(collisions), broken: brokenNumbers(page),
   };
@@ -133,8 +138,8 @@ def seen(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactor
     fewer = dict(sample(), results=sample()["results"][:2])
     fleet = [dict(swept(), device={"name": f"GPU {index}"}) for index in range(9)]
     nights = nightlies([1.0] * 3 + [0.6] * 5 + [0.75] * 4)
-    with tarfile.open(DATA / "runs" / "h200-all.tar.xz") as archive:
-        archive.extractall(vkbench.folder / "h200")
+    h200 = unpack(vkbench, "h200-all", "h200")
+    unpack(vkbench, "h200-manual", "manual")
     pages = {
         "one": [SAMPLE],
         "two": [SAMPLE, save(vkbench, "slower.json", slower)],
@@ -145,7 +150,12 @@ def seen(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactor
         "nights": sorted(save(vkbench, f"{day}.json", run) for day, run in enumerate(nights, 1)),
         "tuned": [SEARCH_SAMPLE],
         "profile": [DATA / "results" / "schema-1-profile.json"],
-        "all": [Path("h200/1.json")],
+        "all": h200[:1],
+        "five": h200,
+        "noisy": h200[:2],
+        "vp9": [Path("manual/vp9.json")],
+        "idct": [Path("manual/idct.json")],
+        "ab": [Path("manual/ab.json")],
         "hostile": [save(vkbench, "<script>.json", dict(hostile(), label=HOSTILE))] * 3,
     }
     for name, files in pages.items():
@@ -158,12 +168,39 @@ def luminance(colour: str) -> float:
     return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
 
 
-def test_verdicts_come_first_and_then_the_figures(seen: Json) -> None:
+def test_a_small_run_shows_its_rows_at_once(seen: Json) -> None:
     page = seen["one light"]
-    assert page["headings"] == ["Verdicts", "reduce", "Clock canary", "Set-up"]
-    assert all(words in page["folded"] for words in ("3 ok", "64.4 µs", "4167 GB/s"))
+    assert page["headings"] == ["reduce, row by row", "Clock canary", "Set-up"]
+    assert all(words in page["folded"] for words in ("3 ok", "64.4 µs", "4.17 TB/s"))
     assert page["bars"][0] / page["bars"][2] == pytest.approx(1461 / 4167, abs=0.01)
     assert (page["histograms"], page["canaries"]) == (3, 30)
+
+
+@pytest.mark.parametrize(
+    "name, answer",
+    [
+        ("all", "The device's limits"),
+        ("idct", "Offloading idct 1920x1088/sparse pays if the data stays on the GPU"),
+        ("vp9", "Offloading could add at most 56%"),
+        ("ab", "The new shader against the old: slower"),
+        ("tuned", "Best for sgemm/n=2048: 383 µs"),
+        ("two", "B against A. Failed"),
+        ("five", "No case got worse"),
+        ("nights", "Some cases got worse"),
+    ],
+)
+def test_a_page_opens_with_its_answer_and_folds_the_rest(seen: Json, name: str, answer: str) -> None:
+    for view in VIEWS:
+        headline, bottom = seen[f"{name} {view}"]["first"]
+        assert headline.startswith(answer) and bottom < 500, view
+    assert seen[f"{name} light"]["height"] < 2000
+
+
+def test_inconclusive_is_explained_where_it_appears(seen: Json) -> None:
+    page = seen["noisy light"]
+    assert re.search("inconclusive: too noisy to tell.*--processes 5", page["folded"], re.S)
+    unsure = [text for text, _ in page["rows"].values() if "inconclusive" in text]
+    assert unsure and all("too noisy to tell" in text for text in unsure)
 
 
 def test_a_profile_opens_with_its_ranking_and_its_timeline(seen: Json) -> None:
@@ -179,23 +216,22 @@ def test_a_profile_opens_with_its_ranking_and_its_timeline(seen: Json) -> None:
 def test_runs_stand_side_by_side_and_a_wrong_answer_has_no_bar(seen: Json) -> None:
     page = seen["two light"]
     assert len(page["bars"]) == 5
-    assert "slower reduce/2^26/multipass 1.20x" in page["folded"]
+    assert re.search(r"2 slower: .*reduce/2\^26/multipass\s+184 µs\s+22\d µs\s+1.20x", page["folded"], re.S)
     assert page["folded"].index("byte 3 differs") < page["folded"].index("184 µs")
     assert len(seen["fleet light"]["curves"]) == 9
 
 
 def test_a_comparison_leads_and_every_row_has_its_verdict(seen: Json) -> None:
-    assert "slower against A 1.20x" in seen["two light"]["rows"]["Bsubgroup"][0]
+    assert re.search(r"slower 1.20x \(.*\) the time of A", seen["two light"]["rows"]["Bsubgroup"][0])
     page = seen["fewer light"]
-    assert page["tallies"] == [["B fails against A", False], ["3 ok", True], ["2 ok", False]]
-    assert f"missing {TUNED}" in page["folded"]
+    assert page["answers"][0].startswith("B against A. Failed: 1 missing")
+    assert page["tallies"] == [["3 ok", True], ["2 ok", False]] and TUNED in page["folded"]
 
 
 def test_many_runs_become_trends_in_order_of_time(seen: Json) -> None:
     page = seen["nights light"]
-    assert page["headings"][:2] == ["History", "The latest run"]
-    assert page["tallies"][0] == ["Some cases got worse", False] and "12.json" in page["folded"]
-    assert {"2026-03-01", "night-1", "1.25x at night-9"} <= set(page["labels"])
+    assert page["headings"][0] == "History" and "12.json" in page["folded"]
+    assert {"2026-03-01", "night-1", "1.25x time at night-9"} <= set(page["labels"])
     heights = [y for _, y in page["curves"][0]]
     assert len(heights) == 12 and heights[0] < heights[11] < heights[4]
 
@@ -204,7 +240,7 @@ def test_the_roofline_names_each_limit_and_each_mark(seen: Json) -> None:
     page = seen["all light"]
     assert page["shares"][0].startswith("memcpy/1MiB/device-shader88% of the launch limit")
     shares = [int(share) for item in page["shares"] for share in re.findall(r"(\d+)% of", item)]
-    assert len(shares) == 16 and shares == sorted(shares, reverse=True)
+    assert len(shares) == 13 and shares == sorted(shares, reverse=True)
     assert any(legend.startswith("launch limit") for legend in page["legends"])
     assert "5. idct/1920x1088/sparse/columns" in page["legends"] and "5" in page["labels"]
 
@@ -212,7 +248,7 @@ def test_the_roofline_names_each_limit_and_each_mark(seen: Json) -> None:
 def test_bars_show_speed_and_rows_their_standing(seen: Json) -> None:
     rows = seen["all light"]["rows"]
     assert rows["fp16"][1] == pytest.approx(2 * rows["fp64"][1], abs=2) and rows["dispatch"][1] == 0
-    assert "18509 Gop/s" in rows["two-pass"][0] and "best" in rows["two-pass"][0]
+    assert "18.5 Top/s" in rows["two-pass"][0] and "best" in rows["two-pass"][0]
     assert "1.88x" in rows["one-pass"][0]
 
 
@@ -232,7 +268,8 @@ def test_a_sweep_is_drawn_on_log_axes(seen: Json) -> None:
 
 def test_the_setting_that_matters_most_comes_first(seen: Json) -> None:
     page = seen["tuned light"]
-    assert page["captions"][:2] == ["BN: 1.22x", "TM: 1.17x"] and page["captions"][7] == "PAD: 1.00x"
+    assert page["captions"][:2] == ["BN: up to 1.22x the time", "TM: up to 1.17x the time"]
+    assert page["captions"][7] == "PAD: up to 1.00x the time"
     heights = [y for _, y in page["curves"][0]]
     assert len(heights) == 4 and heights == sorted(heights) and "BN = 256" in page["folded"]
 
@@ -244,7 +281,7 @@ def test_text_stays_text(seen: Json) -> None:
 
 def test_every_view_is_self_contained_legible_and_fits(seen: Json) -> None:
     for name, page in seen.items():
-        assert (page["active"], page["overflow"]) == (0, 0), name
+        assert (page["active"], page["overflow"], page["undrawn"]) == (0, 0, 0), name
         assert (page["collisions"], page["broken"]) == ([], []), name
         background = luminance(page["background"])
         assert (background < 0.1) == name.endswith("dark"), name

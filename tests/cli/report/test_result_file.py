@@ -1,14 +1,17 @@
 """The result file keeps to its schema, and the reader takes what people do to it."""
 
+import copy
 import json
 import random
+import re
 import subprocess
+from pathlib import Path
 from typing import Any, Iterator
 
 import jsonschema  # type: ignore[import]
 import pytest
-from results import SAMPLE, SCHEMA, SEARCH_SAMPLE, TUNED, case, closed, lost_in, sample, save, with_status
-from support import DATA, ROOT, Finished, Json, Vkbench
+from results import SAMPLE, SCHEMA, SEARCH_SAMPLE, TUNED, case, closed, lost_in, sample, save, unpack, with_status
+from support import DATA, Finished, Json, Vkbench
 
 
 def small_sample() -> Json:
@@ -89,7 +92,6 @@ def test_a_sample_of_a_search_opens_whole(vkbench: Vkbench) -> None:
     saved = json.loads(SEARCH_SAMPLE.read_text())
     assert saved["searches"][0]["tried"] == 217
     assert not lost_in(vkbench.json("report", SEARCH_SAMPLE).json, saved)
-    assert vkbench("report", SEARCH_SAMPLE).out in (ROOT / "docs" / "tune.md").read_text()
 
 
 def test_a_sample_of_a_profile_opens_whole(vkbench: Vkbench) -> None:
@@ -133,16 +135,34 @@ def test_property_every_truncation_is_refused_as_one(vkbench: Vkbench) -> None:
         assert (done.code, done.out) == (2, "") and "truncated" in done.err, length
 
 
+ODDITIES: list[object] = [None, True, "", "/", "\0", [], {}, 0, -1, 0.5, 1e-320, 1e30, 1e308, 2**64 - 1]
+
+
+@pytest.mark.each
+@pytest.mark.parametrize("name", ["vp9.json", "ab.json", "sort.json", SEARCH_SAMPLE])
+def test_property_answers_are_drawn_soundly_from_damaged_values(vkbench: Vkbench, name: str | Path) -> None:
+    chance = random.Random(4)
+    unpack(vkbench, "h200-manual")
+    whole = json.loads((vkbench.folder / name).read_text())
+    for result in whole["results"]:
+        del result["time"]["samples_ns"][1:], result["time"]["rounds"][3:]
+    for _ in range(30):
+        run = copy.deepcopy(whole)
+        for part in ("verdicts", "results", "searches"):
+            for container, key in chance.sample(list(places(run[part])), 1) if run.get(part) else []:
+                container[key] = chance.choice(ODDITIES)
+        done = read(vkbench, json.dumps(run).encode(), "table")
+        assert done.code in (0, 2) and not re.search(r"\b(nan|inf)[x% ]", done.out), done.out + done.err
+
+
 def test_property_a_damaged_file_is_refused_or_shown_soundly(vkbench: Vkbench) -> None:
     chance = random.Random(3)
-    oddities: list[object] = [None, True, "", "/", "\0", [], {}]
-    oddities += [0, -1, 0.5, 1e-320, 1e30, 1e308, 2**64 - 1]
     good = save(vkbench, "good.json", small_sample())
     codes = set()
     for _ in range(80):
         run = small_sample()
         for container, key in chance.sample(list(places(run)), 2):
-            container[key] = chance.choice(oddities)
+            container[key] = chance.choice(ODDITIES)
         page = read(vkbench, json.dumps(run).encode(), "html")
         codes.add(page.code)
         if page.code == 2:

@@ -37,13 +37,13 @@ def test_a_size_sweep_of_a_users_kernel_gets_a_chart(vkbench: Vkbench) -> None:
 
 @pytest.mark.parametrize("counts", ["1000", "1000,2000"])
 def test_reduce_is_set_against_scalar_at_every_size(vkbench: Vkbench, counts: str) -> None:
-    done = vkbench("reduce", "--count", counts, "--variant", "tuned,scalar", *QUICK)
-    assert done.out.count("x scalar") == len(counts.split(","))
+    done = vkbench("reduce", "--count", counts, "--variant", "tuned,scalar", "--details", *QUICK)
+    assert done.out.count("speed/scalar") == len(counts.split(","))
 
 
 def test_idct_has_a_fairer_baseline_than_scalar(vkbench: Vkbench) -> None:
-    done = vkbench("idct", "-w", 64, "--height", 64, "--variant", "tuned,scalar", *QUICK)
-    assert "R = " in done.out and "x scalar" not in done.out
+    done = vkbench("idct", "-w", 64, "--height", 64, "--variant", "tuned,scalar", "--details", *QUICK)
+    assert "R = " in done.out and "speed/scalar" not in done.out
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,7 @@ def test_the_best_across_sizes_is_right_at_each(vkbench: Vkbench) -> None:
     assert verdicts(done)["tune/overall"]["values"] == {"K": 300}
     assert [size["label"] for size in done.json["compromise"]["sizes"]] == ["kernel/n=100", "kernel/n=200"]
     table = vkbench("report", "r.json", "--format", "table").out
-    assert "best across sizes  K=300" in table and table.endswith("[defines]\nK = 300\n")
+    assert "Best across the 2 sizes\n  K  300\n" in table and table.endswith("[defines]\nK = 300\n")
 
 
 @pytest.mark.parametrize("fault, fate", [("hang", "hung"), ("lost", "crashed"), ("crash", "crashed")])

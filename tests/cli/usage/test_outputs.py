@@ -72,6 +72,6 @@ def test_a_fifo_with_no_reader_holds_up_neither_the_table_nor_a_signal(vkbench: 
     os.mkfifo(vkbench.folder / "fifo")
     command = vkbench.command(*QUICK, "--json", vkbench.folder / "fifo")
     with subprocess.Popen(command, env=vkbench.environment(), stdout=subprocess.PIPE) as process:
-        assert process.stdout and b"1 ok\n" in iter(process.stdout.readline, b"")
+        assert process.stdout and any(line.startswith(b"1 ok") for line in process.stdout)
         process.terminate()
         assert process.wait(60) == -signal.SIGTERM

@@ -18,7 +18,7 @@ def test_help_and_version_need_no_driver(vkbench: Vkbench) -> None:
         done = vkbench(*arguments.split(), env=NO_DRIVER)
         assert done.code == 0
         assert "Examples:\n  vkbench " in done.out
-        assert max(map(len, done.out.splitlines())) <= 100
+        assert max(map(len, done.out.splitlines())) <= 80
     assert vkbench("--version").out.startswith("vkbench 0.")
 
 

@@ -1,5 +1,5 @@
 // Float functions that give the same bits at every width, and the same as shaders/exact_float.glsl.
-// docs/geometry.md has the rules. Highway includes this once for each instruction set.
+// docs/reference/probes.md has the rules. Highway includes this once for each instruction set.
 #if defined(VKBENCH_CPU_EXACT_FLOAT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VKBENCH_CPU_EXACT_FLOAT_INL
 #undef VKBENCH_CPU_EXACT_FLOAT_INL
