@@ -20,9 +20,10 @@ if(NOT CMAKE_CROSSCOMPILING)
     COMMAND vkbench generate man > vkbench.1
     COMMAND vkbench generate bash > vkbench.bash
     BYPRODUCTS vkbench.1 vkbench.bash)
-  install(FILES ${PROJECT_BINARY_DIR}/vkbench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${PROJECT_BINARY_DIR}/vkbench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1
+    COMPONENT generated)
   install(FILES ${PROJECT_BINARY_DIR}/vkbench.bash RENAME vkbench
-    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT generated)
 endif()
 
 set(CPACK_GENERATOR DEB)

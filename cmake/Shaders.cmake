@@ -1,6 +1,10 @@
 find_program(GLSLANG NAMES glslang glslangValidator REQUIRED)
 execute_process(COMMAND ${GLSLANG} --version OUTPUT_VARIABLE glslang_version)
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" glslang_version "${glslang_version}")
+set(VKBENCH_GLSLANG_VERSION "" CACHE STRING "The linked glslang's version, if GLSLANG's is later")
+if(VKBENCH_GLSLANG_VERSION)
+  set(glslang_version ${VKBENCH_GLSLANG_VERSION})
+endif()
 
 # Compiles GLSL and embeds it as the library `target`, whose header <target>.hpp declares one
 # vkbench::shaders::NAME for each entry. An entry is NAME, for NAME.comp in the current folder, or

@@ -21,6 +21,8 @@ test_packages=(
 # Ubuntu has Chromium only as a snap, so there the tests that need a browser are skipped.
 grep -qs ubuntu /etc/os-release || test_packages+=(chromium chromium-sandbox)
 
+project_version() { sed -n 's/^project(vkbench VERSION \([0-9.]*\).*/\1/p' "$root/CMakeLists.txt"; }
+
 install_missing() {
   local package missing=() sudo=()
   if ! command -v dpkg-query >/dev/null; then
@@ -94,13 +96,17 @@ from_conda_forge() {
   "$tool" create -y -q -p "$1" --override-channels -c conda-forge "${@:2}" >&2 && touch "$1/complete"
 }
 
+has_current_tools() {
+  from_conda_forge "$root/build/tools" glslang=16.6 spirv-tools=2026.4 libvulkan-headers=1.4
+}
+
 # build_with_current_tools TARGET [CMAKE_OPTION...]
 # Builds in build/. No release of Debian has shader tools that know bfloat16, and Debian 12's lack
 # KHR cooperative matrices too, so newer ones go in build/tools.
 build_with_current_tools() {
   local folder=$root/build tools=$root/build/tools options=()
   [[ -f $folder/CMakeCache.txt ]] || require_new_enough
-  if ! from_conda_forge "$tools" glslang=16.6 spirv-tools=2026.4 libvulkan-headers=1.4; then
+  if ! has_current_tools; then
     echo "Building with the system's shader tools, which may be too old for matrices and bfloat16." \
       "For current ones, install micromamba or conda, and run this again while online." >&2
   elif ! grep -qsF "glslang_DIR:PATH=$tools/" "$folder/CMakeCache.txt"; then

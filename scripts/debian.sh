@@ -34,6 +34,9 @@ END
   apt-get -qq update >&2
 }
 
+# unpack_package FILE FOLDER
+unpack_package() { dpkg-deb --fsys-tarfile "$1" | tar -x --keep-directory-symlink -C "$2"; }
+
 # make_sysroot FOLDER ARCHITECTURE SUITE[,SUITE] PACKAGE...
 # Unpacks those packages and all that they need, by preference from the last suite. It does nothing
 # if they are there.
@@ -49,13 +52,27 @@ make_sysroot() (
   mkdir -p "$sysroot"/usr/{lib,lib64}
   ln -sfn usr/lib "$sysroot/lib"
   ln -sfn usr/lib64 "$sysroot/lib64"
-  for file in "$sysroot"/apt/archives/*.deb; do
-    dpkg-deb --fsys-tarfile "$file" | tar -x --keep-directory-symlink -C "$sysroot"
-  done
+  for file in "$sysroot"/apt/archives/*.deb; do unpack_package "$file" "$sysroot"; done
   rm -r "$sysroot/apt"
-  # The linker would follow an absolute link out of the folder.
-  find "$sysroot/usr/lib" -lname '/*' | while read -r file; do
-    ln -sfn "$sysroot$(readlink "$file")" "$file"
+  # An absolute link would lead out of the folder.
+  find "$sysroot"/usr/{lib,lib64} -lname '/*' | while read -r file; do
+    ln -sfnr "$sysroot$(readlink "$file")" "$file"
   done
   echo "$wanted" >"$sysroot/packages"
 )
+
+# Fills build-pi with the aarch64 system on which tests/pi/emulate runs a program.
+# shellcheck disable=SC2154  # common.sh sets root and library_packages
+prepare_pi_emulator() {
+  local suites preload
+  install_missing g++-aarch64-linux-gnu qemu-user
+  # The libraries must suit the cross compiler, and Mesa must be 25.0 or later, as on a Pi 5.
+  suites=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+  [[ $suites != bookworm ]] || suites+=,bookworm-backports
+  make_sysroot "$root/build-pi/sysroot" arm64 "$suites" "${library_packages[@]}" \
+    libgomp1 mesa-drm-shim vulkan-validationlayers
+  for preload in fake_kernel spawn_in_emulator; do
+    aarch64-linux-gnu-gcc -O2 -Wall -Werror -shared -fPIC "$root/tests/pi/$preload.c" \
+      -o "$root/build-pi/$preload.so"
+  done
+}

@@ -195,7 +195,8 @@ TemporaryFolder::TemporaryFolder(const fs::path& parent) {
                                  std::strerror(error ? error.value() : errno)));
   path_ = name;
   // A program that is being killed too may still add a file during the first try.
-  remove_if_killed_.emplace(R"(rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; })", name);
+  if (ExitHook::has_shell())
+    remove_if_killed_.emplace(R"(rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; })", name);
   const std::scoped_lock lock(noting);
   temporary_folders.push_back(path_);
 }

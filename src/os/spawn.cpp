@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <paths.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -56,6 +57,8 @@ pid_t spawn(std::vector<std::string> words, const SpawnOptions& options) {
   return id;
 }
 
+bool ExitHook::has_shell() { return access(_PATH_BSHELL, X_OK) == 0; }
+
 ExitHook::ExitHook(const std::string& script, const std::string& argument) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0)
@@ -64,7 +67,7 @@ ExitHook::ExitHook(const std::string& script, const std::string& argument) {
   const auto close_end = [](const int* end) { close(*end); };
   const std::unique_ptr<int, decltype(close_end)> reading(ends.data());
   std::unique_ptr<int, decltype(close_end)> writing(&ends[1]);
-  shell_ = spawn({"/bin/sh", "-c", "read -r line; " + script, "vkbench-exit-hook", argument},
+  shell_ = spawn({_PATH_BSHELL, "-c", "read -r line; " + script, "vkbench-exit-hook", argument},
                  {.input = *reading});
   pipe_end_ = *writing.release();
 }

@@ -35,6 +35,9 @@ class ExitHook {
   /// Ends the hook's whole group, without running the script.
   ~ExitHook();
 
+  /// False in a bare container, which has no shell, and whose temporary files end with it.
+  static bool has_shell();
+
   pid_t group() const { return shell_; }
 
  private:

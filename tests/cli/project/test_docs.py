@@ -152,8 +152,8 @@ def test_the_noise_allowances_are_those_of_the_code() -> None:
     assert not any(re.search(r"\d%\s+on\s+a\s+GPU's\s+clock", page.read_text()) for page in PAGES)
 
 
-def test_the_workflows_compare_a_merge_with_its_first_parent() -> None:
-    workflows = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/guides/ci.md").read_text(), re.DOTALL)
-    assert workflows
-    for workflow in workflows:
-        assert "HEAD^1" in workflow and "fetch-depth: 2" in workflow and "base.sha" not in workflow
+def test_the_guides_workflow_names_this_version_and_the_actions_inputs(vkbench: Vkbench) -> None:
+    (workflow,) = blocks_in(ROOT / "docs/guides/ci.md", "yaml")
+    assert f"/vkbench@v{vkbench('--version').out.split()[1]}\n" in workflow
+    inputs = re.findall(r"([\w-]+): ", workflow.partition("with:")[2])
+    assert inputs and all(f"\n  {name}:\n" in (ROOT / "action.yml").read_text() for name in inputs)
