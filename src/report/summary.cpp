@@ -16,10 +16,10 @@ namespace vkbench::report {
 namespace {
 
 /// The ± beside a time already gives its interval, and an offload ratio allows for a CPU row's.
-/// So more time is worth asking for only where a GPU row is too loose to compare.
-bool is_worth_acting_on(std::string_view warning, const Result& result) {
+/// So more time is worth asking for only where a real GPU's row is too loose to compare.
+bool is_worth_acting_on(std::string_view warning, const Result& result, const DeviceInfo& device) {
   return warning != wide_interval_warning ||
-         (result.on == Processor::gpu && result.time &&
+         (result.on == Processor::gpu && !device.is_software() && result.time &&
           result.time->summary.relative_interval() > usual_threshold);
 }
 
@@ -52,7 +52,8 @@ std::vector<std::string> merged_warnings(const Run& run) {
   std::vector<Mention> mentions;
   for (const Result& result : run.results)
     for (const std::string& warning : result.warnings)
-      if (is_worth_acting_on(warning, result)) mentions.emplace_back(warning, result.name);
+      if (is_worth_acting_on(warning, result, run.device))
+        mentions.emplace_back(warning, result.name);
 
   std::vector<std::string> warnings = run.warnings;
   for (const std::vector<Mention>& alike : group_by(mentions, &Mention::first)) {

@@ -107,7 +107,6 @@ def test_a_program_is_profiled_there(x86: Path, vkbench: Vkbench) -> None:
 @pytest.mark.parametrize(
     "command",
     [["check", "examples/saxpy/saxpy.toml"], ["compare", SAMPLE, SAMPLE], ["history", SAMPLE], ["report", SAMPLE]],
-    ids=lambda command: command[0],
 )
 def test_some_commands_need_no_loader(x86: Path, command: list[Argument]) -> None:
     assert in_root("bare", x86, "devices").code == 3

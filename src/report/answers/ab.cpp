@@ -51,6 +51,7 @@ void add_differences(AnswerList& list, const Run& run) {
   if (verdicts.empty() || pairs.size() != verdicts.size() || sides.size() != 2 * pairs.size())
     return;
   std::vector<const Result*> firsts;
+  firsts.reserve(pairs.size());
   for (const std::vector<const Result*>& pair : pairs) firsts.push_back(pair.front());
 
   Answer answer;

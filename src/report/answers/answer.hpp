@@ -40,8 +40,8 @@ Answer tally_answer(const Run& run);
 std::vector<Answer> failure_answers(std::span<const Result> results);
 /// The answers for `results`, which are all of the run's or one probe's.
 std::vector<Answer> answers_of(const Run& run, std::span<const Result> results, Detail detail);
-/// An offload table for each job, with its intervals.
-std::vector<Answer> offload_answers_by_job(std::span<const Result> results);
+/// An offload table for each of the probe's jobs, with its intervals.
+std::vector<Answer> offload_answers_by_job(std::span<const Result> results, std::string_view probe);
 
 /// Whether the comparison passed, and then the cases of each outcome.
 std::vector<Answer> comparison_answers(const analysis::Comparison& comparison, Detail detail);

@@ -54,6 +54,10 @@ Answer outcome_answer(std::span<const ComparedCase> cases, std::size_t listed,
           compared.shaders_changed.value_or(false) ? "its shaders changed" : ""}});
   if (listed > 0 && listed < cases.size())
     answer.notes.push_back(fmt::format("There are {} more.", cases.size() - listed));
+  if (const auto hidden =
+          std::ranges::count(cases.subspan(listed), true, &ComparedCase::unverified);
+      hidden > 0)
+    answer.notes.push_back(fmt::format("Unverified, among those not listed: {}.", hidden));
   return answer;
 }
 

@@ -11,10 +11,10 @@ namespace {
 
 bool has_limit(const Result* kernel) { return kernel->roofline.has_value(); }
 
-/// A user's kernel and a decoder's stage have verdicts of their own, which name the best.
-bool is_named_by_a_verdict(const Result* kernel) {
-  return std::ranges::any_of(kernel->axes,
-                             [](const CaseAxis& axis) { return axis.job.has_value(); });
+/// The sides of `ab` and the stages of a decoder have answers of their own.
+bool has_another_answer(const Result* kernel) {
+  return kernel->time->paired.has_value() ||
+         std::ranges::count(kernel->axes, CaseAxis::Job::stage, &CaseAxis::job) > 0;
 }
 
 std::string speed_text(const Result& kernel) {
@@ -40,17 +40,13 @@ std::vector<const Result*> best_kernels(std::span<const Result> results) {
 void add_best_kernels(AnswerList& list, std::span<const Result> results) {
   const std::vector<const Result*> kernels = best_kernels(results);
   const bool any_limit = std::ranges::any_of(kernels, has_limit);
-  if (!any_limit && (kernels.size() < 2 || std::ranges::any_of(kernels, is_named_by_a_verdict)))
+  if (!any_limit && (kernels.size() < 2 || std::ranges::any_of(kernels, has_another_answer)))
     return;
   Answer answer{any_limit ? "Each job's best speed, against the limit that binds it"
                           : "Each job's best speed"};
-  answer.table.columns = {{"job", Align::left},
-                          {"kernel", Align::left, 1},
-                          {"time", Align::right, 2},
-                          {"speed"},
-                          {"share"},
-                          {"", Align::left, 3},
-                          {"of limit", Align::left}};
+  answer.table.columns = {
+      {"job", Align::left}, {"kernel", Align::left, 1}, {"time"}, {"speed"}, {"share"},
+      {"", Align::left, 3}, {"of limit", Align::left}};
   bool any_launch = false;
   for (const Result* kernel : kernels) {
     std::vector<Cell> cells{{short_title(*kernel, kernels)},

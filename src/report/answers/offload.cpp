@@ -51,11 +51,13 @@ std::vector<FastestRows> offload_jobs(std::span<const Result> results) {
   return jobs;
 }
 
-bool has_doubt(const Table& table) {
-  return std::ranges::any_of(table.rows, [](const Row& row) {
-    return std::ranges::any_of(row.cells,
-                               [](const Cell& cell) { return cell.text.starts_with('~'); });
-  });
+/// True if any of the job's ratios is within the noise.
+bool has_doubt(const FastestRows& job) {
+  for (const Result* gpu : {job.gpu, job.transfer})
+    for (const Result* cpu : {job.one_core, job.all_cores})
+      if (const std::optional<SpeedRatio> ratio = ratio_of(gpu, cpu); ratio && !ratio->is_clear())
+        return true;
+  return false;
 }
 
 Cell cell_with_interval(const std::optional<SpeedRatio>& ratio, bool is_r) {
@@ -90,7 +92,7 @@ Answer job_answer(const FastestRows& job) {
       "Above 1x the GPU is faster. {}Brackets hold the 95% interval. From "
       "submit to completion: {}.",
       job.one_core != nullptr ? "R = its speed over one core's. " : "", fmt::join(times, ", "))};
-  if (has_doubt(answer.table)) answer.notes.emplace_back(within_noise_note);
+  if (has_doubt(job)) answer.notes.emplace_back(within_noise_note);
   return answer;
 }
 
@@ -123,7 +125,8 @@ Answer jobs_answer(std::span<const FastestRows> jobs) {
   answer.notes = {
       "Above 1x the GPU is faster. R is the first figure. Data travels by upload and "
       "download, and a blank was not measured."};
-  if (has_doubt(answer.table)) answer.notes.back() += std::string(" ") + within_noise_note;
+  if (std::ranges::any_of(jobs, has_doubt))
+    answer.notes.back() += std::string(" ") + within_noise_note;
   return answer;
 }
 
@@ -199,9 +202,11 @@ Cell band_cell(const SpeedRatio& r) {
   return {band.name, band.from >= 1 ? Style::good : band.from > 0 ? Style::caution : Style::bad};
 }
 
-std::vector<Answer> offload_answers_by_job(std::span<const Result> results) {
+std::vector<Answer> offload_answers_by_job(std::span<const Result> results,
+                                           std::string_view probe) {
   std::vector<Answer> answers;
-  std::ranges::transform(offload_jobs(results), std::back_inserter(answers), job_answer);
+  for (const FastestRows& job : offload_jobs(results))
+    if (job.gpu->probe == probe) answers.push_back(job_answer(job));
   return answers;
 }
 

@@ -86,8 +86,10 @@ std::vector<std::string> markdown_row(const Result& result) {
 /// Markdown draws no bars, and has one line of headings.
 std::string answer_markdown(const Answer& answer) {
   std::vector<std::string> items;
+  items.reserve(answer.facts.size());
   for (const Fact& fact : answer.facts) items.push_back(fact.name + ": " + fact.value);
   std::vector<std::string> headings;
+  headings.reserve(answer.table.columns.size());
   for (const Column& column : answer.table.columns)
     headings.push_back(
         markdown_text((column.group.empty() ? "" : column.group + ", ") + column.heading) +
@@ -99,7 +101,7 @@ std::string answer_markdown(const Answer& answer) {
       cells[column] = row.cell(column).text;
   }
   for (const auto& [names, note] : answer.table.footnotes())
-    items.push_back(names.empty() ? note : names + ": " + note);
+    items.push_back(names.empty() ? note : fmt::format("{}: {}", names, note));
   items.insert(items.end(), answer.notes.begin(), answer.notes.end());
   return fmt::format("{0}{1}{0}\n{2}{3}{4}\n", answer.style == Style::plain ? "" : "**",
                      markdown_text(answer.headline), rows.empty() ? "" : "\n",

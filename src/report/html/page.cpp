@@ -76,35 +76,39 @@ bool has_trends(const analysis::History& history) {
   });
 }
 
+/// `cases` are one probe's, from all the runs.
+Section probe_section(const std::vector<Shown>& cases, std::span<const SavedRun> runs,
+                      Judgements judgements) {
+  const Result& first = *cases.front().result;
+  const auto on_curve = [](const Shown& shown) {
+    return analysis::is_on_memory_curve(*shown.result);
+  };
+  const auto draw = std::ranges::any_of(cases, on_curve) ? cache_figures : sweep_figures;
+  const std::string figures = draw(cases, runs.size());
+  Section section{first.probe + ", row by row", cases_html(cases, judgements)};
+  if (!figures.empty())
+    section.html = figure_grid(figures) + folded("Each size in full", section.html);
+  if (runs.size() > 1) return section;
+
+  const Run& run = runs.front().run;
+  const bool is_the_subject = !is_survey(run.results) && run.searches.empty() &&
+                              (!analysis::is_ceiling(first) || cases.size() == run.results.size());
+  section.is_open = is_the_subject && (!figures.empty() || cases.size() <= most_open_rows);
+  // The summary has the intervals only if it has a lone job.
+  const std::vector<Answer> jobs = offload_answers_by_job(run.results, first.probe);
+  if (jobs.size() > 1 || !is_the_subject)
+    section.html += folded("Offloading, with intervals", answers_html(jobs));
+  return section;
+}
+
 std::vector<Section> probe_sections(std::span<const SavedRun> runs, Judgements judgements) {
   std::vector<Shown> all;
   for (std::size_t run = 0; run < runs.size(); ++run)
     for (const Result& result : runs[run].run.results)
       if (!runs[run].run.program) all.push_back({&result, run});
   std::vector<Section> sections;
-  for (const auto& cases : group_by(all, [](const Shown& shown) { return shown.result->probe; })) {
-    const auto on_curve = [](const Shown& shown) {
-      return analysis::is_on_memory_curve(*shown.result);
-    };
-    const auto draw = std::ranges::any_of(cases, on_curve) ? cache_figures : sweep_figures;
-    const std::string figures = draw(cases, runs.size());
-    const std::string& probe = cases.front().result->probe;
-    const Run& run = runs.front().run;
-    const bool is_alone = runs.size() == 1;
-    const bool is_the_subject =
-        is_alone && !is_survey(run.results) && run.searches.empty() &&
-        (!analysis::is_ceiling(*cases.front().result) || cases.size() == all.size());
-    std::string html = cases_html(cases, judgements);
-    if (!figures.empty()) html = figure_grid(figures) + folded("Each size in full", html);
-    // A table of several jobs has no room for their intervals.
-    for (const std::span<const Result> own : results_by_probe(run.results))
-      if (is_alone && own.front().probe == probe)
-        if (const std::vector<Answer> jobs = offload_answers_by_job(own);
-            jobs.size() > (is_the_subject ? 1U : 0U))
-          html += folded("Offloading, with intervals", answers_html(jobs));
-    sections.push_back({probe + ", row by row", std::move(html),
-                        is_the_subject && (!figures.empty() || cases.size() <= most_open_rows)});
-  }
+  for (const auto& cases : group_by(all, [](const Shown& shown) { return shown.result->probe; }))
+    sections.push_back(probe_section(cases, runs, judgements));
   return sections;
 }
 

@@ -65,6 +65,7 @@ std::string judgement_html(const Judgement& judgement, std::size_t run) {
 
 std::string devices_html(std::span<const SavedRun> runs) {
   std::vector<std::string> headings;
+  headings.reserve(runs.size());
   for (std::size_t run = 0; run < runs.size(); ++run)
     headings.push_back(run_letter(run) + ": " + runs[run].run.device.name);
   const Answer answer = side_by_side_answer(runs, headings);

@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from results import SEARCH_SAMPLE, case, sample, save, unpack
@@ -39,7 +38,7 @@ def test_all_fits_a_screen_and_has_nothing_to_warn_of(vkbench: Vkbench) -> None:
 
 def test_details_give_every_row_and_every_line_fits(vkbench: Vkbench) -> None:
     for file in [*unpack(vkbench, "h200-manual"), SEARCH_SAMPLE]:
-        for options in ([], ["--details"]):
+        for options in (("--format", "table"), ("--details",)):
             text = vkbench("report", file, *options).out
             assert max(map(len, text.splitlines())) <= 80, (file, options)
     rows = [row for row in real_run(vkbench, "all")["results"] if row["probe"] != "memory"]
@@ -57,11 +56,13 @@ def test_a_failure_shows_in_the_summary(vkbench: Vkbench) -> None:
 
 def test_a_gpu_row_that_is_too_loose_is_worth_a_warning(vkbench: Vkbench) -> None:
     run = real_run(vkbench, "all")
-    loose = max(run["results"], key=lambda row: row["time"]["interval_high_ns"] / row["time"]["median_ns"])
+    loose = max(run["results"], key=lambda row: float(row["time"]["interval_high_ns"] / row["time"]["median_ns"]))
     assert loose["on"] == "cpu"
     loose["on"] = "gpu"
     warnings = vkbench("report", save(vkbench, "loose.json", run)).err
     assert warnings.count("warning:") == 1 and f"({loose['name']})" in warnings
+    run["device"]["type"] = "cpu"
+    assert vkbench("report", save(vkbench, "loose.json", run)).err == ""
 
 
 @pytest.mark.parametrize(
@@ -105,6 +106,13 @@ def test_an_offload_verdict_is_a_table_of_the_saved_values(vkbench: Vkbench) -> 
     assert "GREEN" in rows["data stays"] and "loses" in rows["data travels"]
 
 
+def test_several_kernels_of_a_users_open_with_one_table(vkbench: Vkbench) -> None:
+    run = real_run(vkbench, "saxpy")
+    run["results"] += json.loads((vkbench.folder / "old.json").read_text())["results"]
+    kernels = rows_under(shown(vkbench, run), "Each job's best")
+    assert list(kernels) == ["job", "saxpy/n=2^20", "matmul/n=512"] and "TILE=32" in kernels["matmul/n=512"]
+
+
 def test_notes_come_after_the_last_row(vkbench: Vkbench) -> None:
     run = sample()
     run["results"][0]["note"] = "a long note " * 9
@@ -113,8 +121,12 @@ def test_notes_come_after_the_last_row(vkbench: Vkbench) -> None:
 
 
 def test_compare_lists_the_news_and_counts_the_rest(vkbench: Vkbench) -> None:
-    files: list[Path] = unpack(vkbench, "h200-all")[:2]
+    files = unpack(vkbench, "h200-all")[:2]
+    run = json.loads(files[0].read_text())
+    case(run, "peak/fp32")["status"] = "unverified"
+    files[0].write_text(json.dumps(run))
     brief = vkbench("compare", *files).out
+    assert "Unverified, among those not listed: 1." in brief
     assert brief.startswith("Passed") and len(brief.splitlines()) < 24 and "too noisy to tell" in brief
     whole = vkbench("compare", *files, "--details").out
     assert all(f"  {each['name']} " in whole for each in vkbench.json("compare", *files).json["cases"])
