@@ -159,7 +159,11 @@ def seen(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactor
         "hostile": [save(vkbench, "<script>.json", dict(hostile(), label=HOSTILE))] * 3,
     }
     for name, files in pages.items():
-        assert vkbench("report", *files, "-o", f"{name}.html").code == 0
+        # A page shows each path, so where its lines break would depend on where the tests are run.
+        for file in filter(Path.is_absolute, files):
+            shutil.copy(file, vkbench.folder / f"run-{file.name}")
+        paths = [f"run-{file.name}" if file.is_absolute() else file for file in files]
+        assert vkbench("report", *paths, "-o", f"{name}.html").code == 0
     return browse(vkbench.folder, list(pages))
 
 
