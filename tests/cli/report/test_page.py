@@ -162,7 +162,7 @@ def seen(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactor
         # A page shows each path, so where its lines break would depend on where the tests are run.
         for file in filter(Path.is_absolute, files):
             shutil.copy(file, vkbench.folder / f"run-{file.name}")
-        paths = [f"run-{file.name}" if file.is_absolute() else file for file in files]
+        paths = [f"run-{file.name}" if file.is_absolute() else str(file) for file in files]
         assert vkbench("report", *paths, "-o", f"{name}.html").code == 0
     return browse(vkbench.folder, list(pages))
 
