@@ -122,7 +122,7 @@ def test_a_renamed_buffer_gets_the_same_input(vkbench: Vkbench) -> None:
         source = (vkbench.folder / model).read_text().replace("x[", "source[")
         (vkbench.folder / name).write_text(source)
     done = vkbench.json("ab", old, new, "-V")
-    assert done.code == 0 and "inputs are not" not in done.err
+    assert done.code == 0 and "inputs are not" not in done.unwrapped
     assert done.variants["old"]["output_crc32"] == done.variants["new"]["output_crc32"]
 
 

@@ -191,9 +191,9 @@ def test_a_recorded_answer_binds_the_device_but_not_the_interpreter(vkbench: Vkb
     (case,) = vkbench.json("check", manifest).json["cases"]
     assert (case["status"], case["compared"]) == ("ok", False)
     here = vkbench("run", manifest, "-V")
-    assert here.code == 1 and "may round otherwise" not in here.out
+    assert here.code == 1 and "may round otherwise" not in here.unwrapped
     manifest.write_text(re.sub("recorded.device = .*", 'recorded.device = "V3D"', manifest.read_text()))
-    assert "recorded on V3D, and this device may round otherwise" in vkbench("run", manifest, "-V").out
+    assert "recorded on V3D, and this device may round otherwise" in vkbench("run", manifest, "-V").unwrapped
     manifest.write_text(manifest.read_text() + 'shader = "kernel.comp"\n')
     assert "'recorded' and 'shader' cannot be used together" in vkbench("run", manifest, "-V").err
 

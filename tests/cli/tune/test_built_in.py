@@ -61,7 +61,7 @@ def test_the_table_ends_with_a_command_that_a_shell_takes(vkbench: Vkbench) -> N
     heading, line = done.out.splitlines()[-2:]
     assert heading == "# For 1280/file, this runs the best:"
     assert shlex.split(line)[:2] == ["vkbench", "reduce"] and shlex.split(line).count(name) == 1
-    assert "default" in done.out and "first listed" not in done.out
+    assert "default" in done.out and "first listed" not in done.unwrapped
 
 
 def test_a_search_goes_on_only_with_the_same_options(vkbench: Vkbench) -> None:
