@@ -60,15 +60,37 @@ bool has_doubt(const FastestRows& job) {
   return false;
 }
 
-Cell cell_with_interval(const std::optional<SpeedRatio>& ratio, bool is_r) {
+struct RatioText {
+  Cell figure;
+  std::string interval;
+
+  Cell in_one_cell() const {
+    return {interval.empty() ? "" : figure.text + ' ' + interval, figure.style};
+  }
+};
+
+RatioText ratio_text(const std::optional<SpeedRatio>& ratio, bool is_r) {
   if (!ratio) return {};
   const Cell word = is_r ? band_cell(*ratio)
                          : Cell{ratio->wins()    ? "wins"
                                 : ratio->loses() ? "loses"
                                                  : "ties",
                                 speed_cell(*ratio).style};
-  return {fmt::format("{} {} ({})", speed_cell(*ratio).text, word.text, ratio->interval_text()),
-          word.style};
+  return {{speed_cell(*ratio).text + ' ' + word.text, word.style},
+          '(' + ratio->interval_text() + ')'};
+}
+
+/// Small ratios take many digits, so their intervals go on a row of their own.
+void add_ratio_rows(Table& table, const char* name, const Result* gpu, const FastestRows& job) {
+  constexpr std::size_t widest_cell = 31;  // Two of them fill a terminal's line
+  const RatioText one = ratio_text(ratio_of(gpu, job.one_core), true);
+  const RatioText all = ratio_text(ratio_of(gpu, job.all_cores), false);
+  if (std::max(one.in_one_cell().text.size(), all.in_one_cell().text.size()) <= widest_cell) {
+    table.rows.push_back({{{name}, one.in_one_cell(), all.in_one_cell()}});
+    return;
+  }
+  table.rows.push_back({{{name}, one.figure, all.figure}});
+  table.rows.push_back({{{}, {one.interval, Style::dim}, {all.interval, Style::dim}}});
 }
 
 Answer job_answer(const FastestRows& job) {
@@ -79,10 +101,7 @@ Answer job_answer(const FastestRows& job) {
                           {"over one core", Align::left},
                           {"over all cores", Align::left}};
   for (const auto& [name, gpu] : {std::pair{stays, job.gpu}, {travels, job.transfer}})
-    if (gpu != nullptr)
-      answer.table.rows.push_back({{{name},
-                                    cell_with_interval(ratio_of(gpu, job.one_core), true),
-                                    cell_with_interval(ratio_of(gpu, job.all_cores), false)}});
+    if (gpu != nullptr) add_ratio_rows(answer.table, name, gpu, job);
   std::vector<std::string> times;
   for (const Result* row : {job.gpu, job.transfer, job.one_core,
                             job.all_cores == job.one_core ? nullptr : job.all_cores})

@@ -106,6 +106,16 @@ def test_an_offload_verdict_is_a_table_of_the_saved_values(vkbench: Vkbench) -> 
     assert "GREEN" in rows["data stays"] and "loses" in rows["data travels"]
 
 
+@pytest.mark.parametrize("slowdown", [1e3, 1e4, 1e5])
+def test_the_verdict_on_a_slow_gpu_fits_too(vkbench: Vkbench, slowdown: float) -> None:
+    run = real_run(vkbench, "idct")
+    for time in (row["time"] for row in run["results"] if row["on"] == "gpu"):
+        time.update({key: ns * slowdown for key, ns in time.items() if key.endswith("_ns") and key != "samples_ns"})
+    verdict = shown(vkbench, run).partition("Offloading idct")[2].partition("Above 1x")[0]
+    assert verdict.count("x RED") == verdict.count("x loses") == 2 and verdict.count(" to ") == 4
+    assert max(map(len, verdict.splitlines())) <= 80
+
+
 def test_several_kernels_of_a_users_open_with_one_table(vkbench: Vkbench) -> None:
     run = real_run(vkbench, "saxpy")
     run["results"] += json.loads((vkbench.folder / "old.json").read_text())["results"]
