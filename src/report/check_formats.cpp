@@ -48,13 +48,11 @@ std::string answer_cell(const Result& result) {
 }
 
 std::string check_headline(const Run& run) {
-  const auto any = [&](Status status) {
-    return std::ranges::count(run.results, status, &Result::status) > 0;
-  };
   const auto has_findings = [](const Result& result) {
     return result.safety && !result.safety->defects.empty();
   };
-  if (any(Status::unsafe)) return tally(run) + ". Undefined behaviour was found.";
+  if (std::ranges::count(run.results, Status::unsafe, &Result::status) > 0)
+    return tally(run) + ". Undefined behaviour was found.";
   if (tally_style(run) != Style::good || std::ranges::any_of(run.results, has_findings))
     return tally(run);
   return tally(run) + ". No undefined behaviour was found on these inputs.";

@@ -63,12 +63,11 @@ std::string sparkline(std::span<const analysis::TrendPoint> points) {
 }
 
 std::string history_table(const History& history, const Palette& palette) {
-  const bool worsened = has_worsened(history);
-  std::string text =
-      palette.paint(wrap("", history_headline(history)), worsened ? Style::bad : Style::good) +
-      wrap("  ", history_summary(history)) +
-      wrap("  ", device_line(history.runs.front().run.device)) +
-      wrap("  ", history_extent(history));
+  const Cell headline = history_headline(history);
+  std::string text = palette.paint(wrap("", headline.text), headline.style) +
+                     wrap("  ", history_summary(history)) +
+                     wrap("  ", device_line(history.runs.front().run.device)) +
+                     wrap("  ", history_extent(history));
   for (const std::string& warning : history.warnings) text += wrap("warning: ", warning);
   for (const Trend& trend : history.trends) {
     if (!trend.is_notable()) continue;
@@ -109,14 +108,12 @@ std::string history_extent(const History& history) {
                      run_mention(history.runs.front()), run_mention(history.runs.back()));
 }
 
-bool has_worsened(const History& history) {
-  return std::ranges::any_of(history.trends, [&](const Trend& trend) {
+Cell history_headline(const History& history) {
+  const bool has_worsened = std::ranges::any_of(history.trends, [&](const Trend& trend) {
     return std::ranges::count(events_of(history, trend), Style::bad, &Event::style) > 0;
   });
-}
-
-std::string history_headline(const History& history) {
-  return has_worsened(history) ? "Some cases got worse" : "No case got worse";
+  return has_worsened ? Cell{"Some cases got worse", Style::bad}
+                      : Cell{"No case got worse", Style::good};
 }
 
 std::string history_summary(const History& history) {

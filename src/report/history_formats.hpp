@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/history/history.hpp"
-#include "report/text.hpp"
+#include "report/table.hpp"
 
 namespace vkbench::report {
 
@@ -19,9 +19,8 @@ std::string run_mention(const SavedRun& saved);
 /// How many runs there are, and the first and last.
 std::string history_extent(const History& history);
 
-/// True if any case got slower, failed when last run, or is gone.
-bool has_worsened(const History& history);
-std::string history_headline(const History& history);
+/// Says whether any case got slower, failed when last run, or is gone.
+Cell history_headline(const History& history);
 
 /// Counts the changes, as in "Steps of over 5% stand out from the noise in 2 of 97 cases: ...".
 std::string history_summary(const History& history);

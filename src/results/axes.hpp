@@ -27,6 +27,10 @@ inline bool is_users_kernel(const Result& result) {
   return std::ranges::count(result.axes, CaseAxis::Job::manifest, &CaseAxis::job) > 0;
 }
 
+inline bool is_decoder_stage(const Result& result) {
+  return std::ranges::count(result.axes, CaseAxis::Job::stage, &CaseAxis::job) > 0;
+}
+
 /// True if other work ran meanwhile, on purpose.
 inline bool is_contended(const Result& result) {
   return find_axis(result.axes, CaseAxis::Kind::contention) != nullptr;

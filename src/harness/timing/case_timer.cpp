@@ -1,10 +1,11 @@
 #include "harness/timing/case_timer.hpp"
-#include "results/warnings.hpp"
 
 #include <fmt/core.h>
 
 #include <bit>
 #include <cmath>
+
+#include "results/warnings.hpp"
 
 namespace vkbench::harness {
 namespace {

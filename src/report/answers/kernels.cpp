@@ -13,8 +13,7 @@ bool has_limit(const Result* kernel) { return kernel->roofline.has_value(); }
 
 /// The sides of `ab` and the stages of a decoder have answers of their own.
 bool has_another_answer(const Result* kernel) {
-  return kernel->time->paired.has_value() ||
-         std::ranges::count(kernel->axes, CaseAxis::Job::stage, &CaseAxis::job) > 0;
+  return kernel->time->paired.has_value() || is_decoder_stage(*kernel);
 }
 
 std::string speed_text(const Result& kernel) {

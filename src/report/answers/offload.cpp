@@ -45,8 +45,7 @@ std::vector<FastestRows> offload_jobs(std::span<const Result> results) {
   std::vector<FastestRows> jobs;
   for (const std::span<const Result> of_probe : results_by_probe(results))
     for (const FastestRows& job : analysis::fastest_by_job(of_probe))
-      if ((job.one_core != nullptr || job.all_cores != nullptr) &&
-          std::ranges::count(job.gpu->axes, CaseAxis::Job::stage, &CaseAxis::job) == 0)
+      if ((job.one_core != nullptr || job.all_cores != nullptr) && !is_decoder_stage(*job.gpu))
         jobs.push_back(job);
   return jobs;
 }

@@ -104,8 +104,7 @@ std::string defects_html(const Result& result) {
   std::string items;
   for (const Defect& defect : result.safety->defects)
     items += "<li>" + html_text(defect_text(defect)) + "</li>";
-  return fmt::format("<details><summary>{}</summary><ul>{}</ul></details>",
-                     counted(result.safety->defects.size(), "finding"), items);
+  return folded(counted(result.safety->defects.size(), "finding"), "<ul>" + items + "</ul>");
 }
 
 std::string counters_html(const Result& result) {
@@ -116,7 +115,7 @@ std::string counters_html(const Result& result) {
   for (const ShaderStat& stat : result.shader_stats)
     items += definition_html(stat.shader + ' ' + stat.name, format_value(stat.value));
   if (items.empty()) return "";
-  return "<details><summary>Counters and statistics</summary><dl>" + items + "</dl></details>";
+  return folded("Counters and statistics", "<dl>" + items + "</dl>");
 }
 
 std::string timed_cells(const Shown& shown, const TableScale& scale) {

@@ -76,9 +76,8 @@ std::string profile_html(std::span<const SavedRun> runs) {
                         html_text(profile_caveats(run)), capture_advice,
                         timeline_html(lines, *run.program));
     if (run.results.size() > kernels_in_colour)
-      html += fmt::format("<details><summary>All {} kernels</summary>{}</details>\n",
-                          run.results.size(),
-                          ranking_html(ranked_work(run, run.results.size()), false));
+      html += folded(fmt::format("All {} kernels", run.results.size()),
+                     ranking_html(ranked_work(run, run.results.size()), false));
   }
   return html;
 }

@@ -84,16 +84,15 @@ std::string runs_html(const History& history) {
   std::string items;
   for (const SavedRun& saved : history.runs)
     items += definition_html(start_text(saved), file_and_label(saved));
-  return fmt::format("<details><summary>The runs, in order</summary><dl>{}</dl></details>\n",
-                     items);
+  return folded("The runs, in order", "<dl>" + items + "</dl>");
 }
 
 }  // namespace
 
 std::string history_html(const History& history) {
   constexpr std::size_t most_unfolded = 6;
-  const bool worsened = has_worsened(history);
-  Answer answer{history_headline(history), worsened ? Style::bad : Style::good};
+  const Cell headline = history_headline(history);
+  Answer answer{headline.text, headline.style};
   answer.table.columns = {{"case", Align::left}, {"change", Align::left}, {"", Align::left}};
   answer.notes = {history_summary(history),
                   device_line(history.runs.front().run.device) + ": " + history_extent(history)};
