@@ -37,11 +37,6 @@ class Finished:
     err: str
 
     @property
-    def unwrapped(self) -> str:
-        """Both streams as one line, so that a phrase is found wherever the output breaks it."""
-        return " ".join((self.out + self.err).split())
-
-    @property
     def json(self) -> Json:
         assert self.out, f"exit code {self.code} and no output: {self.err}"
         return strict_json(self.out)
@@ -57,6 +52,11 @@ class Finished:
 
 
 Passing = Callable[..., Finished]
+
+
+def unwrapped(text: str) -> str:
+    """The text as one line, so that a phrase is found wherever the output breaks it."""
+    return " ".join(text.split())
 
 
 def crc(data: bytes) -> str:

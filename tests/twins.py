@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pytest
 from numpy.typing import NDArray
-from support import HAS_NEWER_DRIVER, Argument, Environment, Json, Vkbench
+from support import HAS_NEWER_DRIVER, Argument, Environment, Json, Vkbench, unwrapped
 
 Array = NDArray[Any]
 
@@ -46,7 +46,7 @@ def interpret_right_twin(
     """The interpreter must give the right answer, even for what no device here can run."""
     commands = [each for each in options if each == "--allow-commands"]
     done = vkbench.json("check", "k.toml", "--set", "WRONG=0", *commands, env=env)
-    if "too old" not in done.unwrapped:
+    if "too old" not in unwrapped(done.err):
         assert done.code == 0 and done.json["cases"][0]["compared"], done.err
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import Vkbench
+from support import Vkbench, unwrapped
 from twins import run_twins, write_twins
 
 REVERSED = np.arange(63, -1, -1, dtype="u4")
@@ -63,7 +63,7 @@ def test_rotation_and_hints(vkbench: Vkbench) -> None:
 def test_other_features_reach_the_driver(vkbench: Vkbench, extensions: str, declared: str, body: str) -> None:
     write_feature(vkbench, extensions, declared, body)
     done = vkbench.json("run", "k.toml", "-V", "--validate")
-    assert "does not enable" not in done.unwrapped and done.json["validation_errors"] == 0
+    assert "does not enable" not in unwrapped(done.err) and done.json["validation_errors"] == 0
     if [each["status"] for each in done.results] != ["ok", "mismatch"]:
         assert done.code == 3 and "which this device lacks" in done.err
         pytest.skip("this device lacks it")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from profiling import ON_LAVAPIPE, profile, profile_unnoticed
-from support import Vkbench
+from support import Vkbench, unwrapped
 
 pytestmark = [pytest.mark.heavy, pytest.mark.each]
 
@@ -85,7 +85,7 @@ def test_a_kernel_between_draws_is_given_its_own_time(vkbench: Vkbench) -> None:
 )
 def test_each_way_of_binding_is_captured(vkbench: Vkbench, scenario: str, lines: list[str]) -> None:
     done = profile_unnoticed(vkbench, scenario, "--capture", "k").done
-    if not ON_LAVAPIPE and "which this device lacks" in done.unwrapped:
+    if not ON_LAVAPIPE and "which this device lacks" in unwrapped(done.err):
         pytest.skip("`vkbench run` cannot use that feature here")
     assert re.search(r"(?m)^  k/\S+ +matches .*\n\n", done.err), done.err
     (manifest,) = replayed(vkbench)
@@ -130,7 +130,7 @@ def test_an_image_that_the_shader_misdeclares_replays_with_a_warning(vkbench: Vk
     ],
 )
 def test_what_cannot_be_captured_is_named_and_not_written(vkbench: Vkbench, scenario: str, reason: str) -> None:
-    text = profile_unnoticed(vkbench, scenario, "--capture", "k").done.unwrapped
+    text = unwrapped(profile_unnoticed(vkbench, scenario, "--capture", "k").done.err)
     assert re.search(rf"grid=\S+ not captured .*{reason}", text), text
     assert not list((vkbench.folder / "k").iterdir())
 

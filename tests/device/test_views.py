@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from kernels import checking_on
-from support import Vkbench
+from support import Vkbench, unwrapped
 from twins import Array, noise, run_twins, write_twins
 
 ARENA = """#extension GL_EXT_shader_explicit_arithmetic_types : require
@@ -195,4 +195,4 @@ def test_too_few_levels_are_told_of(vkbench: Vkbench, levels: int, is_told: bool
         y=np.ones(1, "f4"),
     )
     out = vkbench("run", "k.toml", "--set", "WRONG=0", "-V").out
-    assert ("asks for mip level 5 of 'x', which has only levels 0 to 1" in " ".join(out.split())) == is_told
+    assert ("asks for mip level 5 of 'x', which has only levels 0 to 1" in unwrapped(out)) == is_told

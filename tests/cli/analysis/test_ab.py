@@ -4,7 +4,7 @@ import json
 
 import pytest
 from kernels import COPY, MANIFEST, PLAIN, project, slowed_by, write_shader
-from support import ROOT, Finished, Json, Vkbench
+from support import ROOT, Finished, Json, Vkbench, unwrapped
 
 PAIRS = ("--iters", 15)
 SWAPPED = "y[i ^ 1] = x[i ^ 1];"  # A copy by other code
@@ -122,7 +122,7 @@ def test_a_renamed_buffer_gets_the_same_input(vkbench: Vkbench) -> None:
         source = (vkbench.folder / model).read_text().replace("x[", "source[")
         (vkbench.folder / name).write_text(source)
     done = vkbench.json("ab", old, new, "-V")
-    assert done.code == 0 and "inputs are not" not in done.unwrapped
+    assert done.code == 0 and "inputs are not" not in unwrapped(done.err)
     assert done.variants["old"]["output_crc32"] == done.variants["new"]["output_crc32"]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from results import HOSTILE, TUNED, case, hostile, nightlies, save, with_status
-from support import Json, Vkbench
+from support import Json, Vkbench, unwrapped
 
 GAIN_THEN_LOSS = [1.0] * 3 + [0.6] * 5 + [0.75] * 4
 
@@ -28,7 +28,7 @@ def test_a_loss_after_a_gain_is_found_at_its_run(vkbench: Vkbench) -> None:
     assert changes(vkbench, files, "--threshold", "30") == [(TUNED, "4.json", 0.66)]
     table = vkbench("history", *files).out
     assert f"{TUNED}  ███▁▁▁▁▁▄▄▄▄" in table and "multipass" not in table
-    assert "from 9.json (night-9) of 2026-03-09 02:00" in " ".join(table.split())
+    assert "from 9.json (night-9) of 2026-03-09 02:00" in unwrapped(table)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_a_step_says_what_else_changed_with_it(vkbench: Vkbench) -> None:
         case(run)["shader_hash"] = f"{day // 2:08}"
         case(run)["time"]["working_set_bytes"] //= 1 + day // 2
         run["device"]["driver_version"] = f"60{day // 2}"
-    table = " ".join(vkbench("history", *save_all(vkbench, runs)).out.split())
+    table = unwrapped(vkbench("history", *save_all(vkbench, runs)).out)
     assert all(words in table for words in ("shaders changed", "work changed", "NVIDIA 601"))
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from kernels import COPY, MANIFEST, PLAIN, project, slowed_by
 from results import SEARCH_SAMPLE, save, scaled
-from support import PLAIN_CRASH, Vkbench, strict_json
+from support import PLAIN_CRASH, Vkbench, strict_json, unwrapped
 
 TOLERANT = PLAIN + "absolute = 1e-3\n"
 LESS_WORK = {
@@ -26,7 +26,7 @@ def test_less_work_does_not_win(vkbench: Vkbench, kind: str, values: str) -> Non
     body, cause = LESS_WORK[kind]
     manifest = sweep(vkbench, body, values)
     swept = vkbench("run", manifest, "-i", 2, "--json", "run.json")
-    assert swept.code == 0 and cause in swept.unwrapped
+    assert swept.code == 0 and cause in unwrapped(swept.out)
     assert "best" not in swept.out and "Fastest" not in swept.out
     assert 'class="best"' not in vkbench("report", "run.json", "--format", "html").out
 
@@ -37,7 +37,7 @@ def test_less_work_does_not_win(vkbench: Vkbench, kind: str, values: str) -> Non
         text = (vkbench.folder / manifest).read_text().replace(f"[{values}]", str(value))
         (vkbench.folder / f"{side}.toml").write_text(text)
     paired = vkbench("ab", "old.toml", "new.toml", "-i", 12)
-    assert paired.code == 4 and cause in paired.unwrapped
+    assert paired.code == 4 and cause in unwrapped(paired.out)
     assert not re.search("best|faster", paired.out)
 
 

@@ -2,7 +2,7 @@
 
 import subprocess
 
-from support import Vkbench
+from support import Vkbench, unwrapped
 
 MODULE = """OpCapability Shader
 OpCapability VariablePointers
@@ -115,4 +115,4 @@ def test_each_odd_module(vkbench: Vkbench) -> None:
         if "OpArrayLength %uint %p" in parts.get("body", "") and vkbench.has_glslang(16):
             assert done.code == 2 and "not valid SPIR-V" in done.err  # Current tools refuse this one
             continue
-        assert said in " ".join(done.out.split()), (name, done.out, done.err)
+        assert said in unwrapped(done.out), (name, done.out, done.err)

@@ -6,7 +6,7 @@ import jsonschema  # type: ignore[import]
 import pytest
 from kernels import COPY, MANIFEST, PLAIN, project, slowed_by, write_shader
 from results import SCHEMA, closed
-from support import Vkbench
+from support import Vkbench, unwrapped
 
 # The answer is right on any device that survives the read.
 STRAY = "float next = x[i + 1]; y[i] = x[i] + (i > 999 ? next : 0);"
@@ -135,4 +135,4 @@ def test_what_cannot_be_interpreted_is_timed_and_named(vkbench: Vkbench) -> None
     calls = "void f0() {}" + "".join(f"void f{n + 1}() {{ f{n}(); }}" for n in range(120))
     done = vkbench("run", project(vkbench, "f120();" + COPY, MANIFEST + PLAIN, COPY, calls), "-i", 1)
     said = "not checked for undefined behaviour: the interpreter cannot run calls that are nested"
-    assert done.code == 0 and all(said in " ".join(text.split()) for text in (done.out, done.err))
+    assert done.code == 0 and all(said in unwrapped(text) for text in (done.out, done.err))

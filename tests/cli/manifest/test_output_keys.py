@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from kernels import checking_on
 from results import SCHEMA, closed
-from support import Finished, Json, Vkbench
+from support import Finished, Json, Vkbench, unwrapped
 from twins import run_twins, write_twins
 
 LISTS = """layout(local_size_x = 50) in;
@@ -296,7 +296,7 @@ def test_every_format_tells_of_a_weaker_check(vkbench: Vkbench, form: str) -> No
     jsonschema.validate(saved.json, closed(SCHEMA))
     assert saved.results[0]["check"]["outputs"][1]["together_with"] == ["keys"]
     shown = vkbench("check", "k.toml", "--set", "WRONG=0") if form == "check" else vkbench("report", "r.json", "--format", form)
-    text = " ".join(shown.out.split())
+    text = unwrapped(shown.out)
     assert all(words in text for words in ("is compared in any order", "up to", "without spare"))
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from profiling import client, profile
-from support import Vkbench
+from support import Vkbench, unwrapped
 
 
 def start(vkbench: Vkbench, *arguments: str | Path) -> subprocess.Popen[str]:
@@ -191,9 +191,9 @@ def test_a_recorded_answer_binds_the_device_but_not_the_interpreter(vkbench: Vkb
     (case,) = vkbench.json("check", manifest).json["cases"]
     assert (case["status"], case["compared"]) == ("ok", False)
     here = vkbench("run", manifest, "-V")
-    assert here.code == 1 and "may round otherwise" not in here.unwrapped
+    assert here.code == 1 and "may round otherwise" not in unwrapped(here.out)
     manifest.write_text(re.sub("recorded.device = .*", 'recorded.device = "V3D"', manifest.read_text()))
-    assert "recorded on V3D, and this device may round otherwise" in vkbench("run", manifest, "-V").unwrapped
+    assert "recorded on V3D, and this device may round otherwise" in unwrapped(vkbench("run", manifest, "-V").out)
     manifest.write_text(manifest.read_text() + 'shader = "kernel.comp"\n')
     assert "'recorded' and 'shader' cannot be used together" in vkbench("run", manifest, "-V").err
 

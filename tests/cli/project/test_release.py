@@ -5,7 +5,7 @@ import re
 
 import pytest
 from results import lost_in, save, scaled
-from support import DATA, Json, Vkbench, strict_json
+from support import DATA, Json, Vkbench, strict_json, unwrapped
 
 RELEASE = DATA / "release-0.1"
 SAVED = ["idct", "memcpy", "memory", "reduce", "run", "threads"]
@@ -137,7 +137,7 @@ def in_any_unit(word: str) -> str:
         digits, power = f"{float(figure[0]):.2e}".split("e")
         return f"{digits}e{int(power) % 3}"
 
-    return re.sub(r" [kMGT]?(?=\w+/s)", " ", re.sub(r"(?<![\w/^=])\d+\.?\d*", scaled, " ".join(word.split())))
+    return re.sub(r" [kMGT]?(?=\w+/s)", " ", re.sub(r"(?<![\w/^=])\d+\.?\d*", scaled, unwrapped(word)))
 
 
 def words_lost(then: str, now: str, pattern: str) -> set[str]:

@@ -5,7 +5,7 @@ import shlex
 import subprocess
 
 import pytest
-from support import Vkbench, strict_json
+from support import Vkbench, strict_json, unwrapped
 
 BRIEFLY = ("--max-time", "20ms")
 # A small job for each probe, and lists that leave two combinations.
@@ -61,7 +61,7 @@ def test_the_table_ends_with_a_command_that_a_shell_takes(vkbench: Vkbench) -> N
     heading, line = done.out.splitlines()[-2:]
     assert heading == "# For 1280/file, this runs the best:"
     assert shlex.split(line)[:2] == ["vkbench", "reduce"] and shlex.split(line).count(name) == 1
-    assert "default" in done.out and "first listed" not in done.unwrapped
+    assert "default" in done.out and "first listed" not in unwrapped(done.out)
 
 
 def test_a_search_goes_on_only_with_the_same_options(vkbench: Vkbench) -> None:
@@ -88,4 +88,4 @@ def test_a_search_goes_on_only_with_the_same_options(vkbench: Vkbench) -> None:
 )
 def test_misuse_is_refused_with_the_cause(vkbench: Vkbench, arguments: str, message: str) -> None:
     done = vkbench(*arguments.split())
-    assert done.code == 2 and message in " ".join(done.err.split())
+    assert done.code == 2 and message in unwrapped(done.err)

@@ -16,7 +16,7 @@ import jsonschema  # type: ignore[import]
 import pytest
 from kernels import COPY, MANIFEST, PLAIN, project, slowed_by
 from results import SCHEMA, closed
-from support import DATA, PLAIN_CRASH, Finished, Json, Vkbench, strict_json
+from support import DATA, PLAIN_CRASH, Finished, Json, Vkbench, strict_json, unwrapped
 
 BRIEFLY = ("--max-time", "20ms")
 
@@ -294,7 +294,7 @@ def test_compiling_has_a_deadline_of_its_own(vkbench: Vkbench, fault: str, timeo
 
 def test_a_compilers_lines_are_joined(vkbench: Vkbench) -> None:
     manifest = project(vkbench, "\n#if K\nmissing();\n#endif\n" + copy_by("1"), listing(K=[0, 1]))
-    table = " ".join(vkbench("tune", manifest, *BRIEFLY).out.split())
+    table = unwrapped(vkbench("tune", manifest, *BRIEFLY).out)
     assert "does not compile: kernel.comp:" in table and "\\x0a" not in table
 
 
