@@ -79,7 +79,7 @@ std::string check_table(const Run& run, const Palette& palette) {
            : is_whole     ? std::to_string(safety.workgroups)
                           : fmt::format("{} of {}", safety.checked_workgroups, safety.workgroups)},
           {safety.subgroup_sizes.empty() && result.passed()
-               ? "any"
+               ? "cannot matter"
                : fmt::to_string(fmt::join(safety.subgroup_sizes, " "))},
           {answer_cell(result)}},
          std::move(notes),

@@ -17,7 +17,7 @@ namespace {
 
 std::string step_text(const History& history, const TrendStep& step) {
   std::vector<std::string> parts{
-      fmt::format("{}x the time, {} → {}, from {}", format_figure(step.ratio.value),
+      fmt::format("{}x the time, {} → {}, since {}", format_figure(step.ratio.value),
                   format_duration(step.old_ns), format_duration(step.new_ns),
                   run_mention(history.runs[step.run]))};
   if (step.shaders_changed)
@@ -109,11 +109,12 @@ std::string history_extent(const History& history) {
 }
 
 Cell history_headline(const History& history) {
-  const bool has_worsened = std::ranges::any_of(history.trends, [&](const Trend& trend) {
+  const auto worse = std::ranges::count_if(history.trends, [&](const Trend& trend) {
     return std::ranges::count(events_of(history, trend), Style::bad, &Event::style) > 0;
   });
-  return has_worsened ? Cell{"Some cases got worse", Style::bad}
-                      : Cell{"No case got worse", Style::good};
+  if (worse == 0) return {"No case got worse", Style::good};
+  return {fmt::format("{} of {} got worse", worse, counted(history.trends.size(), "case")),
+          Style::bad};
 }
 
 std::string history_summary(const History& history) {
@@ -157,11 +158,11 @@ std::vector<Event> events_of(const History& history, const Trend& trend) {
     events.push_back({"failed", Style::caution, past_failures_text(history, runs)});
   if (trend.gone_since)
     events.push_back({"gone", Style::bad,
-                      "missing or skipped, from " + run_mention(history.runs[*trend.gone_since])});
+                      "missing or skipped, since " + run_mention(history.runs[*trend.gone_since])});
   if (trend.fails_now())
     events.push_back(
         {"failing", Style::bad,
-         "a wrong answer or an error, from " + run_mention(history.runs[trend.failing_since()])});
+         "a wrong answer or an error, since " + run_mention(history.runs[trend.failing_since()])});
   return events;
 }
 

@@ -40,10 +40,11 @@ std::vector<RankedWork> ranked_work(const Run& run, std::size_t top) {
 std::string program_summary(const ProfiledProgram& program) {
   const double whole_ns = std::max(program.busy_ns + program.waiting_ns, 1.0);
   return fmt::format(
-      "{} ran for {}{}. {} worked for {}, and waited {} for the host ({:.0f}%).{}", program.name,
-      format_duration(program.elapsed_ns),
+      "{} ran for {}{}. From the first work to the last, {} worked for {}, and waited {} for the "
+      "host ({:.0f}% of that time).{}",
+      program.name, format_duration(program.elapsed_ns),
       program.failure.empty() ? "" : fmt::format(" ({})", program.failure),
-      program.devices > 1 ? fmt::format("Its {} GPUs together", program.devices) : "The GPU",
+      program.devices > 1 ? fmt::format("its {} GPUs together", program.devices) : "the GPU",
       format_duration(program.busy_ns), format_duration(program.waiting_ns),
       100 * program.waiting_ns / whole_ns,
       program.overhead_ns > 0.01 * whole_ns ? fmt::format(" Neither counts {} that vkbench took.",
@@ -57,7 +58,8 @@ std::string profile_caveats(const Run& run) {
   });
   return fmt::format("These times are unverified: nothing checked the kernels' answers.{}",
                      is_sampled ? " Short kernels were timed in a sample of their calls, so their "
-                                  "totals are estimates."
+                                  "totals are estimates. Only those calls paid for a timestamp, so "
+                                  "a total can be less than the calls times the median."
                                 : "");
 }
 

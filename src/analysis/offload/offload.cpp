@@ -12,12 +12,6 @@
 namespace vkbench::analysis {
 namespace {
 
-constexpr std::array bands{
-    Band{1.0, "GREEN", "the GPU beats one CPU core"},
-    Band{0.5, "YELLOW", "the GPU is slower than one CPU core, but may help beside it"},
-    Band{0.1, "ORANGE", "the GPU is much slower than one CPU core"},
-    Band{0.0, "RED", "the GPU is over ten times slower than one CPU core"}};
-
 findings::Side side_of(const Result& row) {
   return {row.name, row.variant, text_param(row.params, instruction_set_param), threads_of(row),
           row.time->end_to_end_ns()};

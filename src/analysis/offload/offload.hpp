@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
@@ -19,6 +20,11 @@ struct Band {
   const char* name;
   const char* meaning;
 };
+inline constexpr std::array bands{
+    Band{1.0, "GREEN", "the GPU beats one CPU core"},
+    Band{0.5, "YELLOW", "the GPU is slower than one CPU core, but may help beside it"},
+    Band{0.1, "ORANGE", "the GPU is much slower than one CPU core"},
+    Band{0.0, "RED", "the GPU is over ten times slower than one CPU core"}};
 const Band& band_of(double r);
 
 /// Returns a verdict for each job, with R and its band.

@@ -55,7 +55,7 @@ void add_differences(AnswerList& list, const Run& run) {
   for (const std::vector<const Result*>& pair : pairs) firsts.push_back(pair.front());
 
   Answer answer;
-  answer.table.columns = {{"size", Align::left},
+  answer.table.columns = {{"case", Align::left},
                           {"old", Align::right, 2},
                           {"new", Align::right, 1},
                           {"time, new/old (95%)", Align::left},
@@ -71,9 +71,9 @@ void add_differences(AnswerList& list, const Run& run) {
                                   time_cell(after),
                                   {ratio_text(verdict), Style::bold},
                                   outcomes.back()}});
-    // The row has all of a settled verdict's first sentence.
+    // The row has all of a settled verdict's first sentence, which opens with the user's label.
     const std::string text = sentence_of(verdict, run.device);
-    const std::size_t first_stop = text.find(". ");
+    const std::size_t first_stop = text.find(". ", before.label.size());
     if (!is_set(verdict, "settled") || !after.same_as.empty())
       answer.notes.push_back(text);
     else if (first_stop != std::string::npos)

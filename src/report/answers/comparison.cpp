@@ -23,7 +23,7 @@ Answer overall_answer(const Comparison& comparison) {
   Answer answer{comparison_summary(comparison), comparison.passed() ? Style::good : Style::bad};
   const std::vector<ComparedCase>& cases = comparison.cases;
   if (comparison.any_fails() && cases.size() > 1)
-    answer.notes.push_back(fmt::format("The worst is {}, which is {}.", cases.front().name,
+    answer.notes.push_back(fmt::format("Look first at {}, which is {}.", cases.front().name,
                                        name_of(cases.front().outcome)));
   if (const auto found = std::ranges::find(cases, true, &ComparedCase::acceptable);
       found != cases.end()) {

@@ -46,7 +46,7 @@ void add_best_kernels(AnswerList& list, std::span<const Result> results) {
   answer.table.columns = {
       {"job", Align::left}, {"kernel", Align::left, 1}, {"time"}, {"speed"}, {"share"},
       {"", Align::left, 3}, {"of limit", Align::left}};
-  bool any_launch = false;
+  std::optional<double> launch_ns;
   for (const Result* kernel : kernels) {
     std::vector<Cell> cells{{short_title(*kernel, kernels)},
                             {kernel->variant, Style::dim},
@@ -56,15 +56,17 @@ void add_best_kernels(AnswerList& list, std::span<const Result> results) {
       cells.insert(cells.end(), {{percent_text(limit->share)},
                                  {.text = "", .bar = limit->share},
                                  {name_of(limit->bound)}});
-      any_launch |= limit->bound == Bound::launch;
+      if (limit->bound == Bound::launch)
+        launch_ns = limit->least_ns * kernel->time->operations.value_or(1);
     } else if (any_limit) {
       cells.insert(cells.end(), {{}, {}, {"none binds", Style::dim}});
     }
     answer.table.rows.push_back({std::move(cells)});
   }
-  if (any_launch)
-    answer.notes.emplace_back(
-        "Where the limit is launch, the job is too small to fill the device.");
+  if (launch_ns)
+    answer.notes.push_back(
+        fmt::format("Where the limit is launch ({}), the job is too small to fill the device.",
+                    format_duration(*launch_ns)));
   list.answers.push_back(std::move(answer));
 }
 

@@ -59,6 +59,14 @@ bool has_doubt(const FastestRows& job) {
   return false;
 }
 
+/// Such as "GREEN from 1x, YELLOW from 0.5x and RED below".
+std::string band_scale() {
+  std::vector<std::string> steps;
+  for (const analysis::Band& band : analysis::bands)
+    if (band.from > 0) steps.push_back(fmt::format("{} from {:g}x", band.name, band.from));
+  return fmt::format("{} and {} below", fmt::join(steps, ", "), analysis::bands.back().name);
+}
+
 struct RatioText {
   Cell figure;
   std::string interval;
@@ -97,7 +105,7 @@ Answer job_answer(const FastestRows& job) {
   Answer answer{fmt::format("Offloading {} {} {}", job.gpu->probe, job.job.label(), advice.in_full),
                 advice.style};
   answer.table.columns = {{"GPU's speed", Align::left},
-                          {"over one core", Align::left},
+                          {"over one core (R)", Align::left},
                           {"over all cores", Align::left}};
   for (const auto& [name, gpu] : {std::pair{stays, job.gpu}, {travels, job.transfer}})
     if (gpu != nullptr) add_ratio_rows(answer.table, name, gpu, job);
@@ -105,11 +113,13 @@ Answer job_answer(const FastestRows& job) {
   for (const Result* row : {job.gpu, job.transfer, job.one_core,
                             job.all_cores == job.one_core ? nullptr : job.all_cores})
     if (row != nullptr)
-      times.push_back(row->variant + ' ' + format_duration(row->time->end_to_end_ns()));
-  answer.notes = {fmt::format(
-      "Above 1x the GPU is faster. {}Brackets hold the 95% interval. From "
-      "submit to completion: {}.",
-      job.one_core != nullptr ? "R = its speed over one core's. " : "", fmt::join(times, ", "))};
+      times.push_back((row == job.transfer ? "with upload and download" : row->variant) + ' ' +
+                      format_duration(row->time->end_to_end_ns()));
+  answer.notes = {
+      fmt::format("Above 1x the GPU is faster. {}Brackets hold the 95% interval, which allows for "
+                  "a CPU's changing speed.",
+                  job.one_core != nullptr ? "R is " + band_scale() + ". " : ""),
+      fmt::format("From submit to completion: {}.", fmt::join(times, ", "))};
   if (has_doubt(job)) answer.notes.emplace_back(within_noise_note);
   return answer;
 }
@@ -140,9 +150,10 @@ Answer jobs_answer(std::span<const FastestRows> jobs) {
                                   cell(job.transfer, job.all_cores),
                                   {advice.brief, advice.style}}});
   }
-  answer.notes = {
-      "Above 1x the GPU is faster. R is the first figure. Data travels by upload and "
-      "download, and a blank was not measured."};
+  answer.notes = {fmt::format(
+      "Above 1x the GPU is faster, from submit to completion. The first ratio, R, is {}. "
+      "Data travels by upload and download, and a blank was not measured.",
+      band_scale())};
   if (std::ranges::any_of(jobs, has_doubt))
     answer.notes.back() += std::string(" ") + within_noise_note;
   return answer;

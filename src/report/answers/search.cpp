@@ -27,6 +27,9 @@ Answer winner_answer(const findings::Winner& winner) {
                             best.label, format_duration(best.time->summary.median_ns),
                             best.roofline ? ", at " + share_text(*best.roofline) : ""),
                 Style::good, setting_facts(best.axes)};
+  if (best.status == Status::ok && best.check && best.check->runs)
+    answer.notes.push_back(
+        fmt::format("Its answer was right in {}.", counted(*best.check->runs, "checked run")));
   if (!ties.empty())
     answer.notes.push_back(fmt::format("It ties with {}.", counted(ties.size(), "other")));
   if (const std::string caveats = check_caveats(best); !caveats.empty())

@@ -80,8 +80,10 @@ void add_decoder_stages(AnswerList& list, const Run& run) {
       fmt::format("Time is a stage's share of one core's decoding with {}. R is the GPU's speed "
                   "over that core's. Stages with no R were not timed on the GPU.",
                   text_param(time->values, "decoder")),
-      fmt::format("Each gain is an upper bound: it leaves out transfers, submissions and blocks "
-                  "that wait for their neighbours. An infinitely fast GPU would add {}.",
+      fmt::format("Each gain is for one stage alone, and two would give more than their sum. "
+                  "It is an upper bound, which leaves out transfers, submissions and blocks that "
+                  "wait for their neighbours. If the timed stages took no time at all, the decoder "
+                  "would gain {}.",
                   percent_text(of(whole, "gain_if_free")))};
   if (has_doubt) answer.notes.emplace_back(within_noise_note);
   list.covered.insert({time->name, whole->name});

@@ -158,11 +158,13 @@ std::string case_table(const std::vector<Shown>& cases, Judgements judgements) {
   std::string rows;
   for (const auto& same : group_by(cases, [](const Shown& shown) { return shown.result->name; }))
     for (const Shown& shown : same) rows += case_row(shown, same.front(), scale, judgements);
+  const bool has_rivals =
+      std::ranges::any_of(scale.rivalry, [](const auto& of_run) { return !of_run.second.empty(); });
   const std::string headings = fmt::format(
       R"(<thead><tr><th></th><th class="time">median</th><th class="rate"></th><th class="bar"><span>{}</span>)"
-      R"(<span>time/best</span></th><th class="samples">samples, ±{:g}%</th></tr></thead>)",
+      R"(<span>{}</span></th><th class="samples">samples, axis ±{:g}%</th></tr></thead>)",
       scale.rate != nullptr ? "speed: longer is faster" : "time: shorter is faster",
-      100 * scale.reach);
+      has_rivals ? "time/best" : "", 100 * scale.reach);
   return fmt::format("<table class=\"cases\"><caption>{}</caption>{}<tbody>\n{}</tbody></table>\n",
                      name_html(cases.front().result->label), scale.longest > 0 ? headings : "",
                      rows);

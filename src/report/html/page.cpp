@@ -93,7 +93,9 @@ Section probe_section(const std::vector<Shown>& cases, std::span<const SavedRun>
   const Run& run = runs.front().run;
   const bool is_the_subject = !is_survey(run.results) && run.searches.empty() &&
                               (!analysis::is_ceiling(first) || cases.size() == run.results.size());
-  section.is_open = is_the_subject && (!figures.empty() || cases.size() <= most_open_rows);
+  // The summary has all that there is to say of a failure.
+  section.is_open = is_the_subject && !std::ranges::all_of(run.results, &Result::failed) &&
+                    (!figures.empty() || cases.size() <= most_open_rows);
   // The summary has the intervals only if it has a lone job.
   const std::vector<Answer> jobs = offload_answers_by_job(run.results, first.probe);
   if (jobs.size() > 1 || !is_the_subject)

@@ -57,7 +57,7 @@ std::string judgement_html(const Judgement& judgement, std::size_t run) {
                                run_letter(judgement.earlier_run), whole.headline);
   std::vector<std::string> notes = change_remarks(comparison);
   notes.insert(notes.begin(),
-               fmt::format("{} is the old run and {} the new. A ratio above 1x is slower.",
+               fmt::format("{0} is the old run and {1} the new. Above 1x, {1} is the slower.",
                            run_letter(judgement.earlier_run), run_letter(run)));
   whole.notes.insert(whole.notes.begin(), notes.begin(), notes.end());
   return answers_html(answers);

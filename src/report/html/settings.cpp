@@ -54,9 +54,9 @@ std::string settings_html(std::span<const SavedRun> runs) {
     }
   }
   if (html.empty()) return "";
-  return R"(<p class="aside">The setting that matters most comes first. A chart shows the times of the )"
-         "combinations that were tried with each value, and lower is faster. The lines under the "
-         "charts choose the winner.</p>" +
+  return R"(<p class="aside">The setting that matters most comes first. For each of its values, a chart shows )"
+         "the fastest and the median of the combinations tried, and lower is faster. To use the "
+         "winner, copy the text under the charts.</p>" +
          html;
 }
 

@@ -37,7 +37,7 @@ Axis runs_axis(const History& history) {
 
 /// The typical time between each step and the next, with each step named after its run.
 Series levels_series(const History& history, const Trend& trend) {
-  Series levels{"", 1, Series::Line::dashed, Series::Mark::none};
+  Series levels{"typical time", 1, Series::Line::dashed, Series::Mark::none};
   for (const TrendStep& step : trend.steps) {
     const SavedRun& saved = history.runs[step.run];
     const std::string name = saved.run.label.empty()
@@ -64,7 +64,7 @@ Series levels_series(const History& history, const Trend& trend) {
 
 std::string trend_figure(const History& history, const Trend& trend) {
   const bool marked = history.runs.size() <= most_marked_runs;
-  Series times{"", 0, Series::Line::solid, marked ? Series::Mark::dot : Series::Mark::none};
+  Series times{"each run", 0, Series::Line::solid, marked ? Series::Mark::dot : Series::Mark::none};
   for (const auto& [run, ns, failed] : trend.points)
     if (ns)
       times.points.push_back(

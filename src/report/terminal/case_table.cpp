@@ -109,7 +109,7 @@ std::vector<std::string> row_notes(const Result& result) {
     ends += fmt::format("{}{} type {}", ends.empty() ? "" : " ", placement.name, placement.type);
   notes.push_back(ends);
   if (const std::optional<Time>& time = result.time) {
-    if (time->clock == Clock::host) notes.push_back(time->wait);
+    if (time->clock == Clock::host && time->wait != result.variant) notes.push_back(time->wait);
     for (const Pass& pass : time->passes)
       notes.push_back(pass.name + ' ' + format_duration(pass.median_ns));
     if (time->batch > 1) notes.push_back(fmt::format("timed {} at a time", time->batch));

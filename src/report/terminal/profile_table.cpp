@@ -33,8 +33,9 @@ std::string profile_table(const Run& run, std::size_t top, const Palette& palett
                          {},
                          {format_duration(run.program->waiting_ns)},
                          {"(waiting for the host)", Style::dim}}});
-  return device_heading(run.device, palette) + '\n' + grid_text(table, palette) + '\n' +
-         wrap("", program_summary(*run.program)) +
+  return device_heading(run.device, palette) + '\n' +
+         palette.paint("Where the GPU's time went\n", Style::bold) + grid_text(table, palette) +
+         '\n' + wrap("", program_summary(*run.program)) +
          palette.paint(wrap("", profile_caveats(run)), Style::caution);
 }
 

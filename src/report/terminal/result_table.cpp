@@ -68,13 +68,15 @@ std::string closing_line(std::string_view words, const Palette& palette) {
   return words.empty() ? "" : '\n' + palette.paint(wrap("", words), Style::dim);
 }
 
-/// Defines the `slower` column, if any table has one.
-std::string slower_legend(const Run& run) {
+/// Defines the `±` and `slower` columns, if any table has them.
+std::string column_legend(const Run& run) {
+  if (std::ranges::none_of(run.results, [](const Result& row) { return row.time.has_value(); }))
+    return "";
   const auto tables = group_by(addresses_of(run.results),
                                [](const Result* row) { return std::pair(row->probe, row->label); });
   return std::ranges::all_of(tables, [](auto& rows) { return analysis::Rivalry(rows).empty(); })
-             ? ""
-             : "`slower` is a row's time over its best rival's. ";
+             ? "± is the median's 95% interval. "
+             : "± is the median's 95% interval, and `slower` a row's time over its best rival's. ";
 }
 
 std::string benchmark_text(const Run& run, const Palette& palette, Detail detail) {
@@ -82,7 +84,7 @@ std::string benchmark_text(const Run& run, const Palette& palette, Detail detail
   const bool has_more =
       detail == Detail::summary && tables != benchmark_tables(run, palette, Detail::full);
   return answers_text(answers_of(run, run.results, detail), palette, detail) + tables +
-         closing_line(slower_legend(run) + (has_more ? "--details shows more." : ""), palette);
+         closing_line(column_legend(run) + (has_more ? "--details shows more." : ""), palette);
 }
 
 std::string survey_text(const Run& run, const Palette& palette, Detail detail) {
@@ -96,7 +98,7 @@ std::string survey_text(const Run& run, const Palette& palette, Detail detail) {
   for (const std::span<const Result> results : results_by_probe(run.results))
     text += probe_tables(results, run, palette, detail) +
             answers_text(answers_of(run, results, detail), palette, detail);
-  return text + closing_line(slower_legend(run), palette);
+  return text + closing_line(column_legend(run), palette);
 }
 
 }  // namespace

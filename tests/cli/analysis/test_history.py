@@ -28,7 +28,7 @@ def test_a_loss_after_a_gain_is_found_at_its_run(vkbench: Vkbench) -> None:
     assert changes(vkbench, files, "--threshold", "30") == [(TUNED, "4.json", 0.66)]
     table = vkbench("history", *files).out
     assert f"{TUNED}  ███▁▁▁▁▁▄▄▄▄" in table and "multipass" not in table
-    assert "from 9.json (night-9) of 2026-03-09 02:00" in unwrapped(table)
+    assert "since 9.json (night-9) of 2026-03-09 02:00" in unwrapped(table)
 
 
 @pytest.mark.parametrize(
@@ -175,7 +175,7 @@ def test_creep_a_past_failure_and_a_case_that_is_gone_are_in_every_format(vkbenc
     assert told["gone"] == [{"name": others[1], "file": "10.json"}]
     for words in (["history"], ["history", "--format", "markdown"], ["report", "--format", "html"]):
         text = vkbench(*words, *files).out.replace("\\", "")
-        for finding in ("1.89x the time", "an error, in 6.json", "missing or skipped, from 10.json"):
+        for finding in ("1.89x the time", "an error, in 6.json", "missing or skipped, since 10.json"):
             assert finding in text, words
 
 

@@ -144,6 +144,7 @@ def words_lost(then: str, now: str, pattern: str) -> set[str]:
     """A later release may lay a table or a page out anew, but must show all that it showed."""
     found = set(map(in_any_unit, re.findall(pattern, then)))
     assert found
+    now = re.sub(r"(?s)GREEN\s+from.*?below", "", now)  # The legend names every band
     return found - set(map(in_any_unit, re.findall(pattern, now)))
 
 

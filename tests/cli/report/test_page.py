@@ -156,6 +156,7 @@ def seen(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactor
         "vp9": [Path("manual/vp9.json")],
         "idct": [Path("manual/idct.json")],
         "ab": [Path("manual/ab.json")],
+        "unsafe": [Path("manual/unsafe.json")],
         "hostile": [save(vkbench, "<script>.json", dict(hostile(), label=HOSTILE))] * 3,
     }
     for name, files in pages.items():
@@ -190,7 +191,7 @@ def test_a_small_run_shows_its_rows_at_once(seen: Json) -> None:
         ("tuned", "Best for sgemm/n=2048: 383 µs"),
         ("two", "B against A. Failed"),
         ("five", "No case got worse"),
-        ("nights", "Some cases got worse"),
+        ("nights", "1 of 3 cases got worse"),
     ],
 )
 def test_a_page_opens_with_its_answer_and_folds_the_rest(seen: Json, name: str, answer: str) -> None:
@@ -198,6 +199,10 @@ def test_a_page_opens_with_its_answer_and_folds_the_rest(seen: Json, name: str, 
         headline, bottom = seen[f"{name} {view}"]["first"]
         assert headline.startswith(answer) and bottom < 500, view
     assert seen[f"{name} light"]["height"] < 2000
+
+
+def test_a_failure_is_told_once(seen: Json) -> None:
+    assert seen["unsafe light"]["folded"].count("reads element 4004") == 1
 
 
 def test_inconclusive_is_explained_where_it_appears(seen: Json) -> None:

@@ -43,7 +43,7 @@ def test_reduce_is_set_against_scalar_at_every_size(vkbench: Vkbench, counts: st
 
 def test_idct_has_a_fairer_baseline_than_scalar(vkbench: Vkbench) -> None:
     done = vkbench("idct", "-w", 64, "--height", 64, "--variant", "tuned,scalar", "--details", *QUICK)
-    assert "R = " in done.out and "speed/scalar" not in done.out
+    assert "over one core (R)" in done.out and "speed/scalar" not in done.out
 
 
 @pytest.mark.parametrize(

@@ -123,6 +123,11 @@ def test_several_kernels_of_a_users_open_with_one_table(vkbench: Vkbench) -> Non
     assert list(kernels) == ["job", "saxpy/n=2^20", "matmul/n=512"] and "TILE=32" in kernels["matmul/n=512"]
 
 
+def test_a_full_stop_in_a_label_does_not_cut_abs_note(vkbench: Vkbench) -> None:
+    run = json.loads(json.dumps(real_run(vkbench, "ab")).replace("matmul/", "v1. matmul/"))
+    assert "slower\n    That is past the threshold of 5%.\n" in shown(vkbench, run)
+
+
 def test_notes_come_after_the_last_row(vkbench: Vkbench) -> None:
     run = sample()
     run["results"][0]["note"] = "a long note " * 9
