@@ -155,6 +155,17 @@ def test_property_answers_are_drawn_soundly_from_damaged_values(vkbench: Vkbench
         assert done.code in (0, 2) and not re.search(r"\b(nan|inf)[x% ]", done.out), done.out + done.err
 
 
+@pytest.mark.parametrize("number", [-1, 1e308])
+def test_a_verdict_of_impossible_numbers_shows_none_of_them(vkbench: Vkbench, number: float) -> None:
+    unpack(vkbench, "h200-manual")
+    for name in ("vp9.json", "ab.json"):
+        run = json.loads((vkbench.folder / name).read_text())
+        for values in (verdict["values"] for verdict in run["verdicts"]):
+            values.update({key: number for key, value in values.items() if isinstance(value, float)})
+        done = read(vkbench, json.dumps(run).encode(), "table")
+        assert done.code == 0 and not re.search(r"\b(nan|inf)| -1|\d{20}", done.out), done.out
+
+
 def test_property_a_damaged_file_is_refused_or_shown_soundly(vkbench: Vkbench) -> None:
     chance = random.Random(3)
     good = save(vkbench, "good.json", small_sample())
