@@ -161,8 +161,9 @@ std::string case_table(const std::vector<Shown>& cases, Judgements judgements) {
   const bool has_rivals =
       std::ranges::any_of(scale.rivalry, [](const auto& of_run) { return !of_run.second.empty(); });
   const std::string headings = fmt::format(
-      R"(<thead><tr><th></th><th class="time">median</th><th class="rate"></th><th class="bar"><span>{}</span>)"
-      R"(<span>{}</span></th><th class="samples">samples, axis ±{:g}%</th></tr></thead>)",
+      R"(<thead><tr><th></th><th class="time">median</th><th class="rate"></th><th class="bar"><span>{0}</span>)"
+      R"(<span>{1}</span></th><th class="samples"><div><small>−{2:g}%</small> times )"
+      R"(<small>+{2:g}%</small></div></th></tr></thead>)",
       scale.rate != nullptr ? "speed: longer is faster" : "time: shorter is faster",
       has_rivals ? "time/best" : "", 100 * scale.reach);
   return fmt::format("<table class=\"cases\"><caption>{}</caption>{}<tbody>\n{}</tbody></table>\n",
